@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.22)
+project(taut VERSION 0.1.0 DESCRIPTION "A desktop physics sandbox" LANGUAGES C CXX)
+
+option(TAUT_TESTS "Build the tests" ON)
+option(TAUT_BENCH "Build the benchmarks (needs Bullet)" OFF)
+option(TAUT_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
+include(third_party/dependencies.cmake)
+
+# Each layer may use only those before it.
+add_subdirectory(src/physics)
+add_subdirectory(src/io)
+add_subdirectory(src/scene)
+add_subdirectory(src/sandbox)
+add_subdirectory(src/lab)
+add_subdirectory(src/render)
+add_subdirectory(src/app)
+add_subdirectory(src/cli)
+
+if(TAUT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TAUT_BENCH)
+  add_subdirectory(tests/bench)
+endif()

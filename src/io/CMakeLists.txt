@@ -1,0 +1,2 @@
+taut_layer(io)
+target_link_libraries(taut_io PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
+#include <limits>
+
+namespace taut {
+
+using Vec3 = glm::dvec3;
+
+// Names a particle, link, triangle or object by its place in the world's list of them.
+using Index = std::uint32_t;
+
+inline constexpr Index no_index = std::numeric_limits<Index>::max();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+// An axis-aligned box.
+struct Bounds {
+  Vec3 low{0};
+  Vec3 high{0};
+};
+
+inline double length_squared(const Vec3& v) {
+  return dot(v, v);
+}
+
+}  // namespace taut

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+namespace taut {
+
+namespace detail {
+using RangeCall = void (*)(const void* body, std::size_t begin, std::size_t end);
+void split_among_threads(std::size_t count, std::size_t grain, RangeCall call, const void* body);
+}  // namespace detail
+
+// Calls body(begin, end) on ranges that together cover [0, count), on several threads if there is
+// more than `grain` to do. The ranges vary from run to run, so no result may depend on them.
+template <typename Body>
+void parallel_ranges(std::size_t count, std::size_t grain, const Body& body) {
+  if (count <= grain) {
+    body(std::size_t{0}, count);
+    return;
+  }
+  const detail::RangeCall call = [](const void* erased, std::size_t begin, std::size_t end) {
+    (*static_cast<const Body*>(erased))(begin, end);
+  };
+  detail::split_among_threads(count, grain, call, &body);
+}
+
+}  // namespace taut

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "physics/world.hpp"
+
+namespace taut {
+
+std::optional<Index> find_object(const Topology& topology, std::string_view name);
+
+inline double link_length(const State& state, const Link& link) {
+  return distance(state.position[link.a], state.position[link.b]);
+}
+
+// Extension over rest length: positive when stretched, zero for a one-sided link that is slack.
+double link_strain(const State& state, const Link& link);
+
+Vec3 grip_position(const State& state, const Grip& grip);
+
+// The gas in a chamber just now. In a planar object, volume is in m² and pressures are in N/m.
+struct GasReading {
+  double volume = 0;
+  double pressure = 0;  // above the outside
+  // J: the work that the gas and the air outside would do in taking the chamber to `volume` from a
+  // fixed reference, negated. Only its changes have a meaning.
+  double energy = 0;
+};
+GasReading read_gas(const World& world, const Chamber& chamber);
+
+// The force of the gas on each particle of the chamber's object, in the object's order.
+std::vector<Vec3> gas_forces(const World& world, const Chamber& chamber);
+
+// How many links the default solver solves directly, as chains. Iterations do not affect those.
+std::size_t count_chain_links(const Topology& topology);
+
+// A particle whose position or velocity is not finite, or that is beyond 10⁹ m.
+std::optional<Index> find_blown_up_particle(const State& state);
+
+// A digest of the bits of all positions and velocities.
+std::uint64_t hash_motion(const State& state);
+
+}  // namespace taut

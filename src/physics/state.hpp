@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// Counts steps rather than summing their lengths, so that 60 steps of 1/60 s make exactly 1 s.
+struct Clock {
+  std::int64_t steps = 0;
+  double timestep = 0;           // the length of the steps taken since `epoch_steps`
+  std::int64_t epoch_steps = 0;  // when the timestep last changed
+  double epoch_time = 0;
+
+  [[nodiscard]] double time() const {
+    return epoch_time + static_cast<double>(steps - epoch_steps) * timestep;
+  }
+
+  void tick(double length) {
+    if (length != timestep) {
+      epoch_time = time();
+      epoch_steps = steps;
+      timestep = length;
+    }
+    ++steps;
+  }
+};
+
+// A point on a particle, a link or a triangle: Σ weights[i] × position[particles[i]]. The weights
+// sum to 1. An unused slot has weight 0 and names any particle.
+struct Grip {
+  glm::vec<3, Index> particles{0};
+  Vec3 weights{1, 0, 0};
+};
+
+// The user's hand, which draws a grip toward a target. A pinned particle gives way while it is
+// held, and stays where it is let go.
+struct Hand {
+  Grip grip;
+  Vec3 target{0};
+};
+
+// Everything that moves, and all else that the next step depends on.
+struct State {
+  Clock clock;
+  std::vector<Vec3> position;  // m, for each particle
+  std::vector<Vec3> velocity;  // m/s, for each particle
+  // N, for each link: positive when pulled, the mean over the last step. Only a result.
+  std::vector<double> tension;
+  // N, for each link: the chain solver's last answer, its next first guess. Empty means all zero.
+  std::vector<double> chain_tension;
+  double filling_pressure = 0;  // Pa of the air when the balloons were filled
+  std::optional<Hand> hand;
+};
+
+}  // namespace taut

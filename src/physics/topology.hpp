@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// The stiffness of a link that does not stretch.
+inline constexpr double rigid = infinity;
+
+struct Particle {
+  double mass = 1;  // kg
+  Index object = 0;
+  bool pinned = false;
+};
+
+struct LinkMaterial {
+  double stiffness = rigid;  // N/m
+  double damping = 0;        // N·s/m
+};
+
+// Keeps the distance between two particles in [min_length, max_length]. The two are equal for an
+// ordinary link; a one-sided link has a minimum of 0 or a maximum of infinity.
+struct Link {
+  Index a = 0;
+  Index b = 0;
+  double min_length = 0;
+  double max_length = 0;
+  Index material = 0;
+
+  [[nodiscard]] bool one_sided() const { return min_length != max_length; }
+
+  // The one length to report for this link: its maximum if it has one, else its minimum.
+  [[nodiscard]] double rest_length() const {
+    return max_length < infinity ? max_length : min_length;
+  }
+
+  // How far `length` lies outside the allowed range, in m: positive when stretched.
+  [[nodiscard]] double extension(double length) const {
+    return length - std::clamp(length, min_length, max_length);
+  }
+};
+
+// Three particles, anticlockwise seen from outside.
+using Triangle = std::array<Index, 3>;
+
+// Gas at constant temperature, shut in by an object: by its triangles, or, if the object is planar,
+// by the loop of its particles, in which case volumes are areas and pressures are in N/m.
+// A ring holds a given amount; a balloon is filled to a pressure above the air around it.
+struct Chamber {
+  Index object = 0;
+  double amount = 0;         // pressure × volume = nRT, in J, not counting the air it displaced
+  double filled_volume = 0;  // m³ of the surrounding air that it displaced when it was filled
+};
+
+// A cell of eight particles that must not turn inside out. Bits 0, 1 and 2 of a corner's number
+// pick its side along the cell's own x, y and z.
+struct Cell {
+  std::array<Index, 8> corners{};
+  double rest_volume = 0;  // m³
+};
+
+// How a thing behaves where it touches another.
+struct Surface {
+  double friction = 0.5;
+  double restitution = 0;
+};
+
+// Fixed, and solid behind its normal.
+struct Plane {
+  Vec3 point{0};
+  Vec3 normal{0, 1, 0};  // of unit length
+  Surface surface;
+};
+
+// What the user sees as one thing. The solvers know only its parts.
+struct Object {
+  std::string name;
+  std::vector<Index> particles;
+  std::vector<Index> links;
+  std::vector<Index> triangles;
+  Index chamber = no_index;
+  double thickness = 0.01;  // m
+  Surface surface;
+  bool planar = false;  // a loop held in its xy plane
+};
+
+// What a world is made of, as opposed to where it is and how it moves.
+struct Topology {
+  std::vector<Particle> particles;
+  std::vector<Link> links;
+  std::vector<LinkMaterial> materials;
+  std::vector<Triangle> triangles;
+  std::vector<Chamber> chambers;
+  std::vector<Cell> cells;
+  std::vector<Plane> planes;
+  std::vector<Object> objects;  // one for each object of the scene, in order; a plane's is empty
+};
+
+}  // namespace taut

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "physics/state.hpp"
+#include "physics/topology.hpp"
+
+namespace taut {
+
+enum class Solver : std::uint8_t { xpbd, verlet, verlet_fast, symplectic, euler, rk4 };
+
+struct WorldSettings {
+  Vec3 gravity{0, -9.81, 0};   // m/s²
+  double timestep = 1.0 / 60;  // s
+  int substeps = 20;
+  int iterations = 1;
+  Solver solver = Solver::xpbd;
+  double damping = 0;            // 1/s
+  double air_pressure = 101325;  // Pa
+  std::optional<Bounds> bounds;
+  Surface bounds_surface;
+};
+
+struct Workspace;
+
+// Holds what the solvers derive from the topology. It is no part of a world's value: a copy starts
+// without it, an assignment keeps its own, and a step rebuilds it when it is out of date.
+class Caches {
+ public:
+  Caches();
+  Caches(const Caches& other);
+  Caches(Caches&& other) noexcept;
+  Caches& operator=(const Caches& other);
+  Caches& operator=(Caches&& other) noexcept;
+  ~Caches();
+
+  std::unique_ptr<Workspace> workspace;
+};
+
+// What is moving. A value: copying it costs the state alone.
+struct World {
+  WorldSettings settings;
+  std::shared_ptr<const Topology> topology = std::make_shared<Topology>();
+  State state;
+  Caches caches;
+};
+
+// Advances the world by one timestep.
+void step(World& world);
+
+}  // namespace taut

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <variant>
+
+#include "physics/state.hpp"
+#include "scene/scene.hpp"
+
+namespace taut {
+
+// Takes hold of a point, without moving it yet.
+struct Grab {
+  Grip grip;
+};
+
+// Moves the hand.
+struct Drag {
+  Vec3 target{0};
+};
+
+// Lets go. What was held keeps its velocity, so letting go on the move throws it.
+struct Release {};
+
+// Fixes a particle where it is, or frees it.
+struct Pin {
+  Index particle = 0;
+  bool pinned = true;
+};
+
+// Everything that a user can do to a running scene.
+using Command = std::variant<Change, Grab, Drag, Release, Pin>;
+
+}  // namespace taut

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "physics/world.hpp"
+#include "sandbox/command.hpp"
+#include "scene/scene.hpp"
+
+namespace taut {
+
+// One moment of a running scene, with no past. A value, and cheap to copy but for the state.
+class Run {
+ public:
+  // Starts from the scene's first saved progress, if it has any. Throws InputError.
+  explicit Run(Scene scene);
+
+  [[nodiscard]] const Scene& authored() const { return *authored_; }
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] Progress progress() const;
+
+  // Throws InputError, and then nothing has changed.
+  void apply(const Command& command);
+
+  // Fires the events that are due before the next step.
+  void fire_events();
+
+  // Replaces the user's view. What events have set in the view stays on top of it.
+  void adopt_view(const Settings& view);
+
+ private:
+  void perform(const Change& change);
+  void perform(const Grab& grab);
+  void perform(const Drag& drag);
+  void perform(const Release& release);
+  void perform(const Pin& pin);
+  void take_effect(const Change& change);
+
+  std::shared_ptr<const Scene> authored_;  // the file, and what the user has changed since
+  std::shared_ptr<const Scene> scene_;     // that, and what events have changed
+  std::vector<Change> event_changes_;
+  std::size_t events_fired_ = 0;
+  World world_;
+};
+
+}  // namespace taut

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sandbox/command.hpp"
+#include "sandbox/run.hpp"
+#include "sandbox/timeline.hpp"
+
+namespace taut {
+
+struct BlowUp {
+  std::string object;
+  double time = 0;     // s
+  std::string advice;  // a sentence that says what to change
+
+  // `"rope" blew up at 1.25 s.`, then the advice.
+  [[nodiscard]] std::string message() const;
+};
+
+inline constexpr std::size_t default_timeline_bytes = std::size_t{256} << 20;
+
+// A running scene that takes commands and can be rewound. It has no window.
+class Sandbox {
+ public:
+  // Resumes from the scene's first saved progress, if it has any. Pass a budget of 0 where nobody
+  // will rewind. Throws InputError, also for an event that could not be carried out.
+  explicit Sandbox(Scene scene, std::size_t timeline_bytes = default_timeline_bytes);
+
+  // The scene as it stands: the file, the user's changes and the events so far.
+  [[nodiscard]] const Scene& scene() const { return run_.scene(); }
+  // The same without what events did: what Save writes and Restart starts from.
+  [[nodiscard]] const Scene& authored() const { return run_.authored(); }
+  // The scene as it was opened.
+  [[nodiscard]] const Scene& original() const { return original_; }
+  // The authored scene with the present progress, which continues bit for bit.
+  [[nodiscard]] Scene snapshot() const;
+
+  [[nodiscard]] const World& world() const { return run_.world(); }
+  [[nodiscard]] std::int64_t steps() const { return world().state.clock.steps; }
+  [[nodiscard]] double time() const { return world().state.clock.time(); }
+  // Positions one step ago, to draw between; the present ones after a jump or a rebuild.
+  [[nodiscard]] std::span<const Vec3> previous_positions() const { return previous_.position; }
+  // Wall-clock seconds that the physics of the last step took.
+  [[nodiscard]] double step_seconds() const { return step_seconds_; }
+
+  // Acts at once. In the past, it starts a new future; a change to the view does not, and rewinding
+  // does not undo it. Throws InputError, and then nothing has changed.
+  void apply(const Command& command);
+
+  // Fires events and takes one step; in the past, it repeats what the user did then. After a
+  // blow-up the world stays at its last good state.
+  std::optional<BlowUp> step();
+
+  // Goes to a step between the timeline's earliest and latest, or the nearest one that is.
+  void seek(std::int64_t step);
+  [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+  void set_timeline_budget(std::size_t bytes) { timeline_.set_budget(bytes); }
+
+  void restart();  // from time 0, keeping the user's changes
+  void reset();    // as it was opened
+
+ private:
+  void start(Scene scene);
+
+  Scene original_;
+  Run run_;
+  Timeline timeline_;
+  State previous_;
+  double step_seconds_ = 0;
+};
+
+}  // namespace taut

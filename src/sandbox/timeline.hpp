@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "sandbox/run.hpp"
+
+namespace taut {
+
+// The past of a run: a keyframe every so often, and each command stamped with its step. Stepping is
+// deterministic, so those give back any moment bit for bit. The oldest go when memory runs out.
+class Timeline {
+ public:
+  struct Entry {
+    std::int64_t step = 0;
+    Command command;
+  };
+
+  // With a budget too small for one keyframe, there is no past.
+  explicit Timeline(std::size_t budget_bytes) : budget_(budget_bytes) {}
+
+  [[nodiscard]] bool empty() const { return keyframes_.empty(); }
+  [[nodiscard]] const Clock& earliest() const;
+  [[nodiscard]] const Clock& latest() const { return latest_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t budget() const { return budget_; }
+  void set_budget(std::size_t budget_bytes);
+
+  // Notes that the run has reached a step, before any command of that step.
+  void arrive(const Run& run);
+
+  // Logs a command, and forgets the future that it has just changed.
+  void record(const Clock& now, const Command& command);
+
+  // The last keyframe at or before `step`, which must not be before the earliest.
+  [[nodiscard]] const Run& keyframe_before(std::int64_t step) const;
+
+  // Applies the commands that were given at the run's step.
+  void replay_commands(Run& run) const;
+
+ private:
+  struct Keyframe {
+    Run run;
+    std::size_t bytes = 0;         // of its state
+    std::size_t shared_bytes = 0;  // of its topology and scene, unless the next one shares them
+  };
+
+  void forget_after(std::int64_t step);
+  void fit_budget();
+
+  std::size_t budget_;
+  std::size_t bytes_ = 0;
+  Clock latest_;
+  std::deque<Keyframe> keyframes_;
+  std::deque<Entry> log_;
+};
+
+}  // namespace taut

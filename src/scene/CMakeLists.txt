@@ -1,0 +1,5 @@
+taut_layer(scene)
+target_link_libraries(taut_scene PUBLIC taut_physics taut_io)
+
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.json)
+taut_embed(taut_scene preset_files ${presets} ${PROJECT_SOURCE_DIR}/assets/gallery.json)

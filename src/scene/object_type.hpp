@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "scene/setting.hpp"
+
+namespace taut {
+
+class ObjectBuilder;
+
+// A kind of thing that a scene can hold. Each has one file under objects/.
+struct ObjectType {
+  std::string_view name;
+  std::string_view help;
+  std::vector<Setting> settings;
+  // Says how many particles `build` would make, so that a scene too large is refused at once.
+  double (*count_particles)(const Settings&) = nullptr;
+  void (*build)(const Settings&, ObjectBuilder&) = nullptr;
+};
+
+std::span<const ObjectType* const> object_types();
+
+}  // namespace taut

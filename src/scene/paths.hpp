@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "scene/scene.hpp"
+
+namespace taut {
+
+// All of these throw Fault, an InputError, for a path that leads nowhere.
+
+// The declaration of the setting that a path names or reaches into.
+const Setting& setting_at(const Scene& scene, std::string_view path);
+
+// The value at a path. For `*.KEY`, that of the first object with the key.
+Value value_at(const Scene& scene, std::string_view path);
+
+// Checks the value against its declaration and stores it. On failure the scene is unchanged.
+void change_scene(Scene& scene, const Change& change);
+
+// Whether setting `path` replaces whatever was set at `earlier`.
+bool overrides(std::string_view path, std::string_view earlier);
+
+// From `PATH=VALUE`, where VALUE is JSON or a bare word.
+Change parse_change(std::string_view assignment);
+
+}  // namespace taut

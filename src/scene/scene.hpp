@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "physics/state.hpp"
+#include "scene/object_type.hpp"
+#include "scene/setting.hpp"
+
+namespace taut {
+
+std::span<const Setting> world_settings();
+std::span<const Setting> view_settings();
+
+struct SceneObject {
+  const ObjectType* type = nullptr;
+  std::string name;
+  Settings settings;
+  int line = 0;  // in the scene's file
+};
+
+// A new value for the setting at a path: `world.KEY`, `view.KEY`, `NAME.KEY`, or `*.KEY` for every
+// object that has the key. Further dots reach inside: `world.gravity.y`, `rope.loads.0.mass`.
+struct Change {
+  std::string path;
+  Value value;
+
+  bool operator==(const Change&) const = default;
+};
+
+// Fires before the first step that starts at or after its time.
+struct Event {
+  double at = 0;  // s
+  Change change;
+};
+
+// One pane of a comparison: the scene with some settings changed.
+struct PaneSpec {
+  std::string label;  // if empty, one is made from the changes
+  std::vector<Change> changes;
+
+  bool operator==(const PaneSpec&) const = default;
+};
+inline constexpr std::size_t max_panes = 4;
+
+// A plot of measures against time, with the values that theory predicts as level lines.
+struct PlotSpec {
+  struct Theory {
+    std::string label;
+    double value = 0;
+
+    bool operator==(const Theory&) const = default;
+  };
+  std::vector<std::string> measures;  // paths such as `rope.length`
+  std::vector<Theory> theory;
+
+  bool operator==(const PlotSpec&) const = default;
+};
+
+// How far a run had come when it was saved.
+struct Progress {
+  State state;
+  std::size_t events_fired = 0;
+  std::vector<Change> event_changes;  // those that events made and that still hold
+};
+
+// What the user wrote.
+struct Scene {
+  std::string source;  // the file or preset, for messages
+  std::string title;
+  std::string about;
+  Settings world{world_settings()};
+  Settings view{view_settings()};
+  std::vector<SceneObject> objects;
+  std::vector<Event> events;      // in order of time
+  std::vector<PaneSpec> compare;  // none, or two to `max_panes`
+  std::vector<PlotSpec> plots;
+  // None to start from the beginning; otherwise one for each pane, or a single one for them all.
+  std::vector<std::shared_ptr<const Progress>> progress;
+};
+
+}  // namespace taut

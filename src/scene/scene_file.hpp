@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "scene/scene.hpp"
+
+namespace taut {
+
+inline constexpr int scene_format = 1;
+inline constexpr std::size_t max_scene_bytes = std::size_t{1} << 30;
+
+// Each throws InputError, naming the file, the line, the key and the cause. What only building can
+// show, such as a pin on a particle that does not exist, is left to build_world().
+Scene read_scene(std::string_view json, std::string source);
+Scene read_scene_file(const std::filesystem::path& path);
+
+// Tidy JSON that read_scene() turns back into the same scene.
+std::string write_scene(const Scene& scene);
+
+}  // namespace taut

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/value.hpp"
+#include "physics/math.hpp"
+
+namespace taut {
+
+enum class Kind : std::uint8_t {
+  flag,
+  number,
+  integer,
+  stiffness,  // a number, or "rigid"
+  vector,     // [x, y, z], each within the valid range
+  choice,     // one of `choices`
+  text,
+  bounds,     // [[x, y, z], [x, y, z]]
+  points,     // a list of vectors
+  indices,    // a list of particle indices
+  loads,      // a list of {"particle", "mass"}
+  links,      // a list of [a, b] or {"between", "length" or "min" and "max"}
+  triangles,  // a list of [a, b, c]
+};
+
+// Both ends belong to it.
+struct Range {
+  double low = -1e9;
+  double high = 1e9;
+};
+
+// The one declaration of a setting. Reading, checking, writing, `--set`, events, sweeps, the
+// inspector and the reference page all come from it.
+struct Setting {
+  std::string_view key;
+  Kind kind = Kind::number;
+  std::string_view unit;
+  Value fallback;          // the default; null if the setting may be absent
+  std::string_view unset;  // what absence means, such as "the distance between the ends"
+  bool required = false;
+  Range valid;
+  Range slider{-10, 10};
+  bool logarithmic = false;
+  std::vector<Value> choices;  // if not empty, the only valid values
+  bool live = false;           // a change keeps the motion; otherwise its object starts afresh
+  bool reserved = false;       // accepted, so that scenes may state it, but nothing reads it
+  std::string_view help;
+};
+
+// The values of one group of settings: the world's, the view's or an object's.
+class Settings {
+ public:
+  // `declarations` must outlive this.
+  explicit Settings(std::span<const Setting> declarations) : declarations_(declarations) {}
+
+  [[nodiscard]] std::span<const Setting> declarations() const { return declarations_; }
+  [[nodiscard]] const Setting* find(std::string_view key) const;
+
+  // A map of the values that were set, in the order of setting.
+  [[nodiscard]] const Value& given() const { return given_; }
+
+  // The value that was set, or else the default. `key` must be declared.
+  [[nodiscard]] const Value& value(std::string_view key) const;
+  [[nodiscard]] bool has(std::string_view key) const { return !value(key).is_null(); }
+  [[nodiscard]] bool flag(std::string_view key) const { return value(key).flag(); }
+  [[nodiscard]] double number(std::string_view key) const;  // "rigid" is infinity
+  [[nodiscard]] int integer(std::string_view key) const;
+  [[nodiscard]] Vec3 vector(std::string_view key) const;
+  [[nodiscard]] const std::string& text(std::string_view key) const { return value(key).text(); }
+  [[nodiscard]] std::size_t choice(std::string_view key) const;  // its place among the choices
+
+  // Checks and stores a value; null restores the default. Throws Fault.
+  void set(std::string_view key, const Value& value);
+
+ private:
+  std::span<const Setting> declarations_;
+  Value given_ = Value::Map{};
+};
+
+Vec3 to_vector(const Value& value);
+Value to_value(const Vec3& vector);
+
+}  // namespace taut

@@ -1,0 +1,54 @@
+#include "support/scenes.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "io/errors.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut::test {
+
+Scene scene_of(std::string_view objects, std::string_view world, std::string_view more) {
+  return read_scene(fmt::format(R"({{"format": 1, "world": {{{}}}, "objects": [{}]{}{}}})", world,
+                                objects, more.empty() ? "" : ", ", more),
+                    "test.json");
+}
+
+void run_for(Sandbox& sandbox, double seconds, const std::function<void(const World&)>& watch) {
+  const long steps = std::lround(seconds / sandbox.world().settings.timestep);
+  for (long i = 0; i < steps; ++i) {
+    if (const auto blow_up = sandbox.step()) FAIL() << blow_up->message();
+    if (watch) watch(sandbox.world());
+  }
+}
+
+World world_after(Scene scene, double seconds, const std::function<void(const World&)>& watch) {
+  Sandbox sandbox(std::move(scene), 0);
+  run_for(sandbox, seconds, watch);
+  return sandbox.world();
+}
+
+std::string complaint(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return {};
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = (std::filesystem::temp_directory_path() / "taut-test-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) throw SystemError("cannot make a temporary folder");
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+}  // namespace taut::test

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "sandbox/sandbox.hpp"
+
+namespace taut::test {
+
+inline constexpr double g = 9.81;
+
+// A scene from the insides of its "objects" list and its "world" map, and any further members.
+Scene scene_of(std::string_view objects, std::string_view world = "", std::string_view more = "");
+
+// Steps for a while, calling `watch` after each step. A blow-up fails the test.
+void run_for(Sandbox& sandbox, double seconds, const std::function<void(const World&)>& watch = {});
+
+// The world after running a scene for a while.
+World world_after(Scene scene, double seconds, const std::function<void(const World&)>& watch = {});
+
+// The message of the InputError that `action` throws; empty if it throws none.
+std::string complaint(const std::function<void()>& action);
+
+// A new, empty folder that is removed with all in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace taut::test
