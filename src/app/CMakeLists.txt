@@ -1,0 +1,2 @@
+taut_layer(app)
+target_link_libraries(taut_app PUBLIC taut_sandbox)
