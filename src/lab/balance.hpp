@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lab/comparison.hpp"
+
+namespace taut {
+
+enum class BalanceGoal : std::uint8_t { equal_time, equal_stretch };
+
+struct BalancedPane {
+  int substeps = 1;
+  double step_seconds = 0;  // in the trial at that many substeps
+  double stretch = 0;       // likewise
+  bool reached = false;
+  std::string note;  // if not reached, a sentence that says why
+};
+
+// Finds for each pane the substeps that give it the time per step, or the stretch, of a reference
+// pane. It tries them on copies, so the comparison may run on meanwhile.
+//
+//   Balancer balancer(comparison, BalanceGoal::equal_time);
+//   each frame: if (balancer.work(0.02)) balancer.apply_to(comparison);
+class Balancer {
+ public:
+  // After about `max_seconds` of work it settles for the best that it has found.
+  Balancer(const Comparison& comparison, BalanceGoal goal, std::size_t reference = 0,
+           double max_seconds = 8);
+  Balancer(Balancer&& other) noexcept;
+  Balancer& operator=(Balancer&& other) noexcept;
+  ~Balancer();
+
+  // Works for about that much wall-clock time, and at least one step. True once it is done.
+  bool work(double seconds);
+  [[nodiscard]] bool done() const;
+  [[nodiscard]] double progress() const;  // from 0 to 1
+
+  // These need it to be done.
+  [[nodiscard]] std::vector<BalancedPane> results() const;
+  // One line for the user: the substeps chosen, and which panes could not reach the goal.
+  [[nodiscard]] std::string summary() const;
+  // Throws InputError if panes have been added or removed meanwhile.
+  void apply_to(Comparison& comparison) const;
+
+ private:
+  struct Work;
+  std::unique_ptr<Work> work_;
+};
+
+}  // namespace taut

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "physics/state.hpp"
+
+namespace taut {
+
+// Turns steps into times and back, over a past in which the timestep may have changed.
+class ClockLog {
+ public:
+  explicit ClockLog(const Clock& start) : epochs_{start} {}
+
+  void note(const Clock& now);
+  void forget_after(std::int64_t step);
+
+  [[nodiscard]] const Clock& latest() const { return epochs_.back(); }
+  [[nodiscard]] Clock at(std::int64_t step) const;
+
+  // The first step that is not before `time`, or the latest if all are.
+  [[nodiscard]] std::int64_t step_reaching(double time) const;
+
+ private:
+  std::vector<Clock> epochs_;  // the last moment under each timestep
+};
+
+// Whether the clock is short of `time` by more than a rounding error.
+bool is_before(const Clock& clock, double time);
+
+}  // namespace taut

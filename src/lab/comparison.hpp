@@ -1,0 +1,107 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lab/pane.hpp"
+#include "lab/scene_log.hpp"
+
+namespace taut {
+
+// A running scene in one to four panes, each with some settings of its own, under one clock and
+// one hand. A scene that compares nothing is a comparison of one pane.
+//
+// Whatever throws InputError here leaves every pane as it was.
+class Comparison {
+ public:
+  // The panes share `memory`. Also checks the measures that the scene's plots name.
+  explicit Comparison(Scene scene, Memory memory = {});
+
+  [[nodiscard]] std::span<const Pane> panes() const { return panes_; }
+  [[nodiscard]] const Pane& pane(std::size_t index) const { return panes_[index]; }
+  [[nodiscard]] std::size_t size() const { return panes_.size(); }
+  [[nodiscard]] const PaneSpec& spec(std::size_t pane) const;
+  // The spec's label, or else what sets the pane apart, such as "Verlet, 8 substeps".
+  [[nodiscard]] std::string label(std::size_t pane) const;
+
+  // The first pane's scene as it stands: the place to find the view, the title and the objects.
+  [[nodiscard]] const Scene& scene() const { return panes_.front().scene(); }
+  // The value of a setting as it stands in the panes that do not override it.
+  [[nodiscard]] Value shared_value(std::string_view path) const;
+  [[nodiscard]] bool pane_overrides(std::size_t pane, std::string_view path) const;
+  [[nodiscard]] const Scene& original() const { return original_; }
+  // What Save writes: the shared scene, the user's changes, the panes and the plots.
+  [[nodiscard]] Scene authored() const;
+  // The same with each pane's progress, which continues bit for bit.
+  [[nodiscard]] Scene snapshot() const;
+
+  [[nodiscard]] const std::vector<PlotSpec>& plots() const { return log_.present().plots; }
+  void set_plots(const std::vector<PlotSpec>& plots);
+
+  // The clock ticks by the first pane's timestep. Other panes take what steps they need to keep up.
+  [[nodiscard]] double timestep() const { return panes_.front().world().settings.timestep; }
+  [[nodiscard]] std::int64_t steps() const { return clock_.steps; }
+  [[nodiscard]] double time() const { return clock_.time(); }
+  // Turns Pacer::blend() into how far to draw a pane between its previous and present positions.
+  [[nodiscard]] double blend(std::size_t pane, double clock_blend) const;
+
+  // A pane that blows up stops alone. Only when all have stopped does the clock stop too, and this
+  // returns why; the next call tries again.
+  std::optional<BlowUp> step();
+
+  // How far seek() reaches. Adding a pane starts the past anew.
+  [[nodiscard]] Clock earliest() const;
+  [[nodiscard]] Clock latest() const { return clocks_.latest(); }
+  [[nodiscard]] std::size_t timeline_bytes() const;
+  [[nodiscard]] Memory memory() const { return memory_; }
+  void set_memory(Memory memory);
+  void seek(std::int64_t step);
+  void restart();  // from time 0, keeping the user's changes and the panes
+  void reset();    // as it was opened
+
+  // Acts on every pane, except that a Change leaves alone those that override its path. Particles
+  // are numbered as in the pane `source`; a pane that numbers them otherwise uses its nearest.
+  void apply(const Command& command, std::size_t source = 0);
+
+  // Gives a pane a setting of its own; with a single pane, the same as apply(). A pane that had
+  // blown up starts again from the present state of one that has not.
+  void change_pane(std::size_t pane, const Change& change);
+  // Makes the pane follow the shared value again.
+  void clear_pane_change(std::size_t pane, std::string_view path);
+  void rename_pane(std::size_t pane, std::string label);
+
+  // The new pane starts from the present state of the first that is running.
+  void add_pane(const PaneSpec& spec);
+  // A last pane's changes become the scene's own. The only pane cannot be removed.
+  void remove_pane(std::size_t pane);
+  // Leaves two panes: the default solver, and Verlet beside it.
+  void compare_with_verlet();
+
+  // Starts or ends a particle's trail in every pane.
+  void set_trail(Index particle, bool shown, std::size_t source = 0);
+  void clear_trails();
+  // See History::favour(). The objects in the plots are favoured already.
+  void favour(Index object);
+
+ private:
+  void start(Scene scene);
+  void start_keeping_trails(Scene scene);
+  void perform(const Change& change);
+  void perform_by_hand(const Command& command, std::size_t source);
+  void set_spec(std::size_t pane, const PaneSpec& spec, std::span<const Change> changes);
+  void forget_future();
+  void favour_plots();
+  [[nodiscard]] std::optional<std::size_t> first_running() const;
+  [[nodiscard]] Pane branch(std::size_t source, const PaneSpec& spec) const;
+
+  Scene original_;
+  Memory memory_;
+  SceneLog log_;
+  std::vector<Pane> panes_;
+  Clock clock_;
+  ClockLog clocks_{Clock{}};
+};
+
+}  // namespace taut

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "lab/comparison.hpp"
+
+namespace taut {
+
+enum class TableFormat : std::uint8_t { markdown, tab_separated };
+
+// A row for each pane: its solver, substeps, iterations, time per step, stretch and energy.
+std::string comparison_table(const Comparison& comparison, TableFormat format);
+
+}  // namespace taut

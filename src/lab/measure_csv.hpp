@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/comparison.hpp"
+
+namespace taut {
+
+// Measures as CSV: `t`, then `pane` if there are several, then a column for each measure, headed by
+// its path. Each pane has rows of its own, since panes need not step at the same times.
+class MeasureCsv {
+ public:
+  // With no columns, takes reproducible_measures(). `comparison` must outlive this.
+  explicit MeasureCsv(const Comparison& comparison, std::vector<MeasureId> columns = {});
+
+  [[nodiscard]] std::string header() const;
+  [[nodiscard]] std::string present_rows() const;
+  // The header and all that the panes' histories hold up to the present: the window's "save CSV".
+  [[nodiscard]] std::string whole_history() const;
+
+ private:
+  const Comparison* comparison_;
+  std::vector<MeasureId> columns_;
+};
+
+}  // namespace taut

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "physics/topology.hpp"
+#include "scene/scene.hpp"
+
+namespace taut {
+
+enum class Quantity : std::uint8_t {
+  energy,
+  kinetic,
+  gravitational,
+  elastic,
+  gas,
+  momentum,
+  momentum_x,
+  momentum_y,
+  momentum_z,
+  length,
+  stretch,
+  worst_stretch,
+  tension,
+  volume,
+  area,
+  pressure,
+  height,
+  x,
+  z,
+  speed,
+  step_time,
+};
+inline constexpr std::size_t quantity_count = static_cast<std::size_t>(Quantity::step_time) + 1;
+
+// What must be there for a measure to mean anything.
+enum class Needs : std::uint8_t { particles, links, gas, enclosure, surface, world };
+
+// The one declaration of a measure. Paths, plots, CSV columns and sweeps all come from it.
+struct Measure {
+  Quantity quantity = Quantity::energy;
+  std::string_view key;
+  std::string_view label;
+  std::string_view unit;  // SI; empty for a ratio, which reads best as a percentage
+  Needs needs = Needs::particles;
+  std::string_view help;
+};
+
+// In the order of Quantity.
+std::span<const Measure> measures();
+const Measure& measure_of(Quantity quantity);
+
+// Stands for the world as a whole where an object's index is wanted.
+inline constexpr Index whole_world = no_index;
+
+// One measure of one object: what a path such as `rope.length` or `world.energy` names.
+struct MeasureId {
+  Index object = whole_world;
+  Quantity quantity = Quantity::energy;
+
+  bool operator==(const MeasureId&) const = default;
+};
+
+// Throws InputError, with a suggestion, for a path that names nothing.
+MeasureId find_measure(const Topology& topology, std::string_view path);
+std::string measure_path(const Topology& topology, MeasureId id);
+
+// The declared unit, except that the pressure in a planar object is in N/m.
+std::string_view measure_unit(const Topology& topology, MeasureId id);
+
+// Those that mean something for an object or the world: a rope has no volume.
+std::vector<MeasureId> measures_of(const Topology& topology, Index object);
+
+// The default CSV columns: all of the world's, then all of each object's, but for the step time,
+// which alone would differ between two runs of one scene.
+std::vector<MeasureId> reproducible_measures(const Topology& topology);
+
+// Throws InputError, naming the scene's file, if a plot names an unknown measure.
+void check_plots(const Scene& scene, const Topology& topology);
+
+}  // namespace taut

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "lab/clock_log.hpp"
+#include "lab/history.hpp"
+#include "lab/trails.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace taut {
+
+// What a run may spend on remembering its past.
+struct Memory {
+  std::size_t timeline_bytes = default_timeline_bytes;
+  std::size_t history_bytes = default_history_bytes;
+};
+inline constexpr Memory no_memory{0, 0};
+
+// A pane's figures, smoothed over about a second so that they can be read.
+struct PaneStats {
+  double step_seconds = 0;  // wall-clock time for each step of the comparison's clock
+  double stretch = 0;
+  double worst_stretch = 0;
+  double energy = 0;         // J, just now
+  double energy_change = 0;  // J, since the pane began
+};
+
+// One running variant of a scene, with its instruments.
+class Pane {
+ public:
+  Pane(Sandbox sandbox, Memory memory);
+
+  [[nodiscard]] const Sandbox& sandbox() const { return sandbox_; }
+  [[nodiscard]] const Scene& scene() const { return sandbox_.scene(); }
+  [[nodiscard]] const World& world() const { return sandbox_.world(); }
+  [[nodiscard]] const Readings& readings() const;  // of the present
+  [[nodiscard]] const History& history() const { return history_; }
+  [[nodiscard]] const Trails& trails() const { return trails_; }
+  [[nodiscard]] PaneStats stats() const;
+
+  // Set while the pane stands still at its last good state.
+  [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
+
+ private:
+  friend class Comparison;  // which keeps its panes together, so it alone may move them
+
+  void advance_to(double time, double tick);
+  void seek_to(double time);
+  void apply(const Command& command);
+  void forget_future();
+  void set_memory(Memory memory);
+  void record();
+
+  Sandbox sandbox_;
+  ClockLog clocks_;
+  History history_;
+  Trails trails_;
+  bool recording_;
+  mutable std::optional<Readings> readings_;  // taken when first asked for
+  std::optional<BlowUp> blow_up_;
+  double first_energy_ = 0;
+  double step_seconds_ = 0;
+  int steps_timed_ = 0;
+};
+
+}  // namespace taut

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "lab/measures.hpp"
+#include "physics/world.hpp"
+
+namespace taut {
+
+// Every measure of one object, or of the world, at one moment. What does not apply is 0.
+struct Reading {
+  std::array<double, quantity_count> values{};
+
+  double operator[](Quantity quantity) const { return values[static_cast<std::size_t>(quantity)]; }
+  double& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }
+};
+
+struct Readings {
+  Reading world;
+  std::vector<Reading> objects;
+
+  [[nodiscard]] const Reading& of(Index object) const {
+    return object == whole_world ? world : objects[object];
+  }
+  double operator[](MeasureId id) const { return of(id.object)[id.quantity]; }
+};
+
+// One pass over the particles, links and triangles. The bits do not depend on the thread count.
+Readings take_readings(const World& world, double step_seconds = 0);
+
+}  // namespace taut

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <variant>
+#include <vector>
+
+#include "scene/scene.hpp"
+
+namespace taut {
+
+// The scene that the panes of a comparison share, and what each pane changes in it, at any step.
+// The panes' own timelines cannot give this: a pane never learns of a change that it overrides.
+class SceneLog {
+ public:
+  explicit SceneLog(const Scene& scene) : oldest_(scene), present_(scene) {}
+
+  [[nodiscard]] const Scene& present() const { return present_; }
+
+  // Each forgets the future. `change` must be valid.
+  void record(std::int64_t step, const Change& change);
+  void record(std::int64_t step, std::size_t pane, const PaneSpec& spec);
+  void forget_future();
+
+  // These hold at all times: a rewind does not undo them.
+  void set_view(const Change& change);
+  void set_plots(const std::vector<PlotSpec>& plots);
+  void add_pane(const PaneSpec& spec);
+  void remove_pane(std::size_t pane);
+
+  // Makes the present that in which all changes up to and including `step` have been made.
+  void go_to(std::int64_t step);
+  void forget_before(std::int64_t step);
+
+ private:
+  struct PaneEdit {
+    std::size_t pane = 0;
+    PaneSpec spec;
+  };
+  struct Entry {
+    std::int64_t step = 0;
+    std::variant<Change, PaneEdit> edit;
+  };
+
+  static void perform(Scene& scene, const Entry& entry);
+  void append(Entry entry);
+
+  Scene oldest_;
+  Scene present_;
+  std::deque<Entry> entries_;
+  std::size_t performed_ = 0;  // how many entries lead from the oldest to the present
+};
+
+}  // namespace taut

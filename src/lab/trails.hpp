@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "physics/state.hpp"
+
+namespace taut {
+
+// Where chosen particles have lately been.
+class Trails {
+ public:
+  static constexpr std::size_t max_trails = 64;
+  static constexpr std::size_t max_points = 4096;  // in each
+
+  // Past `max_trails`, the oldest trail gives way.
+  void follow(Index particle, const State& now);
+  void unfollow(Index particle);
+  void clear() { trails_.clear(); }
+  [[nodiscard]] bool follows(Index particle) const;
+  [[nodiscard]] std::vector<Index> particles() const;
+
+  void record(const State& now);
+  void forget_after(std::int64_t step);
+
+  // The particle's positions over the `seconds` that end at `now`, the oldest first.
+  [[nodiscard]] std::vector<Vec3> path(Index particle, const Clock& now, double seconds) const;
+
+ private:
+  struct Point {
+    std::int64_t step = 0;
+    double time = 0;
+    Vec3 position{0};
+  };
+  struct Trail {
+    Index particle = 0;
+    std::deque<Point> points;
+  };
+
+  std::vector<Trail> trails_;
+};
+
+}  // namespace taut
