@@ -18,6 +18,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 include(third_party/dependencies.cmake)
+include(third_party/graphics.cmake)
 
 # Each layer may use only those before it.
 add_subdirectory(src/physics)

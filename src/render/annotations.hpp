@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "physics/state.hpp"
+
+namespace taut {
+
+// An object, and perhaps one particle or link of it. Indices that the world lacks are ignored.
+struct Focus {
+  Index object = no_index;
+  Index particle = no_index;
+  Index link = no_index;
+
+  bool operator==(const Focus&) const = default;
+};
+
+// Drawn with its length.
+struct Ruler {
+  struct End {
+    Vec3 point{0};
+    std::optional<Grip> grip;  // if set, the end follows this in each pane, and `point` is unused
+  };
+  End from;
+  End to;
+};
+
+// What the window adds to a scene; the same in every pane. The hand comes from the world.
+struct Annotations {
+  Focus hovered;
+  Focus selected;
+  bool forces = true;  // labelled arrows on the selected particle or link
+  std::optional<Ruler> ruler;
+};
+
+}  // namespace taut

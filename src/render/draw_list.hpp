@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/mat4x3.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "physics/math.hpp"
+#include "render/pixels.hpp"
+
+namespace taut {
+
+// Metres from the draw list's origin. Floats are enough, because the origin is what the camera is
+// looking at.
+using Offset = glm::vec3;
+
+// A size in metres that never shrinks below some pixels on the screen.
+struct Radius {
+  float metres = 0;
+  float pixels = 0;
+};
+
+// A tube with round ends, or a ball if its ends coincide.
+struct Stroke {
+  Offset from{0};
+  Offset to{0};
+  Radius radius;
+  Color from_color;
+  Color to_color;
+  float relief = 1;  // 1 is lit as a solid; 0 is flat, like ink
+};
+
+struct MeshVertex {
+  Offset position{0};
+  glm::vec3 normal{0, 1, 0};
+  Color color;
+};
+
+// Lit on both sides.
+struct Mesh {
+  std::vector<MeshVertex> vertices;
+  std::vector<std::uint32_t> indices;  // three for each triangle
+};
+
+// Copies of one mesh, such as all the rigid boxes of a scene.
+struct Instances {
+  struct Copy {
+    glm::mat4x3 transform{1};  // scales along the mesh's own axes, then turns and moves it
+    Color tint = rgb(0xffffff);
+  };
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<Copy> copies;
+};
+
+// A surface that nothing is behind: a plane, or the floor of the bounds.
+struct Ground {
+  Vec3 point{0};  // in the world
+  Vec3 normal{0, 1, 0};
+  std::optional<Bounds> within;  // none: it has no edge
+};
+
+// Text beside a point of the scene, over everything else.
+struct Label {
+  Offset at{0};
+  Offset away_from{0};  // the text goes on the far side of `at` from here
+  std::string text;
+  Color color;
+};
+
+// A symbol of a fixed size on the screen, over everything else.
+struct Marker {
+  enum class Shape : std::uint8_t { pin, ring, dot };
+  Offset at{0};
+  Shape shape = Shape::ring;
+  float radius = 6;  // pixels
+  Color color;
+};
+
+// All that one pane shows of a scene, in terms that know neither physics nor OpenGL. Sizes in
+// pixels are multiplied by the scale that it is drawn at.
+struct DrawList {
+  Vec3 origin{0};
+  std::vector<Ground> grounds;
+
+  // These cast shadows.
+  Mesh solid;
+  Mesh translucent;
+  std::vector<Instances> instances;
+  std::vector<Stroke> points;
+  std::vector<Stroke> lines;
+
+  // These do not.
+  std::vector<Stroke> wires;   // links on a surface, trails, the frame of the bounds
+  std::vector<Stroke> arrows;  // with the head at `to`
+
+  // These are never hidden.
+  std::vector<Stroke> top_lines;
+  std::vector<Stroke> top_arrows;
+  std::vector<Marker> markers;
+  std::vector<Label> labels;
+
+  [[nodiscard]] Offset offset(const Vec3& point) const { return Offset(point - origin); }
+
+  // Empties it, but keeps its memory.
+  void clear();
+};
+
+}  // namespace taut

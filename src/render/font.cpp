@@ -1,0 +1,17 @@
+#include "render/font.hpp"
+
+#include "io/embedded.hpp"
+
+namespace taut {
+
+std::span<const EmbeddedFile> font_files();  // made by the build
+
+std::string_view font_bytes(Weight weight) {
+  return find_embedded(font_files(), weight == Weight::bold ? "SemiBold" : "Regular");
+}
+
+std::string_view font_licence() {
+  return find_embedded(font_files(), "licence");
+}
+
+}  // namespace taut

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/annotations.hpp"
+#include "render/camera.hpp"
+#include "render/draw_list.hpp"
+#include "render/trails.hpp"
+#include "render/view.hpp"
+
+namespace taut {
+
+class Comparison;
+
+struct EnergyBar {
+  std::string label;
+  double joules = 0;
+};
+
+struct PaneFrame {
+  DrawList list;
+  std::string label;                 // empty for a single pane
+  std::vector<std::string> figures;  // such as "0.31 ms a step"; none for a single pane
+  std::vector<EnergyBar> energy;
+  std::string note;  // why it has stopped
+};
+
+// One whole picture of a running scene, ready for the Renderer.
+struct Frame {
+  View view;
+  Camera camera;
+  Range color_range{0, 1};  // in the legend's unit
+  double energy_range = 1;  // J: the length of a full bar
+  std::vector<PaneFrame> panes;
+};
+
+// Where each pane goes in `area`: side by side, stacked or two by two, whichever shows the camera's
+// subject largest. The Renderer uses the same, so these are the rectangles for the mouse.
+std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera& camera);
+
+// Makes frames of a comparison, with no OpenGL. Keep one for a live view: it reuses its memory, and
+// holds the automatic ranges steady from frame to frame.
+class Composer {
+ public:
+  struct Extras {
+    double blend = 1;  // from 0 at the previous step to 1 at the present one
+    Annotations annotations;
+    const Trails* trails = nullptr;
+  };
+
+  // The view is that of the first pane's scene. The result lasts until the next call.
+  const Frame& compose(const Comparison& comparison, const Camera& camera, const Extras& extras);
+
+  // The last frame composed.
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+
+ private:
+  Frame frame_;
+};
+
+}  // namespace taut

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "physics/world.hpp"
+#include "render/camera.hpp"
+
+namespace taut {
+
+// What is under a pixel.
+struct Pick {
+  enum class Part : std::uint8_t { particle, link, triangle };
+
+  Part part = Part::particle;
+  Grip grip;
+  Index object = 0;
+  Index particle = 0;     // the one picked, or else the nearest of the grip's
+  Index link = no_index;  // only if a link was picked
+  Vec3 point{0};          // where the grip is
+  double depth = 0;       // of that point; see Lens::unproject()
+};
+
+// Finds the part under a pixel, or within `reach` pixels of it. Surfaces hide what is behind them;
+// a particle wins over its links, and a link over its triangles. The inside of a ring counts as its
+// nearest link.
+std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, double reach = 10);
+
+}  // namespace taut

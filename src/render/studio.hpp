@@ -1,0 +1,25 @@
+#pragma once
+
+#include "render/offscreen.hpp"
+#include "render/renderer.hpp"
+
+namespace taut {
+
+// Takes pictures where there is no window. Make it before a long run, so that a machine without
+// OpenGL fails at once, with a SystemError.
+//
+//   write_file(path, encode_png(Studio().picture(comparison, {1280, 720})));
+class Studio {
+ public:
+  // The present moment, through the scene's own view. For trails, record them after each step.
+  Image picture(const Comparison& comparison, Size size, const Trails* trails = nullptr);
+  Image picture(const Plot& plot, Size size) { return renderer_.picture(plot, size); }
+
+  [[nodiscard]] Renderer& renderer() { return renderer_; }
+
+ private:
+  OffscreenContext context_;
+  Renderer renderer_;
+};
+
+}  // namespace taut

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "physics/world.hpp"
+#include "render/camera.hpp"
+#include "scene/scene.hpp"
+
+namespace taut {
+
+enum class Theme : std::uint8_t { dark, light, paper };
+enum class Coloring : std::uint8_t { object, strain, tension, speed };
+enum class Palette : std::uint8_t { safe, green_red };
+
+// The view's settings other than the camera's. scene/view_settings.cpp explains each.
+struct View {
+  Theme theme = Theme::dark;
+  bool points = true;
+  bool lines = true;
+  bool surfaces = true;
+  bool shadows = true;
+  bool grid = true;
+  bool pressure_arrows = false;
+  bool velocity_arrows = false;
+  bool energy_bars = false;
+  double trails = 0;  // s
+  double point_size = 1;
+  double line_width = 1;
+  Coloring coloring = Coloring::object;
+  Palette palette = Palette::safe;
+  std::optional<double> color_min;  // in the legend's unit
+  std::optional<double> color_max;
+};
+
+View read_view(const Settings& view);
+
+// The camera that the settings describe. What they leave out is chosen to frame the world.
+Camera read_camera(const Settings& view, const World& world);
+
+// The changes after which read_camera() gives this camera back.
+std::vector<Change> camera_changes(const Camera& camera);
+
+// Whether a key of the view is one of the camera's.
+bool is_camera_key(std::string_view key);
+
+}  // namespace taut
