@@ -7,7 +7,6 @@
 #include "render/annotations.hpp"
 #include "render/camera.hpp"
 #include "render/draw_list.hpp"
-#include "render/trails.hpp"
 #include "render/view.hpp"
 
 namespace taut {
@@ -47,7 +46,6 @@ class Composer {
   struct Extras {
     double blend = 1;  // from 0 at the previous step to 1 at the present one
     Annotations annotations;
-    const Trails* trails = nullptr;
   };
 
   // The view is that of the first pane's scene. The result lasts until the next call.

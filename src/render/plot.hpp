@@ -12,9 +12,9 @@ namespace taut {
 
 class Comparison;
 
-struct Series {
+struct Curve {
   std::string label;
-  std::string unit;          // series of different units go on charts one above the other
+  std::string unit;          // curves of different units go on charts one above the other
   std::vector<Vec2> points;  // in order of x; a y that is not finite leaves a gap
 };
 
@@ -23,9 +23,9 @@ struct Plot {
   std::string title;
   std::string x_label = "time";
   std::string x_unit = "s";
-  std::vector<Series> series;
+  std::vector<Curve> curves;
   std::vector<PlotSpec::Theory> theory;  // level lines on the first chart
-  std::optional<Range> x_range;          // none: that of the series
+  std::optional<Range> x_range;          // none: that of the curves
   std::optional<double> now;             // an x to mark
   std::optional<Vec2> cursor;            // the pixel of the target at which to read off values
   Theme theme = Theme::dark;

@@ -2,6 +2,7 @@
 
 #include "render/offscreen.hpp"
 #include "render/renderer.hpp"
+#include "render/trails.hpp"
 
 namespace taut {
 
@@ -11,8 +12,8 @@ namespace taut {
 //   write_file(path, encode_png(Studio().picture(comparison, {1280, 720})));
 class Studio {
  public:
-  // The present moment, through the scene's own view. For trails, record them after each step.
-  Image picture(const Comparison& comparison, Size size, const Trails* trails = nullptr);
+  // The present moment, through the scene's own view. For trails, see start_view_trails().
+  Image picture(const Comparison& comparison, Size size);
   Image picture(const Plot& plot, Size size) { return renderer_.picture(plot, size); }
 
   [[nodiscard]] Renderer& renderer() { return renderer_; }

@@ -1,44 +1,21 @@
 #pragma once
 
-#include <cstdint>
-#include <deque>
-#include <span>
 #include <vector>
 
-#include "physics/world.hpp"
+#include "physics/topology.hpp"
 
 namespace taut {
 
 class Comparison;
 
-// The recent path of one particle.
-struct Trail {
-  struct Sample {
-    double time = 0;
-    Vec3 position{0};
-  };
-  Index particle = 0;
-  std::deque<Sample> samples;  // oldest first
-};
+// How long the trail of a particle that the user follows is, while `view.trails` is 0.
+inline constexpr double default_trail_seconds = 5;
 
-// Remembers where loads, free ends and lone particles have been, for as long as `view.trails` asks.
-class Trails {
- public:
-  // Call after each step, and after a seek or a restart, which forget what is then the future.
-  // `also` is one more particle to follow. Does next to nothing while trails are off.
-  void record(const Comparison& comparison, Index also = no_index);
-  void record(std::size_t pane, const World& world, double seconds, Index also = no_index);
-  void clear() { panes_.clear(); }
+// The particles whose paths tell most: loads, free ends and lone particles, the heaviest first.
+std::vector<Index> telling_particles(const Topology& topology);
 
-  [[nodiscard]] std::span<const Trail> of(std::size_t pane) const;
-
- private:
-  struct Followed {
-    std::shared_ptr<const Topology> topology;
-    Index also = no_index;
-    std::vector<Trail> trails;
-  };
-  std::vector<Followed> panes_;
-};
+// Makes the comparison follow those, if `view.trails` is above 0. Call it when a scene is opened
+// and when that setting is turned on. Every trail that a comparison keeps is drawn.
+void start_view_trails(Comparison& comparison);
 
 }  // namespace taut

@@ -43,7 +43,7 @@ std::vector<Setting> layer_settings() {
        .fallback = 0,
        .valid = {0, 600},
        .slider = {0, 20},
-       .help = "How long a trail follows loads, free ends and the selected particle; 0 for none."},
+       .help = "How long a trail follows each load and free end; 0 for none."},
       factor("point_size", "Scales the drawn particles."),
       factor("line_width", "Scales the drawn links."),
   };
