@@ -51,7 +51,7 @@ class Comparison {
   // returns why; the next call tries again.
   std::optional<BlowUp> step();
 
-  // How far seek() reaches. Adding a pane starts the past anew.
+  // How far seek() reaches. Adding or removing a pane starts the past anew.
   [[nodiscard]] Clock earliest() const;
   [[nodiscard]] Clock latest() const { return clocks_.latest(); }
   [[nodiscard]] std::size_t timeline_bytes() const;
@@ -90,18 +90,22 @@ class Comparison {
   void start_keeping_trails(Scene scene);
   void perform(const Change& change);
   void perform_by_hand(const Command& command, std::size_t source);
+  void note_pins(Index object);
+  void begin_past(const Scene& shared);
   void set_spec(std::size_t pane, const PaneSpec& spec, std::span<const Change> changes);
   void forget_future();
   void favour_plots();
   [[nodiscard]] std::optional<std::size_t> first_running() const;
+  [[nodiscard]] Memory share_of_memory(std::size_t panes) const;
   [[nodiscard]] Pane branch(std::size_t source, const PaneSpec& spec) const;
 
   Scene original_;
   Memory memory_;
   SceneLog log_;
   std::vector<Pane> panes_;
-  Clock clock_;
+  Clock clock_;  // the first pane's, but it goes on if that pane stops
   ClockLog clocks_{Clock{}};
+  std::int64_t first_step_ = 0;  // since when there have been these panes
 };
 
 }  // namespace taut

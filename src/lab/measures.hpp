@@ -53,6 +53,9 @@ struct Measure {
 std::span<const Measure> measures();
 const Measure& measure_of(Quantity quantity);
 
+// Whether the object is a closed surface in space, as a box or a balloon is.
+bool has_volume(const Object& object);
+
 // Stands for the world as a whole where an object's index is wanted.
 inline constexpr Index whole_world = no_index;
 

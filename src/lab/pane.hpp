@@ -45,10 +45,13 @@ class Pane {
  private:
   friend class Comparison;  // which keeps its panes together, so it alone may move them
 
+  [[nodiscard]] const Clock& clock() const { return world().state.clock; }
+  void step();
   void advance_to(double time, double tick);
   void seek_to(double time);
   void apply(const Command& command);
   void forget_future();
+  void set_trail(Index particle, bool shown);
   void set_memory(Memory memory);
   void record();
 
@@ -62,6 +65,7 @@ class Pane {
   double first_energy_ = 0;
   double step_seconds_ = 0;
   int steps_timed_ = 0;
+  double steps_per_tick_ = 1;
 };
 
 }  // namespace taut

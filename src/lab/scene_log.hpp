@@ -25,8 +25,6 @@ class SceneLog {
   // These hold at all times: a rewind does not undo them.
   void set_view(const Change& change);
   void set_plots(const std::vector<PlotSpec>& plots);
-  void add_pane(const PaneSpec& spec);
-  void remove_pane(std::size_t pane);
 
   // Makes the present that in which all changes up to and including `step` have been made.
   void go_to(std::int64_t step);

@@ -1,0 +1,246 @@
+#include "lab/balance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <utility>
+
+#include "io/errors.hpp"
+#include "lab/comparison_table.hpp"
+#include "lab/substep_search.hpp"
+#include "physics/queries.hpp"
+
+namespace taut {
+
+namespace {
+
+constexpr double trial_seconds = 2;     // simulated
+constexpr double timing_seconds = 0.1;  // of wall-clock time, after which a time is known well
+constexpr std::size_t least_steps = 4;
+constexpr double least_stretch = 1e-6;  // less than this counts as none
+constexpr int most_substeps = 1000;
+
+double wall_clock() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// A copy of a world, stepped with other substeps.
+class Trial {
+ public:
+  Trial(World world, int substeps) : world_(std::move(world)), start_(world_.state.clock.time()) {
+    world_.settings.substeps = substeps;
+  }
+
+  void step() {
+    const double before = wall_clock();
+    taut::step(world_);
+    seconds_.push_back(wall_clock() - before);
+    spent_ += seconds_.back();
+    blew_up_ = find_blown_up_particle(world_.state).has_value();
+    if (!blew_up_) stretches_.push_back(take_readings(world_).world[Quantity::stretch]);
+  }
+
+  [[nodiscard]] bool blew_up() const { return blew_up_; }
+  [[nodiscard]] double simulated() const { return world_.state.clock.time() - start_; }
+  [[nodiscard]] bool has_spent(double seconds) const {
+    return seconds_.size() >= least_steps && spent_ >= seconds;
+  }
+
+  // The time is the lower quartile, since interruptions only ever add to it. The stretch is the
+  // mean over the later half, when that of the old substeps has worn off.
+  [[nodiscard]] BalancedPane result(double tick) const {
+    std::vector<double> sorted = seconds_;
+    std::ranges::sort(sorted);
+    const std::span<const double> late = std::span(stretches_).subspan(stretches_.size() / 2);
+    double stretch = 0;
+    for (const double each : late) stretch += each / static_cast<double>(late.size());
+    return {.substeps = world_.settings.substeps,
+            .step_seconds = sorted[sorted.size() / 4] * tick / world_.settings.timestep,
+            .stretch = blew_up_ ? infinity : stretch};
+  }
+
+ private:
+  World world_;
+  double start_;
+  double spent_ = 0;
+  bool blew_up_ = false;
+  std::vector<double> seconds_;
+  std::vector<double> stretches_;
+};
+
+}  // namespace
+
+// The reference pane is tried once. Then the others are searched, one after another.
+struct Balancer::Work {
+  BalanceGoal goal = BalanceGoal::equal_time;
+  std::size_t reference = 0;
+  double max_seconds = 0;
+  double tick = 0;
+  std::vector<World> worlds;
+  std::vector<std::string> labels;
+  std::vector<std::size_t> order;
+  std::vector<BalancedPane> results;
+
+  std::size_t finished = 0;  // panes
+  double spent = 0;
+  double deadline = infinity;       // for the pane in hand, in terms of `spent`
+  double duration = trial_seconds;  // cut short if the scene is too slow for it
+  std::optional<Trial> trial;
+  std::optional<SubstepSearch> search;
+  std::vector<BalancedPane> tried;
+
+  [[nodiscard]] std::size_t pane() const { return order[finished]; }
+  [[nodiscard]] bool by_time() const { return goal == BalanceGoal::equal_time; }
+
+  [[nodiscard]] double value_of(const BalancedPane& result) const {
+    if (result.stretch == infinity) return infinity;
+    return by_time() ? std::max(result.step_seconds, 1e-9)
+                     : std::max(result.stretch, least_stretch);
+  }
+
+  [[nodiscard]] bool trial_is_over() const {
+    if (trial->blew_up() || trial->simulated() >= duration - 1e-9) return true;
+    if (by_time()) return trial->has_spent(timing_seconds);
+    // The reference sets the length of all trials, leaving time for a few dozen.
+    return !search && trial->has_spent(max_seconds / 12 / static_cast<double>(order.size()));
+  }
+
+  void advance() {
+    trial->step();
+    if (!trial_is_over()) {
+      if (spent > deadline) finish_search("ran out of time");
+    } else if (!search) {
+      finish_reference();
+    } else {
+      tried.push_back(trial->result(tick));
+      search->report({tried.back().substeps, value_of(tried.back())});
+      try_next();
+    }
+  }
+
+  void try_next() {
+    if (const std::optional<int> substeps = search->next()) {
+      trial.emplace(worlds[pane()], *substeps);
+    } else {
+      finish_search("cannot get there");
+    }
+  }
+
+  void finish_reference() {
+    results[reference] = trial->result(tick);
+    results[reference].reached = !trial->blew_up();
+    if (trial->blew_up()) {
+      results[reference].note = labels[reference] + " blows up, so there is nothing to match.";
+      finished = order.size();
+      return;
+    }
+    if (!by_time()) duration = trial->simulated();
+    begin_next_pane();
+  }
+
+  void begin_next_pane() {
+    if (++finished == order.size()) return;
+    deadline = spent + (max_seconds - spent) / static_cast<double>(order.size() - finished);
+    tried.clear();
+    search.emplace(value_of(results[reference]), by_time() ? 1 : -2,
+                   worlds[pane()].settings.substeps, most_substeps);
+    try_next();
+  }
+
+  void finish_search(std::string_view excuse) {
+    BalancedPane& result = results[pane()];
+    const std::string& label = labels[pane()];
+    if (const std::optional<std::size_t> best = search->best()) {
+      result = tried[*best];
+      result.reached = search->reached();
+      if (!result.reached) {
+        result.note = fmt::format("{} {}: the nearest is {} at {} substep{}, against {}.", label,
+                                  excuse, describe(result), result.substeps,
+                                  result.substeps == 1 ? "" : "s", describe(results[reference]));
+      }
+    } else {
+      result.note = label + (tried.empty() ? " is too slow to try." : " blows up in every trial.");
+    }
+    begin_next_pane();
+  }
+
+  [[nodiscard]] std::string describe(const BalancedPane& result) const {
+    return by_time() ? format_duration(result.step_seconds) : format_percent(result.stretch);
+  }
+};
+
+Balancer::Balancer(const Comparison& comparison, BalanceGoal goal, std::size_t reference,
+                   double max_seconds)
+    : work_(std::make_unique<Work>(Work{goal, reference, max_seconds, comparison.timestep()})) {
+  work_->order.push_back(reference);
+  for (std::size_t i = 0; i < comparison.size(); ++i) {
+    const Pane& pane = comparison.pane(i);
+    World world = pane.world();
+    // The last good state before a blow-up is already wild, so such a pane is tried from its start.
+    if (pane.blow_up()) world = Run(pane.sandbox().authored()).world();
+    work_->results.push_back({.substeps = world.settings.substeps});
+    work_->worlds.push_back(std::move(world));
+    work_->labels.push_back(fmt::format("Pane {}", i + 1));
+    if (i != reference) work_->order.push_back(i);
+  }
+  work_->trial.emplace(work_->worlds[reference], work_->results[reference].substeps);
+}
+
+Balancer::Balancer(Balancer&& other) noexcept = default;
+Balancer& Balancer::operator=(Balancer&& other) noexcept = default;
+Balancer::~Balancer() = default;
+
+bool Balancer::work(double seconds) {
+  const double start = wall_clock();
+  const double spent_before = work_->spent;
+  while (!done()) {
+    work_->advance();
+    const double elapsed = wall_clock() - start;
+    work_->spent = spent_before + elapsed;
+    if (elapsed >= seconds) break;
+  }
+  return done();
+}
+
+bool Balancer::done() const {
+  return work_->finished == work_->order.size();
+}
+
+double Balancer::progress() const {
+  const double in_pane = std::min(0.9, static_cast<double>(work_->tried.size()) / 6);
+  const double panes = static_cast<double>(work_->finished) + in_pane;
+  return std::min(1.0, std::max(panes / static_cast<double>(work_->order.size()),
+                                work_->spent / work_->max_seconds));
+}
+
+std::vector<BalancedPane> Balancer::results() const {
+  return work_->results;
+}
+
+std::string Balancer::summary() const {
+  const BalancedPane& reference = work_->results[work_->reference];
+  if (!reference.reached) return reference.note;
+  std::string substeps;
+  std::string notes;
+  for (const BalancedPane& result : work_->results) {
+    substeps += fmt::format("{}{}", substeps.empty() ? "" : ", ", result.substeps);
+    if (!result.note.empty()) notes += ' ' + result.note;
+  }
+  return fmt::format("Substeps for {} {}: {}.{}", work_->describe(reference),
+                     work_->by_time() ? "a step" : "stretch", substeps, notes);
+}
+
+void Balancer::apply_to(Comparison& comparison) const {
+  if (comparison.size() != work_->results.size()) {
+    throw InputError("the panes changed while they were being balanced");
+  }
+  for (std::size_t i = 0; i < comparison.size(); ++i) {
+    const int substeps = work_->results[i].substeps;
+    if (substeps == comparison.pane(i).world().settings.substeps) continue;
+    comparison.change_pane(i, {"world.substeps", substeps});
+  }
+}
+
+}  // namespace taut

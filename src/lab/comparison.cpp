@@ -1,0 +1,184 @@
+// Starting, saving and moving through time. What the user does is in comparison_edits.cpp.
+#include "lab/comparison.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lab/variants.hpp"
+#include "scene/paths.hpp"
+
+namespace taut {
+
+Comparison::Comparison(Scene scene, Memory memory)
+    : original_(std::move(scene)), memory_(memory), log_(Scene{}) {
+  start(original_);
+}
+
+Memory Comparison::share_of_memory(std::size_t panes) const {
+  return {memory_.timeline_bytes / panes, memory_.history_bytes / panes};
+}
+
+void Comparison::start(Scene scene) {
+  if (scene.compare.empty()) scene.compare.emplace_back();
+  const Memory share = share_of_memory(scene.compare.size());
+  std::vector<Pane> panes;
+  panes.reserve(max_panes);
+  for (std::size_t i = 0; i < scene.compare.size(); ++i) {
+    panes.emplace_back(Sandbox(variant_of(scene, i), share.timeline_bytes), share);
+  }
+  check_plots(scene, *panes.front().world().topology);
+  panes_ = std::move(panes);
+  scene.progress.clear();
+  begin_past(scene);
+}
+
+void Comparison::start_keeping_trails(Scene scene) {
+  const std::vector<Index> followed = panes_.front().trails().particles();
+  const std::size_t particles = panes_.front().world().state.position.size();
+  start(std::move(scene));
+  if (panes_.front().world().state.position.size() != particles) return;
+  for (const Index particle : followed) set_trail(particle, true);
+}
+
+// The panes are new, or are not the ones that they were: no rewind may go back beyond here.
+void Comparison::begin_past(const Scene& shared) {
+  log_ = SceneLog(shared);
+  for (Pane& pane : panes_) pane.forget_future();
+  // The clock stays ahead of a first pane that has stopped.
+  if (!panes_.front().blow_up()) clock_ = panes_.front().clock();
+  clocks_ = ClockLog(clock_);
+  first_step_ = clock_.steps;
+  set_memory(memory_);
+  favour_plots();
+}
+
+const PaneSpec& Comparison::spec(std::size_t pane) const {
+  return log_.present().compare[pane];
+}
+
+std::string Comparison::label(std::size_t pane) const {
+  if (!spec(pane).label.empty()) return spec(pane).label;
+  return describe_variant(panes_[pane].scene(), log_.present().compare);
+}
+
+bool Comparison::pane_overrides(std::size_t pane, std::string_view path) const {
+  return std::ranges::any_of(spec(pane).changes, [&](const Change& own) {
+    return overrides(own.path, path) || overrides(path, own.path);
+  });
+}
+
+Value Comparison::shared_value(std::string_view path) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!pane_overrides(i, path)) return value_at(panes_[i].scene(), path);
+  }
+  return value_at(log_.present(), path);
+}
+
+Scene Comparison::authored() const {
+  return size() == 1 ? variant_of(log_.present(), 0) : log_.present();
+}
+
+Scene Comparison::snapshot() const {
+  Scene saved = authored();
+  for (const Pane& pane : panes_)
+    saved.progress.push_back(pane.sandbox().snapshot().progress.front());
+  return saved;
+}
+
+void Comparison::set_plots(const std::vector<PlotSpec>& plots) {
+  Scene trial{.source = scene().source, .plots = plots};
+  check_plots(trial, *panes_.front().world().topology);
+  log_.set_plots(plots);
+  favour_plots();
+}
+
+void Comparison::favour_plots() {
+  for (const PlotSpec& plot : plots()) {
+    for (const std::string& path : plot.measures) {
+      favour(find_measure(*panes_.front().world().topology, path).object);
+    }
+  }
+}
+
+void Comparison::favour(Index object) {
+  for (Pane& pane : panes_) pane.history_.favour(object);
+}
+
+std::optional<std::size_t> Comparison::first_running() const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!panes_[i].blow_up()) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<BlowUp> Comparison::step() {
+  if (!first_running()) {
+    for (Pane& pane : panes_) {
+      if (!is_before(pane.clock(), time())) pane.blow_up_.reset();
+    }
+  }
+  Pane& leader = panes_.front();
+  if (!leader.blow_up()) leader.step();
+  Clock next = leader.clock();
+  if (leader.blow_up()) {
+    next = clock_;
+    next.tick(timestep());
+  }
+  for (Pane& pane : panes_) pane.advance_to(next.time(), next.timestep);
+
+  if (!first_running()) {
+    const auto when = [](const Pane& pane) { return pane.blow_up()->time; };
+    return std::ranges::max_element(panes_, {}, when)->blow_up();
+  }
+  clock_ = next;
+  clocks_.note(clock_);
+  log_.go_to(clock_.steps);
+  log_.forget_before(earliest().steps);
+  return std::nullopt;
+}
+
+double Comparison::blend(std::size_t pane, double clock_blend) const {
+  const Clock& own = panes_[pane].clock();
+  if (panes_[pane].blow_up() || own.timestep == 0) return 1;
+  const double moment = time() - (1 - clock_blend) * clock_.timestep;
+  return std::clamp(1 - (own.time() - moment) / own.timestep, 0.0, 1.0);
+}
+
+Clock Comparison::earliest() const {
+  std::int64_t step = first_step_;
+  for (const Pane& pane : panes_) {
+    const Timeline& timeline = pane.sandbox().timeline();
+    if (timeline.empty()) return clock_;
+    step = std::max(step, clocks_.step_reaching(timeline.earliest().time()));
+  }
+  return clocks_.at(std::min(step, clock_.steps));
+}
+
+std::size_t Comparison::timeline_bytes() const {
+  std::size_t bytes = 0;
+  for (const Pane& pane : panes_) bytes += pane.sandbox().timeline().bytes();
+  return bytes;
+}
+
+void Comparison::set_memory(Memory memory) {
+  memory_ = memory;
+  for (Pane& pane : panes_) pane.set_memory(share_of_memory(size()));
+}
+
+void Comparison::seek(std::int64_t step) {
+  const std::int64_t target = std::clamp(step, earliest().steps, latest().steps);
+  if (target == clock_.steps) return;
+  clock_ = clocks_.at(target);
+  for (Pane& pane : panes_) pane.seek_to(time());
+  log_.go_to(target);
+}
+
+void Comparison::restart() {
+  start_keeping_trails(authored());
+}
+
+void Comparison::reset() {
+  start_keeping_trails(original_);
+}
+
+}  // namespace taut

@@ -1,0 +1,221 @@
+// What the user does to a comparison: commands for all panes, and changes to the panes themselves.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "io/errors.hpp"
+#include "lab/comparison.hpp"
+#include "lab/variants.hpp"
+#include "scene/paths.hpp"
+
+namespace taut {
+
+namespace {
+
+// Throws what applying the changes in turn would throw.
+void rehearse(const Sandbox& sandbox, std::span<const Change> changes) {
+  if (changes.empty()) return;
+  Run trial(sandbox.snapshot());
+  for (const Change& change : changes) trial.apply(change);
+}
+
+void check_particle(Index particle, const Pane& pane) {
+  if (particle >= pane.world().state.position.size()) {
+    throw InputError(fmt::format("there is no particle {}", particle));
+  }
+}
+
+Command counterpart_command(const Command& command, const Pane& from, const Pane& to) {
+  if (&from == &to) return command;
+  if (const auto* grab = std::get_if<Grab>(&command)) {
+    for (int slot = 0; slot < 3; ++slot) check_particle(grab->grip.particles[slot], from);
+    return Grab{counterpart(grab->grip, from.sandbox(), to.sandbox())};
+  }
+  if (const auto* pin = std::get_if<Pin>(&command)) {
+    check_particle(pin->particle, from);
+    return Pin{counterpart(pin->particle, from.sandbox(), to.sandbox()), pin->pinned};
+  }
+  return command;
+}
+
+Scene with_spec(Scene shared, const PaneSpec& spec) {
+  shared.compare = {spec};
+  return variant_of(shared, 0);
+}
+
+}  // namespace
+
+void Comparison::apply(const Command& command, std::size_t source) {
+  if (const auto* change = std::get_if<Change>(&command)) {
+    perform(*change);
+  } else {
+    perform_by_hand(command, source);
+  }
+}
+
+void Comparison::perform(const Change& change) {
+  // Panes with the same objects accept or refuse a change alike, so the first speaks for all.
+  // Only where they differ must each be asked beforehand.
+  const bool objects_differ = std::ranges::any_of(log_.present().compare, [](const PaneSpec& own) {
+    return std::ranges::any_of(own.changes, changes_an_object);
+  });
+  if (size() > 1) {
+    Scene trial = log_.present();
+    change_scene(trial, change);
+  }
+  for (std::size_t i = 0; objects_differ && changes_an_object(change) && i < size(); ++i) {
+    rehearse(panes_[i].sandbox(), changes_for_pane(spec(i), change));
+  }
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const Change& each : changes_for_pane(spec(i), change)) panes_[i].apply(each);
+  }
+  if (changes_view(change)) {
+    log_.set_view(change);
+    return;
+  }
+  forget_future();
+  log_.record(steps(), change);
+}
+
+void Comparison::perform_by_hand(const Command& command, std::size_t source) {
+  std::vector<Command> commands;
+  commands.reserve(size());
+  for (const Pane& pane : panes_)
+    commands.push_back(counterpart_command(command, panes_[source], pane));
+  for (std::size_t i = 0; i < size(); ++i) panes_[i].apply(commands[i]);
+  forget_future();
+  if (const auto* pin = std::get_if<Pin>(&command)) {
+    note_pins(panes_[source].world().topology->particles[pin->particle].object);
+  }
+}
+
+// A Pin changes an object's `pins`, and to other numbers in a pane that builds it differently.
+void Comparison::note_pins(Index object) {
+  const std::string prefix = scene().objects[object].name + '.';
+  const std::string path = prefix + "pins";
+  const auto pins_in = [&](std::size_t pane) {
+    return Change{path, value_at(panes_[pane].sandbox().authored(), path)};
+  };
+  const auto rebuilds = [&](const Change& own) {
+    if (!own.path.starts_with(prefix) && !own.path.starts_with("*.")) return false;
+    return overrides(own.path, path) || !setting_at(scene(), own.path).live;
+  };
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (std::ranges::any_of(spec(i).changes, rebuilds)) continue;
+    log_.record(steps(), pins_in(i));
+    break;
+  }
+  for (std::size_t i = 0; i < size(); ++i) {
+    const Change own = pins_in(i);
+    if (!spec_overrides(spec(i), path) && own.value == value_at(log_.present(), path)) continue;
+    log_.record(steps(), i, with_change(spec(i), own));
+  }
+}
+
+void Comparison::forget_future() {
+  for (Pane& pane : panes_) pane.forget_future();
+  clocks_.forget_after(steps());
+  log_.forget_future();
+}
+
+Pane Comparison::branch(std::size_t source, const PaneSpec& spec) const {
+  const Pane& parent = panes_[source];
+  const Memory share = share_of_memory(size());
+  Sandbox sandbox(parent.sandbox().snapshot(), share.timeline_bytes);
+  for (const Change& change : differences(sandbox.authored(), with_spec(log_.present(), spec))) {
+    sandbox.apply(change);
+  }
+  // An event may have set the same path, and the pane's own value is to win.
+  for (const Change& change : spec.changes) {
+    if (value_at(sandbox.scene(), change.path) != change.value) sandbox.apply(change);
+  }
+  Pane pane(std::move(sandbox), share);
+  pane.first_energy_ = parent.first_energy_;
+  for (const Index particle : parent.trails().particles()) {
+    pane.set_trail(counterpart(particle, parent.sandbox(), pane.sandbox()), true);
+  }
+  return pane;
+}
+
+void Comparison::set_spec(std::size_t pane, const PaneSpec& spec, std::span<const Change> changes) {
+  const std::optional<std::size_t> running = first_running();
+  if (panes_[pane].blow_up() && running && !changes.empty()) {
+    panes_[pane] = branch(*running, spec);
+    Scene shared = log_.present();
+    shared.compare[pane] = spec;
+    begin_past(shared);
+    return;
+  }
+  if (changes.size() > 1) rehearse(panes_[pane].sandbox(), changes);
+  for (const Change& change : changes) panes_[pane].apply(change);
+  forget_future();
+  log_.record(steps(), pane, spec);
+}
+
+void Comparison::change_pane(std::size_t pane, const Change& change) {
+  if (size() == 1) {
+    perform(change);
+  } else {
+    set_spec(pane, with_change(spec(pane), change), {&change, 1});
+  }
+}
+
+void Comparison::clear_pane_change(std::size_t pane, std::string_view path) {
+  PaneSpec fewer = spec(pane);
+  std::erase_if(fewer.changes, [&](const Change& own) { return overrides(path, own.path); });
+  set_spec(pane, fewer,
+           differences(panes_[pane].sandbox().authored(), with_spec(log_.present(), fewer)));
+}
+
+void Comparison::rename_pane(std::size_t pane, std::string label) {
+  set_spec(pane, {std::move(label), spec(pane).changes}, {});
+}
+
+void Comparison::add_pane(const PaneSpec& spec) {
+  if (size() == max_panes) {
+    throw InputError(fmt::format("a comparison has at most {} panes", max_panes));
+  }
+  Scene shared = log_.present();
+  shared.compare.push_back(spec);
+  panes_.push_back(branch(first_running().value_or(0), spec));
+  begin_past(shared);
+}
+
+void Comparison::remove_pane(std::size_t pane) {
+  if (size() == 1) throw InputError("the only pane cannot be removed");
+  Scene shared = log_.present();
+  shared.compare.erase(shared.compare.begin() + static_cast<std::ptrdiff_t>(pane));
+  if (shared.compare.size() == 1) {
+    shared = variant_of(shared, 0);
+    shared.compare.emplace_back();
+  }
+  panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(pane));
+  // With no pane running, the clock goes back to where one can be tried again.
+  if (!first_running()) clock_ = panes_.front().clock();
+  begin_past(shared);
+}
+
+void Comparison::compare_with_verlet() {
+  const std::size_t source = first_running().value_or(0);
+  Scene shared = log_.present();
+  shared.compare = {{"", {{"world.solver", "xpbd"}}}, {"", {{"world.solver", "verlet"}}}};
+  std::vector<Pane> pair;
+  pair.reserve(max_panes);
+  for (const PaneSpec& each : shared.compare) pair.push_back(branch(source, each));
+  panes_ = std::move(pair);
+  begin_past(shared);
+}
+
+void Comparison::set_trail(Index particle, bool shown, std::size_t source) {
+  check_particle(particle, panes_[source]);
+  for (Pane& pane : panes_) {
+    pane.set_trail(counterpart(particle, panes_[source].sandbox(), pane.sandbox()), shown);
+  }
+}
+
+void Comparison::clear_trails() {
+  for (Pane& pane : panes_) pane.trails_.clear();
+}
+
+}  // namespace taut

@@ -1,0 +1,120 @@
+#include "lab/pane.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lab/variants.hpp"
+
+namespace taut {
+
+namespace {
+constexpr int steps_to_smooth = 60;
+}
+
+Pane::Pane(Sandbox sandbox, Memory memory)
+    : sandbox_(std::move(sandbox)),
+      clocks_(clock()),
+      history_(memory.history_bytes),
+      recording_(memory.history_bytes > 0) {
+  first_energy_ = readings().world[Quantity::energy];
+  record();
+}
+
+const Readings& Pane::readings() const {
+  if (!readings_) readings_ = take_readings(world(), sandbox_.step_seconds());
+  return *readings_;
+}
+
+PaneStats Pane::stats() const {
+  const Reading& now = readings().world;
+  PaneStats stats{.step_seconds = step_seconds_ * steps_per_tick_,
+                  .stretch = now[Quantity::stretch],
+                  .worst_stretch = now[Quantity::worst_stretch],
+                  .energy = now[Quantity::energy],
+                  .energy_change = now[Quantity::energy] - first_energy_};
+  const std::span<const History::Row> rows = history_.rows(whole_world);
+  double count = 1;
+  for (auto row = std::ranges::upper_bound(rows, clock().time() - 1, {}, &History::Row::time);
+       row != rows.end() && row->step < clock().steps; ++row) {
+    stats.stretch += row->reading[Quantity::stretch];
+    stats.worst_stretch += row->reading[Quantity::worst_stretch];
+    ++count;
+  }
+  stats.stretch /= count;
+  stats.worst_stretch /= count;
+  return stats;
+}
+
+void Pane::step() {
+  blow_up_ = sandbox_.step();
+  readings_.reset();
+  if (blow_up_) return;
+  // A plain mean at first, then a fading one. The first step also builds the solver's caches, so
+  // the second replaces it. A step that the system interrupted counts for no more than a slow one.
+  const int weight = std::clamp(steps_timed_++, 1, steps_to_smooth);
+  const double seconds = sandbox_.step_seconds();
+  step_seconds_ +=
+      ((weight > 1 ? std::min(seconds, 2 * step_seconds_) : seconds) - step_seconds_) / weight;
+  record();
+}
+
+void Pane::advance_to(double time, double tick) {
+  while (!blow_up_ && is_before(clock(), time)) step();
+  steps_per_tick_ = tick / world().settings.timestep;
+}
+
+void Pane::seek_to(double time) {
+  sandbox_.seek(clocks_.step_reaching(time));
+  readings_.reset();
+  blow_up_.reset();
+  // A pane that blew up before that time does so again.
+  while (!blow_up_ && is_before(clock(), time)) step();
+}
+
+void Pane::apply(const Command& command) {
+  const std::size_t particles = world().topology->particles.size();
+  const WorldSettings before = world().settings;
+  sandbox_.apply(command);
+  if (changes_view(command)) return;
+
+  const WorldSettings& after = world().settings;
+  const bool renumbered = particles != world().topology->particles.size();
+  if (renumbered) trails_.clear();
+  if (renumbered || before.solver != after.solver || before.substeps != after.substeps ||
+      before.iterations != after.iterations) {
+    steps_timed_ = 0;
+  }
+  if (!std::holds_alternative<Drag>(command)) readings_.reset();
+  clocks_.forget_after(clock().steps);
+  history_.forget_after(clock().steps);
+  trails_.forget_after(clock().steps);
+}
+
+// Any command starts a new future, even one that changes nothing.
+void Pane::forget_future() {
+  if (clocks_.latest().steps == clock().steps) return;
+  const std::optional<Hand>& hand = world().state.hand;
+  apply(hand ? Command{Drag{hand->target}} : Command{Release{}});
+}
+
+void Pane::set_trail(Index particle, bool shown) {
+  if (shown) {
+    trails_.follow(particle, world().state);
+  } else {
+    trails_.unfollow(particle);
+  }
+}
+
+void Pane::set_memory(Memory memory) {
+  sandbox_.set_timeline_budget(memory.timeline_bytes);
+  history_.set_budget(memory.history_bytes);
+  recording_ = memory.history_bytes > 0;
+}
+
+void Pane::record() {
+  clocks_.note(clock());
+  trails_.record(world().state);
+  if (recording_) history_.record(clock(), readings());
+}
+
+}  // namespace taut

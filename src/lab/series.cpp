@@ -1,0 +1,87 @@
+#include "lab/series.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace taut {
+
+namespace {
+
+// Over time rather than over samples, which may be uneven.
+double mean_between(std::span<const Sample> series, double from, double to) {
+  double area = 0;
+  double duration = 0;
+  for (std::size_t i = 1; i < series.size(); ++i) {
+    const double width = std::min(series[i].time, to) - std::max(series[i - 1].time, from);
+    if (width <= 0) continue;
+    area += width * (series[i - 1].value + series[i].value) / 2;
+    duration += width;
+  }
+  return duration > 0 ? area / duration : series.back().value;
+}
+
+// When the series rises through `level` on its way from `margin` below it to `margin` above it.
+// The margin keeps a ripple from counting.
+std::vector<double> rising_times(std::span<const Sample> series, double level, double margin) {
+  std::vector<double> times;
+  bool has_been_low = false;
+  double crossing = 0;
+  for (std::size_t i = 1; i < series.size(); ++i) {
+    const double before = series[i - 1].value - level;
+    const double after = series[i].value - level;
+    if (before < -margin) has_been_low = true;
+    if (before < 0 && after >= 0) {
+      crossing = std::lerp(series[i - 1].time, series[i].time, before / (before - after));
+    }
+    if (has_been_low && after > margin) {
+      times.push_back(crossing);
+      has_been_low = false;
+    }
+  }
+  return times;
+}
+
+// The mean length of the last cycles, back to one that differs, with `rises` rises in each cycle.
+Period last_even_cycles(std::span<const double> times, std::size_t rises) {
+  constexpr double tolerance = 0.05;
+  const std::size_t last = times.size() - 1;
+  const double latest = times[last] - times[last - rises];
+  std::size_t first = last - rises;
+  while (first > 0 &&
+         std::abs(times[first - 1 + rises] - times[first - 1] - latest) < tolerance * latest) {
+    --first;
+  }
+  const std::size_t cycles = (last - first) / rises;
+  return {(times[last] - times[last - cycles * rises]) / static_cast<double>(cycles),
+          static_cast<int>(cycles)};
+}
+
+}  // namespace
+
+std::optional<Period> estimate_period(std::span<const Sample> series) {
+  if (series.size() < 4) return std::nullopt;
+  // The level comes from the later half, where a damped or retuned oscillation now is.
+  const std::span<const Sample> late = series.subspan(series.size() / 2);
+  const auto [low, high] = std::ranges::minmax(late, {}, &Sample::value);
+  const double swing = high.value - low.value;
+  if (swing <= 1e-9 * std::max(1e-3, std::abs(high.value))) return std::nullopt;
+
+  const double margin = 0.05 * swing;
+  std::vector<double> times = rising_times(series, (low.value + high.value) / 2, margin);
+  if (times.size() < 2) return std::nullopt;
+  // The mean over a whole cycle is a truer middle when the swing decays.
+  const double level = mean_between(series, times[times.size() - 2], times.back());
+  times = rising_times(series, level, margin / 2);
+  if (times.size() < 2) return std::nullopt;
+  if (times.size() == 2) return last_even_cycles(times, 1);
+
+  // A strong overtone makes a wave rise more than once in each cycle.
+  for (std::size_t rises = 1; rises <= 3 && rises < times.size(); ++rises) {
+    const Period period = last_even_cycles(times, rises);
+    const int needed = times.size() > 6 * rises ? 3 : 2;
+    if (period.cycles >= needed) return period;
+  }
+  return std::nullopt;
+}
+
+}  // namespace taut

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace taut {
+
+// Looks for the number of substeps at which some cost or error equals a target, in few trials.
+// The value is taken to go roughly as substeps^exponent: 1 for time, -2 for stretch.
+class SubstepSearch {
+ public:
+  struct Trial {
+    int substeps = 1;
+    double value = 0;  // infinite if the trial blew up, which calls for more substeps
+  };
+
+  SubstepSearch(double target, double exponent, int first_guess, int most)
+      : target_(target), exponent_(exponent), first_guess_(first_guess), most_(most) {}
+
+  // What to try; none once no further trial could do better.
+  [[nodiscard]] std::optional<int> next() const;
+  void report(Trial trial) { trials_.push_back(trial); }
+
+  // The trial nearest to the target, by its place in the order of reporting.
+  [[nodiscard]] std::optional<std::size_t> best() const;
+  // Whether the best is near the target, or the target lies between it and a whole step from it.
+  [[nodiscard]] bool reached() const;
+
+ private:
+  // The logarithm of the factor by which the trial's substeps seem to be too few.
+  [[nodiscard]] double shortfall(const Trial& trial) const;
+  [[nodiscard]] double miss(const Trial& trial) const;
+  [[nodiscard]] const Trial* most_that_is_too_few() const;
+  [[nodiscard]] const Trial* fewest_that_is_too_many() const;
+
+  double target_;
+  double exponent_;
+  int first_guess_;
+  int most_;
+  std::vector<Trial> trials_;
+};
+
+}  // namespace taut

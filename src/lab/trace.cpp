@@ -1,0 +1,108 @@
+#include "lab/trace.hpp"
+
+#include <fmt/compile.h>
+
+#include <cmath>
+#include <iterator>
+#include <utility>
+
+#include "io/json.hpp"
+
+namespace taut {
+
+namespace {
+
+void append(std::string& out, double number) {
+  if (std::isfinite(number)) {
+    fmt::format_to(std::back_inserter(out), FMT_COMPILE("{}"), number);
+  } else {
+    out += "null";
+  }
+}
+
+template <typename Number, std::size_t count>
+void append(std::string& out, const std::array<Number, count>& numbers) {
+  for (std::size_t i = 0; i < count; ++i) {
+    out += i == 0 ? '[' : ',';
+    append(out, numbers[i]);
+  }
+  out += ']';
+}
+
+void append(std::string& out, const Vec3& vector) {
+  append(out, std::array{vector.x, vector.y, vector.z});
+}
+
+// Writes `"key":[...],` with `item(index)` for each of the indices.
+template <typename Item>
+void append_list(std::string& out, std::string_view key, const std::vector<Index>& indices,
+                 const Item& item) {
+  out.append("\"").append(key).append("\":[");
+  for (const Index index : indices) {
+    append(out, item(index));
+    out += ',';
+  }
+  if (!indices.empty()) out.pop_back();
+  out += "],";
+}
+
+// Each particle's number within its own object.
+std::vector<Index> local_numbers(const Topology& topology) {
+  std::vector<Index> local(topology.particles.size());
+  for (const Object& object : topology.objects) {
+    for (Index i = 0; i < object.particles.size(); ++i) local[object.particles[i]] = i;
+  }
+  return local;
+}
+
+std::string make_up(const Topology& topology, const Object& object,
+                    const std::vector<Index>& local) {
+  std::string out;
+  append_list(out, "mass", object.particles, [&](Index i) { return topology.particles[i].mass; });
+  append_list(out, "links", object.links, [&](Index i) {
+    return std::array{local[topology.links[i].a], local[topology.links[i].b]};
+  });
+  append_list(out, "rest", object.links, [&](Index i) { return topology.links[i].rest_length(); });
+  append_list(out, "triangles", object.triangles, [&](Index i) {
+    const auto [a, b, c] = topology.triangles[i];
+    return std::array{local[a], local[b], local[c]};
+  });
+  return out;
+}
+
+void append_motion(std::string& out, const State& state, const Object& object) {
+  append_list(out, "x", object.particles, [&](Index i) { return state.position[i]; });
+  append_list(out, "v", object.particles, [&](Index i) { return state.velocity[i]; });
+  append_list(out, "tension", object.links,
+              [&](Index i) { return i < state.tension.size() ? state.tension[i] : 0.0; });
+}
+
+}  // namespace
+
+std::string Trace::line(const World& world) {
+  const Topology& topology = *world.topology;
+  const bool changed = std::exchange(topology_, world.topology) != world.topology;
+  const std::vector<Index> local = changed ? local_numbers(topology) : std::vector<Index>{};
+  make_ups_.resize(topology.objects.size());
+
+  std::string out = R"({"t":)";
+  append(out, world.state.clock.time());
+  out += R"(,"objects":{)";
+  for (std::size_t i = 0; i < topology.objects.size(); ++i) {
+    const Object& object = topology.objects[i];
+    if (object.particles.empty()) continue;
+    if (out.back() == '}') out += ',';
+    out += json_string(object.name) + ":{";
+    append_motion(out, world.state, object);
+    if (changed) {
+      std::string present = make_up(topology, object, local);
+      if (present != make_ups_[i]) out += present;
+      make_ups_[i] = std::move(present);
+    }
+    out.back() = '}';  // in place of the last comma
+  }
+  out += "}}\n";
+  return out;
+}
+
+}  // namespace taut

@@ -1,0 +1,176 @@
+#include "lab/variants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "io/json.hpp"
+#include "scene/build.hpp"
+#include "scene/fault.hpp"
+#include "scene/paths.hpp"
+
+namespace taut {
+
+namespace {
+
+void add_differences(std::string_view owner, const Settings& from, const Settings& to,
+                     std::vector<Change>& changes) {
+  for (const Setting& setting : to.declarations()) {
+    const Value& wanted = to.given().member(setting.key);
+    if (from.given().member(setting.key) == wanted) continue;
+    changes.push_back({fmt::format("{}.{}", owner, setting.key), wanted});
+  }
+}
+
+std::string describe_setting(const Scene& scene, const std::string& path) {
+  const Value value = value_at(scene, path);
+  if (path == "world.solver") return solver_label(value.text());
+  if (path == "world.substeps" || path == "world.iterations") {
+    const std::string_view plural = std::string_view(path).substr(path.find('.') + 1);
+    return fmt::format("{} {}", value.number(),
+                       plural.substr(0, plural.size() - (value.number() == 1 ? 1 : 0)));
+  }
+  const bool general = path.starts_with("world.") || path.starts_with("view.") || path[0] == '*';
+  const std::string name = general ? path.substr(path.find('.') + 1) : path;
+  if (value.is_null()) return "no " + name;
+  if (value.is_text()) return fmt::format("{} {}", name, value.text());
+  if (!value.is_number()) {
+    const std::string json = to_json(value);
+    return json.size() <= 24 ? fmt::format("{} {}", name, json) : "own " + name;
+  }
+  const std::string_view unit = setting_at(scene, path).unit;
+  return fmt::format("{} {:.4g}{}{}", name, value.number(), unit.empty() ? "" : " ", unit);
+}
+
+bool built_alike(Index object, const Sandbox& a, const Sandbox& b) {
+  const Object& in_a = a.world().topology->objects[object];
+  const Object& in_b = b.world().topology->objects[object];
+  // A cloth of 4 × 6 has the counts of one of 6 × 4, but other neighbours.
+  const auto spans = [](const Topology& topology, Index link) {
+    return topology.links[link].b - topology.links[link].a;
+  };
+  return in_a.particles.size() == in_b.particles.size() &&
+         (in_a.links.size() != in_b.links.size() ||
+          std::ranges::equal(in_a.links, in_b.links, [&](Index first, Index second) {
+            return spans(*a.world().topology, first) == spans(*b.world().topology, second);
+          }));
+}
+
+}  // namespace
+
+Scene variant_of(const Scene& shared, std::size_t pane) {
+  Scene scene = shared;
+  scene.compare.clear();
+  if (scene.progress.size() > 1) scene.progress = {shared.progress[pane]};
+  if (shared.compare.empty()) return scene;
+  try {
+    for (const Change& change : shared.compare[pane].changes) change_scene(scene, change);
+  } catch (const Fault& fault) {
+    throw fault.in_file(shared.source);
+  }
+  return scene;
+}
+
+std::vector<Change> differences(const Scene& from, const Scene& to) {
+  std::vector<Change> changes;
+  add_differences("world", from.world, to.world, changes);
+  add_differences("view", from.view, to.view, changes);
+  for (std::size_t i = 0; i < from.objects.size(); ++i) {
+    add_differences(from.objects[i].name, from.objects[i].settings, to.objects[i].settings,
+                    changes);
+  }
+  return changes;
+}
+
+bool spec_overrides(const PaneSpec& spec, std::string_view path) {
+  return std::ranges::any_of(spec.changes,
+                             [&](const Change& own) { return overrides(own.path, path); });
+}
+
+PaneSpec with_change(PaneSpec spec, const Change& change) {
+  std::erase_if(spec.changes, [&](const Change& own) { return overrides(change.path, own.path); });
+  spec.changes.push_back(change);
+  return spec;
+}
+
+std::vector<Change> changes_for_pane(const PaneSpec& spec, const Change& change) {
+  if (spec_overrides(spec, change.path)) return {};
+  std::vector<Change> changes{change};
+  for (const Change& own : spec.changes) {
+    if (overrides(change.path, own.path)) changes.push_back(own);
+  }
+  return changes;
+}
+
+bool changes_view(const Command& command) {
+  const auto* change = std::get_if<Change>(&command);
+  return change != nullptr && change->path.starts_with("view.");
+}
+
+bool changes_an_object(const Change& change) {
+  return !change.path.starts_with("world.") && !change.path.starts_with("view.");
+}
+
+std::string solver_label(std::string_view solver) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> labels{{
+      {"xpbd", "XPBD"},
+      {"verlet", "Verlet"},
+      {"verlet-fast", "Fast Verlet"},
+      {"symplectic", "Symplectic Euler"},
+      {"euler", "Explicit Euler"},
+      {"rk4", "Runge-Kutta 4"},
+  }};
+  for (const auto& [key, label] : labels) {
+    if (key == solver) return std::string(label);
+  }
+  return std::string(solver);
+}
+
+std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs) {
+  std::vector<std::string> paths;
+  for (const PaneSpec& spec : specs) {
+    for (const Change& change : spec.changes) {
+      if (std::ranges::find(paths, change.path) != paths.end()) continue;
+      paths.insert(change.path == "world.solver" ? paths.begin() : paths.end(), change.path);
+    }
+  }
+  if (paths.empty()) paths.emplace_back("world.solver");
+  std::string description;
+  for (const std::string& path : paths) {
+    description += (description.empty() ? "" : ", ") + describe_setting(scene, path);
+  }
+  return description;
+}
+
+Index counterpart(Index particle, const Sandbox& from, const Sandbox& to) {
+  const Topology& source = *from.world().topology;
+  const Index object = source.particles[particle].object;
+  const std::vector<Index>& own = source.objects[object].particles;
+  const std::vector<Index>& others = to.world().topology->objects[object].particles;
+  if (built_alike(object, from, to)) return others[std::ranges::find(own, particle) - own.begin()];
+
+  const Vec3 start = build_world(from.scene()).state.position[particle];
+  const std::vector<Vec3> starts = build_world(to.scene()).state.position;
+  return std::ranges::min(others, {},
+                          [&](Index other) { return length_squared(starts[other] - start); });
+}
+
+Grip counterpart(const Grip& grip, const Sandbox& from, const Sandbox& to) {
+  int heaviest = 0;
+  for (int slot = 1; slot < 3; ++slot) {
+    if (grip.weights[slot] > grip.weights[heaviest]) heaviest = slot;
+  }
+  const Index main = grip.particles[heaviest];
+  Grip mapped{glm::vec<3, Index>(counterpart(main, from, to))};
+  if (!built_alike(from.world().topology->particles[main].object, from, to)) return mapped;
+  mapped.weights = grip.weights;
+  for (int slot = 0; slot < 3; ++slot) {
+    if (grip.weights[slot] != 0)
+      mapped.particles[slot] = counterpart(grip.particles[slot], from, to);
+  }
+  return mapped;
+}
+
+}  // namespace taut

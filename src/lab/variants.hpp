@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sandbox/sandbox.hpp"
+
+// How the variants of one scene relate to it and to each other.
+namespace taut {
+
+// The shared scene as one pane has it: with its changes, its progress and no other panes.
+// A scene that compares nothing is its own first variant. Throws InputError.
+Scene variant_of(const Scene& shared, std::size_t pane);
+
+// The changes that give `from` the settings of `to`, a variant of the same scene.
+std::vector<Change> differences(const Scene& from, const Scene& to);
+
+// Whether the spec sets all of what `path` names.
+bool spec_overrides(const PaneSpec& spec, std::string_view path);
+
+// The spec with `change` in place of whatever that overrides.
+PaneSpec with_change(PaneSpec spec, const Change& change);
+
+// What a pane must do when the shared scene gets `change`: nothing if it overrides that path, and
+// otherwise the change and then those of its own that the change would undo.
+std::vector<Change> changes_for_pane(const PaneSpec& spec, const Change& change);
+
+bool changes_view(const Command& command);
+bool changes_an_object(const Change& change);
+
+// What sets `scene` apart among `specs`: its value for each setting that any of them changes.
+std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs);
+
+// "Verlet" for "verlet", and so on.
+std::string solver_label(std::string_view solver);
+
+// The particle of `to` that stands for a particle of `from`. Where the two have built the object
+// differently, it is the one that started nearest.
+Index counterpart(Index particle, const Sandbox& from, const Sandbox& to);
+
+// Likewise for a grip. On an object built differently, it becomes a grip on one particle.
+Grip counterpart(const Grip& grip, const Sandbox& from, const Sandbox& to);
+
+}  // namespace taut
