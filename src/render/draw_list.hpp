@@ -30,6 +30,7 @@ struct Stroke {
   Color from_color;
   Color to_color;
   float relief = 1;  // 1 is lit as a solid; 0 is flat, like ink
+  float core = 0;    // the share of a ball's radius that has `to_color`
 };
 
 struct MeshVertex {
@@ -71,7 +72,7 @@ struct Label {
 
 // A symbol of a fixed size on the screen, over everything else.
 struct Marker {
-  enum class Shape : std::uint8_t { pin, ring, dot };
+  enum class Shape : std::uint8_t { ring, dot };
   Offset at{0};
   Shape shape = Shape::ring;
   float radius = 6;  // pixels

@@ -7,6 +7,7 @@
 #include "render/annotations.hpp"
 #include "render/camera.hpp"
 #include "render/draw_list.hpp"
+#include "render/scales.hpp"
 #include "render/view.hpp"
 
 namespace taut {
@@ -18,10 +19,15 @@ struct EnergyBar {
   double joules = 0;
 };
 
+struct Figure {
+  std::string value;    // "0.31 ms"
+  std::string caption;  // "per step"
+};
+
 struct PaneFrame {
   DrawList list;
-  std::string label;                 // empty for a single pane
-  std::vector<std::string> figures;  // such as "0.31 ms a step"; none for a single pane
+  std::string label;            // empty for a single pane
+  std::vector<Figure> figures;  // none for a single pane, whose pictures then repeat exactly
   std::vector<EnergyBar> energy;
   std::string note;  // why it has stopped
 };
@@ -30,8 +36,7 @@ struct PaneFrame {
 struct Frame {
   View view;
   Camera camera;
-  Range color_range{0, 1};  // in the legend's unit
-  double energy_range = 1;  // J: the length of a full bar
+  Scales scales;
   std::vector<PaneFrame> panes;
 };
 
@@ -56,6 +61,8 @@ class Composer {
 
  private:
   Frame frame_;
+  Scaler scaler_;
+  std::vector<Vec3> positions_;
 };
 
 }  // namespace taut

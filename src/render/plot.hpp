@@ -32,7 +32,7 @@ struct Plot {
 };
 
 // The recorded measures of every pane, overlaid, in the scene's theme. `now` is marked while the
-// comparison is rewound. A measure that was not recorded is left out.
+// comparison is rewound. A measure that the world lacks is left out.
 Plot make_plot(const Comparison& comparison, const PlotSpec& spec);
 
 // The x under a pixel of a plot drawn at this size and scale; none outside its charts.

@@ -1,0 +1,2 @@
+// The shadow map needs only the depth.
+void main() {}

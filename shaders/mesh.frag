@@ -1,0 +1,29 @@
+uniform sampler2DShadow shadow_map;
+
+in vec3 normal;
+in vec3 to_viewer;
+in vec3 in_shadow_map;
+in vec4 color;
+
+out vec4 result;
+
+void main() {
+  vec3 viewer = normalize(to_viewer);
+  vec3 n = normal * inversesqrt(max(dot(normal, normal), 1e-12));
+  if (!gl_FrontFacing) n = -n;
+
+  // What light passes through is not shaded by its own far side.
+  float sun = color.a < 1.0 ? 1.0 : sunlight(shadow_map, in_shadow_map);
+  float facing = dot(n, to_light.xyz);
+  float key = max(facing, 0.0) * sun;
+  float sky = 0.5 + 0.5 * facing;  // soft, so that folds show on the shaded side too
+  float fill = abs(dot(n, viewer));
+  float gloss = max(dot(n, normalize(to_light.xyz + viewer)), 0.0);
+  gloss *= gloss;
+  gloss *= gloss;
+  gloss *= gloss;
+  gloss *= gloss;
+
+  vec3 lit = color.rgb * (0.3 + 0.24 * sky + 0.32 * fill + 0.3 * key) + 0.14 * gloss * gloss * sun;
+  result = vec4(lit, color.a);
+}

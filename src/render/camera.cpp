@@ -1,0 +1,107 @@
+#include "render/camera.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+namespace taut {
+namespace {
+
+// The valid ranges of the camera's settings, so that any camera can be saved.
+constexpr double max_pitch = 89;
+constexpr double min_distance = 1e-3;
+constexpr double max_reach = 1e9;
+
+Vec3 within_reach(const Vec3& point) {
+  return clamp(point, -max_reach, max_reach);
+}
+
+}  // namespace
+
+void Camera::orbit(double yaw_by, double pitch_by) {
+  if (flat) yaw = pitch = 0;
+  flat = false;
+  yaw = std::remainder(yaw + yaw_by, 360.0);
+  pitch = std::clamp(pitch + pitch_by, -max_pitch, max_pitch);
+}
+
+void Camera::pan(Vec2 drag, const Rect& pane) {
+  const Lens lens(*this, pane);
+  target = within_reach(lens.unproject(pane.center() - drag, distance));
+}
+
+void Camera::zoom(double factor, Vec2 pixel, const Rect& pane) {
+  const Vec3 still = Lens(*this, pane).unproject(pixel, distance);
+  const double next = std::clamp(distance * factor, min_distance, max_reach);
+  target = within_reach(still + (target - still) * (next / distance));
+  distance = next;
+}
+
+void Camera::frame(const Bounds& box) {
+  constexpr double slope = height_per_distance / 2;  // of the top edge of the view
+  constexpr double margin = 1.18;
+  constexpr double widest =
+      2;  // a wider subject is seen from further off, not through a wider lens
+
+  target = within_reach((box.low + box.high) / 2.0);
+  Vec3 half = (box.high - box.low) * (margin / 2);
+  if (length(half) < min_distance / 10) half = Vec3(0.5);  // a lone particle has no size to go by
+
+  const Lens lens(*this, {0, 0, 1, 1});
+  std::array<Vec3, 8> corners{};  // how far each is to the side, up or down, and toward the eye
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 corner =
+        half * Vec3((i & 1) != 0 ? 1 : -1, (i & 2) != 0 ? 1 : -1, (i & 4) != 0 ? 1 : -1);
+    corners[i] = {std::abs(dot(corner, lens.right())), std::abs(dot(corner, lens.up())),
+                  flat ? 0 : -dot(corner, lens.forward())};
+  }
+
+  distance = length(half) * (flat ? 0.01 : 1.5);
+  for (const Vec3& corner : corners) {
+    distance = std::max(distance, corner.z + std::max(corner.y, corner.x / widest) / slope);
+  }
+  aspect = 0.25;
+  for (const Vec3& corner : corners) {
+    aspect = std::max(aspect, corner.x / ((distance - corner.z) * slope));
+  }
+  distance = std::clamp(distance, min_distance, max_reach);
+}
+
+Lens::Lens(const Camera& camera, const Rect& pane) : camera_(camera), pane_(pane) {
+  if (!camera.flat) {
+    const double yaw = glm::radians(camera.yaw);
+    const double pitch = glm::radians(camera.pitch);
+    forward_ =
+        -Vec3(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch));
+    right_ = {std::cos(yaw), 0, -std::sin(yaw)};
+    up_ = cross(right_, forward_);
+  }
+  eye_ = camera.target - forward_ * camera.distance;
+  const double fitting_height = std::max(std::min(pane.height, pane.width / camera.aspect), 1e-3);
+  target_metres_per_pixel_ = Camera::height_per_distance * camera.distance / fitting_height;
+}
+
+double Lens::metres_per_pixel(double depth) const {
+  return target_metres_per_pixel_ * (camera_.flat ? 1 : depth / camera_.distance);
+}
+
+std::optional<Vec2> Lens::project(const Vec3& point) const {
+  const double metres = metres_per_pixel(depth(point));
+  if (!(metres > 0)) return std::nullopt;
+  const Vec3 offset = point - camera_.target;
+  return pane_.center() + Vec2(dot(offset, right_), -dot(offset, up_)) / metres;
+}
+
+Vec3 Lens::unproject(Vec2 pixel, double depth) const {
+  const Vec2 offset = (pixel - pane_.center()) * metres_per_pixel(depth);
+  return camera_.target + forward_ * (depth - camera_.distance) + right_ * offset.x -
+         up_ * offset.y;
+}
+
+Ray Lens::ray(Vec2 pixel) const {
+  const Vec3 origin = unproject(pixel, 0);
+  return {origin, normalize(unproject(pixel, camera_.distance) - origin)};
+}
+
+}  // namespace taut

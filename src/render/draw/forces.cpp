@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "physics/queries.hpp"
+#include "render/draw/subject.hpp"
+#include "render/numbers.hpp"
+
+namespace taut {
+namespace {
+
+struct Force {
+  Vec3 at{0};
+  Vec3 newtons{0};
+  std::string_view name;  // empty for no label
+  Color color;
+};
+
+// What a link does to the particle at one of its ends.
+Force link_force(const Subject& subject, Index index, Index end) {
+  const Link& link = subject.topology().links[index];
+  const Vec3 along = subject.positions[end == link.a ? link.b : link.a] - subject.positions[end];
+  const double tension = link_value(subject.world, index, Coloring::tension);
+  return {subject.positions[end], length(along) > 0 ? normalize(along) * tension : Vec3(0),
+          tension >= 0 ? "tension" : "thrust", subject.style().tension};
+}
+
+std::vector<Force> forces_on_particle(const Subject& subject, Index index) {
+  const Topology& topology = subject.topology();
+  const Particle& particle = topology.particles[index];
+  const Object& object = topology.objects[particle.object];
+  const Vec3& at = subject.positions[index];
+
+  std::vector<Force> forces{
+      {at, subject.world.settings.gravity * particle.mass, "weight", subject.style().weight}};
+  for (Index i = 0; i < topology.links.size(); ++i) {
+    if (topology.links[i].a == index || topology.links[i].b == index) {
+      forces.push_back(link_force(subject, i, index));
+    }
+  }
+  if (object.chamber != no_index) {
+    const auto place = std::ranges::find(object.particles, index) - object.particles.begin();
+    const std::vector<Vec3> gas = gas_forces(subject.world, topology.chambers[object.chamber]);
+    forces.push_back({at, gas[static_cast<std::size_t>(place)], "gas", subject.style().pressure});
+  }
+  if (particle.pinned) {
+    // It does not accelerate, so the pin supplies whatever balances the rest.
+    Vec3 sum{0};
+    for (const Force& force : forces) sum += force.newtons;
+    forces.push_back({at, -sum, "pin", subject.style().text});
+  }
+  return forces;
+}
+
+std::vector<Force> forces_of_link(const Subject& subject, Index index) {
+  const Link& link = subject.topology().links[index];
+  std::vector<Force> forces{link_force(subject, index, link.a), link_force(subject, index, link.b)};
+  // Drawn as the pull of its ends on the link, since the link's pull on them would overlap.
+  for (Force& force : forces) force.newtons = -force.newtons;
+  forces.back().name = {};
+  return forces;
+}
+
+std::vector<Force> weight_of_object(const Subject& subject, const Object& object) {
+  double mass = 0;
+  Vec3 moment{0};
+  for (const Index i : object.particles) {
+    mass += subject.topology().particles[i].mass;
+    moment += subject.positions[i] * subject.topology().particles[i].mass;
+  }
+  if (mass == 0) return {};
+  return {{moment / mass, subject.world.settings.gravity * mass, "weight", subject.style().weight}};
+}
+
+std::vector<Force> forces_on_selection(const Subject& subject) {
+  const Focus& selected = subject.annotations.selected;
+  const Topology& topology = subject.topology();
+  if (selected.link < topology.links.size()) return forces_of_link(subject, selected.link);
+  if (selected.particle < topology.particles.size())
+    return forces_on_particle(subject, selected.particle);
+  if (selected.object < topology.objects.size())
+    return weight_of_object(subject, topology.objects[selected.object]);
+  return {};
+}
+
+}  // namespace
+
+// The arrows share one scale, on which the largest force has a fixed length.
+void draw_forces(const Subject& subject, DrawList& list) {
+  constexpr double longest_pixels = 84;
+  constexpr std::size_t most_labels = 8;
+  std::vector<Force> forces = forces_on_selection(subject);
+  std::erase_if(forces, [](const Force& force) { return !(length(force.newtons) > 1e-9); });
+  if (forces.empty()) return;
+  std::ranges::stable_sort(forces, std::greater{},
+                           [](const Force& force) { return length(force.newtons); });
+  const double metres_per_newton =
+      longest_pixels * subject.nominal_pixel() / length(forces.front().newtons);
+
+  for (std::size_t i = 0; i < forces.size(); ++i) {
+    const Force& force = forces[i];
+    const Offset tip = list.offset(force.at + force.newtons * metres_per_newton);
+    list.top_arrows.push_back(ink(list.offset(force.at), tip, 2.4F, force.color));
+    if (force.name.empty() || (i >= most_labels && force.name != "weight")) continue;
+    const Vec3 behind = force.at - normalize(force.newtons) * subject.nominal_pixel();
+    list.labels.push_back(
+        {tip, list.offset(behind),
+         fmt::format("{} {}", force.name, format_quantity(length(force.newtons), "N")),
+         force.color});
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,18 @@
+#include "render/draw_list.hpp"
+
+namespace taut {
+
+void DrawList::clear() {
+  for (Mesh* mesh : {&solid, &translucent}) {
+    mesh->vertices.clear();
+    mesh->indices.clear();
+  }
+  for (auto* strokes : {&points, &lines, &wires, &arrows, &top_lines, &top_arrows})
+    strokes->clear();
+  grounds.clear();
+  instances.clear();
+  markers.clear();
+  labels.clear();
+}
+
+}  // namespace taut

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "render/font.hpp"
+#include "render/pixels.hpp"
+
+namespace taut {
+
+struct Font {
+  double size = 13;  // pixels to the em
+  Weight weight = Weight::regular;
+};
+
+// Sets text, and keeps the glyphs that it has met in one grey image for the canvas to draw from.
+class Glyphs {
+ public:
+  static constexpr int atlas_side = 2048;
+
+  struct Placed {
+    Rect box;    // in whole pixels
+    Vec2 texel;  // of the box's top left corner
+  };
+
+  Glyphs();
+  Glyphs(const Glyphs&) = delete;
+  Glyphs& operator=(const Glyphs&) = delete;
+  ~Glyphs();
+
+  // Text is UTF-8, on one line.
+  [[nodiscard]] double width(std::string_view text, Font font) const;
+  std::vector<Placed> set(std::string_view text, Font font, Vec2 baseline_start);
+
+  // Forgets all glyphs if the atlas is filling up. Call it when no placed glyph is still to be
+  // drawn.
+  void make_room();
+
+  // The rows of the atlas that are in use, and a number that changes whenever they do.
+  [[nodiscard]] const std::vector<std::uint8_t>& atlas() const;
+  [[nodiscard]] std::uint64_t revision() const;
+
+ private:
+  struct Store;
+  std::unique_ptr<Store> store_;
+};
+
+}  // namespace taut

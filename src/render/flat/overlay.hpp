@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+
+#include "render/flat/canvas.hpp"
+#include "render/frame.hpp"
+
+namespace taut {
+
+// The flat parts of a frame. Rectangles are in the canvas's points.
+
+// Behind the scene in the flat view: graph paper, and each plane as a line with shaded ground.
+void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane);
+
+// The draw list's markers and labels.
+void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane);
+
+// A pane's label, figures, energy bars and note.
+void paint_pane_cards(Canvas& canvas, const Frame& frame, std::size_t index, const Rect& pane);
+
+// What the panes share: the lines between them, and the key to colours, arrows and lengths.
+void paint_keys(Canvas& canvas, const Frame& frame, std::span<const Rect> panes);
+
+inline constexpr Font small_font{11};
+inline constexpr Font body_font{12.5};
+inline constexpr Font title_font{13.5, Weight::bold};
+inline constexpr double card_margin = 10;
+inline constexpr double card_padding = 10;
+inline constexpr double card_corner = 7;
+
+}  // namespace taut

@@ -1,0 +1,117 @@
+#include "render/frame.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "lab/comparison.hpp"
+#include "render/draw/subject.hpp"
+#include "render/numbers.hpp"
+#include "render/trails.hpp"
+
+namespace taut {
+namespace {
+
+std::vector<Figure> figures_of(const PaneStats& stats) {
+  const double percent = 100 * stats.stretch;
+  return {{format_quantity(1000 * stats.step_seconds, "ms"), "per step"},
+          {std::abs(percent) < 0.001 ? "< 0.001%" : format_quantity(percent, "%"), "stretch"},
+          {format_quantity(stats.energy, "J"), "energy"}};
+}
+
+std::vector<EnergyBar> energy_of(const Pane& pane) {
+  const Reading& reading = pane.readings().world;
+  std::vector<EnergyBar> bars{{"Kinetic", reading[Quantity::kinetic]},
+                              {"Gravity", reading[Quantity::gravitational]},
+                              {"Elastic", reading[Quantity::elastic]}};
+  if (!pane.world().topology->chambers.empty()) bars.push_back({"Gas", reading[Quantity::gas]});
+  bars.push_back({"Total", reading[Quantity::energy]});
+  return bars;
+}
+
+void describe(const Comparison& comparison, std::size_t index, const View& view, PaneFrame& frame) {
+  const Pane& pane = comparison.pane(index);
+  const bool several = comparison.size() > 1;
+  frame.label = several ? comparison.label(index) : "";
+  frame.figures = several ? figures_of(pane.stats()) : std::vector<Figure>{};
+  frame.energy = view.energy_bars ? energy_of(pane) : std::vector<EnergyBar>{};
+  const std::optional<BlowUp>& blow_up = pane.blow_up();
+  frame.note = blow_up ? blow_up->message() : "";
+}
+
+std::span<const Vec3> positions_between(const Sandbox& sandbox, double blend,
+                                        std::vector<Vec3>& room) {
+  const std::span<const Vec3> before = sandbox.previous_positions();
+  const std::vector<Vec3>& after = sandbox.world().state.position;
+  if (blend >= 1 || before.size() != after.size()) return after;
+  room.resize(after.size());
+  for (std::size_t i = 0; i < after.size(); ++i)
+    room[i] = before[i] + (after[i] - before[i]) * blend;
+  return room;
+}
+
+}  // namespace
+
+std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera& camera) {
+  const auto parts = static_cast<double>(count);
+  const double beside = std::min(area.height, area.width / parts / camera.aspect);
+  const double stacked = std::min(area.height / parts, area.width / camera.aspect);
+  // Heights are easier to compare side by side, so stacking has to win clearly.
+  std::size_t columns = stacked > 1.3 * beside ? 1 : count;
+  if (count == 4) columns = 2;
+  const std::size_t rows = count == 0 ? 0 : count / columns;
+
+  const auto edge = [](double start, double size, std::size_t i, std::size_t of) {
+    return start + std::round(size * static_cast<double>(i) / static_cast<double>(of));
+  };
+  std::vector<Rect> panes;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      const double x = edge(area.x, area.width, column, columns);
+      const double y = edge(area.y, area.height, row, rows);
+      panes.push_back({x, y, edge(area.x, area.width, column + 1, columns) - x,
+                       edge(area.y, area.height, row + 1, rows) - y});
+    }
+  }
+  return panes;
+}
+
+const Frame& Composer::compose(const Comparison& comparison, const Camera& camera,
+                               const Extras& extras) {
+  frame_.view = read_view(comparison.scene().view);
+  frame_.camera = camera;
+  frame_.panes.resize(comparison.size());
+
+  // The huge numbers of a pane that blew up must not flatten the scales of those that did not.
+  std::vector<const World*> running;
+  double energy = 0;
+  for (std::size_t i = 0; i < comparison.size(); ++i) {
+    describe(comparison, i, frame_.view, frame_.panes[i]);
+    const bool last_hope = running.empty() && i + 1 == comparison.size();
+    if (comparison.pane(i).blow_up() && !last_hope) continue;
+    running.push_back(&comparison.pane(i).world());
+    for (const EnergyBar& bar : frame_.panes[i].energy)
+      energy = std::max(energy, std::abs(bar.joules));
+  }
+  frame_.scales = scaler_.choose(running, frame_.view, energy);
+
+  const double trail_seconds = frame_.view.trails > 0 ? frame_.view.trails : default_trail_seconds;
+  for (std::size_t i = 0; i < comparison.size(); ++i) {
+    const Pane& pane = comparison.pane(i);
+    const Subject subject{
+        pane.world(),
+        positions_between(pane.sandbox(), comparison.blend(i, extras.blend), positions_),
+        frame_.view,
+        camera,
+        frame_.scales,
+        extras.annotations};
+    DrawList& list = frame_.panes[i].list;
+    build_draw_list(subject, list);
+    for (const Index particle : pane.trails().particles()) {
+      draw_trail(subject, particle,
+                 pane.trails().path(particle, pane.world().state.clock, trail_seconds), list);
+    }
+  }
+  return frame_;
+}
+
+}  // namespace taut

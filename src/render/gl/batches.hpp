@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/draw_list.hpp"
+#include "render/gl/objects.hpp"
+
+namespace taut::gl {
+
+// Each of these takes one call to draw, however much it holds.
+
+// One vertex for each stroke, which a geometry shader widens into a quad.
+class StrokeBatch {
+ public:
+  StrokeBatch();
+
+  void fill(std::span<const Stroke> strokes) { vertices_.fill(strokes); }
+  void draw() const { vertices_.draw(GL_POINTS); }
+
+ private:
+  Vertices vertices_;
+};
+
+class MeshBatch {
+ public:
+  MeshBatch();
+
+  void fill(const Mesh& mesh, std::span<const Instances::Copy> copies);
+  // Once, where it is.
+  void fill(const Mesh& mesh);
+  void draw() const;
+
+ private:
+  Vertices vertices_;
+  Buffer indices_{GL_ELEMENT_ARRAY_BUFFER};
+  Buffer copies_{GL_ARRAY_BUFFER};
+  GLsizei index_count_ = 0;
+  GLsizei copy_count_ = 0;
+};
+
+}  // namespace taut::gl

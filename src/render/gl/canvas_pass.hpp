@@ -1,0 +1,23 @@
+#pragma once
+
+#include "render/flat/canvas.hpp"
+#include "render/gl/objects.hpp"
+#include "render/gl/tile.hpp"
+
+namespace taut::gl {
+
+// Draws a canvas in one call. All canvases must share one Glyphs.
+class CanvasPass {
+ public:
+  CanvasPass();
+
+  void draw(const Canvas& canvas, const Tile& tile);
+
+ private:
+  Program program_{"canvas.vert", "canvas.frag"};
+  Vertices vertices_;
+  Handle atlas_{Type::texture};
+  std::uint64_t atlas_revision_ = 0;
+};
+
+}  // namespace taut::gl

@@ -1,0 +1,84 @@
+#include "render/gl/ground_pass.hpp"
+
+#include <cmath>
+#include <glm/vec4.hpp>
+
+#include "render/grid.hpp"
+#include "render/style.hpp"
+
+namespace taut::gl {
+namespace {
+
+struct GroundVertex {
+  Offset position;
+  glm::vec2 squares;  // of the grid, from a crossing
+  glm::vec2 fade;     // the ground has faded away where this has length 1
+};
+
+void set_color(const Program& program, const char* name, Color color) {
+  const glm::vec4 unit = glm::vec4(color.r, color.g, color.b, color.a) / 255.F;
+  glUniform4f(program.uniform(name), unit.x, unit.y, unit.z, unit.w);
+}
+
+// A plane has no end, so it is drawn as a patch under the target that fades into the background.
+void add_patch(const Ground& ground, const DrawList& list, const Lens& lens, double spacing,
+               std::vector<GroundVertex>& vertices) {
+  const Vec3& normal = ground.normal;
+  if (dot(lens.eye() - ground.point, normal) <= 0) return;  // from behind, it would hide everything
+  const Vec3 u =
+      normalize(cross(normal, std::abs(normal.z) < 0.9 ? Vec3(0, 0, 1) : Vec3(0, -1, 0)));
+  const Vec3 v = cross(u, normal);
+  const auto on_plane = [&](const Vec3& point) { return Vec2(dot(point, u), dot(point, v)); };
+
+  const Vec3& target = lens.camera().target;
+  const Vec2 middle = on_plane(target);
+  const double radius =
+      1.25 * lens.camera().distance + 1.5 * std::abs(dot(target - ground.point, normal));
+  Vec2 low = middle - radius;
+  Vec2 high = middle + radius;
+  if (ground.within) {
+    low = max(low, on_plane(ground.within->low));
+    high = min(high, on_plane(ground.within->high));
+    if (low.x >= high.x || low.y >= high.y) return;
+  }
+  const Vec2 crossing = round(middle / spacing);
+  const Vec3 base = normal * dot(ground.point, normal);
+  for (const Vec2& at : {low, Vec2(high.x, low.y), high, low, high, Vec2(low.x, high.y)}) {
+    vertices.push_back(
+        {list.offset(base + u * at.x + v * at.y), at / spacing - crossing, (at - middle) / radius});
+  }
+}
+
+}  // namespace
+
+GroundPass::GroundPass()
+    : vertices_(sizeof(GroundVertex), {{offsetof(GroundVertex, position), 3},
+                                       {offsetof(GroundVertex, squares), 2},
+                                       {offsetof(GroundVertex, fade), 2}}) {}
+
+void GroundPass::draw(const DrawList& list, const Lens& lens, const View& view) {
+  const Grid grid = grid_for(lens.camera());
+  std::vector<GroundVertex> vertices;
+  for (const Ground& ground : list.grounds) add_patch(ground, list, lens, grid.spacing, vertices);
+  if (vertices.empty()) return;
+
+  const Style& style = style_of(view.theme);
+  program_.use();
+  set_color(program_, "background", style.background);
+  set_color(program_, "ground", style.ground);
+  set_color(program_, "grid", faded(style.grid, view.grid ? 1 : 0));
+  set_color(program_, "shade", style.shadow);
+  glUniform1f(program_.uniform("tenths"), static_cast<float>(grid.tenths));
+  vertices_.fill(std::span<const GroundVertex>(vertices));
+
+  // Grounds hide each other, but nothing else: a particle that rests on one is drawn larger than it
+  // is, and would be cut in half.
+  const bool several = vertices.size() > 6;
+  glDisable(GL_BLEND);
+  if (!several) glDisable(GL_DEPTH_TEST);
+  vertices_.draw(GL_TRIANGLES);
+  glEnable(GL_DEPTH_TEST);
+  if (several) glClear(GL_DEPTH_BUFFER_BIT);
+}
+
+}  // namespace taut::gl

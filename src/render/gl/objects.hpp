@@ -1,0 +1,119 @@
+#pragma once
+
+#include <glad/gl.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+namespace taut::gl {
+
+enum class Type : std::uint8_t {
+  buffer,
+  vertex_array,
+  texture,
+  renderbuffer,
+  framebuffer,
+  program
+};
+
+// Owns one OpenGL object.
+class Handle {
+ public:
+  explicit Handle(Type type);
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle();
+
+  [[nodiscard]] GLuint name() const { return name_; }
+
+ private:
+  Type type_;
+  GLuint name_ = 0;
+};
+
+// The binding point of the uniform block in shaders/common.glsl.
+inline constexpr GLuint view_binding = 0;
+
+// Made of files from shaders/, each of which follows common.glsl. Throws SystemError.
+class Program {
+ public:
+  explicit Program(std::initializer_list<std::string_view> files);
+
+  void use() const { glUseProgram(handle_.name()); }
+  [[nodiscard]] GLint uniform(const char* name) const {
+    return glGetUniformLocation(handle_.name(), name);
+  }
+
+ private:
+  Handle handle_{Type::program};
+};
+
+// A field of a vertex: floats, or the four bytes of a Color.
+struct Attribute {
+  std::size_t offset = 0;
+  int floats = 0;  // 0 for a Color
+};
+
+// A buffer that is filled anew for each frame.
+class Buffer {
+ public:
+  explicit Buffer(GLenum target) : target_(target) {}
+
+  template <typename T>
+  void fill(std::span<const T> items) {
+    glBindBuffer(target_, handle_.name());
+    glBufferData(target_, static_cast<GLsizeiptr>(items.size_bytes()), items.data(),
+                 GL_STREAM_DRAW);
+  }
+
+  // Feeds the bound vertex array from this buffer, from attribute `location` on.
+  void feed(std::size_t stride, std::initializer_list<Attribute> attributes, GLuint location = 0,
+            GLuint divisor = 0) const;
+
+  [[nodiscard]] GLuint name() const { return handle_.name(); }
+
+ private:
+  GLenum target_;
+  Handle handle_{Type::buffer};
+};
+
+// Vertices of one layout, ready to draw.
+class Vertices {
+ public:
+  Vertices(std::size_t stride, std::initializer_list<Attribute> attributes);
+
+  template <typename T>
+  void fill(std::span<const T> vertices) {
+    buffer_.fill(vertices);
+    count_ = static_cast<GLsizei>(vertices.size());
+  }
+
+  void bind() const { glBindVertexArray(array_.name()); }
+  void draw(GLenum mode) const;
+
+ private:
+  Handle array_{Type::vertex_array};
+  Buffer buffer_{GL_ARRAY_BUFFER};
+  GLsizei count_ = 0;
+};
+
+// Binds a texture, and makes it one without mipmaps or repeats.
+void bind_plain_texture(const Handle& texture, GLint filter);
+
+// Puts back the framebuffer that was bound when it was made.
+class FramebufferKeeper {
+ public:
+  FramebufferKeeper();
+  FramebufferKeeper(const FramebufferKeeper&) = delete;
+  FramebufferKeeper& operator=(const FramebufferKeeper&) = delete;
+  ~FramebufferKeeper();
+
+ private:
+  GLint draw_ = 0;
+  GLint read_ = 0;
+};
+
+}  // namespace taut::gl

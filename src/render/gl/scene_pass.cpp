@@ -1,0 +1,132 @@
+#include "render/gl/scene_pass.hpp"
+
+namespace taut::gl {
+namespace {
+
+// From clip space, -1 to 1, to a texture's 0 to 1.
+glm::mat4 clip_to_texture() {
+  glm::mat4 matrix(0.5F);
+  matrix[3] = {0.5F, 0.5F, 0.5F, 1};
+  return matrix;
+}
+
+bool can_show_shadows(const DrawList& list) {
+  return !list.grounds.empty() || !list.solid.indices.empty() || !list.instances.empty();
+}
+
+}  // namespace
+
+void ScenePass::draw(const DrawList& list, const Lens& lens, const View& view, double scale,
+                     const ShadowQuality& quality, const Tile& tile) {
+  upload(list);
+  glEnable(GL_DEPTH_TEST);
+  ViewBlock camera = camera_view(lens, list.origin, scale);
+  if (view.shadows && !lens.camera().flat && can_show_shadows(list)) {
+    if (const auto light = light_view(list, lens, quality.side, scale)) {
+      draw_shadow_map(list, *light, quality.side);
+      camera.to_shadow = clip_to_texture() * light->to_clip * light->to_eye;
+      camera.shadow_texel = light->shadow_texel;
+      camera.shadow_spread = quality.spread / static_cast<float>(quality.side);
+      camera.shadow_taps = quality.taps;
+    }
+  }
+  set_view(camera);
+  tile.set_viewport(lens.pane());
+  glBindTexture(GL_TEXTURE_2D, shadow_map_.name());
+
+  if (!lens.camera().flat) grounds_.draw(list, lens, view);
+  glDisable(GL_BLEND);
+  mesh_program_.use();
+  draw_solids(list);
+
+  // Smooth edges blend with what is already there, so the boldest strokes go last.
+  glEnable(GL_BLEND);
+  glDepthMask(GL_FALSE);
+  draw_now(list.wires, stroke_program_);
+  glDepthMask(GL_TRUE);
+  lines_.draw();
+  points_.draw();
+  glDepthMask(GL_FALSE);
+  draw_translucent();
+  draw_now(list.arrows, arrow_program_);
+  glDepthMask(GL_TRUE);
+
+  glDisable(GL_DEPTH_TEST);
+  draw_now(list.top_lines, stroke_program_);
+  draw_now(list.top_arrows, arrow_program_);
+}
+
+void ScenePass::upload(const DrawList& list) {
+  solid_.fill(list.solid);
+  translucent_.fill(list.translucent);
+  while (instances_.size() < list.instances.size()) instances_.emplace_back();
+  for (std::size_t i = 0; i < list.instances.size(); ++i) {
+    instances_[i].fill(*list.instances[i].mesh, list.instances[i].copies);
+  }
+  points_.fill(list.points);
+  lines_.fill(list.lines);
+}
+
+void ScenePass::set_view(const ViewBlock& view) {
+  view_.fill(std::span(&view, 1));
+  glBindBufferBase(GL_UNIFORM_BUFFER, view_binding, view_.name());
+}
+
+void ScenePass::draw_shadow_map(const DrawList& list, const ViewBlock& light, int side) {
+  const FramebufferKeeper keeper;
+  glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_.name());
+  if (side != shadow_side_) {
+    bind_plain_texture(shadow_map_, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, side, side, 0, GL_DEPTH_COMPONENT,
+                 GL_FLOAT, nullptr);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadow_map_.name(),
+                           0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+    shadow_side_ = side;
+  }
+  glBindTexture(GL_TEXTURE_2D, 0);
+  glDisable(GL_SCISSOR_TEST);
+  glDisable(GL_BLEND);
+  glViewport(0, 0, side, side);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  set_view(light);
+
+  mesh_depth_program_.use();
+  draw_solids(list);
+  translucent_.draw();
+  stroke_program_.use();
+  lines_.draw();
+  points_.draw();
+  glEnable(GL_SCISSOR_TEST);
+}
+
+// Pushed back by their slope: behind the lines that lie on them, and out of their own shadow.
+void ScenePass::draw_solids(const DrawList& list) const {
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(1.5F, 2);
+  solid_.draw();
+  for (std::size_t i = 0; i < list.instances.size(); ++i) instances_[i].draw();
+  glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+// The far sides first, which for a convex thing is all the sorting there is to do.
+void ScenePass::draw_translucent() const {
+  mesh_program_.use();
+  glEnable(GL_CULL_FACE);
+  for (const GLenum hidden : {GL_FRONT, GL_BACK}) {
+    glCullFace(hidden);
+    translucent_.draw();
+  }
+  glDisable(GL_CULL_FACE);
+}
+
+void ScenePass::draw_now(std::span<const Stroke> strokes, const Program& program) {
+  program.use();
+  if (strokes.empty()) return;
+  passing_.fill(strokes);
+  passing_.draw();
+}
+
+}  // namespace taut::gl

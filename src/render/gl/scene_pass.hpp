@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+
+#include "render/gl/batches.hpp"
+#include "render/gl/ground_pass.hpp"
+#include "render/gl/tile.hpp"
+#include "render/gl/views.hpp"
+
+namespace taut::gl {
+
+struct ShadowQuality {
+  int side = 1024;      // texels
+  int taps = 4;         // along each side of the square that is averaged
+  float spread = 1.3F;  // texels between taps
+};
+
+// Draws one draw list: its shadow map, its grounds, and then all that stands on them.
+class ScenePass {
+ public:
+  // Into the lens's pane of the picture, whose depth must be clear.
+  void draw(const DrawList& list, const Lens& lens, const View& view, double scale,
+            const ShadowQuality& quality, const Tile& tile);
+
+ private:
+  void upload(const DrawList& list);
+  void set_view(const ViewBlock& view);
+  void draw_shadow_map(const DrawList& list, const ViewBlock& light, int side);
+  void draw_solids(const DrawList& list) const;
+  void draw_translucent() const;
+  void draw_now(std::span<const Stroke> strokes, const Program& program);
+
+  Program mesh_program_{"mesh.vert", "mesh.frag"};
+  Program mesh_depth_program_{"mesh.vert", "depth.frag"};
+  Program stroke_program_{"stroke.vert", "stroke.geom", "stroke.frag"};
+  Program arrow_program_{"stroke.vert", "arrow.geom", "arrow.frag"};
+  Buffer view_{GL_UNIFORM_BUFFER};
+  GroundPass grounds_;
+
+  MeshBatch solid_;
+  MeshBatch translucent_;
+  std::deque<MeshBatch> instances_;
+  StrokeBatch points_;
+  StrokeBatch lines_;
+  StrokeBatch passing_;  // for what is drawn only once
+
+  Handle shadow_map_{Type::texture};
+  Handle shadow_framebuffer_{Type::framebuffer};
+  int shadow_side_ = 0;
+};
+
+}  // namespace taut::gl

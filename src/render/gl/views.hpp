@@ -1,0 +1,33 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+#include <optional>
+
+#include "render/camera.hpp"
+#include "render/draw_list.hpp"
+
+namespace taut::gl {
+
+// The uniform block of shaders/common.glsl, which explains each member.
+struct ViewBlock {
+  glm::mat4 to_eye{1};
+  glm::mat4 to_clip{1};
+  glm::mat4 to_shadow{1};
+  glm::vec4 to_light{0};
+  glm::vec2 viewport{1};
+  float pixel_scale = 1;
+  float least_radius = 0;
+  float near_plane = 0;
+  float shadow_texel = 0;
+  float shadow_spread = 0;
+  int shadow_taps = 0;
+};
+
+// The scene as the camera sees it, without shadows.
+ViewBlock camera_view(const Lens& lens, const Vec3& origin, double scale);
+
+// The scene as the light sees it, fitted around whatever casts a shadow near the view; none if
+// nothing does. `side` is the shadow map's, in texels.
+std::optional<ViewBlock> light_view(const DrawList& list, const Lens& lens, int side, double scale);
+
+}  // namespace taut::gl

@@ -1,0 +1,112 @@
+#include "render/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace taut {
+namespace {
+
+constexpr double slack = 1e-9;  // keeps 0.30000000000000004 from counting as above 0.3
+
+int exponent_of(double value) {
+  return static_cast<int>(std::floor(std::log10(std::abs(value)) + slack));
+}
+
+std::string with_minus(double value, const std::string& magnitude) {
+  return value < 0 ? "−" + magnitude : magnitude;
+}
+
+// "1.5e+07" becomes "1.5e7".
+std::string scientific(double value, int decimals) {
+  const std::string text = fmt::format("{:.{}e}", std::abs(value), decimals);
+  const std::size_t e = text.find('e');
+  const int exponent = std::stoi(text.substr(e + 1));
+  return with_minus(
+      value, text.substr(0, e + 1) + with_minus(exponent, std::to_string(std::abs(exponent))));
+}
+
+std::string fixed(double value, int decimals) {
+  return with_minus(value, fmt::format("{:.{}f}", std::abs(value), std::max(decimals, 0)));
+}
+
+struct Prefixed {
+  double value;
+  std::string unit;  // with the space before it
+};
+
+Prefixed choose_prefix(double value, std::string_view unit) {
+  if (unit.empty() || unit == "%") return {value, std::string(unit)};
+  const double size = std::abs(value) * (1 + slack);
+  const auto with = [&](double factor, std::string_view prefix) {
+    return Prefixed{value / factor, fmt::format(" {}{}", prefix, unit)};
+  };
+  const bool takes_prefix = unit == "m" || unit == "N" || unit == "J" || unit == "Pa";
+  if (!takes_prefix || size < 1e-6 || size >= 1e9) return with(1, "");
+  if (size >= 1e6 && unit != "m") return with(1e6, "M");
+  if (size >= 1e3) return with(1e3, "k");
+  if (unit == "m" && size < 1 && size >= 0.01) return with(0.01, "c");
+  return size < 0.1 ? with(1e-3, "m") : with(1, "");
+}
+
+}  // namespace
+
+double tidy_ceiling(double value) {
+  const double power = std::pow(10.0, exponent_of(value));
+  for (const double step : {1, 2, 5}) {
+    if (value <= step * power * (1 + slack)) return step * power;
+  }
+  return 10 * power;
+}
+
+double tidy_floor(double value) {
+  const double power = std::pow(10.0, exponent_of(value));
+  for (const double step : {5, 2}) {
+    if (value >= step * power * (1 - slack)) return step * power;
+  }
+  return power;
+}
+
+std::string format_number(double value, int digits) {
+  if (!std::isfinite(value)) return "–";
+  if (value == 0) return "0";
+  const int exponent = exponent_of(value * (1 + 0.5 * std::pow(10.0, -digits)));  // 9.999 is 10.0
+  if (exponent < -4 || exponent >= 6) return scientific(value, digits - 1);
+  return fixed(value, digits - 1 - exponent);
+}
+
+std::string format_quantity(double value, std::string_view unit) {
+  const Prefixed prefixed = choose_prefix(value, unit);
+  return format_number(prefixed.value) + prefixed.unit;
+}
+
+std::string format_round_quantity(double value, std::string_view unit) {
+  const Prefixed prefixed = choose_prefix(value, unit);
+  return with_minus(value, fmt::format("{:.4g}", std::abs(prefixed.value))) + prefixed.unit;
+}
+
+std::vector<Tick> tidy_ticks(Range range, double most) {
+  const double span = range.high - range.low;
+  if (!(span > 0) || !std::isfinite(span)) return {};
+  const double step = tidy_ceiling(span / std::clamp(most, 2.0, 100.0));
+  const double first = std::ceil(range.low / step - slack);
+  const int count = static_cast<int>(std::floor(range.high / step + slack) - first) + 1;
+  const int largest = exponent_of(std::max(std::abs(range.low), std::abs(range.high)));
+
+  std::vector<Tick> ticks;
+  for (int i = 0; i < count; ++i) {
+    const double value = (first + i) * step;
+    if (value == 0) {
+      ticks.push_back({0, "0"});
+    } else if (largest < -4 || largest >= 6) {
+      ticks.push_back(
+          {value, scientific(value, std::max(0, exponent_of(value) - exponent_of(step)))});
+    } else {
+      ticks.push_back({value, fixed(value, -exponent_of(step))});
+    }
+  }
+  return ticks;
+}
+
+}  // namespace taut

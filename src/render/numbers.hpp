@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/setting.hpp"
+
+namespace taut {
+
+// The least of 1, 2 or 5 times a power of ten that is not below `value`, which is positive.
+double tidy_ceiling(double value);
+
+// The greatest that is not above it.
+double tidy_floor(double value);
+
+// For reading: rounded to significant digits, with a true minus sign.
+std::string format_number(double value, int digits = 3);
+
+// With its unit, and a prefix where one reads better: "12.5 mm", "3.20 kN", "0.412%".
+std::string format_quantity(double value, std::string_view unit);
+
+// The same for a round number, without the trailing zeros: "50 cm".
+std::string format_round_quantity(double value, std::string_view unit);
+
+struct Tick {
+  double value = 0;
+  std::string text;
+};
+
+// Round values in the range, about `most` of them at most, each with the digits that tell it from
+// the next.
+std::vector<Tick> tidy_ticks(Range range, double most);
+
+}  // namespace taut

@@ -1,0 +1,180 @@
+#include "render/renderer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include "io/errors.hpp"
+#include "render/flat/overlay.hpp"
+#include "render/flat/plot_layout.hpp"
+#include "render/gl/canvas_pass.hpp"
+#include "render/gl/scene_pass.hpp"
+#include "render/style.hpp"
+
+namespace taut {
+namespace {
+
+constexpr gl::ShadowQuality fine_shadows{.side = 1024, .taps = 4, .spread = 1.4F};
+constexpr gl::ShadowQuality quick_shadows{.side = 512, .taps = 2, .spread = 1};
+constexpr int picture_samples = 4;
+
+struct Manner {
+  double scale = 1;
+  gl::ShadowQuality shadows = fine_shadows;
+  bool with_text = true;
+};
+
+bool is_software_rasteriser() {
+  const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  return std::ranges::any_of(
+      std::array{"llvmpipe", "softpipe", "SwiftShader", "Software"},
+      [name](const char* word) { return name.find(word) != std::string_view::npos; });
+}
+
+// Text and lines keep their share of a picture, so a large one is a small one made sharper.
+double scale_for(Size size) {
+  return std::max(0.7, std::sqrt(1.0 * size.width * size.height) / 800);
+}
+
+// Sets all the state that the passes rely on, since others draw with this context too.
+void clear(Theme theme) {
+  const Color color = style_of(theme).background;
+  glActiveTexture(GL_TEXTURE0);
+  glDisable(GL_SCISSOR_TEST);
+  glDisable(GL_CULL_FACE);
+  glDepthMask(GL_TRUE);
+  glDepthFunc(GL_LEQUAL);
+  glBlendEquation(GL_FUNC_ADD);
+  glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glClearColor(static_cast<float>(color.r) / 255, static_cast<float>(color.g) / 255,
+               static_cast<float>(color.b) / 255, 1);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+using Drawing = std::function<void(const gl::Tile&)>;
+
+void draw_whole(RenderTarget& target, const Drawing& drawing) {
+  target.begin();
+  drawing({target.size(), whole(target.size())});
+  target.end();
+}
+
+// Tile by tile: with all its samples and depths at once, the largest picture would need 2 GB.
+Image draw_in_tiles(Size size, int samples, const Drawing& drawing) {
+  constexpr int tile_side = 2048;
+  if (std::min(size.width, size.height) < 1 ||
+      std::max(size.width, size.height) > max_picture_side) {
+    throw InputError(fmt::format("a picture cannot be {}x{}: each side must be from 1 to {} pixels",
+                                 size.width, size.height, max_picture_side));
+  }
+  const std::ptrdiff_t row = std::ptrdiff_t{4} * size.width;
+  Image image{size.width, size.height,
+              std::vector<std::uint8_t>(static_cast<std::size_t>(row * size.height))};
+  RenderTarget target;
+  for (int top = 0; top < size.height; top += tile_side) {
+    for (int left = 0; left < size.width; left += tile_side) {
+      const Size part{std::min(tile_side, size.width - left),
+                      std::min(tile_side, size.height - top)};
+      target.resize(part, samples);
+      target.begin();
+      drawing({size, {1.0 * left, 1.0 * top, 1.0 * part.width, 1.0 * part.height}});
+      target.end();
+      const Image tile = target.read();
+      const std::ptrdiff_t tile_row = std::ptrdiff_t{4} * part.width;
+      for (int y = 0; y < part.height; ++y) {
+        std::copy_n(tile.rgba.begin() + tile_row * y, tile_row,
+                    image.rgba.begin() + row * (top + y) + std::ptrdiff_t{4} * left);
+      }
+    }
+  }
+  return image;
+}
+
+}  // namespace
+
+struct Renderer::Passes {
+  bool software = is_software_rasteriser();
+  Glyphs glyphs;
+  gl::ScenePass scene;
+  gl::CanvasPass flat;
+
+  void draw_pane(const Frame& frame, std::size_t index, const Rect& pane, const Manner& manner,
+                 const gl::Tile& tile) {
+    const DrawList& list = frame.panes[index].list;
+    tile.set_scissor(pane);
+    if (frame.camera.flat) {
+      Canvas behind(glyphs, manner.scale);
+      paint_backdrop(behind, frame, list, behind.to_points(pane));
+      flat.draw(behind, tile);
+    }
+    scene.draw(list, Lens(frame.camera, pane), frame.view, manner.scale, manner.shadows, tile);
+    if (!manner.with_text) return;
+    Canvas over(glyphs, manner.scale);
+    paint_marks(over, frame, list, over.to_points(pane));
+    paint_pane_cards(over, frame, index, over.to_points(pane));
+    flat.draw(over, tile);
+  }
+
+  void draw(const Frame& frame, const Manner& manner, const gl::Tile& tile) {
+    glyphs.make_room();
+    clear(frame.view.theme);
+    std::vector<Rect> panes = layout_panes(frame.panes.size(), whole(tile.picture), frame.camera);
+    glEnable(GL_SCISSOR_TEST);
+    for (std::size_t i = 0; i < panes.size(); ++i) {
+      if (panes[i].width > 0 && panes[i].height > 0) draw_pane(frame, i, panes[i], manner, tile);
+    }
+    glDisable(GL_SCISSOR_TEST);
+    if (!manner.with_text) return;
+    Canvas keys(glyphs, manner.scale);
+    for (Rect& pane : panes) pane = keys.to_points(pane);
+    paint_keys(keys, frame, panes);
+    flat.draw(keys, tile);
+  }
+
+  void draw(const Plot& plot, double scale, const gl::Tile& tile) {
+    glyphs.make_room();
+    clear(plot.theme);
+    Canvas canvas(glyphs, scale);
+    paint_plot(canvas, plot, canvas.to_points(whole(tile.picture)));
+    flat.draw(canvas, tile);
+  }
+};
+
+Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
+
+Renderer::~Renderer() = default;
+
+int Renderer::live_samples() const {
+  return passes_->software ? 1 : picture_samples;
+}
+
+void Renderer::draw(const Frame& frame, RenderTarget& target, double scale) {
+  const Manner manner{scale, passes_->software ? quick_shadows : fine_shadows};
+  draw_whole(target, [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
+}
+
+void Renderer::draw(const Plot& plot, RenderTarget& target, double scale) {
+  draw_whole(target, [&](const gl::Tile& tile) { passes_->draw(plot, scale, tile); });
+}
+
+Image Renderer::picture(const Frame& frame, Size size, double scale) {
+  Manner manner{scale > 0 ? scale : scale_for(size)};
+  if (manner.scale > 2) manner.shadows = {.side = 2048, .taps = 6, .spread = 1.7F};
+  return draw_in_tiles(size, picture_samples,
+                       [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
+}
+
+Image Renderer::picture(const Plot& plot, Size size, double scale) {
+  if (scale <= 0) scale = 1.3 * scale_for(size);
+  return draw_in_tiles(size, 1, [&](const gl::Tile& tile) { passes_->draw(plot, scale, tile); });
+}
+
+void Renderer::draw_thumbnail(const Frame& frame, RenderTarget& target) {
+  const Manner manner{std::max(0.4, target.size().height / 280.0), quick_shadows, false};
+  draw_whole(target, [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
+}
+
+}  // namespace taut

@@ -1,0 +1,135 @@
+#include "render/scales.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "physics/queries.hpp"
+
+namespace taut {
+namespace {
+
+// Below these there is only rounding noise to show.
+constexpr double least_color = 0.01;  // %, N or m/s
+constexpr double least_speed = 0.1;
+constexpr double least_force = 1e-3;
+constexpr double least_energy = 1e-3;
+
+// The range of a world's values. In a mesh, a few links at the pins carry many times what the rest
+// do, and would leave the rest all one colour: the top and bottom hundredth go off the scale.
+Range value_range(const World& world, Coloring coloring) {
+  constexpr std::size_t many = 400;
+  constexpr std::size_t enough = 20'000;
+  const bool by_speed = coloring == Coloring::speed;
+  const std::size_t count = by_speed ? world.state.velocity.size() : world.topology->links.size();
+  const std::size_t stride = count > enough ? (count / enough * 6) + 1 : 1;  // not a grid's 2 or 3
+  std::vector<double> values;
+  for (std::size_t i = 0; i < count; i += stride) {
+    const double value = by_speed ? length(world.state.velocity[i])
+                                  : link_value(world, static_cast<Index>(i), coloring);
+    if (std::isfinite(value)) values.push_back(value);
+  }
+  if (values.empty()) return {0, 0};
+  const auto spare = static_cast<std::ptrdiff_t>(values.size() > many ? values.size() / 100 : 0);
+  std::ranges::nth_element(values, values.begin() + spare);
+  const double low = *(values.begin() + spare);
+  std::ranges::nth_element(values, values.end() - 1 - spare);
+  return {low, *(values.end() - 1 - spare)};
+}
+
+double largest_gas_force(const World& world) {
+  double largest = 0;
+  for (const Chamber& chamber : world.topology->chambers) {
+    for (const Vec3& force : gas_forces(world, chamber)) largest = std::max(largest, length(force));
+  }
+  return largest;
+}
+
+// Finer steps than tidy_ceiling(), so that at least two thirds of a scale are in use.
+double round_limit(double value) {
+  const double power = std::pow(10.0, std::floor(std::log10(value)));
+  for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
+    if (value <= step * power * 1.001) return step * power;
+  }
+  return 10 * power;
+}
+
+}  // namespace
+
+std::string_view coloring_name(Coloring coloring) {
+  if (coloring == Coloring::strain) return "Strain";
+  return coloring == Coloring::tension ? "Tension" : "Speed";
+}
+
+std::string_view coloring_unit(Coloring coloring) {
+  if (coloring == Coloring::strain) return "%";
+  return coloring == Coloring::tension ? "N" : "m/s";
+}
+
+double link_value(const World& world, Index link, Coloring coloring) {
+  if (coloring == Coloring::strain)
+    return 100 * link_strain(world.state, world.topology->links[link]);
+  return link < world.state.tension.size() ? world.state.tension[link] : 0;
+}
+
+double HeldLimit::follow(double needed, double time) {
+  constexpr double patience = 3;  // s
+  const double wanted = needed > 0 && std::isfinite(needed) ? round_limit(needed) : 0;
+  needed_since_ = std::max(needed_since_, wanted);
+  if (wanted >= limit_ || time - last_reached_ > patience) {
+    limit_ = needed_since_;
+    needed_since_ = 0;
+    last_reached_ = time;
+  }
+  return limit_;
+}
+
+Scales Scaler::choose(std::span<const World* const> worlds, const View& view,
+                      double largest_energy) {
+  double time = 0;
+  for (const World* world : worlds) time = std::max(time, world->state.clock.time());
+  if (time < time_ || worlds.front()->topology != topology_ || view.coloring != coloring_)
+    *this = {};
+  time_ = time;
+  topology_ = worlds.front()->topology;
+  coloring_ = view.coloring;
+
+  double speed = least_speed;
+  double gas_force = 0;
+  for (const World* world : worlds) {
+    if (view.velocity_arrows) speed = std::max(speed, value_range(*world, Coloring::speed).high);
+    if (view.pressure_arrows && !world->topology->chambers.empty()) {
+      gas_force = std::max({gas_force, least_force, largest_gas_force(*world)});
+    }
+  }
+  Scales scales;
+  if (view.coloring != Coloring::object) scales.color = color_range(worlds, view);
+  if (view.velocity_arrows) scales.speed = speed_.follow(speed, time);
+  if (gas_force > 0) scales.gas_force = gas_force_.follow(gas_force, time);
+  if (view.energy_bars)
+    scales.energy = energy_.follow(std::max(largest_energy, least_energy), time);
+  return scales;
+}
+
+Range Scaler::color_range(std::span<const World* const> worlds, const View& view) {
+  Range found{0, least_color};
+  if (!view.color_min || !view.color_max) {
+    for (const World* world : worlds) {
+      const Range range = value_range(*world, view.coloring);
+      found = {std::min(found.low, range.low), std::max(found.high, range.high)};
+    }
+  }
+  if (-found.low < found.high / 4) found.low = 0;  // slight compression is not worth half the scale
+  Range range{view.color_min.value_or(-below_zero_.follow(-found.low, time_)),
+              view.color_max.value_or(above_zero_.follow(found.high, time_))};
+  if (view.color_max && !view.color_min && range.high > 0)
+    range.low = 0;  // a fixed scale stays put
+  if (range.high <= range.low) {
+    const double gap = std::max(least_color, std::abs(view.color_min.value_or(range.high)));
+    range =
+        view.color_min ? Range{range.low, range.low + gap} : Range{range.high - gap, range.high};
+  }
+  return range;
+}
+
+}  // namespace taut

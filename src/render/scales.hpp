@@ -1,0 +1,60 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "physics/world.hpp"
+#include "render/view.hpp"
+
+namespace taut {
+
+// What the colours, arrows and bars of a frame stand for. All panes share them, so that they can be
+// compared by eye. A scale is 0 when nothing uses it.
+struct Scales {
+  Range color{0, 1};     // in the legend's unit
+  double speed = 0;      // m/s, for a velocity arrow of full length
+  double gas_force = 0;  // N, likewise
+  double energy = 0;     // J, for a full bar
+};
+
+// The length of a full arrow, as a share of the height of the view.
+inline constexpr double full_arrow_share = 0.09;
+
+std::string_view coloring_name(Coloring coloring);
+std::string_view coloring_unit(Coloring coloring);
+
+// A link's strain in %, or its tension in N.
+double link_value(const World& world, Index link, Coloring coloring);
+
+// A round upper limit that rises at once, but falls only after some seconds of being too high: a
+// scale that followed every swing could not be read.
+class HeldLimit {
+ public:
+  double follow(double needed, double time);
+
+ private:
+  double limit_ = 0;
+  double needed_since_ = 0;  // the most that was asked for since `last_reached_`
+  double last_reached_ = 0;  // s
+};
+
+// Chooses the scales that the view leaves open.
+class Scaler {
+ public:
+  Scales choose(std::span<const World* const> worlds, const View& view, double largest_energy);
+
+ private:
+  Range color_range(std::span<const World* const> worlds, const View& view);
+
+  // A rewind, another scene or another colouring starts afresh.
+  double time_ = 0;
+  std::shared_ptr<const Topology> topology_;
+  Coloring coloring_ = Coloring::object;
+  HeldLimit above_zero_;
+  HeldLimit below_zero_;
+  HeldLimit speed_;
+  HeldLimit gas_force_;
+  HeldLimit energy_;
+};
+
+}  // namespace taut

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "render/pixels.hpp"
+#include "render/view.hpp"
+
+namespace taut {
+
+// The colours of a theme.
+struct Style {
+  Color background;
+  Color ground;
+  Color grid;    // its alpha is that of the strongest lines
+  Color shadow;  // its alpha is that of full shade on the ground
+  Color card;    // behind text
+  Color text;
+  Color muted;
+  Color rule;  // dividers and axes
+  Color pin;
+  Color accent;  // hover, selection and the hand
+  Color warning;
+  Color pressure;
+  Color velocity;
+  Color weight;
+  Color tension;
+  std::array<Color, 8> series;  // objects, panes and curves take these in turn
+
+  [[nodiscard]] Color nth(std::size_t index) const { return series[index % series.size()]; }
+};
+
+const Style& style_of(Theme theme);
+
+// The colour at `share` of the way along the legend, which is clamped to [0, 1].
+Color ramp(const View& view, double share);
+
+}  // namespace taut

@@ -1,0 +1,42 @@
+#include "render/trails.hpp"
+
+#include <algorithm>
+
+#include "lab/comparison.hpp"
+
+namespace taut {
+
+std::vector<Index> telling_particles(const Topology& topology) {
+  constexpr std::size_t most = 24;
+  std::vector<int> links_at(topology.particles.size());
+  for (const Link& link : topology.links) {
+    ++links_at[link.a];
+    ++links_at[link.b];
+  }
+  const auto mass = [&topology](Index i) { return topology.particles[i].mass; };
+
+  std::vector<Index> chosen;
+  for (const Object& object : topology.objects) {
+    if (object.particles.empty()) continue;
+    std::vector<Index> loose = object.particles;
+    std::erase_if(loose, [&topology](Index i) { return topology.particles[i].pinned; });
+    const double lightest = mass(*std::ranges::min_element(object.particles, {}, mass));
+    const std::size_t before = chosen.size();
+    for (const Index i : loose) {
+      if (links_at[i] <= 1 || mass(i) > 1.5 * lightest) chosen.push_back(i);
+    }
+    if (chosen.size() == before && !loose.empty()) chosen.push_back(loose.back());
+  }
+  std::ranges::stable_sort(chosen, std::greater{}, mass);
+  chosen.resize(std::min(chosen.size(), most));
+  return chosen;
+}
+
+void start_view_trails(Comparison& comparison) {
+  if (comparison.scene().view.number("trails") == 0) return;
+  for (const Index particle : telling_particles(*comparison.pane(0).world().topology)) {
+    if (!comparison.pane(0).trails().follows(particle)) comparison.set_trail(particle, true);
+  }
+}
+
+}  // namespace taut

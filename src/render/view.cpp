@@ -1,0 +1,65 @@
+#include "render/view.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "render/framing.hpp"
+
+namespace taut {
+namespace {
+
+std::optional<double> number_if_set(const Settings& view, std::string_view key) {
+  return view.has(key) ? std::optional(view.number(key)) : std::nullopt;
+}
+
+}  // namespace
+
+View read_view(const Settings& view) {
+  return {.theme = static_cast<Theme>(view.choice("theme")),
+          .points = view.flag("points"),
+          .lines = view.flag("lines"),
+          .surfaces = view.flag("surfaces"),
+          .shadows = view.flag("shadows"),
+          .grid = view.flag("grid"),
+          .pressure_arrows = view.flag("pressure_arrows"),
+          .velocity_arrows = view.flag("velocity_arrows"),
+          .energy_bars = view.flag("energy_bars"),
+          .trails = view.number("trails"),
+          .point_size = view.number("point_size"),
+          .line_width = view.number("line_width"),
+          .coloring = static_cast<Coloring>(view.choice("color")),
+          .palette = static_cast<Palette>(view.choice("palette")),
+          .color_min = number_if_set(view, "color_min"),
+          .color_max = number_if_set(view, "color_max")};
+}
+
+Camera read_camera(const Settings& view, const World& world) {
+  const auto given = [&view](std::string_view key) { return !view.given().member(key).is_null(); };
+  const std::string& projection = view.text("projection");
+  Camera camera{.yaw = view.number("yaw"), .pitch = view.number("pitch")};
+  // Whoever names an angle wants to see the scene from it.
+  camera.flat = projection == "flat" ||
+                (projection == "auto" && !given("yaw") && !given("pitch") && is_planar(world));
+  if (!view.has("target") || !view.has("distance")) camera.frame(likely_bounds(world));
+  if (view.has("target")) camera.target = view.vector("target");
+  if (view.has("distance")) camera.distance = view.number("distance");
+  if (view.has("distance") || given("aspect")) camera.aspect = view.number("aspect");
+  return camera;
+}
+
+std::vector<Change> camera_changes(const Camera& camera) {
+  return {{"view.projection", camera.flat ? "flat" : "perspective"},
+          {"view.target", to_value(camera.target)},
+          {"view.yaw", camera.yaw},
+          {"view.pitch", camera.pitch},
+          {"view.distance", camera.distance},
+          {"view.aspect", camera.aspect}};
+}
+
+bool is_camera_key(std::string_view key) {
+  constexpr std::array<std::string_view, 6> keys = {"projection", "target",   "yaw",
+                                                    "pitch",      "distance", "aspect"};
+  return std::ranges::find(keys, key.substr(0, key.find('.'))) != keys.end();
+}
+
+}  // namespace taut
