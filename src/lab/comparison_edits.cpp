@@ -199,7 +199,7 @@ void Comparison::remove_pane(std::size_t pane) {
 void Comparison::compare_with_verlet() {
   const std::size_t source = first_running().value_or(0);
   Scene shared = log_.present();
-  shared.compare = {{"", {{"world.solver", "xpbd"}}}, {"", {{"world.solver", "verlet"}}}};
+  shared.compare = default_beside_verlet();
   std::vector<Pane> pair;
   pair.reserve(max_panes);
   for (const PaneSpec& each : shared.compare) pair.push_back(branch(source, each));

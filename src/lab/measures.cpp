@@ -99,6 +99,15 @@ const Measure& measure_of(Quantity quantity) {
   return declarations[static_cast<std::size_t>(quantity)];
 }
 
+std::string measures_reference() {
+  std::string table = "| measure | unit | meaning |\n| --- | --- | --- |\n";
+  for (const Measure& measure : declarations) {
+    table += fmt::format("| `{}` | {} | {} |\n", measure.key,
+                         measure.unit.empty() ? "ratio" : measure.unit, measure.help);
+  }
+  return table;
+}
+
 bool has_volume(const Object& object) {
   if (object.planar) return false;
   // By Euler's formula, a closed surface with no handles has 2V - 4 triangles; a sheet has fewer.

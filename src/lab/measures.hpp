@@ -53,6 +53,9 @@ struct Measure {
 std::span<const Measure> measures();
 const Measure& measure_of(Quantity quantity);
 
+// A Markdown table of them all.
+std::string measures_reference();
+
 // Whether the object is a closed surface in space, as a box or a balloon is.
 bool has_volume(const Object& object);
 

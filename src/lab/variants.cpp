@@ -73,6 +73,10 @@ Scene variant_of(const Scene& shared, std::size_t pane) {
   return scene;
 }
 
+std::vector<PaneSpec> default_beside_verlet() {
+  return {{"", {{"world.solver", "xpbd"}}}, {"", {{"world.solver", "verlet"}}}};
+}
+
 std::vector<Change> differences(const Scene& from, const Scene& to) {
   std::vector<Change> changes;
   add_differences("world", from.world, to.world, changes);

@@ -14,6 +14,8 @@ namespace taut {
 // A scene that compares nothing is its own first variant. Throws InputError.
 Scene variant_of(const Scene& shared, std::size_t pane);
 
+std::vector<PaneSpec> default_beside_verlet();
+
 // The changes that give `from` the settings of `to`, a variant of the same scene.
 std::vector<Change> differences(const Scene& from, const Scene& to);
 

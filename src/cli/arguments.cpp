@@ -1,0 +1,202 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cmath>
+
+#include "cli/commands.hpp"
+#include "io/errors.hpp"
+#include "io/text.hpp"
+
+namespace taut {
+
+namespace {
+
+struct NumberRule {
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+};
+
+// CLI11's own conversion takes "nan", and reads "010" as eight.
+CLI::Option* add_number(CLI::App& app, const std::string& flag, const std::string& help,
+                        NumberRule rule, const std::function<void(double)>& store) {
+  const auto convert = [=](const std::string& text) {
+    const std::optional<double> number = parse_number(text);
+    if (!number || *number < rule.least || *number > rule.most ||
+        (rule.whole && *number != std::floor(*number))) {
+      throw InputError(fmt::format(R"({}: must be a {}number from {:g} to {:g}, not "{}")", flag,
+                                   rule.whole ? "whole " : "", rule.least, rule.most, text));
+    }
+    store(*number);
+  };
+  return app.add_option_function<std::string>(flag, convert, help)
+      ->type_name(rule.whole ? "N" : "S");
+}
+
+CLI::Option* add_repeatable(CLI::App& app, const std::string& flag, const std::string& value,
+                            std::vector<std::string>& values, const std::string& help) {
+  return app.add_option(flag, values, help)->type_name(value)->allow_extra_args(false);
+}
+
+void add_file(CLI::App& app, const std::string& flag, std::string& path, const std::string& help) {
+  const auto named = [](const std::string& text) {
+    return text.empty() ? "needs a file name" : "";
+  };
+  app.add_option(flag, path, help)->type_name("FILE")->check(named);
+}
+
+CLI::Option* add_scene(CLI::App& app, SceneOptions& scene) {
+  add_repeatable(app, "--set", "PATH=VALUE", scene.changes,
+                 "Change a setting; VALUE is JSON or a bare word (repeatable)");
+  return app.add_option("SCENE", scene.name, "A preset's name or a scene file")->type_name("");
+}
+
+void add_panes(CLI::App& app, SceneOptions& scene) {
+  CLI::Option* pane = add_repeatable(app, "--pane", "PATH=VALUE,...", scene.panes,
+                                     "A pane of a comparison, with its own settings (up to 4)");
+  app.add_flag("--compare", scene.beside_verlet, "Put the default solver beside Verlet")
+      ->excludes(pane);
+}
+
+void add_duration(CLI::App& app, Duration& duration) {
+  CLI::Option* seconds = add_number(app, "--seconds", "Simulated time to run for", {0, 1e9},
+                                    [&](double number) { duration.seconds = number; });
+  CLI::Option* steps =
+      add_number(app, "--steps", "Steps to run for", {0, Duration::max_steps, true},
+                 [&](double number) { duration.steps = static_cast<std::int64_t>(number); });
+  seconds->excludes(steps);
+  app.callback([=] {
+    if (seconds->empty() && steps->empty()) {
+      throw InputError("say how long to run, with --seconds S or --steps N");
+    }
+  });
+}
+
+void add_limits(CLI::App& app, Execution::Limits& limits) {
+  add_number(app, "--threads", "Threads to use; 0, the default, is one for each core",
+             {0, 1024, true}, [&](double number) { limits.threads = static_cast<int>(number); });
+  const auto store = [&](const std::string& word) { limits.simd = word == "on"; };
+  app.add_option_function<std::string>("--simd", store, "Whether to use vector instructions")
+      ->type_name("")
+      ->check(CLI::IsMember({"on", "off"}));
+}
+
+void add_window(CLI::App& app, WindowCommand& window) {
+  add_scene(app, window.scene);
+  add_panes(app, window.scene);
+  add_limits(app, window.limits);
+}
+
+void add_run(CLI::App& app, RunCommand& run) {
+  add_duration(app, run.duration);
+  add_scene(app, run.scene)->required();
+  add_panes(app, run.scene);
+  app.add_option("--balance", run.balance, "First give all panes the first one's time or stretch")
+      ->type_name("")
+      ->check(CLI::IsMember({"time", "stretch"}));
+  add_repeatable(app, "--measure", "PATH", run.measures,
+                 "A measure for the summary, --csv and --plot (repeatable)");
+  add_file(app, "--trace", run.trace, "Write the full state as JSON Lines");
+  add_file(app, "--csv", run.csv, "Write the measures as CSV");
+  add_number(app, "--every", "Steps between the lines of --trace and --csv",
+             {1, Duration::max_steps, true},
+             [&](double number) { run.every = static_cast<std::int64_t>(number); });
+  add_file(app, "--save", run.save, "Write the scene with its state, to be continued");
+  add_file(app, "--png", run.png, "Draw the last moment");
+  add_file(app, "--plot", run.plot, "Draw the measures against time, as PNG");
+  app.add_option("--size", run.size, "Of --png and --plot; 1280x720 by default")->type_name("WxH");
+  add_file(app, "--table", run.table, "Write the panes' figures as Markdown, or as .tsv");
+  add_limits(app, run.limits);
+}
+
+void add_sweep(CLI::App& app, SweepCommand& sweep) {
+  add_duration(app, sweep.duration);
+  add_scene(app, sweep.scene)->required();
+  add_repeatable(app, "--vary", "PATH=VALUES", sweep.variations,
+                 "FROM:TO:STEP or A,B,C; repeat it for every combination")
+      ->required();
+  add_repeatable(app, "--measure", "PATH", sweep.measures,
+                 "What to report at the end of each run (repeatable)")
+      ->required();
+  add_limits(app, sweep.limits);
+}
+
+// CLI11 would only say that it did not expect these.
+[[noreturn]] void refuse_extras(CLI::App& app, const std::string& scene) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const CLI::App& command = chosen.empty() ? app : *chosen.front();
+  const std::string extra = app.remaining(true).front();
+  std::vector<std::string> words;
+  std::string complaint = fmt::format(R"(unexpected argument "{}")", extra);
+  std::string culprit = extra;
+  if (chosen.empty() && !scene.empty() && !extra.starts_with('-')) {
+    for (const CLI::App* each : app.get_subcommands({})) words.push_back(each->get_name());
+    complaint = fmt::format(R"("{}" is not a command)", scene);
+    culprit = scene;
+  } else if (extra.starts_with('-')) {
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) words.push_back(option->get_name());
+    }
+    complaint = fmt::format(R"(unknown option "{}")", extra);
+  }
+  if (words.empty()) throw InputError(complaint);
+  const std::vector<std::string_view> valid(words.begin(), words.end());
+  throw InputError(fmt::format("{}; {}", complaint, suggest(culprit, valid)));
+}
+
+}  // namespace
+
+CommandLine parse_arguments(int count, const char* const* arguments) {
+  CLI::App app("Taut, a physics sandbox. With no command, it opens the window.", "taut");
+  app.set_version_flag("--version", "taut " TAUT_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(34);
+  const auto add_command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->group("Commands");
+  };
+
+  WindowCommand window;
+  CheckCommand check;
+  RunCommand run;
+  SweepCommand sweep;
+  add_window(app, window);
+  add_command("list", "List the presets");
+  add_scene(add_command("check", "Check a scene without running it"), check.scene)->required();
+  add_run(add_command("run", "Simulate with no window, and print a JSON summary"), run);
+  add_sweep(add_command("sweep", "Run once for each value of a setting, and print CSV"), sweep);
+  add_command("settings", "Describe every setting of a scene");
+  add_command("measures", "Describe every measure");
+
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::CallForHelp&) {
+    return PrintCommand{app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return PrintCommand{std::string(version.what()) + '\n'};
+  } catch (const CLI::ParseError& error) {
+    // A misspelt flag is the likelier cause of whatever else is wrong.
+    if (app.remaining_size(true) > 0) refuse_extras(app, window.scene.name);
+    throw InputError(fmt::format("{} (see taut --help)", error.what()));
+  } catch (const InputError&) {
+    if (app.remaining_size(true) > 0) refuse_extras(app, window.scene.name);
+    throw;
+  }
+
+  if (app.get_subcommands().empty()) return window;
+  const std::string name = app.get_subcommands().front()->get_name();
+  if (name != arguments[1]) {
+    throw InputError(fmt::format("the command comes first: taut {} ...", name));
+  }
+  if (name == "check") return check;
+  if (name == "run") return run;
+  if (name == "sweep") return sweep;
+  if (name == "settings") return SettingsCommand{};
+  if (name == "measures") return MeasuresCommand{};
+  return ListCommand{};
+}
+
+}  // namespace taut

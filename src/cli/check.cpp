@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "lab/comparison.hpp"
+
+namespace taut {
+
+// Some faults show only on building, so it builds every pane.
+int execute(const CheckCommand& command) {
+  const Comparison comparison(open_scene(command.scene), no_memory);
+  const Topology& topology = *comparison.pane(0).world().topology;
+  const auto counted = [](std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  print(fmt::format("{}: valid; {}, {}, {}\n", comparison.scene().source,
+                    counted(topology.objects.size(), "object"),
+                    counted(topology.particles.size(), "particle"),
+                    counted(topology.links.size(), "link")));
+  return exit_done;
+}
+
+}  // namespace taut

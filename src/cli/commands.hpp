@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/scene_options.hpp"
+#include "lab/duration.hpp"
+#include "physics/execution.hpp"
+
+// What each command is told, and the function that carries it out and returns the exit status.
+// Bad input throws InputError, and a failure of the machine SystemError.
+namespace taut {
+
+enum ExitStatus : std::uint8_t { exit_done, exit_system_failed, exit_bad_input, exit_blew_up };
+
+struct WindowCommand {
+  SceneOptions scene;
+  Execution::Limits limits;
+};
+int execute(const WindowCommand& command);
+
+struct ListCommand {};
+int execute(const ListCommand& command);
+
+struct SettingsCommand {};
+int execute(const SettingsCommand& command);
+
+struct MeasuresCommand {};
+int execute(const MeasuresCommand& command);
+
+struct CheckCommand {
+  SceneOptions scene;
+};
+int execute(const CheckCommand& command);
+
+struct RunCommand {
+  SceneOptions scene;
+  Duration duration;
+  Execution::Limits limits;
+  std::string balance;  // "time", "stretch" or nothing
+  std::vector<std::string> measures;
+  std::int64_t every = 1;
+  std::string size = "1280x720";
+  // Files to write; empty for none.
+  std::string trace;
+  std::string csv;
+  std::string save;
+  std::string png;
+  std::string plot;
+  std::string table;
+};
+int execute(const RunCommand& command);
+
+struct SweepCommand {
+  SceneOptions scene;
+  Duration duration;
+  Execution::Limits limits;
+  std::vector<std::string> variations;
+  std::vector<std::string> measures;
+};
+int execute(const SweepCommand& command);
+
+// Prints the help or the version.
+struct PrintCommand {
+  std::string text;
+};
+int execute(const PrintCommand& command);
+
+using CommandLine = std::variant<WindowCommand, ListCommand, SettingsCommand, MeasuresCommand,
+                                 CheckCommand, RunCommand, SweepCommand, PrintCommand>;
+
+// Throws InputError.
+CommandLine parse_arguments(int count, const char* const* arguments);
+
+}  // namespace taut

@@ -1,0 +1,60 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <string>
+#include <system_error>
+
+#include "cli/commands.hpp"
+#include "io/errors.hpp"
+
+namespace taut {
+
+using namespace std::chrono_literals;
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw SystemError("cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
+
+void tell(std::string_view message) {
+  std::fputs(fmt::format("taut: {}\n", message).c_str(), stderr);
+}
+
+int execute(const PrintCommand& command) {
+  print(command.text);
+  return exit_done;
+}
+
+ProgressLine::ProgressLine(std::string_view activity)
+    : activity_(activity),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      start_(std::chrono::steady_clock::now()),
+      next_(start_ + 300ms) {}
+
+void ProgressLine::show(double share_done) {
+  if (!on_terminal_) return;
+  const Time now = std::chrono::steady_clock::now();
+  if (now < next_) return;
+  next_ = now + 100ms;
+  std::string line = fmt::format("\r{} {:3.0f}%", activity_, 100 * share_done);
+  if (share_done > 0) {
+    const double spent = std::chrono::duration<double>(now - start_).count();
+    line += fmt::format(", about {:.0f} s left", spent * (1 - share_done) / share_done);
+  }
+  std::fputs((line + "\x1b[K").c_str(), stderr);
+  shown_ = true;
+}
+
+void ProgressLine::wipe() {
+  if (!shown_) return;
+  std::fputs("\r\x1b[K", stderr);
+  shown_ = false;
+  next_ = start_;
+}
+
+}  // namespace taut

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+namespace taut {
+
+// A result, on standard output. Throws SystemError.
+void print(std::string_view text);
+
+// A message, as a line on standard error.
+void tell(std::string_view message);
+
+// A line on standard error that is rewritten as work goes on and wiped at the end. It appears only
+// on a terminal, and only once the work has taken a moment.
+class ProgressLine {
+ public:
+  explicit ProgressLine(std::string_view activity);
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { wipe(); }
+
+  void show(double share_done);
+  // Makes way for other output; the next show() brings it back.
+  void wipe();
+
+ private:
+  using Time = std::chrono::steady_clock::time_point;
+
+  std::string_view activity_;
+  bool on_terminal_;
+  bool shown_ = false;
+  Time start_;
+  Time next_;
+};
+
+}  // namespace taut

@@ -1,0 +1,44 @@
+#include "cli/interrupts.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace taut {
+
+namespace {
+
+constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+
+// A signal handler has no other way to speak.
+std::atomic<int> pending = 0;
+
+void note(int signal) {
+  pending = signal;
+}
+
+}  // namespace
+
+int Interrupted::end_process() const {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  return 128 + signal;
+}
+
+Interrupts::Interrupts() {
+  for (std::size_t i = 0; i < signals.size(); ++i) {
+    previous_[i] = std::signal(signals[i], SIG_IGN);
+    const bool fails_the_write = signals[i] == SIGPIPE || signals[i] == SIGXFSZ;
+    // What `nohup` has silenced stays silent.
+    if (!fails_the_write && previous_[i] != SIG_IGN) std::signal(signals[i], note);
+  }
+}
+
+Interrupts::~Interrupts() {
+  for (std::size_t i = 0; i < signals.size(); ++i) std::signal(signals[i], previous_[i]);
+}
+
+void Interrupts::check() const {
+  if (pending != 0) throw Interrupted{pending};
+}
+
+}  // namespace taut

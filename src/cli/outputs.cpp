@@ -1,0 +1,115 @@
+#include "cli/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "io/errors.hpp"
+#include "io/png.hpp"
+#include "io/text.hpp"
+#include "lab/comparison_table.hpp"
+#include "render/studio.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr int max_picture_side = 8192;
+
+Size parse_size(std::string_view text) {
+  const auto side = [&](std::string_view word) {
+    const double pixels = parse_number(word).value_or(0);
+    if (pixels < 1 || pixels > max_picture_side || pixels != std::floor(pixels)) {
+      throw InputError(fmt::format(R"(--size: must be WIDTHxHEIGHT, each from 1 to {}, not "{}")",
+                                   max_picture_side, text));
+    }
+    return static_cast<int>(pixels);
+  };
+  const std::size_t cross = text.find_first_of("xX");
+  return {side(text.substr(0, cross)), side(cross == text.npos ? "" : text.substr(cross + 1))};
+}
+
+// Two outputs under one name would lose one of them, and only --save may replace the scene.
+void check_distinct(const RunCommand& command) {
+  std::map<fs::path, std::string_view> claimed;
+  const auto claim = [&](std::string_view claimant, const std::string& name) {
+    std::error_code error;
+    const fs::path path = fs::weakly_canonical(fs::absolute(name, error), error);
+    if (name.empty() || error || fs::is_other(path, error)) return;
+    const auto [earlier, is_new] = claimed.emplace(path, claimant);
+    if (is_new || (claimant == "--save" && earlier->second == "the scene")) return;
+    throw InputError(fmt::format("{}: {} would overwrite {}", name, claimant, earlier->second));
+  };
+  std::error_code ignored;
+  if (fs::exists(command.scene.name, ignored)) claim("the scene", command.scene.name);
+  claim("--trace", command.trace);
+  claim("--csv", command.csv);
+  claim("--png", command.png);
+  claim("--plot", command.plot);
+  claim("--table", command.table);
+  claim("--save", command.save);
+}
+
+// The measures that were asked for, or else the scene's first plot, or else the energy. The
+// scene's theory values come along if they are for the first of those measures.
+PlotSpec choose_plot(const RunCommand& command, const std::vector<PlotSpec>& plots) {
+  if (command.measures.empty())
+    return plots.empty() ? PlotSpec{{"world.energy"}, {}} : plots.front();
+  const auto same = std::ranges::find_if(plots, [&](const PlotSpec& plot) {
+    return !plot.measures.empty() && plot.measures.front() == command.measures.front();
+  });
+  return {command.measures, same == plots.end() ? std::vector<PlotSpec::Theory>{} : same->theory};
+}
+
+}  // namespace
+
+Outputs::Outputs(const RunCommand& command, Comparison& comparison,
+                 const std::vector<MeasureId>& measures)
+    : command_(&command), comparison_(&comparison), size_(parse_size(command.size)) {
+  check_distinct(command);
+  if (!command.trace.empty()) trace_file_.emplace(command.trace);
+  if (!command.csv.empty()) csv_file_.emplace(command.csv);
+  if (!command.save.empty()) save_file_.emplace(command.save);
+  if (!command.png.empty()) png_file_.emplace(command.png);
+  if (!command.plot.empty()) plot_file_.emplace(command.plot);
+  if (!command.table.empty()) table_file_.emplace(command.table);
+
+  if (csv_file_) csv_file_->write(csv_.emplace(comparison, measures).header());
+  if (png_file_ || plot_file_) studio_ = std::make_unique<Studio>();
+  if (png_file_) start_view_trails(comparison);
+}
+
+Outputs::~Outputs() = default;
+
+void Outputs::write_moment() {
+  if (trace_file_) trace_file_->write(trace_.line(comparison_->pane(0).world()));
+  if (csv_file_) csv_file_->write(csv_->present_rows());
+}
+
+void Outputs::write_end() {
+  if (save_file_) save_file_->write(write_scene(comparison_->snapshot()));
+  if (png_file_) png_file_->write(encode_png(studio_->picture(*comparison_, size_)));
+  if (plot_file_) {
+    const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));
+    plot_file_->write(encode_png(studio_->picture(plot, size_)));
+  }
+  if (table_file_) {
+    const bool tabs = equal_ignoring_case(fs::path(command_->table).extension().string(), ".tsv");
+    table_file_->write(
+        comparison_table(*comparison_, tabs ? TableFormat::tab_separated : TableFormat::markdown));
+  }
+}
+
+void Outputs::commit() {
+  for (auto* file :
+       {&trace_file_, &csv_file_, &save_file_, &png_file_, &plot_file_, &table_file_}) {
+    if (file->has_value()) (*file)->commit();
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,103 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/interrupts.hpp"
+#include "cli/outputs.hpp"
+#include "cli/summary.hpp"
+#include "io/errors.hpp"
+#include "io/json.hpp"
+#include "lab/balance.hpp"
+
+namespace taut {
+
+namespace {
+
+// Nobody will rewind, and measuring every step is worth its time only if something reads it.
+Memory memory_for(const RunCommand& command) {
+  const bool looks_back =
+      !command.measures.empty() || !command.plot.empty() || !command.table.empty();
+  return {.timeline_bytes = 0, .history_bytes = looks_back ? 4 * default_history_bytes : 0};
+}
+
+std::vector<MeasureId> find_measures(const RunCommand& command, Comparison& comparison) {
+  std::vector<MeasureId> ids;
+  for (const std::string& path : command.measures) {
+    try {
+      const MeasureId id = find_measure(*comparison.pane(0).world().topology, path);
+      if (std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+      comparison.favour(id.object);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: --measure {}", comparison.scene().source, error.what()));
+    }
+  }
+  return ids;
+}
+
+void balance(Comparison& comparison, std::string_view goal, const Interrupts& interrupts) {
+  constexpr double max_seconds = 60;
+  if (comparison.size() == 1) {
+    throw InputError("--balance needs two panes or more; add --compare or --pane");
+  }
+  Balancer balancer(comparison,
+                    goal == "time" ? BalanceGoal::equal_time : BalanceGoal::equal_stretch, 0,
+                    max_seconds);
+  ProgressLine progress("Balancing");
+  while (!balancer.work(0.05)) {
+    interrupts.check();
+    progress.show(balancer.progress());
+  }
+  progress.wipe();
+  balancer.apply_to(comparison);
+  tell(balancer.summary());
+}
+
+// The results are the first pane's, so it stops when that one does.
+void simulate(Comparison& comparison, const RunCommand& command, Outputs& outputs,
+              const Interrupts& interrupts) {
+  const std::int64_t steps = command.duration.count_steps(comparison.timestep());
+  ProgressLine progress("Running");
+  outputs.write_moment();
+  for (std::int64_t step = 1; step <= steps; ++step) {
+    comparison.step();
+    if (comparison.pane(0).blow_up()) return;
+    if (step % command.every == 0 || step == steps) outputs.write_moment();
+    interrupts.check();
+    progress.show(static_cast<double>(step) / static_cast<double>(steps));
+  }
+}
+
+void report_blow_ups(const Comparison& comparison) {
+  for (std::size_t i = 0; i < comparison.size(); ++i) {
+    const std::optional<BlowUp>& blow_up = comparison.pane(i).blow_up();
+    if (!blow_up) continue;
+    const std::string pane =
+        comparison.size() == 1 ? "" : fmt::format("pane {} ({}): ", i + 1, comparison.label(i));
+    tell(fmt::format("{}: {}{}", comparison.scene().source, pane, blow_up->message()));
+  }
+}
+
+}  // namespace
+
+int execute(const RunCommand& command) {
+  const Execution execution(command.limits);
+  Comparison comparison(open_scene(command.scene), memory_for(command));
+  const std::vector<MeasureId> measures = find_measures(command, comparison);
+
+  const Interrupts interrupts;
+  Outputs outputs(command, comparison, measures);
+  if (!command.balance.empty()) balance(comparison, command.balance, interrupts);
+  simulate(comparison, command, outputs, interrupts);
+  report_blow_ups(comparison);
+  if (comparison.pane(0).blow_up()) return exit_blew_up;
+
+  outputs.write_end();
+  interrupts.check();
+  outputs.commit();
+  print(to_tidy_json(summarize(comparison, measures)));
+  return exit_done;
+}
+
+}  // namespace taut
