@@ -1,0 +1,140 @@
+#include <BulletSoftBody/btSoftBodyRigidBodyCollisionConfiguration.h>
+#include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
+#include <btBulletDynamicsCommon.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "bench/engine.hpp"
+#include "physics/queries.hpp"
+
+namespace taut::bench {
+
+namespace {
+
+btVector3 to_bullet(const Vec3& v) {
+  return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)};
+}
+
+Vec3 from_bullet(const btVector3& v) {
+  return {v.x(), v.y(), v.z()};
+}
+
+// No two links of a colour share a particle. Bullet is both faster and more stable in this order
+// than in a grid's own.
+std::vector<Link> in_colour_order(const Topology& topology) {
+  std::vector<std::uint64_t> taken(topology.particles.size());
+  std::vector<std::vector<Link>> colours(65);
+  for (const Link& link : topology.links) {
+    const int colour = std::countr_one(taken[link.a] | taken[link.b]);
+    colours[colour].push_back(link);
+    if (colour == 64) continue;
+    taken[link.a] |= std::uint64_t{1} << colour;
+    taken[link.b] |= std::uint64_t{1} << colour;
+  }
+  std::vector<Link> links;
+  for (const std::vector<Link>& colour : colours)
+    links.insert(links.end(), colour.begin(), colour.end());
+  return links;
+}
+
+// Bullet's soft bodies collide only with convex shapes, so a plane becomes a thick slab.
+struct Slab {
+  static constexpr btScalar half_depth = 1;
+  btBoxShape shape{btVector3(50, half_depth, 50)};
+  btRigidBody body{0, nullptr, &shape};
+
+  explicit Slab(const Plane& plane) {
+    const btVector3 normal = to_bullet(plane.normal);
+    body.setWorldTransform(btTransform(shortestArcQuat({0, 1, 0}, normal),
+                                       to_bullet(plane.point) - half_depth * normal));
+    body.setFriction(1);  // it multiplies the soft body's
+  }
+};
+
+// The whole world is one soft body with rigid links, no damping and no sleep.
+class BulletEngine : public Engine {
+ public:
+  BulletEngine(World start, Effort effort) : world_(std::move(start)), substeps_(effort.substeps) {
+    dynamics_.setGravity(to_bullet(world_.settings.gravity));
+    dynamics_.getWorldInfo().m_gravity = to_bullet(world_.settings.gravity);
+    add_particles_and_links();
+    add_gas();
+    body_->m_cfg.piterations = effort.iterations;
+    body_->m_cfg.collisions = world_.topology->planes.empty() ? 0 : btSoftBody::fCollision::SDF_RS;
+    body_->m_cfg.kDF = static_cast<btScalar>(world_.topology->objects.back().surface.friction);
+    body_->setActivationState(DISABLE_DEACTIVATION);
+    dynamics_.addSoftBody(body_.get());
+    for (const Plane& plane : world_.topology->planes) {
+      dynamics_.addRigidBody(&slabs_.emplace_back(plane).body);
+    }
+  }
+
+  ~BulletEngine() override {
+    dynamics_.removeSoftBody(body_.get());
+    for (Slab& slab : slabs_) dynamics_.removeRigidBody(&slab.body);
+  }
+
+  void step() override {
+    const auto substep = static_cast<btScalar>(world_.settings.timestep / substeps_);
+    for (int i = 0; i < substeps_; ++i) dynamics_.stepSimulation(substep, 0);
+  }
+
+  const World& world() override {
+    for (int i = 0; i < body_->m_nodes.size(); ++i) {
+      world_.state.position[i] = from_bullet(body_->m_nodes[i].m_x);
+      world_.state.velocity[i] = from_bullet(body_->m_nodes[i].m_v);
+    }
+    return world_;
+  }
+
+ private:
+  void add_particles_and_links() {
+    const Topology& topology = *world_.topology;
+    std::vector<btVector3> positions;
+    std::vector<btScalar> masses;  // 0 pins a particle
+    for (std::size_t i = 0; i < topology.particles.size(); ++i) {
+      positions.push_back(to_bullet(world_.state.position[i]));
+      const Particle& particle = topology.particles[i];
+      masses.push_back(particle.pinned ? 0 : static_cast<btScalar>(particle.mass));
+    }
+    body_ = std::make_unique<btSoftBody>(&dynamics_.getWorldInfo(), static_cast<int>(masses.size()),
+                                         positions.data(), masses.data());
+    body_->getCollisionShape()->setMargin(
+        static_cast<btScalar>(topology.objects.back().thickness / 2));
+    for (const Link& link : in_colour_order(topology)) {
+      body_->appendLink(static_cast<int>(link.a), static_cast<int>(link.b));
+    }
+  }
+
+  // Bullet's pressure is kPR over the volume. Only a gas needs faces, which cost it time.
+  void add_gas() {
+    if (world_.topology->chambers.empty()) return;
+    for (const auto [a, b, c] : world_.topology->triangles) {
+      body_->appendFace(static_cast<int>(a), static_cast<int>(b), static_cast<int>(c));
+    }
+    const GasReading gas = read_gas(world_, world_.topology->chambers.front());
+    body_->m_cfg.kPR = static_cast<btScalar>(gas.pressure * gas.volume);
+  }
+
+  World world_;
+  int substeps_;
+  btSoftBodyRigidBodyCollisionConfiguration configuration_;
+  btCollisionDispatcher dispatcher_{&configuration_};
+  btDbvtBroadphase broadphase_;
+  btSequentialImpulseConstraintSolver solver_;
+  btSoftRigidDynamicsWorld dynamics_{&dispatcher_, &broadphase_, &solver_, &configuration_};
+  std::unique_ptr<btSoftBody> body_;
+  std::deque<Slab> slabs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_bullet(const World& start, Effort effort) {
+  return std::make_unique<BulletEngine>(start, effort);
+}
+
+}  // namespace taut::bench

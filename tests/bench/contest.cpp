@@ -1,0 +1,70 @@
+#include "bench/contest.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <vector>
+
+#include "physics/queries.hpp"
+#include "scene/build.hpp"
+
+namespace taut::bench {
+
+namespace {
+
+// Unlike the wall clock, it stands still while another process has the core.
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+// Doubles the substeps until the bound is met, then halves the gap.
+std::optional<Outcome> find_fewest_substeps(const Workload& workload, MakeEngine make,
+                                            int iterations, int first, int most) {
+  std::optional<Outcome> best;
+  int too_few = 0;
+  int enough = most + 1;
+  for (int substeps = first; too_few + 1 < enough;) {
+    const Outcome outcome = run(workload, make, {substeps, iterations});
+    if (outcome.verdict.within_bound) {
+      best = outcome;
+      enough = substeps;
+    } else {
+      too_few = substeps;
+    }
+    substeps = best ? (too_few + enough) / 2 : std::min(2 * substeps, most);
+  }
+  return best;
+}
+
+}  // namespace
+
+Outcome run(const Workload& workload, MakeEngine make, Effort effort) {
+  const std::unique_ptr<Engine> engine = make(build_world(scene_of(workload.objects)), effort);
+  std::vector<Reading> readings{take_readings(engine->world()).world};
+  double seconds = 0;
+  for (int step = 1; step <= workload.steps; ++step) {
+    const double start = thread_seconds();
+    engine->step();
+    seconds += thread_seconds() - start;
+    const World& world = engine->world();
+    if (find_blown_up_particle(world.state)) return {effort, seconds / step, {false, "blew up"}};
+    readings.push_back(take_readings(world).world);
+  }
+  return {effort, seconds / workload.steps, workload.judge(readings)};
+}
+
+std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make) {
+  std::optional<Outcome> best;
+  for (int iterations = 1; iterations <= most_iterations; iterations *= 2) {
+    // With more iterations, only fewer substeps could be quicker.
+    const int most = best ? best->effort.substeps - 1 : most_substeps;
+    const std::optional<Outcome> found =
+        find_fewest_substeps(workload, make, iterations, best ? (3 * most + 3) / 4 : 8, most);
+    if (best && (!found || found->step_seconds >= best->step_seconds)) break;
+    if (found) best = found;
+  }
+  return best;
+}
+
+}  // namespace taut::bench

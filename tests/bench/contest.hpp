@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "bench/engine.hpp"
+#include "bench/workload.hpp"
+
+namespace taut::bench {
+
+inline constexpr int most_substeps = 128;
+inline constexpr int most_iterations = 4;
+
+struct Outcome {
+  Effort effort;
+  double step_seconds = 0;  // of this thread's processor time
+  Verdict verdict;
+};
+
+Outcome run(const Workload& workload, MakeEngine make, Effort effort);
+
+// The quickest effort that meets the workload's bound, if any within the limits does.
+std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make);
+
+}  // namespace taut::bench

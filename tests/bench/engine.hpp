@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/world.hpp"
+
+namespace taut::bench {
+
+// How hard an engine works on each step.
+struct Effort {
+  int substeps = 1;
+  int iterations = 1;
+};
+
+// Steps the particles, links, gas and planes of a world. Both engines start from the same World and
+// report through one, so they do the same work and are judged by the same measures.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  virtual void step() = 0;
+  virtual const World& world() = 0;  // not timed
+};
+
+using MakeEngine = std::unique_ptr<Engine> (*)(const World& start, Effort effort);
+
+std::unique_ptr<Engine> make_taut(const World& start, Effort effort);
+std::unique_ptr<Engine> make_bullet(const World& start, Effort effort);
+
+}  // namespace taut::bench

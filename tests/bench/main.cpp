@@ -1,0 +1,106 @@
+// Times Taut beside Bullet at equal accuracy, and prints Markdown. docs/performance.md has the
+// method.
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <vector>
+
+#include "bench/contest.hpp"
+#include "io/text.hpp"
+#include "physics/execution.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace taut::bench {
+
+namespace {
+
+constexpr int rounds = 3;
+
+// The peak is the whole process's, so this must come before anything else.
+void report_memory() {
+  constexpr int side = 512;
+  Sandbox sandbox(scene_of(square_cloth(side, "0, 511")), 0);
+  for (int i = 0; i < 3; ++i) sandbox.step();
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  fmt::print("Peak memory for a {0} × {0} cloth, with no timeline: {1:.0f} MB\n\n", side,
+             static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
+}
+
+struct Entrant {
+  std::string_view name;
+  MakeEngine make;
+  Effort defaults;
+  Outcome outcome;
+};
+
+void print_row(const Workload& workload, const Entrant& entrant, std::string_view ratio) {
+  const auto& [effort, seconds, verdict] = entrant.outcome;
+  fmt::print("| {:<13} | {:<6} | {:>3} × {} | {:>8.4f} | {:>7} | {}{} |\n", workload.name,
+             entrant.name, effort.substeps, effort.iterations, 1e3 * seconds, ratio, verdict.error,
+             verdict.within_bound ? "" : "; misses the bound at every setting, so at its defaults");
+  std::fflush(stdout);
+}
+
+// The engines take turns, so that a slow spell of the machine falls on both; each keeps its best.
+void report(const Workload& workload) {
+  const WorldSettings ours;
+  std::array<Entrant, 2> entrants{
+      {{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, {ours.substeps, ours.iterations}}}};
+  for (Entrant& entrant : entrants) {
+    const std::optional<Outcome> cheapest = find_cheapest(workload, entrant.make);
+    entrant.outcome = {cheapest ? cheapest->effort : entrant.defaults, infinity};
+  }
+  for (int round = 0; round < rounds; ++round) {
+    for (Entrant& entrant : entrants) {
+      const Outcome outcome = run(workload, entrant.make, entrant.outcome.effort);
+      if (outcome.step_seconds < entrant.outcome.step_seconds) entrant.outcome = outcome;
+    }
+  }
+  const auto& [bullet, taut] = entrants;
+  const double ratio = bullet.outcome.step_seconds / taut.outcome.step_seconds;
+  const bool equal = bullet.outcome.verdict.within_bound && taut.outcome.verdict.within_bound;
+  print_row(workload, bullet, "");
+  print_row(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
+}
+
+int run_benchmarks(std::span<const std::string_view> chosen) {
+  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(), balloon()};
+  std::vector<std::string_view> names{"memory"};
+  for (const Workload& workload : workloads) names.push_back(workload.name);
+  for (const std::string_view name : chosen) {
+    if (std::ranges::find(names, name) != names.end()) continue;
+    fmt::print(stderr, "no workload is called \"{}\"; {}\n", name, suggest(name, names));
+    return 2;
+  }
+  const auto wanted = [&](std::string_view name) {
+    return chosen.empty() || std::ranges::find(chosen, name) != chosen.end();
+  };
+  std::erase_if(workloads, [&](const Workload& workload) { return !wanted(workload.name); });
+
+  const Execution one_thread({.threads = 1});
+  fmt::print("One thread, {}.\n\n", vector_instructions());
+  if (wanted("memory")) report_memory();
+  if (workloads.empty()) return 0;
+  fmt::print(
+      "| workload | engine | substeps × iterations | ms a step | times Bullet's speed | error |\n"
+      "| --- | --- | ---: | ---: | ---: | --- |\n");
+  std::fflush(stdout);
+  for (const Workload& workload : workloads) report(workload);
+  fmt::print("\nA ratio in brackets is not at equal accuracy. The bounds:\n\n");
+  for (const Workload& workload : workloads)
+    fmt::print("- {}: {}\n", workload.name, workload.bound);
+  return 0;
+}
+
+}  // namespace
+
+}  // namespace taut::bench
+
+int main(int count, char** arguments) {
+  return taut::bench::run_benchmarks(
+      std::vector<std::string_view>(arguments + 1, arguments + count));
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lab/readings.hpp"
+
+namespace taut::bench {
+
+struct Verdict {
+  bool within_bound = false;
+  std::string error;  // for the table
+};
+
+// To add one, give it a file under workloads/ and a place in the list in main.cpp.
+struct Workload {
+  std::string_view name;
+  std::string_view bound;
+  std::string objects;  // the insides of a scene's "objects" list
+  int steps = 0;
+  // Gets the world's readings at the start and after each step.
+  Verdict (*judge)(std::span<const Reading> readings) = nullptr;
+};
+
+Workload cloth_edge();
+Workload cloth_corners();
+Workload rope();
+Workload balloon();
+
+Scene scene_of(std::string_view objects);
+
+// A level square cloth of 2 m and 1 kg, with `pins` as the insides of a JSON list.
+std::string square_cloth(int side, std::string_view pins);
+
+// Within the bound if the mean stretch over the last 60 steps is at most 1%.
+Verdict judge_stretch(std::span<const Reading> readings);
+
+}  // namespace taut::bench

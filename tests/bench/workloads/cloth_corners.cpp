@@ -1,0 +1,13 @@
+#include "bench/workload.hpp"
+
+namespace taut::bench {
+
+Workload cloth_corners() {
+  return {.name = "cloth-corners",
+          .bound = "mean stretch at most 1%",
+          .objects = square_cloth(128, "0, 127"),
+          .steps = 120,
+          .judge = judge_stretch};
+}
+
+}  // namespace taut::bench
