@@ -1,11 +1,140 @@
 #include "app/app.hpp"
 
-#include "io/errors.hpp"
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "app/model/actions.hpp"
+#include "app/model/documents.hpp"
+#include "app/model/stopwatch.hpp"
+#include "app/panels/panels.hpp"
+#include "app/shell/gui.hpp"
+#include "app/shell/probe.hpp"
+#include "app/shell/window.hpp"
 
 namespace taut {
+namespace app {
+namespace {
+
+class App {
+ public:
+  explicit App(Scene scene) : desk_(std::move(scene)) {}
+
+  void run();
+
+ private:
+  [[nodiscard]] bool needs_frames() const;
+  void frame();
+  void take_shortcuts();
+  void simulate(double seconds);
+  void paint();
+
+  Desk desk_;  // first, so that a bad scene is refused before a window opens
+  Window window_;
+  Gui gui_{window_};
+  Renderer renderer_;
+  Panels panels_;
+  Probe probe_;
+  Stopwatch since_frame_;
+  Stopwatch since_input_;
+  bool was_running_ = false;
+  int frames_owed_ = 0;  // ImGui takes a few frames to settle after any input
+};
+
+bool App::needs_frames() const {
+  return frames_owed_ > 0 || desk_.session.busy() || panels_.library.thumbnails.busy();
+}
+
+void App::run() {
+  // Without vertical sync, or in software, nothing else would hold the frame rate down.
+  const double shortest_frame = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
+  constexpr double doze = 0.5;  // s
+  while (!window_.closing() && !desk_.wants_to_quit) {
+    const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
+    if (minimised) window_.events().clear();
+    if (window_.wait(needs_frames() && !minimised ? 0 : doze)) {
+      frames_owed_ = 5;
+      since_input_ = {};
+    }
+    // A tooltip comes, and a notice goes, a while after the last input.
+    const bool lingering = since_input_.seconds() < 3 * doze || desk_.session.notices.current();
+    if (minimised || !(needs_frames() || lingering)) {
+      since_frame_ = {};
+      continue;
+    }
+    frames_owed_ = std::max(frames_owed_ - 1, 0);
+    frame();
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(shortest_frame - since_frame_.seconds()));
+  }
+}
+
+void App::frame() {
+  Session& session = desk_.session;
+  const double seconds = std::exchange(since_frame_, {}).seconds();
+  session.notices.age(seconds);
+  simulate(seconds);
+  gui_.begin_frame(session.dark(), desk_.zoom);
+  take_shortcuts();
+  panels_.draw(desk_, renderer_);
+  if (std::exchange(desk_.wants_photo, false)) {
+    session.notices.attempt([&] {
+      save_picture(session, panels_.stage.photograph(session, renderer_), "", pictures_folder());
+    });
+  }
+  paint();
+  probe_.report(desk_, panels_, !needs_frames());
+  window_.set_title(session.title().empty() ? "Taut" : session.title() + " - Taut");
+  if (window_.events().empty()) panels_.library.thumbnails.work(renderer_, 0.008);
+}
+
+void App::take_shortcuts() {
+  const bool in_menu =
+      !desk_.file_choice && !desk_.help_open && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  for (const KeyPress& key : gui_.keys()) {
+    if (key.shortcut == "Esc" && in_menu) {
+      ImGui::SetWindowFocus(nullptr);  // which closes it
+    } else {
+      press_shortcut(desk_, key.shortcut, key.repeat);
+    }
+  }
+}
+
+// A step cannot be cut short. So where one takes long, the scene waits while the user is at the
+// panels or the camera, who can then turn it down, or pause it, at a good frame rate.
+void App::simulate(double seconds) {
+  Session& session = desk_.session;
+  const bool user_is_active = since_input_.seconds() < 0.3 || frames_owed_ > 0;
+  if (session.playback.sluggish() && !session.playback.paused() && user_is_active &&
+      !session.holding())
+    return;
+  const bool was_busy = session.busy();
+  // The time spent asleep while paused is not owed to the scene.
+  session.update(std::exchange(was_running_, !session.playback.paused()) ? seconds : 0);
+  if (was_busy && !session.busy()) frames_owed_ = std::max(frames_owed_, 3);
+}
+
+void App::paint() {
+  const glm::ivec2 pixels = window_.pixels();
+  const ImVec4 background = ImGui::ColorConvertU32ToFloat4(colors().panel);
+  glDisable(GL_SCISSOR_TEST);
+  glClearColor(background.x, background.y, background.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  if (has_area(panels_.layout.stage)) {
+    desk_.session.notices.attempt(
+        [&] { panels_.stage.render(desk_.session, renderer_, pixels.y); });
+  }
+  gui_.end_frame();
+}
+
+}  // namespace
+}  // namespace app
 
 int run_window(Scene scene) {
-  throw SystemError("this build has no window to show " + scene.source + " in");
+  app::App(std::move(scene)).run();
+  return 0;
 }
 
 }  // namespace taut

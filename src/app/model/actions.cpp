@@ -1,0 +1,171 @@
+#include "app/model/actions.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/model/comparing.hpp"
+#include "app/model/desk.hpp"
+#include "app/model/instruments.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr std::array speeds = {0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0};
+
+template <int By>
+void shift_speed(Desk& desk) {
+  double& speed = desk.session.playback.speed;
+  const std::ptrdiff_t place = std::ranges::lower_bound(speeds, speed) - speeds.begin();
+  speed = speeds.at(std::clamp<std::ptrdiff_t>(place + By, 0, speeds.size() - 1));
+}
+
+template <int By>
+void shift_zoom(Desk& desk) {
+  desk.zoom = std::clamp(desk.zoom + 0.125F * By, 0.75F, 2.0F);
+}
+
+void play_or_pause(Desk& desk) {
+  Playback& playback = desk.session.playback;
+  if (playback.paused()) {
+    playback.play();
+  } else {
+    playback.pause();
+  }
+}
+
+void reset_scene(Desk& desk) {
+  desk.session.reset();
+  desk.arrange_for_scene();
+}
+
+void select_nothing(Desk& desk) {
+  desk.session.select({});
+  desk.session.annotations.ruler.reset();
+  desk.session.balancer.reset();
+  desk.session.notices.dismiss();
+}
+
+void compare_or_stop(Desk& desk) {
+  toggle_comparison(desk.session);
+  if (desk.session.comparison.size() > 1) {
+    desk.show(DrawerTab::compare);
+  } else if (desk.drawer_tab == DrawerTab::compare) {
+    desk.arrange_for_scene();
+  }
+}
+
+void show_plots(Desk& desk) {
+  if (desk.shows(DrawerTab::plots)) {
+    desk.folds.drawer = false;
+    return;
+  }
+  desk.show(DrawerTab::plots);
+  if (desk.session.comparison.plots().empty()) add_plot(desk.session);
+}
+
+template <ToolKind Which>
+constexpr Action tool(ActionId id, std::string_view label, std::string_view shortcut,
+                      std::string_view help) {
+  return {id,
+          label,
+          shortcut,
+          help,
+          [](Desk& desk) { desk.tool_kind = Which; },
+          [](const Desk& desk) { return desk.tool_kind == Which; }};
+}
+
+void flip(bool& flag) {
+  flag = !flag;
+}
+
+using enum ActionId;
+
+constexpr std::array all_actions = std::to_array<Action>({
+    {open, "Open a scene…", "Ctrl+O", "",
+     [](Desk& desk) { desk.choose_file(FileChoice::Purpose::open); }},
+    {save, "Save the scene…", "Ctrl+S", "",
+     [](Desk& desk) { desk.choose_file(FileChoice::Purpose::save); }},
+    {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
+     [](Desk& desk) { desk.wants_photo = true; }},
+    {quit, "Quit", "Ctrl+Q", "", [](Desk& desk) { desk.wants_to_quit = true; }},
+
+    {play, "Play or pause", "Space", "", play_or_pause},
+    {step, "Step forward", ".", "", [](Desk& desk) { desk.session.playback.step_forward(); },
+     nullptr, true},
+    {step_back, "Step back", ",", "",
+     [](Desk& desk) { desk.session.playback.step_back(desk.session.comparison); }, nullptr, true},
+    {restart, "Restart", "R", "Restart from time 0, keeping your changes.",
+     [](Desk& desk) { desk.session.restart(); }},
+    {reset, "Reset scene", "Shift+R", "Put every setting back as it was when the scene was opened.",
+     reset_scene},
+    {slower, "Slower", "[", "", shift_speed<-1>},
+    {faster, "Faster", "]", "", shift_speed<1>},
+
+    tool<ToolKind::grab>(grab, "Grab", "G", "Pull and throw anything; click to select it."),
+    tool<ToolKind::pin>(pin, "Pin", "P", "Fix a particle where it is, or free it."),
+    tool<ToolKind::ruler>(ruler, "Ruler", "M", "Measure between two points, which may be moving."),
+    {trail, "Trail", "T", "Draw the path of the selected particle.",
+     [](Desk& desk) { toggle_trail(desk.session); },
+     [](const Desk& desk) {
+       return desk.session.shown().trails().follows(desk.session.annotations.selected.particle);
+     }},
+    {deselect, "Select nothing", "Esc", "", select_nothing},
+    {compare, "Compare", "C", "Run the default solver beside Verlet, under one clock and one hand.",
+     compare_or_stop, [](const Desk& desk) { return desk.session.comparison.size() > 1; }},
+    {plots, "Plots", "L", "Plot any measure against time.", show_plots,
+     [](const Desk& desk) { return desk.shows(DrawerTab::plots); }},
+
+    {frame, "Frame", "F", "Fit the selection in the view, or else the whole scene.",
+     [](Desk& desk) { desk.session.frame(); }},
+    {flat, "Flat view", "V", "Look straight at the xy plane, with no perspective.",
+     [](Desk& desk) { desk.session.set_flat(!desk.session.camera.flat); },
+     [](const Desk& desk) { return desk.session.camera.flat; }},
+    {forces, "Force arrows", "A", "Draw the forces on the selected particle or link.",
+     [](Desk& desk) { flip(desk.session.annotations.forces); },
+     [](const Desk& desk) { return desk.session.annotations.forces; }},
+    {light, "Light theme", "Ctrl+T", "",
+     [](Desk& desk) { desk.session.set_dark(!desk.session.dark()); },
+     [](const Desk& desk) { return !desk.session.dark(); }},
+    {library, "Scenes panel", "F2", "", [](Desk& desk) { flip(desk.folds.library); },
+     [](const Desk& desk) { return desk.folds.library; }},
+    {controls, "Settings panel", "F3", "", [](Desk& desk) { flip(desk.folds.controls); },
+     [](const Desk& desk) { return desk.folds.controls; }},
+    {larger, "Larger text", "Ctrl+=", "", shift_zoom<1>},
+    {smaller, "Smaller text", "Ctrl+-", "", shift_zoom<-1>},
+    {help, "Mouse and keys", "F1", "", [](Desk& desk) { flip(desk.help_open); }},
+});
+
+static_assert(std::ranges::is_sorted(all_actions, {}, &Action::id) &&
+              all_actions.size() == static_cast<std::size_t>(help) + 1);
+
+}  // namespace
+
+std::span<const Action> actions() {
+  return all_actions;
+}
+
+const Action& action(ActionId id) {
+  return all_actions.at(static_cast<std::size_t>(id));
+}
+
+void perform(Desk& desk, ActionId id) {
+  desk.session.notices.attempt([&] { action(id).run(desk); });
+}
+
+void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
+  if (desk.file_choice || desk.help_open) {
+    if (shortcut == "Esc" || (shortcut == "F1" && desk.help_open && !repeat)) {
+      desk.file_choice.reset();
+      desk.help_open = false;
+    }
+    if (shortcut != action(quit).shortcut) return;
+  }
+  const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
+  if (found != all_actions.end() && (found->repeats || !repeat)) perform(desk, found->id);
+}
+
+std::span<const double> playback_speeds() {
+  return speeds;
+}
+
+}  // namespace taut::app

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace taut::app {
+
+class Desk;
+
+enum class ActionId : std::uint8_t {
+  open,
+  save,
+  photo,
+  quit,
+  play,
+  step,
+  step_back,
+  restart,
+  reset,
+  slower,
+  faster,
+  grab,
+  pin,
+  ruler,
+  trail,
+  deselect,
+  compare,
+  plots,
+  frame,
+  flat,
+  forces,
+  light,
+  library,
+  controls,
+  larger,
+  smaller,
+  help,
+};
+
+// The one declaration of something that the user can ask for. Menus, buttons, shortcuts and the
+// help page all come from it.
+struct Action {
+  ActionId id = ActionId::help;
+  std::string_view label;
+  std::string_view shortcut;  // such as "Ctrl+O"
+  std::string_view help;
+  void (*run)(Desk&) = nullptr;
+  bool (*is_on)(const Desk&) = nullptr;  // only for a switch
+  bool repeats = false;                  // while its key is held
+};
+
+// In the order of ActionId.
+std::span<const Action> actions();
+const Action& action(ActionId id);
+
+// A failure becomes a notice.
+void perform(Desk& desk, ActionId id);
+
+// Performs the action that has this shortcut, if there is one and no dialog is in the way.
+void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat = false);
+
+// Simulated seconds for each real one, in rising order.
+std::span<const double> playback_speeds();
+
+}  // namespace taut::app

@@ -1,0 +1,41 @@
+#include "app/model/comparing.hpp"
+
+#include <algorithm>
+
+namespace taut::app {
+
+void toggle_comparison(Session& session) {
+  if (session.comparison.size() > 1) {
+    while (session.comparison.size() > 1) remove_pane(session, session.comparison.size() - 1);
+    return;
+  }
+  session.comparison.compare_with_verlet();
+  session.playback.play();
+}
+
+void add_pane(Session& session) {
+  Comparison& comparison = session.comparison;
+  // Euler is left out: it would blow up at once in most scenes.
+  for (const char* solver : {"xpbd", "verlet", "symplectic", "verlet-fast", "rk4"}) {
+    const auto uses_it = [&](const Pane& pane) {
+      return pane.scene().world.text("solver") == solver;
+    };
+    if (std::ranges::any_of(comparison.panes(), uses_it)) continue;
+    comparison.add_pane({.changes = {{"world.solver", solver}}});
+    break;
+  }
+  session.balancer.reset();
+}
+
+void remove_pane(Session& session, std::size_t pane) {
+  session.release();
+  session.comparison.remove_pane(pane);
+  session.tuned_pane.reset();
+  session.balancer.reset();
+}
+
+void start_balancing(Session& session, BalanceGoal goal) {
+  session.balancer.emplace(session.comparison, goal, session.shown_index());
+}
+
+}  // namespace taut::app

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "app/model/folder.hpp"
+#include "app/model/layout.hpp"
+#include "app/model/session.hpp"
+#include "app/tools/grab.hpp"
+#include "app/tools/pin.hpp"
+#include "app/tools/ruler.hpp"
+
+namespace taut::app {
+
+enum class ToolKind : std::uint8_t { grab, pin, ruler };
+enum class DrawerTab : std::uint8_t { plots, compare };
+
+// All that the panels share: the session, and how the window is arranged around it.
+class Desk {
+ public:
+  explicit Desk(Scene scene);
+
+  Session session;
+  Folds folds;
+  DrawerTab drawer_tab = DrawerTab::plots;
+  ToolKind tool_kind = ToolKind::grab;
+  float zoom = 1;  // of text and panels
+
+  // At most one of these dialogs is open.
+  std::optional<FileChoice> file_choice;
+  bool help_open = false;
+
+  // Wishes that only the window can grant.
+  bool wants_photo = false;
+  bool wants_to_quit = false;
+
+  [[nodiscard]] Tool& tool(ToolKind kind);
+  [[nodiscard]] bool shows(DrawerTab tab) const { return folds.drawer && drawer_tab == tab; }
+  void show(DrawerTab tab);
+  // `folds`, with the drawer no taller than the table of panes needs when it shows that.
+  [[nodiscard]] Folds fitted_folds() const;
+
+  // Opens the drawer on a scene's plots or comparison, or folds it if there are none.
+  void arrange_for_scene();
+  void open(Scene scene);
+
+  void choose_file(FileChoice::Purpose purpose);
+  // Opens or saves the chosen file and closes the picker, or leaves it open with the problem.
+  void use_chosen_file(bool with_state);
+
+ private:
+  GrabTool grab_;
+  PinTool pin_;
+  RulerTool ruler_;
+  std::filesystem::path last_file_;
+};
+
+}  // namespace taut::app

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "app/model/session.hpp"
+#include "io/png.hpp"
+
+namespace taut::app {
+
+// What leaves the window as a file. Each says where it went, or throws SystemError.
+
+// With the camera; with the motion too if `with_state`. Replaces a file that is there.
+void save_scene(Session& session, const std::filesystem::path& path, bool with_state);
+
+// These take a new name in `folder`, and never replace a file.
+std::filesystem::path save_picture(Session& session, const Image& image, std::string_view suffix,
+                                   const std::filesystem::path& folder);
+std::filesystem::path save_plot_csv(Session& session, std::size_t plot,
+                                    const std::filesystem::path& folder);
+
+// The scene's name, fit to be a file's.
+std::string file_stem(const Session& session);
+
+// The user's folders for these, or the working folder if there are none.
+std::filesystem::path pictures_folder();
+std::filesystem::path documents_folder();
+
+}  // namespace taut::app

@@ -1,0 +1,86 @@
+#include "app/model/folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+#include "io/text.hpp"
+
+namespace taut::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool comes_first(const FileChoice::Entry& a, const FileChoice::Entry& b) {
+  if (a.is_folder != b.is_folder) return a.is_folder;
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return std::ranges::lexicographical_compare(a.name, b.name, {}, lower, lower);
+}
+
+}  // namespace
+
+fs::path working_folder() {
+  std::error_code failure;
+  const fs::path folder = fs::current_path(failure);
+  return failure ? "/" : folder;
+}
+
+fs::path home_folder() {
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? home : working_folder();
+}
+
+FileChoice::FileChoice(Purpose purpose, const fs::path& folder, std::string first_name)
+    : name(std::move(first_name)), purpose_(purpose), folder_(working_folder()) {
+  enter(folder);
+}
+
+void FileChoice::enter(const fs::path& folder) {
+  std::error_code failure;
+  const fs::path place = fs::canonical(folder, failure);
+  std::vector<Entry> found;
+  fs::directory_iterator file =
+      failure ? fs::directory_iterator() : fs::directory_iterator(place, failure);
+  for (; !failure && file != fs::directory_iterator(); file.increment(failure)) {
+    std::error_code ignored;
+    Entry entry{file->path().filename().string(), file->is_directory(ignored)};
+    const bool is_scene = equal_ignoring_case(file->path().extension().string(), ".json");
+    if (!entry.name.starts_with('.') && (entry.is_folder || is_scene))
+      found.push_back(std::move(entry));
+  }
+  if (failure) {
+    problem = fmt::format("Cannot read {}: {}.", folder.string(), failure.message());
+    return;
+  }
+  std::ranges::sort(found, comes_first);
+  folder_ = place;
+  entries_ = std::move(found);
+  problem.clear();
+}
+
+fs::path FileChoice::path() const {
+  const bool from_home = name == "~" || name.starts_with("~/");
+  fs::path whole = from_home ? fs::path(home_folder().string() + name.substr(1)) : folder_ / name;
+  std::error_code ignored;
+  if (purpose_ == Purpose::save && !whole.has_extension() && !fs::is_directory(whole, ignored)) {
+    whole += ".json";
+  }
+  return whole;
+}
+
+FileChoice::Outcome FileChoice::confirm() {
+  problem.clear();
+  const fs::path chosen = path();
+  std::error_code ignored;
+  if (fs::is_directory(chosen, ignored) || name.ends_with('/')) {
+    enter(chosen);
+    if (problem.empty()) name.clear();
+    return Outcome::browsing;
+  }
+  const bool replaces = purpose_ == Purpose::save && fs::exists(chosen, ignored);
+  return replaces ? Outcome::would_replace : Outcome::chosen;
+}
+
+}  // namespace taut::app

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "render/pixels.hpp"
+
+namespace taut::app {
+
+// Which panels the user wants to see.
+struct Folds {
+  bool library = true;
+  bool controls = true;
+  bool drawer = false;
+  double drawer_height = 250;  // at 100%
+};
+
+// The parts of the window, which cover it and never overlap. One that is folded has no area.
+struct Layout {
+  Rect toolbar;
+  Rect library;
+  Rect stage;
+  Rect drawer;
+  Rect controls;
+  Rect transport;
+  Rect status;
+};
+
+inline bool has_area(const Rect& rect) {
+  return rect.width >= 1 && rect.height >= 1;
+}
+
+// Where the window is too small for all that is wanted, panels give way to the scene.
+Layout lay_out(double width, double height, double scale, const Folds& folds);
+
+}  // namespace taut::app

@@ -1,0 +1,115 @@
+#include "app/model/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "io/json.hpp"
+#include "io/text.hpp"
+
+namespace taut::app {
+namespace {
+
+// The share of a stiffness slider's travel that is numbers. The rest is the stop for "rigid".
+constexpr double finite_travel = 0.94;
+
+double round_to_step(double value, double rough_step) {
+  const double exponent = std::floor(std::log10(rough_step));
+  // Dividing by a power of ten gives the nearest double to the decimal; multiplying by 0.1 does
+  // not.
+  const double power = std::pow(10.0, std::abs(exponent));
+  return (exponent < 0 ? std::round(value * power) / power : std::round(value / power) * power) + 0;
+}
+
+// Commas group thousands if exactly three digits follow each; otherwise one is a decimal point.
+std::optional<double> read_decimal(std::string text) {
+  const std::size_t first = text.find(',');
+  if (first == std::string::npos) return parse_number(text);
+  const std::size_t end = std::min(text.find('.'), text.size());
+  bool groups = first > 0 && first < end && !text.starts_with('0') && !text.starts_with("-0");
+  for (std::size_t i = first; groups && i < end; i += 4) groups = text[i] == ',' && i + 4 <= end;
+  if (groups) {
+    std::erase(text, ',');
+  } else {
+    text[first] = '.';
+  }
+  return parse_number(text);
+}
+
+}  // namespace
+
+SliderScale::SliderScale(const Setting& setting)
+    : range_{std::max(setting.slider.low, setting.valid.low),
+             std::min(setting.slider.high, setting.valid.high)},
+      least_(range_.low > 0 ? range_.low : range_.high * 1e-4),
+      logarithmic_(setting.logarithmic || setting.kind == Kind::stiffness),
+      whole_(setting.kind == Kind::integer),
+      rigid_stop_(setting.kind == Kind::stiffness) {}
+
+double SliderScale::travel(double value) const {
+  if (rigid_stop_ && std::isinf(value)) return 1;
+  const double share =
+      logarithmic_ ? std::log(std::max(value, least_) / least_) / std::log(range_.high / least_)
+                   : (value - range_.low) / (range_.high - range_.low);
+  return std::clamp(share, 0.0, 1.0) * (rigid_stop_ ? finite_travel : 1);
+}
+
+Value SliderScale::value(double travel) const {
+  if (rigid_stop_ && travel > (1 + finite_travel) / 2) return "rigid";
+  const double share = travel / (rigid_stop_ ? finite_travel : 1);
+  if (share <= 0) return range_.low;
+  if (share >= 1) return range_.high;
+  const double span = range_.high - range_.low;
+  const double exact =
+      logarithmic_ ? least_ * std::pow(range_.high / least_, share) : range_.low + share * span;
+  const double rounded =
+      whole_ ? std::round(exact) : round_to_step(exact, logarithmic_ ? exact / 10 : span / 100);
+  return std::clamp(rounded, range_.low, range_.high);
+}
+
+std::string number_text(double number, int digits) {
+  if (!std::isfinite(number)) return "–";
+  const double size = std::abs(number);
+  if (size < 999.5 || size >= 1e9) return fmt::format("{:.{}g}", number + 0, digits);
+  std::string text = fmt::format("{:.0f}", size);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
+  return fmt::format("{}{}", number < 0 ? "-" : "", text);
+}
+
+std::string with_unit(std::string_view number, std::string_view unit) {
+  const bool tight = unit.empty() || unit == "%" || unit == "°";
+  return fmt::format("{}{}{}", number, tight ? "" : " ", unit);
+}
+
+std::string value_text(const Value& value, std::string_view unit) {
+  if (value.is_number()) return with_unit(number_text(value.number()), unit);
+  if (value.is_flag()) return value.flag() ? "on" : "off";
+  if (value.is_null()) return "not set";
+  return value.is_text() ? value.text() : to_json(value);
+}
+
+std::string key_label(std::string_view key) {
+  std::string label(key);
+  std::ranges::replace(label, '_', ' ');
+  if (!label.empty())
+    label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(key[0])));
+  return label;
+}
+
+Value read_typed(std::string_view text, std::string_view unit) {
+  std::string bare(text);
+  std::erase(bare, ' ');
+  if (!unit.empty() && bare.ends_with(unit)) bare.resize(bare.size() - unit.size());
+  if (bare.empty()) return {};
+  if (const std::optional<double> number = read_decimal(bare)) return *number;
+  if (const std::size_t slash = bare.find('/'); slash != std::string::npos) {
+    const std::optional<double> top = read_decimal(bare.substr(0, slash));
+    const std::optional<double> bottom = read_decimal(bare.substr(slash + 1));
+    if (top && bottom && *bottom != 0) return *top / *bottom;
+  }
+  return equal_ignoring_case(bare, "rigid") ? "rigid" : std::string(text);
+}
+
+}  // namespace taut::app

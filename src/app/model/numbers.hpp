@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "scene/setting.hpp"
+
+namespace taut::app {
+
+// Maps a slider's travel, from 0 to 1, to the values of a setting.
+class SliderScale {
+ public:
+  explicit SliderScale(const Setting& setting);
+
+  // "rigid" is infinity. A value beyond the slider's range sits at its end.
+  [[nodiscard]] double travel(double value) const;
+
+  // Rounded to about what a hand can choose, so that it reads well.
+  [[nodiscard]] Value value(double travel) const;
+
+ private:
+  Range range_;
+  double least_;  // where a logarithmic slider starts, if its range reaches down to zero
+  bool logarithmic_;
+  bool whole_;
+  bool rigid_stop_;
+};
+
+// Four significant digits or so, with commas between thousands: 0.01667, 9.81, 101,325.
+std::string number_text(double number, int digits = 4);
+
+std::string with_unit(std::string_view number, std::string_view unit);
+
+// A number, "rigid" or a word, as a control shows it.
+std::string value_text(const Value& value, std::string_view unit);
+
+// `link_damping` as "Link damping".
+std::string key_label(std::string_view key);
+
+// What the user meant by typing in a slider: "0,5", "1/60", "2 kg" and "1,000" are all numbers.
+Value read_typed(std::string_view text, std::string_view unit);
+
+}  // namespace taut::app

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "lab/comparison.hpp"
+#include "sandbox/pacer.hpp"
+
+namespace taut::app {
+
+// Moves a comparison through time: forward at some speed, or to a moment of its past.
+class Playback {
+ public:
+  double speed = 1;  // simulated seconds for each real one
+
+  [[nodiscard]] bool paused() const { return paused_; }
+  void play();
+  void pause() { paused_ = true; }
+
+  // Each pauses, and takes effect in advance().
+  void step_forward();
+  void step_back(const Comparison& comparison);
+  void seek(const Comparison& comparison, std::int64_t step);
+  void seek_time(const Comparison& comparison, double time);
+
+  // For a comparison that has started afresh.
+  void forget();
+
+  // Does about a frame's work, `seconds` after the last call.
+  void advance(Comparison& comparison, double seconds, const std::function<void()>& before_step);
+
+  // A long way back takes several frames, and what lies between is not worth showing.
+  [[nodiscard]] bool travelling() const { return destination_.has_value(); }
+  [[nodiscard]] bool busy() const { return !paused_ || wish_ || destination_ || step_owed_; }
+  // The step that the timeline should show.
+  [[nodiscard]] std::int64_t playhead(const Comparison& comparison) const;
+
+  [[nodiscard]] double blend(const Comparison& comparison) const;
+  // The share of `speed` that the scene keeps up.
+  [[nodiscard]] double pace() const { return paused_ ? 1 : pacer_.pace(); }
+  // Whether one step takes so long that the user's input should come first.
+  [[nodiscard]] bool sluggish() const { return last_step_seconds_ > 0.1; }
+
+  // Why it paused by itself.
+  [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
+  void dismiss_blow_up() { blow_up_.reset(); }
+
+ private:
+  bool step(Comparison& comparison);
+  void travel(Comparison& comparison);
+
+  Pacer pacer_;
+  bool paused_ = false;
+  bool step_owed_ = false;
+  std::optional<std::int64_t> wish_;  // waits until the present destination is reached
+  std::optional<std::int64_t> destination_;
+  double last_step_seconds_ = 0;
+  std::optional<BlowUp> blow_up_;
+};
+
+}  // namespace taut::app

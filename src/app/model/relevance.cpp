@@ -1,0 +1,117 @@
+#include "app/model/relevance.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/queries.hpp"
+
+namespace taut::app {
+namespace {
+
+bool uses_forces(Solver solver) {
+  return solver == Solver::symplectic || solver == Solver::euler || solver == Solver::rk4;
+}
+
+std::string_view why_world_idle(const World& world, std::string_view key) {
+  const Topology& topology = *world.topology;
+  if (key == "gravity" && std::ranges::all_of(topology.particles, &Particle::pinned)) {
+    return "nothing is free to fall";
+  }
+  const auto is_balloon = [](const Chamber& chamber) { return chamber.filled_volume > 0; };
+  if (key == "air_pressure" && std::ranges::none_of(topology.chambers, is_balloon)) {
+    return "there is no balloon";
+  }
+  if (key.starts_with("bounds_") && !world.settings.bounds) return "there are no bounds";
+  return {};
+}
+
+std::string_view why_view_idle(const Session& session, const World& world, std::string_view key) {
+  const Settings& view = session.comparison.scene().view;
+  const Topology& topology = *world.topology;
+  if ((key == "palette" || key.starts_with("color_")) && view.text("color") == "object") {
+    return "the colours show objects";
+  }
+  if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
+  if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty()) {
+    return "nothing has a surface";
+  }
+  if (key == "point_size" && !view.flag("points")) return "points are off";
+  if (key == "line_width" && !view.flag("lines")) return "lines are off";
+  if ((key == "yaw" || key == "pitch") && session.camera.flat) return "the view is flat";
+  return {};
+}
+
+std::string_view why_object_idle(const Pane& pane, std::string_view name, std::string_view key) {
+  const World& world = pane.world();
+  const Topology& topology = *world.topology;
+  const std::optional<Index> index = find_object(topology, name);
+  const bool of_links = key == "stiffness" || key == "link_damping";
+  if (of_links && (index ? topology.objects[*index].links.empty() : topology.links.empty())) {
+    return "there are no links";
+  }
+  if ((key == "friction" || key == "restitution") && topology.planes.empty() &&
+      !world.settings.bounds) {
+    return "there is no plane or wall to touch";
+  }
+  if (key == "link_damping" && index && !uses_forces(world.settings.solver)) {
+    const auto is_rigid = [&](Index link) {
+      return std::isinf(topology.materials[topology.links[link].material].stiffness);
+    };
+    if (std::ranges::all_of(topology.objects[*index].links, is_rigid)) return "the links are rigid";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string_view Relevance::why_iterations_idle(const World& world) {
+  const Topology& topology = *world.topology;
+  if (uses_forces(world.settings.solver)) return "this solver sums forces once";
+  if (topology.links.empty()) return "there are no links";
+  if (world.settings.solver != Solver::xpbd) return {};
+  std::erase_if(chains_, [](const Chains& known) { return known.topology.expired(); });
+  auto found = std::ranges::find(chains_, world.topology,
+                                 [](const Chains& known) { return known.topology.lock(); });
+  if (found == chains_.end()) {
+    const bool all = count_chain_links(topology) == topology.links.size();
+    found = chains_.insert(chains_.begin(), {world.topology, all});
+  }
+  return found->cover_all_links ? "ropes are solved exactly" : "";
+}
+
+std::string_view Relevance::why_idle(const Session& session, std::size_t pane,
+                                     std::string_view path) {
+  const World& world = session.comparison.pane(pane).world();
+  if (path == "world.iterations") return why_iterations_idle(world);
+  const std::string_view holder = path.substr(0, path.find('.'));
+  const std::string_view key = path.substr(holder.size() + 1);
+  if (holder == "world") return why_world_idle(world, key);
+  if (holder == "view") return why_view_idle(session, world, key);
+  return why_object_idle(session.comparison.pane(pane), holder, key);
+}
+
+std::string Relevance::note(const Session& session, std::string_view path) {
+  const Comparison& comparison = session.comparison;
+  std::vector<std::size_t> deaf;  // numbered from 1
+  std::string_view reason;
+  bool matters = false;
+  for (std::size_t pane = 0; pane < comparison.size(); ++pane) {
+    if (session.tuned_pane && pane != *session.tuned_pane) continue;
+    if (!session.tuned_pane && comparison.size() > 1 && comparison.pane_overrides(pane, path)) {
+      deaf.push_back(pane + 1);
+      continue;
+    }
+    reason = why_idle(session, pane, path);
+    matters = matters || reason.empty();
+  }
+  if (deaf.size() == comparison.size()) return "No effect: each pane has its own.";
+  if (!matters) return fmt::format("No effect: {}.", reason);
+  if (deaf.empty()) return {};
+  return deaf.size() == 1 ? fmt::format("Pane {} has its own.", deaf.front())
+                          : fmt::format("Panes {} have their own.", fmt::join(deaf, ", "));
+}
+
+}  // namespace taut::app

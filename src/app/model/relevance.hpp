@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/model/session.hpp"
+
+namespace taut::app {
+
+// Says why a control has no effect just now. Keep one: it remembers what was slow to find out.
+class Relevance {
+ public:
+  // A sentence, or nothing if the setting matters. In a comparison, it also names the panes that a
+  // shared value does not reach.
+  std::string note(const Session& session, std::string_view path);
+
+ private:
+  struct Chains {
+    std::weak_ptr<const Topology> topology;
+    bool cover_all_links = false;
+  };
+
+  std::string_view why_idle(const Session& session, std::size_t pane, std::string_view path);
+  std::string_view why_iterations_idle(const World& world);
+
+  std::vector<Chains> chains_;
+};
+
+}  // namespace taut::app

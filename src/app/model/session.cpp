@@ -1,0 +1,201 @@
+#include "app/model/session.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <glm/common.hpp>
+#include <utility>
+
+#include "io/errors.hpp"
+#include "physics/queries.hpp"
+#include "render/framing.hpp"
+#include "render/trails.hpp"
+#include "render/view.hpp"
+
+namespace taut::app {
+namespace {
+
+Value camera_settings(const Settings& view) {
+  Value::List values;
+  for (const Setting& setting : view.declarations()) {
+    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
+  }
+  return values;
+}
+
+}  // namespace
+
+Session::Session(Scene scene)
+    : comparison(std::move(scene)), dark_(comparison.scene().view.text("theme") != "light") {
+  begin();
+}
+
+const SceneObject* Session::selected_object() const {
+  const std::vector<SceneObject>& objects = shown().scene().objects;
+  const Index index = annotations.selected.object;
+  return index < objects.size() ? &objects[index] : nullptr;
+}
+
+std::string Session::title() const {
+  const Scene& scene = comparison.scene();
+  return scene.title.empty() ? std::filesystem::path(scene.source).stem().string() : scene.title;
+}
+
+void Session::begin() {
+  ++opening_;
+  playback.forget();
+  annotations = {.forces = annotations.forces};
+  tuned_pane.reset();
+  balancer.reset();
+  hold_.reset();
+  camera_settings_ = {};
+  if (!dark_ && comparison.scene().view.given().member("theme").is_null()) set_dark(false);
+  follow_view();
+  start_view_trails(comparison);
+}
+
+void Session::open(Scene scene) {
+  comparison = Comparison(std::move(scene), comparison.memory());
+  begin();
+  playback.play();
+  notices.dismiss();
+}
+
+void Session::restart() {
+  comparison.restart();
+  playback.forget();
+  hold_.reset();
+}
+
+void Session::reset() {
+  comparison.reset();
+  begin();
+}
+
+void Session::update(double seconds) {
+  drop_stale_choices();
+  // Balancing times its trials, so it has the processor to itself.
+  if (balancer) {
+    if (!notices.attempt([&] { balance(); })) balancer.reset();
+  } else if (!notices.attempt(
+                 [&] { playback.advance(comparison, seconds, [&] { before_step(); }); })) {
+    playback.pause();
+  }
+  follow_view();
+}
+
+void Session::balance() {
+  if (!balancer->work(Pacer::max_work)) return;
+  balancer->apply_to(comparison);
+  notices.tell(balancer->summary());
+  balancer.reset();
+}
+
+void Session::before_step() {
+  if (hold_) {
+    constexpr double share_per_step = 0.35;
+    const Vec3 gap = hold_->goal - hold_->target;
+    if (gap == Vec3(0)) return;
+    hold_->target = length(gap) < 1e-6 ? hold_->goal : hold_->target + share_per_step * gap;
+    comparison.apply(Drag{hold_->target}, hold_->pane);
+    return;
+  }
+  // A rewind into the middle of a drag, and a new future from there, would leave the hand closed.
+  const auto held = [](const Pane& pane) { return !pane.blow_up() && pane.world().state.hand; };
+  if (comparison.steps() == comparison.latest().steps &&
+      std::ranges::any_of(comparison.panes(), held)) {
+    comparison.apply(Release{});
+  }
+}
+
+// Panes come and go, and a rebuilt object may have other particles.
+void Session::drop_stale_choices() {
+  if (tuned_pane && (*tuned_pane >= comparison.size() || comparison.size() == 1))
+    tuned_pane.reset();
+  if (hold_ && hold_->pane >= comparison.size()) hold_.reset();
+  const Topology& topology = *shown().world().topology;
+  Focus& focus = annotations.selected;
+  const auto belongs = [&](Index particle) {
+    return particle < topology.particles.size() &&
+           topology.particles[particle].object == focus.object;
+  };
+  if (!belongs(focus.particle)) focus.particle = no_index;
+  if (focus.link >= topology.links.size() || !belongs(topology.links[focus.link].a)) {
+    focus.link = no_index;
+  }
+}
+
+// The inspector and the scene's events move the camera through the view's settings.
+void Session::follow_view() {
+  const Value now = camera_settings(comparison.scene().view);
+  if (now == camera_settings_) return;
+  camera_settings_ = now;
+  camera = read_camera(comparison.scene().view, comparison.pane(0).world());
+}
+
+void Session::set_timeline_megabytes(const std::optional<Value>& megabytes) {
+  Memory memory = comparison.memory();
+  memory.timeline_bytes = default_timeline_bytes;
+  if (megabytes) {
+    if (!megabytes->is_number() || megabytes->number() < 0 || megabytes->number() > 65536) {
+      throw InputError("The timeline's memory must be a number from 0 to 65,536 MB.");
+    }
+    memory.timeline_bytes = static_cast<std::size_t>(megabytes->number() * (1 << 20));
+  }
+  comparison.set_memory(memory);
+}
+
+void Session::select(Focus focus) {
+  annotations.selected = focus;
+  if (focus.object != no_index) comparison.favour(focus.object);
+}
+
+void Session::grab(const Grip& grip, std::size_t pane) {
+  comparison.apply(Grab{grip}, pane);
+  const Vec3 point = grip_position(comparison.pane(pane).world().state, grip);
+  hold_ = Hold{pane, point, point};
+  has_ever_grabbed_ = true;
+  playback.play();
+}
+
+void Session::move_hand(const Vec3& goal) {
+  if (hold_) hold_->goal = goal;
+}
+
+void Session::release() {
+  const bool in_the_present = comparison.steps() == comparison.latest().steps;
+  if (std::exchange(hold_, std::nullopt) && in_the_present) comparison.apply(Release{});
+}
+
+void Session::keep_camera() {
+  for (const Change& change : camera_changes(camera)) comparison.apply(change);
+  camera_settings_ = camera_settings(comparison.scene().view);
+}
+
+void Session::frame() {
+  const Index object = annotations.selected.object;
+  const std::vector<Object>& objects = shown().world().topology->objects;
+  const bool one = object < objects.size() && !objects[object].particles.empty();
+  const auto bounds_in = [&](const Pane& pane) {
+    return one ? object_bounds(pane.world(), object) : occupied_bounds(pane.world());
+  };
+  Bounds box = bounds_in(shown());
+  for (const Pane& pane : comparison.panes()) {
+    if (tuned_pane || pane.blow_up()) continue;
+    const Bounds other = bounds_in(pane);
+    box = {glm::min(box.low, other.low), glm::max(box.high, other.high)};
+  }
+  camera.frame(box);
+  keep_camera();
+}
+
+void Session::set_flat(bool flat) {
+  camera.flat = flat;
+  keep_camera();
+}
+
+void Session::set_dark(bool dark) {
+  dark_ = dark;
+  comparison.apply(Change{"view.theme", dark ? "dark" : "light"});
+}
+
+}  // namespace taut::app

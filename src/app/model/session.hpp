@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/model/notices.hpp"
+#include "app/model/playback.hpp"
+#include "lab/balance.hpp"
+#include "render/annotations.hpp"
+#include "render/camera.hpp"
+
+namespace taut::app {
+
+// The scene that is open, and how the user is looking at it and handling it. It has no window.
+// Whatever throws InputError here has changed nothing.
+class Session {
+ public:
+  explicit Session(Scene scene);
+
+  Comparison comparison;
+  Playback playback;
+  Camera camera;  // keep_camera() stores it in the scene's view
+  Annotations annotations;
+  Notices notices;
+  std::optional<std::size_t> tuned_pane;  // the pane that settings go to; none for all of them
+  std::optional<Balancer> balancer;       // while it is at work
+  Vec3 gravity_direction{0, -1, 0};       // remembered while gravity is zero
+
+  // The pane whose numbers the panels show.
+  [[nodiscard]] std::size_t shown_index() const { return tuned_pane.value_or(0); }
+  [[nodiscard]] const Pane& shown() const { return comparison.pane(shown_index()); }
+  [[nodiscard]] const SceneObject* selected_object() const;
+  [[nodiscard]] std::string title() const;
+  // Counts the scenes opened, so that a panel can tell when to forget what it knew.
+  [[nodiscard]] int opening() const { return opening_; }
+
+  void open(Scene scene);
+  void restart();  // keeps the user's changes
+  void reset();    // drops them
+
+  // Does a frame's work, `seconds` after the last call.
+  void update(double seconds);
+  [[nodiscard]] bool busy() const { return playback.busy() || balancer.has_value(); }
+
+  // With no value, the usual budget.
+  void set_timeline_megabytes(const std::optional<Value>& megabytes);
+
+  void select(Focus focus);
+
+  // The hand, in every pane. It glides to where it is sent, so that it moves in every step and a
+  // release throws whatever the frame rate.
+  void grab(const Grip& grip, std::size_t pane);
+  void move_hand(const Vec3& goal);
+  void release();
+  [[nodiscard]] bool holding() const { return hold_.has_value(); }
+  [[nodiscard]] bool has_ever_grabbed() const { return has_ever_grabbed_; }
+
+  void keep_camera();
+  void frame();  // the selection, or else everything
+  void set_flat(bool flat);
+
+  // The theme of the panels, and of this and every later scene that does not state its own.
+  [[nodiscard]] bool dark() const { return dark_; }
+  void set_dark(bool dark);
+
+ private:
+  struct Hold {
+    std::size_t pane = 0;
+    Vec3 target{0};
+    Vec3 goal{0};
+  };
+
+  void begin();
+  void before_step();
+  void balance();
+  void drop_stale_choices();
+  void follow_view();
+
+  std::optional<Hold> hold_;
+  Value camera_settings_;  // as they were when `camera` last agreed with them
+  bool has_ever_grabbed_ = false;
+  bool dark_;
+  int opening_ = 0;
+};
+
+}  // namespace taut::app

@@ -1,0 +1,146 @@
+#include "app/model/tuning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/model/numbers.hpp"
+#include "io/errors.hpp"
+#include "render/trails.hpp"
+#include "render/view.hpp"
+#include "scene/paths.hpp"
+
+namespace taut::app {
+namespace {
+
+// More objects than this would make every frame pay for a mark on one slider.
+constexpr std::size_t most_objects_read = 64;
+
+// An item of a list may not have been there when the scene was opened.
+Value value_if_any(const Scene& scene, std::string_view path) {
+  try {
+    return value_at(scene, path);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+const Setting& gravity_size_setting() {
+  static const Setting setting{
+      .key = "gravity",
+      .unit = "m/s²",
+      .valid = {0, 1e6},
+      .slider = {0, 30},
+      .live = true,
+      .help =
+          "How hard things are pulled: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon. Its "
+          "direction is under World."};
+  return setting;
+}
+
+bool Tuner::is_shared(std::string_view path) const {
+  return !pane_ || path.starts_with("view.");
+}
+
+Value Tuner::value(const std::string& path) const {
+  const Comparison& comparison = session_.comparison;
+  return is_shared(path) ? comparison.shared_value(path)
+                         : value_at(comparison.pane(*pane_).scene(), path);
+}
+
+const Change* Tuner::opening_override(std::string_view path) const {
+  const std::vector<PaneSpec>& specs = session_.comparison.original().compare;
+  if (is_shared(path) || specs.size() != session_.comparison.size()) return nullptr;
+  const std::vector<Change>& changes = specs[*pane_].changes;
+  const auto found = std::ranges::find(changes, path, &Change::path);
+  return found == changes.end() ? nullptr : &*found;
+}
+
+Value Tuner::opening_value(const std::string& path) const {
+  if (is_shared(path)) return value_if_any(session_.comparison.original(), path);
+  const Change* change = opening_override(path);
+  return change != nullptr ? change->value : session_.comparison.shared_value(path);
+}
+
+std::vector<std::string> Tuner::expand(const std::string& path) const {
+  if (!path.starts_with("*.")) return {path};
+  const std::string key = path.substr(2);
+  std::vector<std::string> paths;
+  for (const SceneObject& object : session_.comparison.scene().objects) {
+    if (object.settings.find(key) != nullptr) paths.push_back(object.name + "." + key);
+  }
+  return paths;
+}
+
+Dial Tuner::read(const std::string& path) const {
+  Dial dial{.value = value(path)};
+  std::vector<std::string> paths = expand(path);
+  paths.resize(std::min(paths.size(), most_objects_read));
+  for (const std::string& one : paths) {
+    const Value now = value(one);
+    dial.mixed = dial.mixed || now != dial.value;
+    dial.changed = dial.changed || now != opening_value(one);
+  }
+  return dial;
+}
+
+void Tuner::set(const std::string& path, const Value& value) const {
+  Comparison& comparison = session_.comparison;
+  if (!is_shared(path)) {
+    comparison.change_pane(*pane_, {path, value});
+    return;
+  }
+  // What the view leaves unset would otherwise be framed afresh, and the picture would jump.
+  if (path.starts_with("view.") && is_camera_key(path.substr(5))) session_.keep_camera();
+  const bool had_trails = comparison.scene().view.number("trails") > 0;
+  comparison.apply(Change{path, value});
+  if (had_trails == (comparison.scene().view.number("trails") > 0)) return;
+  comparison.clear_trails();
+  start_view_trails(comparison);
+}
+
+void Tuner::reset(const std::string& path) const {
+  if (const Change* change = opening_override(path)) {
+    set(path, Change(*change).value);
+  } else if (!is_shared(path)) {
+    session_.comparison.clear_pane_change(*pane_, path);
+  } else {
+    // One change serves all the objects that began alike.
+    const Value common = opening_value(path);
+    set(path, common);
+    for (const std::string& one : expand(path)) {
+      if (const Value own = opening_value(one); own != common) set(one, own);
+    }
+  }
+}
+
+std::string Tuner::stiffness_path() const {
+  const auto stiff = [](const SceneObject& object) {
+    return object.settings.find("stiffness") != nullptr;
+  };
+  const SceneObject* selected = session_.selected_object();
+  if (selected != nullptr && stiff(*selected)) return selected->name + ".stiffness";
+  return std::ranges::any_of(session_.comparison.scene().objects, stiff) ? "*.stiffness" : "";
+}
+
+Dial Tuner::read_gravity() const {
+  const double size = length(to_vector(value("world.gravity")));
+  const double at_first = length(to_vector(opening_value("world.gravity")));
+  return {.value = size, .changed = std::abs(size - at_first) > 1e-12 * at_first};
+}
+
+void Tuner::set_gravity(const Value& size) const {
+  const Range valid = gravity_size_setting().valid;
+  if (!size.is_number() || size.number() < valid.low || size.number() > valid.high) {
+    throw InputError(fmt::format("Gravity must be a number from 0 to {} m/s², not {}.",
+                                 number_text(valid.high), value_text(size, "")));
+  }
+  const Vec3 gravity = to_vector(value("world.gravity"));
+  if (length(gravity) > 0) session_.gravity_direction = gravity / length(gravity);
+  set("world.gravity", to_value(size.number() * session_.gravity_direction + 0.0));
+}
+
+}  // namespace taut::app

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/model/session.hpp"
+
+namespace taut::app {
+
+// What a control shows of a setting.
+struct Dial {
+  Value value;
+  bool mixed = false;    // the objects that it acts on differ
+  bool changed = false;  // since the scene was opened
+};
+
+// Reads and changes settings in one pane of a session, or in all. The view is always shared.
+// A change that the scene refuses throws InputError.
+class Tuner {
+ public:
+  explicit Tuner(Session& session) : Tuner(session, session.tuned_pane) {}
+  Tuner(Session& session, std::optional<std::size_t> pane) : session_(session), pane_(pane) {}
+
+  [[nodiscard]] Dial read(const std::string& path) const;
+  void set(const std::string& path, const Value& value) const;
+  void reset(const std::string& path) const;  // to what it was when the scene was opened
+
+  // That of the selection if it has links, or else `*.stiffness`; empty if nothing has links.
+  [[nodiscard]] std::string stiffness_path() const;
+
+  // The size of gravity, which leaves its direction alone.
+  [[nodiscard]] Dial read_gravity() const;
+  void set_gravity(const Value& size) const;
+
+ private:
+  [[nodiscard]] bool is_shared(std::string_view path) const;
+  [[nodiscard]] Value value(const std::string& path) const;
+  [[nodiscard]] Value opening_value(const std::string& path) const;
+  [[nodiscard]] const Change* opening_override(std::string_view path) const;
+  [[nodiscard]] std::vector<std::string> expand(const std::string& path) const;
+
+  Session& session_;
+  std::optional<std::size_t> pane_;
+};
+
+// Declares the slider that Tuner::set_gravity() serves.
+const Setting& gravity_size_setting();
+
+}  // namespace taut::app

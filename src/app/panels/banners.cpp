@@ -1,0 +1,96 @@
+#include "app/panels/banners.hpp"
+
+#include <algorithm>
+
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+// Returns the width at which to wrap its text.
+float begin_banner(const char* id, const Rect& stage, ImU32 edge, ImGuiWindowFlags flags = 0) {
+  ImGui::SetNextWindowPos(to_imgui({std::floor(stage.center().x), stage.bottom() - px(14)}),
+                          ImGuiCond_Always, {0.5F, 1});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(8));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(14, 8));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, colors().popup);
+  ImGui::PushStyleColor(ImGuiCol_Border, edge);
+  ImGui::Begin(id, nullptr,
+               flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleColor(2);
+  ImGui::PopStyleVar(3);
+  return std::clamp(static_cast<float>(stage.width) - px(80), px(100), px(560));
+}
+
+void wrapped(std::string_view words, float width) {
+  constexpr std::size_t longest = 600;  // an error may quote a great deal
+  ImGui::PushTextWrapPos(width);
+  text(words.size() > longest ? std::string(words.substr(0, longest)) + "…" : std::string(words));
+  ImGui::PopTextWrapPos();
+}
+
+void draw_notice(Session& session, const Rect& stage) {
+  const Notice& notice = *session.notices.current();
+  const float width = begin_banner("notice", stage, notice.error ? colors().error : colors().line);
+  ImGui::AlignTextToFramePadding();
+  wrapped(notice.text, width);
+  ImGui::SameLine();
+  if (icon_button(Icon::close, "Dismiss", "Esc")) session.notices.dismiss();
+  ImGui::End();
+}
+
+void draw_blow_up(Desk& desk, const Rect& stage) {
+  const float width = begin_banner("blow-up", stage, colors().error);
+  heading("Paused at the last good moment");
+  wrapped(desk.session.playback.blow_up()->message(), width);
+  if (button({.label = "Restart and play", .emphasis = Emphasis::primary})) {
+    perform(desk, ActionId::restart);
+  }
+  ImGui::SameLine();
+  action_button(desk, ActionId::reset, {});
+  ImGui::SameLine();
+  if (button({.label = "Dismiss"})) desk.session.playback.dismiss_blow_up();
+  ImGui::End();
+}
+
+void draw_balancing(Session& session, const Rect& stage) {
+  begin_banner("balancing", stage, colors().line);
+  ImGui::AlignTextToFramePadding();
+  text("Trying substeps…");
+  ImGui::SameLine();
+  ImGui::ProgressBar(static_cast<float>(session.balancer->progress()), px(140, 0), "");
+  ImGui::SameLine();
+  if (button({.label = "Cancel", .shortcut = "Esc"})) session.balancer.reset();
+  ImGui::End();
+}
+
+void draw_hint(const Rect& stage) {
+  const float width = begin_banner("hint", stage, colors().line, ImGuiWindowFlags_NoInputs);
+  draw_icon(Icon::grab, ImGui::GetCursorScreenPos() + px(7, 8), colors().accent);
+  ImGui::Dummy(px(14, 0));
+  ImGui::SameLine();
+  wrapped("Drag anything to pull it. Let go to throw.", width);
+  landmark("hint");
+  ImGui::End();
+}
+
+}  // namespace
+
+void draw_banner(Desk& desk, const Rect& stage) {
+  Session& session = desk.session;
+  if (session.balancer) {
+    draw_balancing(session, stage);
+  } else if (session.notices.current()) {
+    draw_notice(session, stage);
+  } else if (session.playback.blow_up()) {
+    draw_blow_up(desk, stage);
+  } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
+             session.comparison.size() == 1 && stage.height > px(200)) {
+    draw_hint(stage);
+  }
+}
+
+}  // namespace taut::app

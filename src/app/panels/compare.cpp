@@ -1,0 +1,223 @@
+#include "app/panels/compare.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/model/comparing.hpp"
+#include "app/model/instruments.hpp"
+#include "app/model/numbers.hpp"
+#include "app/model/tuning.hpp"
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/fields.hpp"
+#include "app/widgets/setting_control.hpp"
+#include "app/widgets/text.hpp"
+#include "lab/comparison_table.hpp"
+
+namespace taut::app {
+namespace {
+
+struct Column {
+  const char* title;
+  float width;  // 0 shares what is left
+  std::string_view help;
+};
+
+constexpr auto columns = std::to_array<Column>({
+    {"Pane", 28, "Choose a pane, and the settings panel changes it alone."},
+    {"Solver", 104, ""},
+    {"Substeps", 56, "Drag a number sideways, or click it to type."},
+    {"Iterations", 56, "Drag a number sideways, or click it to type."},
+    {"Other", 58, "Any other setting in which a pane differs, and its name."},
+    {"Time a step", 0, "The processor's time for one step, averaged over about a second."},
+    {"Stretch", 0, "The mean stretch of the links."},
+    {"Worst", 0, "The stretch of the worst link."},
+    {"Energy gained", 0,
+     "The change in energy since the pane began. Left alone, with no damping or friction, it "
+     "should be zero."},
+    {"", 28, ""},
+});
+
+void draw_titles() {
+  const FontScope small(look().small);
+  for (const Column& column : columns) {
+    ImGui::TableNextColumn();
+    text(column.title, colors().muted);
+    tooltip(column.help);
+  }
+}
+
+void draw_world_field(Session& session, std::size_t pane, const std::string& key) {
+  ImGui::TableNextColumn();
+  const Tuner tuner(session, pane);
+  const std::string path = "world." + key;
+  const Setting& setting = *session.comparison.scene().world.find(key);
+  const std::string name = fmt::format("pane {} {}", pane + 1, key);
+  const Value value = tuner.read(path).value;
+  const float width = ImGui::GetContentRegionAvail().x;
+  const std::optional<Value> edit = setting.choices.empty()
+                                        ? number_field(name, setting, value, width)
+                                        : choice_field(name, setting, value, width);
+  if (edit) session.notices.attempt([&] { tuner.set(path, *edit); });
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right))
+    session.notices.attempt([&] { tuner.reset(path); });
+}
+
+void draw_other_settings(Desk& desk, std::size_t pane) {
+  Session& session = desk.session;
+  PaneSpec spec = session.comparison.spec(pane);
+  std::erase_if(spec.changes, [](const Change& change) {
+    return change.path == "world.solver" || change.path == "world.substeps" ||
+           change.path == "world.iterations";
+  });
+  ImGui::TableNextColumn();
+  const std::string count = spec.changes.empty() ? "–" : std::to_string(spec.changes.size());
+  if (!begin_dropdown(fmt::format("pane {} other", pane + 1), count,
+                      ImGui::GetContentRegionAvail().x))
+    return;
+  const float width = px(280);
+  footnote("Name");
+  if (const auto label =
+          text_field("pane name", spec.label, session.comparison.label(pane), width)) {
+    session.notices.attempt([&] { session.comparison.rename_pane(pane, *label); });
+  }
+  for (const Change& change : spec.changes) {
+    if (list_row({change.path, false, value_text(change.value, ""), Icon::close, width})) {
+      session.notices.attempt([&] { session.comparison.clear_pane_change(pane, change.path); });
+    }
+    tooltip("Click to follow the other panes again.");
+  }
+  if (list_row({.label = "Change any setting of this pane", .icon = Icon::plus, .width = width})) {
+    session.tuned_pane = pane;
+    desk.folds.controls = true;
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+// A bar behind the number shows it against the largest among the panes.
+void draw_figure(const Comparison& comparison, std::size_t pane, double PaneStats::* figure,
+                 std::string (*to_text)(double)) {
+  ImGui::TableNextColumn();
+  double largest = 0;
+  for (const Pane& other : comparison.panes()) {
+    if (!other.blow_up()) largest = std::max(largest, std::abs(other.stats().*figure));
+  }
+  ImGui::AlignTextToFramePadding();
+  if (const std::optional<BlowUp>& blow_up = comparison.pane(pane).blow_up()) {
+    text(figure == &PaneStats::step_seconds ? "blew up" : "–", colors().error);
+    tooltip(blow_up->message());
+    return;
+  }
+  const double value = comparison.pane(pane).stats().*figure;
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const float width = ImGui::GetContentRegionAvail().x;
+  const auto share = static_cast<float>(largest > 1e-9 ? std::abs(value) / largest : 0);
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      low, low + ImVec2(std::max(share * width, px(2)), ImGui::GetFrameHeight()),
+      colors().accent_soft, px(3));
+  paint_text(low + px(6, 4), colors().text, to_text(value));
+  ImGui::Dummy({0, ImGui::GetFrameHeight()});
+}
+
+std::string joules_text(double joules) {
+  if (std::abs(joules) < 0.001) return "0 J";
+  return fmt::format("{}{} J", joules > 0 ? "+" : "−", number_text(std::abs(joules), 3));
+}
+
+// Returns whether the user asked to remove the pane.
+bool draw_row(Desk& desk, std::size_t pane) {
+  Session& session = desk.session;
+  const IdScope id(pane);
+  ImGui::TableNextRow();
+  ImGui::TableNextColumn();
+  const bool tuned = session.tuned_pane == pane;
+  if (button({.label = std::to_string(pane + 1),
+              .emphasis = tuned ? Emphasis::primary : Emphasis::plain,
+              .help = session.comparison.label(pane),
+              .shortcut =
+                  tuned ? "Click to change all panes again." : "Click to change only this pane.",
+              .width = px(28)})) {
+    session.tuned_pane = tuned ? std::nullopt : std::optional(pane);
+  }
+  for (const char* key : {"solver", "substeps", "iterations"}) draw_world_field(session, pane, key);
+  draw_other_settings(desk, pane);
+  draw_figure(session.comparison, pane, &PaneStats::step_seconds, milliseconds_text);
+  draw_figure(session.comparison, pane, &PaneStats::stretch, percent_text);
+  draw_figure(session.comparison, pane, &PaneStats::worst_stretch, percent_text);
+  draw_figure(session.comparison, pane, &PaneStats::energy_change, joules_text);
+  ImGui::TableNextColumn();
+  return icon_button(Icon::close, fmt::format("Close pane {}", pane + 1));
+}
+
+void balance_button(Session& session, BalanceGoal goal, std::string_view label,
+                    std::string_view what) {
+  const std::string help = fmt::format("Find the substeps that give every pane the {} of pane {}.",
+                                       what, session.shown_index() + 1);
+  if (button({.label = label, .enabled = !session.balancer, .help = help})) {
+    session.notices.attempt([&] { start_balancing(session, goal); });
+  }
+  ImGui::SameLine();
+}
+
+}  // namespace
+
+void draw_compare_buttons(Desk& desk) {
+  Session& session = desk.session;
+  if (session.comparison.size() == 1) return;
+  balance_button(session, BalanceGoal::equal_time, "Equal time", "time per step");
+  balance_button(session, BalanceGoal::equal_stretch, "Equal stretch", "stretch");
+  const bool copy = button({.label = "Copy table",
+                            .help = "Copy these figures as a Markdown table.",
+                            .shortcut = "With Shift, separated by tabs for a spreadsheet."});
+  if (copy) {
+    const TableFormat format =
+        ImGui::GetIO().KeyShift ? TableFormat::tab_separated : TableFormat::markdown;
+    ImGui::SetClipboardText(comparison_table(session.comparison, format).c_str());
+    session.notices.tell("Copied the table.");
+  }
+  ImGui::SameLine();
+  if (button({.label = "Add pane",
+              .icon = Icon::plus,
+              .enabled = session.comparison.size() < max_panes,
+              .help = "Up to four. A new pane starts from the present moment."})) {
+    session.notices.attempt([&] { add_pane(session); });
+  }
+}
+
+void draw_compare_table(Desk& desk) {
+  Session& session = desk.session;
+  if (session.comparison.size() == 1) {
+    paragraph(
+        "Run this scene under two to four solvers or settings at once, with one camera, one "
+        "clock and one hand.",
+        colors().muted);
+    action_button(desk, ActionId::compare,
+                  {.label = "Compare with Verlet", .emphasis = Emphasis::primary});
+    return;
+  }
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(3, 2));
+  const float width = std::max(ImGui::GetContentRegionAvail().x, px(690));
+  if (ImGui::BeginTable("panes", columns.size(), ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY,
+                        {0, 0}, width - px(2))) {
+    for (const Column& column : columns) {
+      const bool fixed = column.width > 0;
+      ImGui::TableSetupColumn(
+          column.title,
+          fixed ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
+          fixed ? px(column.width) : 1);
+    }
+    draw_titles();
+    std::optional<std::size_t> closed;
+    for (std::size_t pane = 0; pane < session.comparison.size(); ++pane) {
+      if (draw_row(desk, pane)) closed = pane;
+    }
+    ImGui::EndTable();
+    if (closed) session.notices.attempt([&] { remove_pane(session, *closed); });
+  }
+  ImGui::PopStyleVar();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/model/desk.hpp"
+
+namespace taut::app {
+
+// The buttons that act on a whole comparison, to continue the drawer's first line.
+void draw_compare_buttons(Desk& desk);
+
+// A row for each pane: its settings to change, and its figures.
+void draw_compare_table(Desk& desk);
+
+}  // namespace taut::app

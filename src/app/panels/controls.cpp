@@ -1,0 +1,197 @@
+#include "app/panels/controls.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "app/model/numbers.hpp"
+#include "app/model/tuning.hpp"
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/setting_control.hpp"
+#include "app/widgets/text.hpp"
+#include "render/view.hpp"
+#include "scene/paths.hpp"
+
+namespace taut::app {
+namespace {
+
+void draw_pane_choice(Session& session) {
+  const std::size_t count = session.comparison.size();
+  if (count == 1) return;
+  ImGui::AlignTextToFramePadding();
+  text("Change", colors().muted);
+  ImGui::SameLine();
+  const float rest = ImGui::GetContentRegionAvail().x - static_cast<float>(count) * px(28);
+  if (button({.label = "all panes", .emphasis = chosen_if(!session.tuned_pane), .width = rest})) {
+    session.tuned_pane.reset();
+  }
+  for (std::size_t pane = 0; pane < count; ++pane) {
+    ImGui::SameLine(0, px(2));
+    if (button({.label = std::to_string(pane + 1),
+                .emphasis = chosen_if(session.tuned_pane == pane),
+                .help = "Change only this pane: " + session.comparison.label(pane),
+                .width = px(26)})) {
+      session.tuned_pane = pane;
+    }
+  }
+  rule();
+}
+
+bool is_among_main_sliders(std::string_view key) {
+  return key == "solver" || key == "substeps" || key == "iterations";
+}
+
+}  // namespace
+
+void ControlsPanel::draw_setting(Session& session, const Setting& setting, const std::string& path,
+                                 std::string label) {
+  if (setting.reserved) return;
+  const Tuner tuner(session);
+  if (label.empty()) label = key_label(setting.key);
+  const std::optional<Edit> edit = setting_control(
+      {&setting, path, std::move(label), tuner.read(path), relevance_.note(session, path)});
+  if (!edit) return;
+  session.notices.attempt([&] { edit->value ? tuner.set(path, *edit->value) : tuner.reset(path); });
+}
+
+void ControlsPanel::draw_main_sliders(Session& session) {
+  const Tuner tuner(session);
+  if (const std::string path = tuner.stiffness_path(); !path.empty()) {
+    const std::string label =
+        path.starts_with("*.") ? "Stiffness" : "Stiffness of " + session.selected_object()->name;
+    draw_setting(session, setting_at(session.comparison.scene(), path), path, label);
+  }
+  const auto draw_world_setting = [&](const std::string& key) {
+    draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
+  };
+  draw_world_setting("iterations");
+  const std::optional<Edit> edit =
+      setting_control({&gravity_size_setting(), "gravity", "Gravity", tuner.read_gravity(),
+                       relevance_.note(session, "world.gravity")});
+  if (edit) {
+    session.notices.attempt(
+        [&] { edit->value ? tuner.set_gravity(*edit->value) : tuner.reset("world.gravity"); });
+  }
+  draw_world_setting("substeps");
+  draw_world_setting("solver");
+}
+
+void ControlsPanel::draw_tabs(const Session& session) {
+  const Focus& selected = session.annotations.selected;
+  if (std::exchange(last_selected_, selected) != selected) {
+    if (selected.object != no_index) {
+      tab_ = Tab::object;
+    } else if (tab_ == Tab::object) {
+      tab_ = Tab::world;
+    }
+  }
+  const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * px(2)) / 3);
+  for (const auto& [tab, label] : {std::pair{Tab::world, "World"}, std::pair{Tab::object, "Object"},
+                                   std::pair{Tab::view, "Look"}}) {
+    if (tab != Tab::world) ImGui::SameLine(0, px(2));
+    if (button({.label = label, .emphasis = chosen_if(tab_ == tab), .width = width})) tab_ = tab;
+  }
+}
+
+void ControlsPanel::draw_loads(Session& session, const std::string& path) {
+  static const Setting load_mass{.key = "mass",
+                                 .unit = "kg",
+                                 .slider = {0.01, 1e4},
+                                 .logarithmic = true,
+                                 .live = true,
+                                 .help = "The mass that is added to this particle."};
+  constexpr std::size_t most_sliders = 8;
+  const Value loads = Tuner(session).read(path).value;
+  for (std::size_t i = 0; i < std::min(loads.list().size(), most_sliders); ++i) {
+    const double particle = loads.list()[i].member("particle").number();
+    draw_setting(session, load_mass, fmt::format("{}.{}.mass", path, i),
+                 particle == -1 ? "Load on the end" : fmt::format("Load on particle {}", particle));
+  }
+}
+
+void ControlsPanel::draw_object(Desk& desk) {
+  Session& session = desk.session;
+  if (session.selected_object() == nullptr) {
+    footnote(
+        "Click something in the scene, or in the list of objects, to see its settings and "
+        "numbers.");
+    return;
+  }
+  // Copies, because a change replaces the scene.
+  const std::string name = session.selected_object()->name;
+  const ObjectType& type = *session.selected_object()->type;
+  readings_.draw_part(desk);
+  if (section(name, true, "settings")) {
+    for (const Setting& setting : type.settings) {
+      const std::string path = fmt::format("{}.{}", name, setting.key);
+      if (setting.kind == Kind::loads) draw_loads(session, path);
+      if (setting.live && setting.key != "stiffness") draw_setting(session, setting, path);
+    }
+  }
+  const auto restarts = [](const Setting& setting) { return !setting.live && !setting.reserved; };
+  if (std::ranges::any_of(type.settings, restarts)) {
+    rule();
+    if (section("Shape and start")) {
+      footnote("Changing these starts the object afresh.");
+      for (const Setting& setting : type.settings) {
+        if (restarts(setting))
+          draw_setting(session, setting, fmt::format("{}.{}", name, setting.key));
+      }
+    }
+  }
+  readings_.draw_measures(desk, session.annotations.selected.object);
+}
+
+void ControlsPanel::draw_world(Desk& desk) {
+  for (const Setting& setting : world_settings()) {
+    if (is_among_main_sliders(setting.key)) continue;
+    draw_setting(desk.session, setting, fmt::format("world.{}", setting.key),
+                 setting.key == "gravity" ? "Gravity along x, y, z" : "");
+  }
+  readings_.draw_measures(desk, whole_world);
+}
+
+void ControlsPanel::draw_view(Desk& desk) {
+  const auto draw_those = [&](const auto& belongs) {
+    for (const Setting& setting : view_settings()) {
+      if (belongs(setting.key))
+        draw_setting(desk.session, setting, fmt::format("view.{}", setting.key));
+    }
+  };
+  const auto is_main_color = [](std::string_view key) { return key == "theme" || key == "color"; };
+  const auto is_legend = [](std::string_view key) {
+    return key == "palette" || key.starts_with("color_");
+  };
+  draw_those(is_main_color);
+  if (desk.session.comparison.scene().view.text("color") != "object") draw_those(is_legend);
+  draw_those([&](std::string_view key) {
+    return !is_main_color(key) && !is_legend(key) && !is_camera_key(key);
+  });
+  rule();
+  if (section("Camera", false)) draw_those(is_camera_key);
+}
+
+void ControlsPanel::draw(Desk& desk, const Rect& area) {
+  begin_panel("controls", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
+  // In a low window the main sliders scroll with the rest, or they would leave it no room.
+  const bool apart = area.height >= px(480);
+  begin_scroller("main", apart ? main_height_ : 0);
+  draw_pane_choice(desk.session);
+  draw_main_sliders(desk.session);
+  rule();
+  draw_tabs(desk.session);
+  main_height_ = ImGui::GetCursorPosY();
+  if (apart) {
+    ImGui::EndChild();
+    begin_scroller(std::array{"object", "world", "view"}.at(static_cast<std::size_t>(tab_)), 0);
+  }
+  if (tab_ == Tab::object) draw_object(desk);
+  if (tab_ == Tab::world) draw_world(desk);
+  if (tab_ == Tab::view) draw_view(desk);
+  ImGui::EndChild();
+  ImGui::End();
+}
+
+}  // namespace taut::app

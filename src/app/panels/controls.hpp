@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/model/desk.hpp"
+#include "app/model/relevance.hpp"
+#include "app/panels/selection.hpp"
+#include "scene/setting.hpp"
+
+namespace taut::app {
+
+// The sliders that are always in view, and under them the inspector of every other setting.
+class ControlsPanel {
+ public:
+  void draw(Desk& desk, const Rect& area);
+
+ private:
+  enum class Tab : std::uint8_t { object, world, view };
+
+  void draw_main_sliders(Session& session);
+  void draw_tabs(const Session& session);
+  void draw_object(Desk& desk);
+  void draw_world(Desk& desk);
+  void draw_view(Desk& desk);
+  void draw_loads(Session& session, const std::string& path);
+  void draw_setting(Session& session, const Setting& setting, const std::string& path,
+                    std::string label = {});
+
+  Relevance relevance_;
+  SelectionReadings readings_;
+  Tab tab_ = Tab::world;
+  Focus last_selected_;
+  float main_height_ = 0;  // as in the last frame
+};
+
+}  // namespace taut::app

@@ -1,0 +1,42 @@
+#include "app/panels/drawer.hpp"
+
+#include "app/panels/compare.hpp"
+#include "app/widgets/buttons.hpp"
+
+namespace taut::app {
+namespace {
+
+void draw_edge(Desk& desk, const Rect& area) {
+  const ImVec2 start = ImGui::GetCursorPos();
+  ImGui::SetCursorPos({0, 0});
+  ImGui::InvisibleButton("edge", {ImGui::GetWindowWidth(), px(6)});
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
+    desk.folds.drawer_height = (area.bottom() - ImGui::GetIO().MousePos.y + px(3)) / look().scale;
+  }
+  ImGui::SetCursorPos(start);
+}
+
+}  // namespace
+
+void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
+  begin_panel("drawer", area, 0, px(10, 8),
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  if (desk.drawer_tab == DrawerTab::plots) draw_edge(desk, area);
+  for (const auto& [tab, label] :
+       {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"}}) {
+    if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)})) desk.show(tab);
+    ImGui::SameLine(0, px(2));
+  }
+  ImGui::Dummy(px(16, 0));
+  ImGui::SameLine();
+  const bool plots = desk.drawer_tab == DrawerTab::plots;
+  plots ? plots_.draw_buttons(desk) : draw_compare_buttons(desk);
+  align_right(px(28));
+  if (icon_button(Icon::unfolded, "Fold away")) desk.folds.drawer = false;
+  plots ? plots_.draw(desk, renderer) : draw_compare_table(desk);
+  ImGui::End();
+}
+
+}  // namespace taut::app

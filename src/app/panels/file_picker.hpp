@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/model/desk.hpp"
+
+namespace taut::app {
+
+// Opens or saves a scene file, while `desk.file_choice` is set.
+class FilePicker {
+ public:
+  void draw(Desk& desk);
+
+ private:
+  void draw_foot(Desk& desk);
+  void draw_question(Desk& desk);
+  void confirm(Desk& desk);
+
+  bool with_state_ = false;
+  bool asking_ = false;       // whether to replace a file
+  bool wants_focus_ = false;  // for the name
+};
+
+}  // namespace taut::app

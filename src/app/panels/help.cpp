@@ -1,0 +1,77 @@
+#include "app/panels/help.hpp"
+
+#include <array>
+
+#include "app/model/actions.hpp"
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr auto gestures = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Use the tool", "Left drag"},
+    {"Select", "Click"},
+    {"See the numbers", "Point"},
+    {"Orbit", "Right drag, or Alt+drag"},
+    {"Pan", "Middle drag, or Shift+drag"},
+    {"Zoom", "Wheel"},
+});
+
+constexpr auto panel_gestures = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Type a value", "Click the number"},
+    {"Reset a setting", "Right click"},
+    {"Explain a setting", "Point"},
+    {"Go to a moment", "Click a plot"},
+});
+
+void entry(std::string_view what, std::string_view how) {
+  text(what);
+  align_right(text_width(how));
+  text(how, colors().accent);
+}
+
+void keys(std::string_view title, ActionId first, ActionId last) {
+  heading(title);
+  for (const Action& item : actions()) {
+    if (item.id >= first && item.id <= last) entry(item.label, item.shortcut);
+  }
+  ImGui::Dummy(px(0, 6));
+}
+
+void draw_columns() {
+  ImGui::TableSetupColumn("mouse", ImGuiTableColumnFlags_WidthStretch, 1.45F);
+  ImGui::TableSetupColumn("time", ImGuiTableColumnFlags_WidthStretch, 1);
+  ImGui::TableSetupColumn("view", ImGuiTableColumnFlags_WidthStretch, 1);
+  ImGui::TableNextColumn();
+  heading("In the scene");
+  for (const auto& [what, how] : gestures) entry(what, how);
+  ImGui::Dummy(px(0, 6));
+  heading("In the panels");
+  for (const auto& [what, how] : panel_gestures) entry(what, how);
+  ImGui::TableNextColumn();
+  keys("Time", ActionId::play, ActionId::faster);
+  keys("Tools", ActionId::grab, ActionId::plots);
+  ImGui::TableNextColumn();
+  keys("View", ActionId::frame, ActionId::help);
+  keys("Files", ActionId::open, ActionId::quit);
+}
+
+}  // namespace
+
+void draw_help(Desk& desk) {
+  if (!begin_dialog("help", desk.help_open, px(800, 470))) return;
+  ImGui::AlignTextToFramePadding();
+  text("Taut " TAUT_VERSION, colors().muted);
+  align_right(px(28));
+  if (icon_button(Icon::close, "Close the help", "Esc")) desk.help_open = false;
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(16, 0));
+  if (ImGui::BeginTable("columns", 3, ImGuiTableFlags_BordersInnerV)) {
+    draw_columns();
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+  ImGui::EndPopup();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,124 @@
+#include "app/panels/library.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/model/numbers.hpp"
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/picture.hpp"
+#include "app/widgets/text.hpp"
+#include "scene/presets.hpp"
+
+namespace taut::app {
+namespace {
+
+void draw_objects(Session& session) {
+  const std::vector<SceneObject>& objects = session.comparison.scene().objects;
+  if (objects.empty()) footnote("This scene is empty.");
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(objects.size()), ImGui::GetFrameHeight() + px(1));
+  std::optional<Focus> chosen;
+  while (clipper.Step()) {
+    for (auto i = static_cast<Index>(clipper.DisplayStart); std::cmp_less(i, clipper.DisplayEnd);
+         ++i) {
+      const std::size_t count = session.shown().world().topology->objects[i].particles.size();
+      std::string detail(objects[i].type->name);
+      if (count > 0) detail += " · " + number_text(static_cast<double>(count));
+      const bool selected = session.annotations.selected.object == i;
+      if (list_row({objects[i].name, selected, detail})) chosen = selected ? Focus{} : Focus{i};
+      if (ImGui::IsItemHovered()) session.annotations.hovered = {i};
+    }
+  }
+  if (chosen) session.select(*chosen);
+}
+
+void draw_about(Session& session) {
+  if (section(session.title().empty() ? "This scene" : session.title(), true, "about")) {
+    const std::string& about = session.comparison.scene().about;
+    if (!about.empty()) footnote(about, colors().text);
+  }
+  rule();
+  if (section("Objects")) draw_objects(session);
+}
+
+}  // namespace
+
+LibraryPanel::LibraryPanel() {
+  for (const Preset& preset : presets()) {
+    const Scene scene = read_preset(preset);
+    cards_.push_back({scene.title.empty() ? preset.name : scene.title, scene.about});
+  }
+}
+
+void LibraryPanel::draw_card(Desk& desk, std::size_t index, float width) {
+  const Preset& preset = presets()[index];
+  const IdScope id(index);
+  const ImVec2 picture(width, std::floor(width * 0.64F));
+  const bool clicked = ImGui::InvisibleButton("card", picture + px(0, 20));
+  landmark("preset " + preset.name);
+  const bool current = desk.session.comparison.scene().source == preset.name;
+  if (current && std::exchange(scrolled_for_, desk.session.opening()) != desk.session.opening() &&
+      !ImGui::IsItemVisible()) {
+    ImGui::SetScrollHereY();
+  }
+  if (!ImGui::IsItemVisible()) return;
+
+  const ImVec2 low = ImGui::GetItemRectMin();
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  if (const unsigned texture =
+          thumbnails.texture(index, pixel_size(picture), desk.session.dark())) {
+    paint_texture(texture, low, low + picture, px(6));
+  } else {
+    list->AddRectFilled(low, low + picture, colors().field, px(6));
+  }
+  const ImU32 edge =
+      current ? colors().accent : (ImGui::IsItemHovered() ? colors().muted : colors().line);
+  list->AddRect(low, low + picture, edge, px(6), 0, px(current ? 2 : 1));
+  {
+    const FontScope small(look().small);
+    paint_text(low + ImVec2(0, picture.y + px(3)), current ? colors().accent : colors().text,
+               fitted(cards_[index].title, width));
+  }
+  tooltip(cards_[index].title, cards_[index].about);
+  if (clicked) desk.session.notices.attempt([&] { desk.open(read_preset(preset)); });
+}
+
+void LibraryPanel::draw_gallery(Desk& desk) {
+  const float gap = px(8);
+  const float width = std::floor((ImGui::GetWindowWidth() - 2 * px(12) - gap) / 2);
+  std::string_view topic;
+  bool on_the_right = false;
+  for (std::size_t i = 0; i < cards_.size(); ++i) {
+    if (presets()[i].topic != topic) {
+      topic = presets()[i].topic;
+      footnote(topic);
+      on_the_right = false;
+    }
+    if (on_the_right) ImGui::SameLine(0, gap);
+    draw_card(desk, i, width);
+    on_the_right = !on_the_right;
+  }
+}
+
+void LibraryPanel::draw(Desk& desk, const Rect& area) {
+  begin_panel("library", area, 0, px(0, 8), ImGuiWindowFlags_NoScrollbar);
+  ImGui::SetCursorPosX(px(12));
+  const bool gallery = section("Scenes");
+  if (gallery) {
+    // The lower part takes what it needs, up to about half.
+    const float room = ImGui::GetContentRegionAvail().y;
+    begin_scroller("gallery", std::max(room - std::min(lower_height_, room * 0.56F), px(20)));
+    draw_gallery(desk);
+    ImGui::EndChild();
+  }
+  const float top = ImGui::GetCursorPosY();
+  rule();
+  const float rule_height = ImGui::GetCursorPosY() - top + ImGui::GetStyle().ItemSpacing.y;
+  begin_scroller("about", 0);
+  draw_about(desk.session);
+  lower_height_ = ImGui::GetCursorPosY() + rule_height;
+  ImGui::EndChild();
+  ImGui::End();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/model/desk.hpp"
+#include "app/panels/thumbnails.hpp"
+
+namespace taut::app {
+
+// The gallery of presets, what the open scene is about, and its objects.
+class LibraryPanel {
+ public:
+  LibraryPanel();
+
+  void draw(Desk& desk, const Rect& area);
+
+  Thumbnails thumbnails;
+
+ private:
+  struct Card {
+    std::string title;
+    std::string about;
+  };
+
+  void draw_gallery(Desk& desk);
+  void draw_card(Desk& desk, std::size_t index, float width);
+
+  std::vector<Card> cards_;  // one for each preset
+  float lower_height_ = 0;   // that the About and the objects took in the last frame
+  int scrolled_for_ = 0;     // the opening of a scene
+};
+
+}  // namespace taut::app

@@ -1,0 +1,48 @@
+#include "app/panels/panels.hpp"
+
+#include "app/panels/banners.hpp"
+#include "app/panels/help.hpp"
+#include "app/panels/status.hpp"
+#include "app/panels/toolbar.hpp"
+#include "app/panels/transport.hpp"
+#include "app/widgets/look.hpp"
+
+namespace taut::app {
+namespace {
+
+void draw_borders(const Layout& layout) {
+  const auto line = [](double x, double y, double width, double height) {
+    ImGui::GetBackgroundDrawList()->AddRectFilled(to_imgui({x, y}),
+                                                  to_imgui({x + width, y + height}), colors().line);
+  };
+  const double thin = px(1);
+  const auto& [toolbar, library, stage, drawer, controls, transport, status] = layout;
+  line(0, toolbar.bottom(), toolbar.width, thin);
+  line(0, transport.y - thin, transport.width, thin);
+  if (has_area(library)) line(library.right() - thin, library.y, thin, library.height);
+  if (has_area(controls)) line(controls.x, controls.y, thin, controls.height);
+  if (has_area(drawer)) line(drawer.x, drawer.y, drawer.width, thin);
+}
+
+}  // namespace
+
+void Panels::draw(Desk& desk, Renderer& renderer) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  layout = lay_out(window.x, window.y, look().scale, desk.fitted_folds());
+  desk.session.annotations.hovered = {};
+  draw_borders(layout);
+  if (has_area(layout.toolbar)) draw_toolbar(desk, layout.toolbar);
+  if (has_area(layout.library)) library.draw(desk, layout.library);
+  if (has_area(layout.controls)) controls.draw(desk, layout.controls);
+  if (has_area(layout.drawer)) drawer.draw(desk, renderer, layout.drawer);
+  if (has_area(layout.transport)) draw_transport(desk, layout.transport);
+  if (has_area(layout.status)) draw_status(desk, layout.status);
+  if (has_area(layout.stage)) {
+    stage.draw(desk, layout.stage);
+    draw_banner(desk, layout.stage);
+  }
+  file_picker.draw(desk);
+  draw_help(desk);
+}
+
+}  // namespace taut::app

@@ -1,0 +1,220 @@
+#include "app/panels/plots.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/model/documents.hpp"
+#include "app/model/instruments.hpp"
+#include "app/model/numbers.hpp"
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/picture.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+std::string span_text(double span) {
+  return std::isinf(span) ? "Whole run" : fmt::format("Last {} s", span);
+}
+
+// Returns the object that was clicked.
+std::optional<Index> list_objects(const Topology& topology, Index listed) {
+  std::optional<Index> clicked;
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(topology.objects.size()) + 1, ImGui::GetFrameHeight() + px(1));
+  while (clipper.Step()) {
+    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+      const Index object = row == 0 ? whole_world : static_cast<Index>(row - 1);
+      if (list_row({row == 0 ? "world" : topology.objects[object].name, object == listed}))
+        clicked = object;
+    }
+  }
+  return clicked;
+}
+
+std::optional<MeasureId> list_measures(const Topology& topology, Index object,
+                                       const PlotSpec& spec) {
+  std::optional<MeasureId> clicked;
+  const std::vector<MeasureId> ids = measures_of(topology, object);
+  if (ids.empty()) footnote("Nothing about this object can be measured.");
+  for (const MeasureId id : ids) {
+    const Measure& measure = measure_of(id.quantity);
+    const bool on =
+        std::ranges::find(spec.measures, measure_path(topology, id)) != spec.measures.end();
+    const std::string_view unit = measure_unit(topology, id);
+    if (list_row({key_label(measure.label), on, unit.empty() ? "%" : unit,
+                  on ? Icon::check : Icon::blank}))
+      clicked = id;
+    tooltip(measure.help);
+  }
+  return clicked;
+}
+
+}  // namespace
+
+Plot PlotsPanel::plot_of(const Session& session, std::size_t index) const {
+  const Comparison& comparison = session.comparison;
+  Plot plot = make_plot(comparison, comparison.plots()[index]);
+  // It holds still while the timeline is scrubbed, for as long as the present stays in sight.
+  const double end = std::min(comparison.latest().time(), comparison.time() + span_);
+  if (end > span_) {
+    plot.x_range = Range{end - span_, end};
+    for (Curve& curve : plot.curves) {
+      std::erase_if(curve.points,
+                    [&](const Vec2& point) { return point.x < end - span_ || point.x > end; });
+    }
+  }
+  return plot;
+}
+
+void PlotsPanel::draw_buttons(Desk& desk) {
+  if (begin_dropdown("span", span_text(span_), px(104))) {
+    for (const double span : {5.0, 20.0, 60.0, infinity}) {
+      if (!list_row({.label = span_text(span), .selected = span == span_, .width = px(104)}))
+        continue;
+      span_ = span;
+      ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+  Session& session = desk.session;
+  if (button({.label = "Add plot",
+              .icon = Icon::plus,
+              .enabled = session.comparison.plots().size() < max_plots})) {
+    session.notices.attempt([&] { add_plot(session); });
+  }
+}
+
+void PlotsPanel::draw_measure_choice(Session& session, std::size_t index, float width) {
+  const PlotSpec spec = session.comparison.plots()[index];
+  const std::string name = fmt::format("plot {} measures", index + 1);
+  if (!begin_dropdown(name, fmt::format("{}", fmt::join(spec.measures, ", ")), width)) return;
+  const Topology& topology = *session.shown().world().topology;
+  if (ImGui::IsWindowAppearing()) {
+    session.notices.attempt(
+        [&] { listed_object_ = find_measure(topology, spec.measures.front()).object; });
+  }
+  if (listed_object_ >= topology.objects.size()) listed_object_ = whole_world;
+  ImGui::BeginChild("objects", px(130, 330));
+  listed_object_ = list_objects(topology, listed_object_).value_or(listed_object_);
+  ImGui::EndChild();
+  ImGui::SameLine();
+  ImGui::BeginChild("measures", px(250, 330));
+  const std::optional<MeasureId> clicked = list_measures(topology, listed_object_, spec);
+  footnote("With Ctrl, a click adds a curve or takes one off.");
+  ImGui::EndChild();
+  if (clicked) {
+    const bool several = ImGui::GetIO().KeyCtrl;
+    session.notices.attempt(
+        [&] { (several ? toggle_measure : show_only_measure)(session, index, *clicked); });
+    sheets_[index].period_due = 0;
+    if (!several) ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void PlotsPanel::draw_head(Session& session, Renderer& renderer, std::size_t index, float width) {
+  Sheet& sheet = sheets_[index];
+  if (ImGui::GetTime() >= sheet.period_due) {
+    const std::string& path = session.comparison.plots()[index].measures.front();
+    sheet.period =
+        period_of(session.shown(), find_measure(*session.shown().world().topology, path));
+    sheet.period_due = ImGui::GetTime() + 0.5;
+  }
+  const float buttons = px(40) + 2 * px(28);
+  const float right = ImGui::GetCursorPosX() + width;
+  const float period_width = width > px(320) ? px(104) : 0;
+  draw_measure_choice(session, index, std::min(width - buttons - period_width - px(4), px(220)));
+  if (index >= session.comparison.plots().size()) return;
+  if (sheet.period && period_width > 0) {
+    ImGui::SameLine();
+    const FontScope small(look().small);
+    paint_text(ImGui::GetCursorScreenPos() + px(0, 5), colors().muted,
+               "period " + period_text(*sheet.period, false));
+    ImGui::Dummy({period_width - px(8), px(24)});
+    tooltip(period_text(*sheet.period, true), "Of the plot's first measure.");
+  }
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(right - buttons);
+  if (button({.label = "CSV",
+              .emphasis = Emphasis::quiet,
+              .help = "Save these measures, for the whole run, as a CSV file.",
+              .width = px(40)})) {
+    session.notices.attempt([&] { save_plot_csv(session, index, documents_folder()); });
+  }
+  ImGui::SameLine(0, 0);
+  if (icon_button(Icon::camera, "Save the plot as a picture")) {
+    session.notices.attempt([&] {
+      save_picture(session, renderer.picture(plot_of(session, index), {1600, 900}), "-plot",
+                   pictures_folder());
+    });
+  }
+  ImGui::SameLine(0, 0);
+  if (icon_button(Icon::close, "Close the plot"))
+    session.notices.attempt([&] { remove_plot(session, index); });
+}
+
+void PlotsPanel::draw_chart(Session& session, Renderer& renderer, std::size_t index, ImVec2 size) {
+  ImGui::InvisibleButton("chart", size);
+  landmark(fmt::format("plot {}", index + 1));
+  Sheet& sheet = sheets_[index];
+  const Size pixels = pixel_size(size);
+  const bool has_cursor = ImGui::IsItemHovered();
+  // A curve grows too slowly for it to be worth drawing in every frame.
+  const bool due = session.playback.paused() || ImGui::GetTime() >= sheet.redraw_due;
+  if (std::exchange(sheet.had_cursor, has_cursor) || has_cursor || due ||
+      sheet.target.size() != pixels) {
+    Plot plot = plot_of(session, index);
+    if (has_cursor) {
+      const ImVec2 mouse = (ImGui::GetIO().MousePos - ImGui::GetItemRectMin()) *
+                           ImGui::GetIO().DisplayFramebufferScale.x;
+      plot.cursor = Vec2(mouse.x, mouse.y);
+    }
+    if (has_cursor && ImGui::IsItemActivated()) {
+      if (const auto time = plot_x_at(plot, pixels, render_scale(), *plot.cursor)) {
+        session.playback.seek_time(session.comparison, *time);
+      }
+    }
+    session.notices.attempt([&] {
+      sheet.target.resize(pixels, renderer.live_samples());
+      renderer.draw(plot, sheet.target, render_scale());
+    });
+    sheet.redraw_due = ImGui::GetTime() + (renderer.live_samples() > 1 ? 0.03 : 0.1);
+  }
+  paint_texture(sheet.target.texture(), ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), px(6));
+}
+
+void PlotsPanel::draw(Desk& desk, Renderer& renderer) {
+  Session& session = desk.session;
+  const std::size_t count = std::min(session.comparison.plots().size(), max_plots);
+  sheets_.resize(count);
+  if (count == 0) {
+    paragraph("Nothing is plotted. Add a plot, or click any measure in the settings panel.",
+              colors().muted);
+    return;
+  }
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float gap = px(10);
+  const float width =
+      std::max(std::floor((room.x + gap) / static_cast<float>(count)) - gap, px(20));
+  const float height = std::max(room.y - ImGui::GetFrameHeightWithSpacing(), px(20));
+  // A plot that is closed is gone at once.
+  const auto is_there = [&](std::size_t index) {
+    return index < session.comparison.plots().size();
+  };
+  for (std::size_t index = 0; index < count && is_there(index); ++index) {
+    const IdScope id(index);
+    if (index > 0) ImGui::SameLine(0, gap);
+    ImGui::BeginGroup();
+    draw_head(session, renderer, index, width);
+    if (is_there(index)) draw_chart(session, renderer, index, {width, height});
+    ImGui::EndGroup();
+  }
+}
+
+}  // namespace taut::app

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <vector>
+
+#include "app/model/desk.hpp"
+#include "render/renderer.hpp"
+
+namespace taut::app {
+
+// The scene's plots, side by side.
+class PlotsPanel {
+ public:
+  // The buttons that act on them all, to continue the drawer's first line.
+  void draw_buttons(Desk& desk);
+  void draw(Desk& desk, Renderer& renderer);
+
+ private:
+  struct Sheet {
+    RenderTarget target;
+    std::optional<Period> period;
+    double redraw_due = 0;
+    double period_due = 0;
+    bool had_cursor = false;
+  };
+
+  [[nodiscard]] Plot plot_of(const Session& session, std::size_t index) const;
+  void draw_measure_choice(Session& session, std::size_t index, float width);
+  void draw_head(Session& session, Renderer& renderer, std::size_t index, float width);
+  void draw_chart(Session& session, Renderer& renderer, std::size_t index, ImVec2 size);
+
+  std::vector<Sheet> sheets_;
+  Index listed_object_ = whole_world;
+  double span_ = 20;  // s
+};
+
+}  // namespace taut::app

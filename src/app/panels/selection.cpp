@@ -1,0 +1,67 @@
+#include "app/panels/selection.hpp"
+
+#include "app/model/numbers.hpp"
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+
+void draw_readout_rows(const Readout& readout, float width) {
+  const FontScope small(look().small);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 3));
+  for (const auto& [name, number] : readout.rows) {
+    const ImVec2 start = ImGui::GetCursorScreenPos();
+    const std::string shown = fitted(number, width - text_width(name) - px(6));
+    paint_text(start, colors().muted, name);
+    paint_text(start + ImVec2(width - text_width(shown), 0), colors().text, shown);
+    ImGui::Dummy({width, ImGui::GetFontSize()});
+  }
+  ImGui::PopStyleVar();
+}
+
+void SelectionReadings::draw_part(Desk& desk) {
+  const Focus focus = desk.session.annotations.selected;
+  const Readout readout = read_out(desk.session.shown().world(), focus);
+  if (readout.rows.empty()) return;
+  if (section(readout.title, true, "part")) {
+    draw_readout_rows(readout, ImGui::GetContentRegionAvail().x);
+    ImGui::Dummy({0, 0});
+    action_button(desk, ActionId::forces, {});
+    if (focus.particle != no_index) {
+      ImGui::SameLine();
+      action_button(desk, ActionId::trail, {});
+    }
+  }
+  rule();
+}
+
+void SelectionReadings::draw_measures(Desk& desk, Index object) {
+  Session& session = desk.session;
+  const Topology& topology = *session.shown().world().topology;
+  const std::vector<MeasureId> ids = measures_of(topology, object);
+  if (ids.empty()) return;
+  rule();
+  if (!section("Measures")) return;
+
+  if (ImGui::GetTime() >= period_due_ || object != period_object_) {
+    period_ = period_of_motion(session.shown(), object);
+    period_due_ = ImGui::GetTime() + 0.5;
+    period_object_ = object;
+  }
+  list_row({.label = "Period", .detail = period_ ? period_text(*period_, false) : "none yet"});
+  tooltip("How long the centre of mass takes to repeat its motion.",
+          period_ ? period_text(*period_, true) : "It needs about two steady swings.");
+
+  for (const MeasureId id : ids) {
+    const Measure& measure = measure_of(id.quantity);
+    const std::string reading = measure_text(topology, id, session.shown().readings()[id]);
+    const bool plotted = is_plotted(session, id);
+    const bool clicked = list_row({key_label(measure.label), plotted, reading});
+    tooltip(measure.help, plotted ? "Click to stop plotting it." : "Click to plot it.");
+    if (clicked && session.notices.attempt([&] { toggle_plot_of(session, id); }) && !plotted) {
+      desk.show(DrawerTab::plots);
+    }
+  }
+}
+
+}  // namespace taut::app

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "app/model/desk.hpp"
+#include "render/renderer.hpp"
+
+namespace taut::app {
+
+// The scene itself: takes the mouse, and draws the panes.
+class StagePanel {
+ public:
+  void draw(Desk& desk, const Rect& area);
+
+  // Draws the scene into the window, under what ImGui will draw.
+  void render(const Session& session, Renderer& renderer, int window_height);
+
+  // The scene as it is on the screen, but larger and smoother.
+  Image photograph(const Session& session, Renderer& renderer);
+
+  // Where a point of a pane's world is in the window.
+  [[nodiscard]] std::optional<Vec2> locate(const Session& session, std::size_t pane,
+                                           const Vec3& point) const;
+
+ private:
+  struct Press {
+    ToolKind tool = ToolKind::grab;
+    std::size_t pane = 0;
+  };
+
+  [[nodiscard]] Pointer pointer_in(std::size_t pane) const;
+  [[nodiscard]] std::size_t pane_under_mouse() const;
+  [[nodiscard]] Rect in_window(const Rect& pixels) const;
+  void use_tool(Desk& desk, bool hovered);
+  void move_camera(Session& session, bool hovered);
+  void show_hovered(Session& session) const;
+  void mark_panes(const Session& session) const;
+
+  Composer composer_;
+  RenderTarget target_;
+  Rect area_;
+  Size size_;                // in pixels
+  double density_ = 1;       // pixels for each unit of the window
+  double scale_ = 1;         // of what the Renderer draws
+  std::vector<Rect> panes_;  // in pixels, from the stage's corner
+  std::optional<Press> press_;
+  std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began
+  bool camera_moved_ = false;
+};
+
+}  // namespace taut::app

@@ -1,0 +1,63 @@
+#include "app/panels/status.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/model/instruments.hpp"
+#include "app/model/numbers.hpp"
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+// Each has a slot of its own, so that changing digits do not shake the rest.
+void figure(std::string_view words, float least_width, ImU32 color = colors().muted) {
+  const float start = ImGui::GetCursorPosX();
+  text(words, color);
+  ImGui::SameLine(start + std::max(px(least_width), text_width(words) + px(16)));
+}
+
+std::string pace_text(const Session& session) {
+  const Playback& playback = session.playback;
+  if (playback.pace() < 0.9) {
+    return fmt::format("Slow motion: this scene keeps up only {}× real time",
+                       number_text(playback.pace() * playback.speed, 2));
+  }
+  const double behind = session.comparison.latest().time() - session.comparison.time();
+  if (session.comparison.steps() < session.comparison.latest().steps) {
+    return fmt::format("{} {:.2f} s in the past", playback.paused() ? "Paused" : "Replaying",
+                       behind);
+  }
+  return playback.paused() ? "Paused" : "";
+}
+
+}  // namespace
+
+void draw_status(Desk& desk, const Rect& area) {
+  begin_panel("status", area, colors().bar, px(14, 3),
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  {
+    const FontScope small(look().small);
+    const Session& session = desk.session;
+    double step_seconds = 0;
+    for (const Pane& pane : session.comparison.panes()) step_seconds += pane.stats().step_seconds;
+    const std::size_t particles = session.shown().world().topology->particles.size();
+    figure(fmt::format("{:.2f} s", session.comparison.time()), 64, colors().text);
+    figure(milliseconds_text(step_seconds) + " a step", 112);
+    figure(fmt::format("{} particle{}", number_text(static_cast<double>(particles)),
+                       particles == 1 ? "" : "s"),
+           0);
+    if (session.comparison.size() == 1)
+      figure("stretch " + percent_text(session.shown().stats().stretch), 112);
+    text(pace_text(session), colors().changed);
+
+    const std::string hint = fmt::format("{}   ·   F1 for help", desk.tool(desk.tool_kind).hint());
+    align_right(text_width(hint));
+    text(ImGui::GetContentRegionAvail().x + 1 >= text_width(hint) ? hint : "", colors().muted);
+  }
+  ImGui::End();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,66 @@
+#include "app/panels/thumbnails.hpp"
+
+#include <algorithm>
+
+#include "app/model/notices.hpp"
+#include "app/model/stopwatch.hpp"
+#include "render/trails.hpp"
+#include "scene/presets.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr double moment = 1.25;    // simulated s: things have fallen, and still move
+constexpr double patience = 0.25;  // wall-clock s, after which an earlier moment will do
+
+}  // namespace
+
+unsigned Thumbnails::texture(std::size_t preset, Size size, bool dark) {
+  slots_.resize(presets().size());
+  Slot& slot = slots_[preset];
+  if (slot.size != size || slot.dark != dark) {
+    slot.size = size;
+    slot.dark = dark;
+    if (std::ranges::find(queue_, preset) == queue_.end()) queue_.push_back(preset);
+  }
+  return slot.picture ? slot.picture->texture() : 0;
+}
+
+// Returns whether the picture is done.
+bool Thumbnails::advance(Renderer& renderer, std::size_t preset, double seconds) {
+  const Stopwatch watch;
+  if (!sitting_) {
+    Comparison comparison(read_preset(presets()[preset]), {0, std::size_t{1} << 20});
+    start_view_trails(comparison);
+    const Camera camera = read_camera(comparison.scene().view, comparison.pane(0).world());
+    sitting_.emplace(std::move(comparison), camera);
+  }
+  Comparison& comparison = sitting_->comparison;
+  while (comparison.time() < moment && sitting_->seconds_spent < patience) {
+    if (comparison.step()) break;
+    if (watch.seconds() < seconds) continue;
+    sitting_->seconds_spent += watch.seconds();
+    return false;
+  }
+  Slot& slot = slots_[preset];
+  if (!slot.dark && comparison.scene().view.given().member("theme").is_null()) {
+    comparison.apply(Change{"view.theme", "light"});
+  }
+  RenderTarget picture;
+  picture.resize(slot.size, renderer.live_samples());
+  renderer.draw_thumbnail(Composer().compose(comparison, sitting_->camera, {}), picture);
+  slot.picture = std::move(picture);
+  return true;
+}
+
+void Thumbnails::work(Renderer& renderer, double seconds) {
+  if (queue_.empty()) return;
+  // A preset with no picture can still be opened, and says then what is wrong.
+  bool done = true;
+  Notices().attempt([&] { done = advance(renderer, queue_.front(), seconds); });
+  if (!done) return;
+  sitting_.reset();
+  queue_.erase(queue_.begin());
+}
+
+}  // namespace taut::app

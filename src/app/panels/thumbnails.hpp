@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "lab/comparison.hpp"
+#include "render/renderer.hpp"
+
+namespace taut::app {
+
+// Small pictures of the presets, each a moment into its run. Only those that are asked for are
+// made, a little in each frame.
+class Thumbnails {
+ public:
+  // The preset's picture as a texture; 0 until it is ready, or if it cannot be made.
+  unsigned texture(std::size_t preset, Size size, bool dark);
+
+  void work(Renderer& renderer, double seconds);
+  [[nodiscard]] bool busy() const { return !queue_.empty(); }
+
+ private:
+  struct Slot {
+    std::optional<RenderTarget> picture;
+    Size size;
+    bool dark = true;
+  };
+  struct Sitting {
+    Comparison comparison;
+    Camera camera;
+    double seconds_spent = 0;
+  };
+
+  bool advance(Renderer& renderer, std::size_t preset, double seconds);
+
+  std::vector<Slot> slots_;
+  std::vector<std::size_t> queue_;
+  std::optional<Sitting> sitting_;  // of the first in the queue
+};
+
+}  // namespace taut::app

@@ -1,0 +1,97 @@
+#include "app/panels/toolbar.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/widgets/action_controls.hpp"
+
+namespace taut::app {
+namespace {
+
+using Group = std::initializer_list<ActionId>;
+
+void menu_item(Desk& desk, ActionId id) {
+  const Action& item = action(id);
+  const bool on = item.is_on != nullptr && item.is_on(desk);
+  if (!list_row({.label = item.label,
+                 .detail = item.shortcut,
+                 .icon = on ? Icon::check : Icon::blank,
+                 .width = px(230)})) {
+    return;
+  }
+  ImGui::CloseCurrentPopup();
+  perform(desk, id);
+}
+
+// While one menu is open, pointing at another opens that instead.
+void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Group> groups) {
+  const bool is_open = ImGui::IsPopupOpen(title);
+  const bool clicked = button({.label = title, .emphasis = chosen_if(is_open)});
+  const bool pointed_at =
+      browsing && !is_open && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup);
+  if (begin_popup_below(title, clicked || pointed_at)) {
+    for (const Group& group : groups) {
+      if (&group != groups.begin()) rule();
+      for (const ActionId id : group) menu_item(desk, id);
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+}
+
+void menus(Desk& desk) {
+  using enum ActionId;
+  const bool browsing = std::ranges::any_of(std::array{"File", "Scene", "View", "Help"},
+                                            [](const char* id) { return ImGui::IsPopupOpen(id); });
+  menu(desk, "File", browsing, {{open, save}, {photo}, {quit}});
+  menu(desk, "Scene", browsing,
+       {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
+  menu(desk, "View", browsing,
+       {{frame, flat, forces}, {library, controls, plots}, {light, larger, smaller}});
+  menu(desk, "Help", browsing, {{help}});
+}
+
+void tools(Desk& desk, bool labelled) {
+  const auto tool = [&](ActionId id, Icon icon) {
+    action_button(desk, id, {.icon = icon, .emphasis = Emphasis::quiet, .show_label = labelled});
+    ImGui::SameLine();
+  };
+  tool(ActionId::grab, Icon::grab);
+  tool(ActionId::pin, Icon::pin);
+  tool(ActionId::ruler, Icon::ruler);
+  ImGui::Dummy(px(labelled ? 16 : 4, 0));
+  ImGui::SameLine();
+  action_button(desk, ActionId::compare,
+                {.icon = Icon::compare, .emphasis = Emphasis::primary, .show_label = labelled});
+}
+
+}  // namespace
+
+void draw_toolbar(Desk& desk, const Rect& area) {
+  begin_panel("toolbar", area, colors().bar, px(8, 6),
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
+  menus(desk);
+
+  const bool labelled = area.width > px(820);
+  const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 180 : 64);
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), middle));
+  tools(desk, labelled);
+
+  const Button photo{
+      .label = "Photo", .icon = Icon::camera, .emphasis = Emphasis::quiet, .show_label = labelled};
+  align_right(button_width(photo) + 3 * px(30));
+  action_button(desk, ActionId::photo, photo);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::frame, Icon::frame);
+  for (const auto& [id, icon] : {std::pair{ActionId::library, Icon::left_panel},
+                                 std::pair{ActionId::controls, Icon::right_panel}}) {
+    ImGui::SameLine();
+    if (icon_button(icon, action(id).label, action(id).shortcut)) perform(desk, id);
+  }
+  ImGui::PopStyleVar(2);
+  ImGui::End();
+}
+
+}  // namespace taut::app

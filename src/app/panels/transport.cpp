@@ -1,0 +1,154 @@
+#include "app/panels/transport.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/model/numbers.hpp"
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/setting_control.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr double megabyte = 1 << 20;
+
+void draw_buttons(Desk& desk) {
+  action_icon(desk, ActionId::restart, Icon::restart);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::step_back, Icon::step_back);
+  ImGui::SameLine();
+  action_button(desk, ActionId::play,
+                {.icon = desk.session.playback.paused() ? Icon::play : Icon::pause,
+                 .show_label = false,
+                 .width = px(40)});
+  ImGui::SameLine();
+  action_icon(desk, ActionId::step, Icon::step_forward);
+}
+
+void draw_speed(Playback& playback) {
+  const auto name = [](double speed) { return number_text(speed) + "×"; };
+  if (!begin_dropdown("speed", name(playback.speed), px(70))) {
+    tooltip("Slow motion, or fast. The steps stay the same, and so does the result.", "[ and ]");
+    return;
+  }
+  for (const double speed : playback_speeds()) {
+    if (list_row({name(speed), speed == playback.speed, speed == 1 ? "real time" : "", Icon::none,
+                  px(120)})) {
+      playback.speed = speed;
+      ImGui::CloseCurrentPopup();
+    }
+  }
+  ImGui::EndPopup();
+}
+
+void draw_timeline(Session& session, float width) {
+  const Comparison& comparison = session.comparison;
+  const Clock first = comparison.earliest();
+  const Clock last = comparison.latest();
+  const auto span = static_cast<float>(last.steps - first.steps);
+  const FontScope small(look().small);
+  const float label_width = px(54);
+  const ImVec2 origin = ImGui::GetCursorScreenPos();
+  const float height = px(28);
+  const float text_top = std::floor((height - ImGui::GetFontSize()) / 2);
+  const std::string from = fmt::format("{:.1f} s", first.time());
+  paint_text(origin + ImVec2(label_width - px(4) - text_width(from), text_top), colors().muted,
+             from);
+  paint_text(origin + ImVec2(width - label_width + px(4), text_top), colors().muted,
+             fmt::format("{:.1f} s", last.time()));
+
+  ImGui::SetCursorScreenPos(origin + ImVec2(label_width, 0));
+  ImGui::InvisibleButton("timeline", {width - 2 * label_width, height});
+  landmark("timeline");
+  const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(px(6), height / 2);
+  const float length = ImGui::GetItemRectSize().x - px(12);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
+    const float share = std::clamp((ImGui::GetIO().MousePos.x - start.x) / length, 0.0F, 1.0F);
+    session.playback.seek(comparison, first.steps + std::llround(share * span));
+  }
+  const auto played = static_cast<float>(session.playback.playhead(comparison) - first.steps);
+  const ImVec2 head =
+      start + ImVec2(span > 0 ? length * std::clamp(played / span, 0.0F, 1.0F) : 0, 0);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), colors().field_hovered,
+                      px(2));
+  list->AddRectFilled(start - px(0, 2), head + px(0, 2), colors().accent, px(2));
+  list->AddRectFilled(head - px(3, 8), head + px(3, 8), colors().text, px(3));
+  tooltip(
+      "Drag to go back in time.",
+      "Play repeats what happened. Change or pull anything, and a new future starts from there.");
+  ImGui::SameLine();
+  ImGui::SetCursorScreenPos(origin + ImVec2(width, 0));
+}
+
+void draw_memory(Session& session, float width) {
+  static const Setting budget{.key = "memory",
+                              .kind = Kind::integer,
+                              .unit = "MB",
+                              .valid = {0, 65536},
+                              .slider = {1, 4096},
+                              .logarithmic = true,
+                              .live = true,
+                              .help = "What the timeline may use. The oldest moments go first."};
+  Comparison& comparison = session.comparison;
+  const double used = static_cast<double>(comparison.timeline_bytes()) / megabyte;
+  const double allowed = static_cast<double>(comparison.memory().timeline_bytes) / megabyte;
+  const std::string reach =
+      fmt::format("The timeline reaches back {:.1f} s, in {:.1f} of its {:.0f} MB.",
+                  comparison.latest().time() - comparison.earliest().time(), used, allowed);
+  ImGui::PushID("memory");
+  const bool clicked = ImGui::InvisibleButton("memory", {width, ImGui::GetFrameHeight()});
+  landmark("memory");
+  {
+    const FontScope small(look().small);
+    paint_text(ImGui::GetItemRectMin() + px(6, 7),
+               ImGui::IsItemHovered() ? colors().text : colors().muted,
+               fmt::format("{:.0f} / {:.0f} MB", std::ceil(used), allowed));
+  }
+  tooltip(reach, "Click to change how much it may use.");
+  if (begin_popup_below("budget", clicked)) {
+    ImGui::Dummy(px(240, 0));
+    const Dial dial{.value = allowed, .changed = allowed * megabyte != default_timeline_bytes};
+    if (const std::optional<Edit> edit =
+            setting_control({&budget, "budget", "Timeline memory", dial, reach})) {
+      session.notices.attempt([&] { session.set_timeline_megabytes(edit->value); });
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_transport(Desk& desk, const Rect& area) {
+  begin_panel("transport", area, colors().bar, px(8, 6),
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 6));
+  draw_buttons(desk);
+  ImGui::SameLine();
+  draw_speed(desk.session.playback);
+  ImGui::SameLine();
+
+  const bool roomy = area.width > px(700);
+  const Button reset{.label = "Reset scene", .emphasis = Emphasis::quiet};
+  const Button plots{
+      .label = "Plots", .icon = Icon::plot, .emphasis = Emphasis::quiet, .show_label = roomy};
+  const float extras = roomy ? px(100) + button_width(reset) + 2 * px(4) : 0;
+  const float width = ImGui::GetContentRegionAvail().x - button_width(plots) - extras;
+  if (width > px(140)) draw_timeline(desk.session, width);
+  if (roomy) {
+    draw_memory(desk.session, px(100));
+    ImGui::SameLine();
+    action_button(desk, ActionId::reset, reset);
+    ImGui::SameLine();
+  }
+  action_button(desk, ActionId::plots, plots);
+  ImGui::PopStyleVar(2);
+  ImGui::End();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,169 @@
+#include "app/shell/gui.hpp"
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+
+#include <cctype>
+#include <cmath>
+
+#include "app/widgets/theme.hpp"
+#include "render/font.hpp"
+
+namespace taut::app {
+namespace {
+
+ImFont* add_font(Weight weight, float pixels) {
+  // Latin, Greek and Cyrillic, then punctuation, superscripts, arrows and mathematical signs.
+  static constexpr std::array<ImWchar, 15> ranges = {0x20,   0x17F,  0x391,  0x3C9,  0x400,
+                                                     0x45F,  0x2010, 0x203A, 0x2070, 0x208E,
+                                                     0x2190, 0x2194, 0x2202, 0x2265, 0};
+  const std::string_view bytes = font_bytes(weight);
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.OversampleH = 2;
+  // ImGui only reads data that it does not own.
+  void* data = const_cast<char*>(bytes.data());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+  return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()),
+                                                    std::round(pixels), &config, ranges.data());
+}
+
+// A key goes by what is printed on it, or by its place if the keyboard is not a Latin one.
+std::string key_name(int key, int scancode) {
+  if (key == GLFW_KEY_SPACE) return "Space";
+  if (key == GLFW_KEY_ESCAPE) return "Esc";
+  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
+  if (key < GLFW_KEY_SPACE || key > GLFW_KEY_GRAVE_ACCENT) return {};
+  const char* printed = glfwGetKeyName(key, scancode);
+  const bool latin = printed != nullptr && printed[0] != '\0' && printed[1] == '\0';
+  const int letter = latin ? std::toupper(static_cast<unsigned char>(printed[0])) : key;
+  return {static_cast<char>(letter == '+' ? '=' : letter)};
+}
+
+std::string shortcut_of(const InputEvent& event) {
+  std::string name;
+  if ((event.modifiers & GLFW_MOD_ALT) != 0) name += "Alt+";
+  if ((event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0) name += "Ctrl+";
+  const std::string key = key_name(event.code, event.scancode);
+  if ((event.modifiers & GLFW_MOD_SHIFT) != 0 && key != "=") name += "Shift+";
+  return name + key;
+}
+
+}  // namespace
+
+Gui::Gui(Window& window) : window_(window) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.UserData = &look_;
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Gui::restyle(bool dark, float scale) {
+  if (scale == font_scale_ && dark == dark_) return;
+  if (scale != font_scale_) {
+    ImGui::GetIO().Fonts->Clear();
+    add_font(Weight::regular, 16 * scale);
+    look_.bold = add_font(Weight::bold, 16 * scale);
+    look_.small = add_font(Weight::regular, 14 * scale);
+#if IMGUI_VERSION_NUM < 19200
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame uploads the new glyphs
+    ImGui::GetIO().FontGlobalScale = 1 / window_.pixels_per_unit();
+#endif
+  }
+  dark_ = dark;
+  font_scale_ = scale;
+  look_.scale = scale / window_.pixels_per_unit();
+  look_.colors = dark ? dark_colors() : light_colors();
+  ImGui::GetStyle() = make_style(look_.colors, look_.scale);
+}
+
+// ImGui before 1.87 sees only the state at each frame, so a tap shorter than a frame would be lost.
+// A frame therefore takes events only up to the first key or button that changes.
+void Gui::feed_events() {
+  keys_.clear();
+  std::deque<InputEvent>& events = window_.events();
+  bool typed = false;
+  while (!events.empty()) {
+    const InputEvent event = events.front();
+    const bool is_key = event.type == InputEvent::Type::key;
+    // A key that types something arrives as a character too, and need not wait.
+    const bool types = is_key && event.code < GLFW_KEY_ESCAPE && ImGui::GetIO().WantTextInput &&
+                       (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) == 0;
+    const bool changes = (is_key && !types) || event.type == InputEvent::Type::button;
+    if (changes && typed) break;
+    events.pop_front();
+    feed(event);
+    typed = typed || event.type == InputEvent::Type::character;
+    if (changes) break;
+  }
+}
+
+void Gui::feed(const InputEvent& event) {
+  GLFWwindow* handle = window_.handle();
+  switch (event.type) {
+    case InputEvent::Type::move:
+      pointer_ = {static_cast<float>(event.xy.x), static_cast<float>(event.xy.y)};
+      break;
+    case InputEvent::Type::button:
+      if (event.code < 3) buttons_.at(event.code) = event.action == GLFW_PRESS;
+      break;
+    case InputEvent::Type::scroll:
+      ImGui_ImplGlfw_ScrollCallback(handle, event.xy.x, event.xy.y);
+      break;
+    case InputEvent::Type::key:
+      ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
+      if (event.action != GLFW_RELEASE &&
+          (!ImGui::GetIO().WantTextInput || event.code == GLFW_KEY_ESCAPE ||
+           (event.code >= GLFW_KEY_F1 && event.code <= GLFW_KEY_F12))) {
+        keys_.push_back({shortcut_of(event), event.action == GLFW_REPEAT});
+      }
+      break;
+    case InputEvent::Type::character:
+      ImGui_ImplGlfw_CharCallback(handle, static_cast<unsigned>(event.code));
+      break;
+    case InputEvent::Type::focus:
+      ImGui_ImplGlfw_WindowFocusCallback(handle, event.code);
+      break;
+  }
+}
+
+void Gui::feed_mouse() {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+  io.MousePos = pointer_;
+  for (int button = 0; button < 3; ++button) io.MouseDown[button] = buttons_.at(button);
+#else
+  io.AddMousePosEvent(pointer_.x, pointer_.y);
+  for (int button = 0; button < 3; ++button) io.AddMouseButtonEvent(button, buttons_.at(button));
+#endif
+}
+
+void Gui::begin_frame(bool dark, float zoom) {
+  restyle(dark, window_.content_scale() * zoom);
+  feed_events();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  feed_mouse();
+  look_.landmarks.clear();
+  ImGui::NewFrame();
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown()) {
+    look_.pointer_moved = ImGui::GetTime();
+  }
+}
+
+void Gui::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  window_.present();
+}
+
+}  // namespace taut::app

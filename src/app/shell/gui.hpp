@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "app/shell/window.hpp"
+#include "app/widgets/look.hpp"
+
+namespace taut::app {
+
+// A key that went down or repeated.
+struct KeyPress {
+  std::string shortcut;  // such as "Ctrl+O"
+  bool repeat = false;
+};
+
+// Dear ImGui, set up for a window.
+class Gui {
+ public:
+  explicit Gui(Window& window);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  // Takes the window's events and starts a frame. `zoom` multiplies the desktop's scale.
+  void begin_frame(bool dark, float zoom);
+  void end_frame();
+
+  // Those of this frame that no text field took.
+  [[nodiscard]] const std::vector<KeyPress>& keys() const { return keys_; }
+
+ private:
+  void restyle(bool dark, float scale);
+  void feed_events();
+  void feed(const InputEvent& event);
+  void feed_mouse();
+
+  Window& window_;
+  Look look_;
+  bool dark_ = true;
+  float font_scale_ = 0;
+  std::vector<KeyPress> keys_;
+  ImVec2 pointer_{-FLT_MAX, -FLT_MAX};
+  std::array<bool, 3> buttons_{};
+};
+
+}  // namespace taut::app

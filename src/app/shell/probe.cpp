@@ -1,0 +1,71 @@
+#include "app/shell/probe.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "app/widgets/look.hpp"
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "physics/queries.hpp"
+
+namespace taut::app {
+namespace {
+
+Value describe_controls() {
+  Value::Map controls;
+  for (const auto& [name, area] : look().landmarks) {
+    if (std::ranges::find(controls, name, &Value::Member::first) != controls.end()) continue;
+    controls.emplace_back(name, Value::List{area.x, area.y, area.width, area.height});
+  }
+  return controls;
+}
+
+// The last particle stands for the whole scene: in most, it is a free end.
+Value describe_pane(const Session& session, const StagePanel& stage, std::size_t index) {
+  const Pane& pane = session.comparison.pane(index);
+  const State& state = pane.world().state;
+  Value::Map facts{{"hash", std::to_string(hash_motion(state))},
+                   {"held", state.hand.has_value()},
+                   {"solver", pane.scene().world.value("solver")},
+                   {"substeps", pane.world().settings.substeps},
+                   {"gravity", to_value(pane.world().settings.gravity)}};
+  if (state.position.empty()) return facts;
+  facts.emplace_back("position", to_value(state.position.back()));
+  if (const std::optional<Vec2> pixel = stage.locate(session, index, state.position.back())) {
+    facts.emplace_back("pixel", Value::List{pixel->x, pixel->y});
+  }
+  return facts;
+}
+
+}  // namespace
+
+Probe::Probe() {
+  if (const char* file = std::getenv("TAUT_PROBE")) file_ = file;
+}
+
+void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
+  if (file_.empty()) return;
+  const Session& session = desk.session;
+  const ImGuiIO& io = ImGui::GetIO();
+  Value::List panes;
+  for (std::size_t i = 0; i < session.comparison.size(); ++i) {
+    panes.push_back(describe_pane(session, panels.stage, i));
+  }
+  const std::optional<Notice>& notice = session.notices.current();
+  const Value::Map facts{
+      {"frame", ++frames_},
+      {"mouse", Value::List{double{io.MousePos.x}, double{io.MousePos.y}}},
+      {"button_down", ImGui::IsAnyMouseDown()},
+      {"typing", io.WantTextInput},
+      {"resting", resting},
+      {"window", Value::List{double{io.DisplaySize.x}, double{io.DisplaySize.y}}},
+      {"scene", session.comparison.scene().source},
+      {"steps", static_cast<double>(session.comparison.steps())},
+      {"paused", session.playback.paused()},
+      {"notice", notice ? notice->text : ""},
+      {"panes", std::move(panes)},
+      {"controls", describe_controls()}};
+  write_file(file_, to_json(facts));
+}
+
+}  // namespace taut::app

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/panels/panels.hpp"
+
+namespace taut::app {
+
+// For tests that drive the window from outside. If TAUT_PROBE names a file, each frame replaces it
+// with JSON that says where the controls are and what the scene is doing.
+class Probe {
+ public:
+  Probe();
+
+  // It is `resting` if no further frame is due.
+  void report(const Desk& desk, const Panels& panels, bool resting);
+
+ private:
+  std::filesystem::path file_;
+  int frames_ = 0;
+};
+
+}  // namespace taut::app

@@ -1,0 +1,173 @@
+#include "app/shell/window.hpp"
+
+#include <GLFW/glfw3.h>
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <cfloat>
+#include <cstdlib>
+#include <utility>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+
+namespace taut::app {
+namespace {
+
+std::string glfw_complaint() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "no reason given";
+}
+
+std::optional<float> scale_override() {
+  const char* text = std::getenv("TAUT_SCALE");
+  const std::optional<double> scale = text != nullptr ? parse_number(text) : std::nullopt;
+  if (!scale) return std::nullopt;
+  return static_cast<float>(std::clamp(*scale, 0.5, 4.0));
+}
+
+// Large where there is room, and all of a small screen.
+glm::ivec2 opening_size() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor == nullptr) return {1280, 720};
+  glm::ivec2 room{0};
+  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+  float scale = 1;
+  glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  const glm::vec2 wanted = glm::vec2(1520, 900) * scale_override().value_or(scale);
+  return {std::clamp(room.x, 320, static_cast<int>(wanted.x)),
+          std::clamp(room.y, 240, static_cast<int>(wanted.y))};
+}
+
+Window& owner(GLFWwindow* handle) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_TRUE) return;
+  throw SystemError(fmt::format(
+      "cannot open a window ({}).\nStart Taut from a desktop session, or connect with `ssh -X`. "
+      "With no display, `taut run SCENE --seconds 2 --png picture.png` draws a picture.",
+      glfw_complaint()));
+}
+
+Window::Library::~Library() {
+  glfwTerminate();
+}
+
+void Window::Destroy::operator()(GLFWwindow* window) const {
+  glfwDestroyWindow(window);
+}
+
+Window::Window() {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+  // The scene is drawn into textures, so the window itself needs only colour.
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "taut");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "taut");
+  const glm::ivec2 size = opening_size();
+  handle_.reset(glfwCreateWindow(size.x, size.y, "Taut", nullptr, nullptr));
+  if (!handle_) {
+    throw SystemError(fmt::format(
+        "cannot open a window with OpenGL 3.3 ({}).\nUpdate the graphics driver, or install "
+        "libgl1-mesa-dri and libglx-mesa0 and set LIBGL_ALWAYS_SOFTWARE=1 to draw without one.",
+        glfw_complaint()));
+  }
+  glfwMakeContextCurrent(handle());
+  if (gladLoadGL(glfwGetProcAddress) == 0) throw SystemError("cannot load OpenGL 3.3");
+  glfwSwapInterval(1);
+  listen();
+}
+
+void Window::listen() {
+  using Type = InputEvent::Type;
+  glfwSetWindowUserPointer(handle(), this);
+  glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    owner(window).events_.push_back({.type = Type::move, .xy = {x, y}});
+  });
+  glfwSetCursorEnterCallback(handle(), [](GLFWwindow* window, int inside) {
+    glm::dvec2 xy{-FLT_MAX};  // which ImGui reads as "nowhere"
+    if (inside == GLFW_TRUE) glfwGetCursorPos(window, &xy.x, &xy.y);
+    for (const int button : {0, 1, 2}) {
+      if (glfwGetMouseButton(window, button) == GLFW_PRESS) return;  // a drag carries on outside
+    }
+    owner(window).events_.push_back({.type = Type::move, .xy = xy});
+  });
+  glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int button, int action, int mods) {
+    owner(window).events_.push_back(
+        {.type = Type::button, .code = button, .action = action, .modifiers = mods});
+  });
+  glfwSetScrollCallback(handle(), [](GLFWwindow* window, double x, double y) {
+    owner(window).events_.push_back({.type = Type::scroll, .xy = {x, y}});
+  });
+  glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int mods) {
+    owner(window).events_.push_back({Type::key, {0, 0}, key, scancode, action, mods});
+  });
+  glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned character) {
+    owner(window).events_.push_back({.type = Type::character, .code = static_cast<int>(character)});
+  });
+  glfwSetWindowFocusCallback(handle(), [](GLFWwindow* window, int focused) {
+    owner(window).events_.push_back({.type = Type::focus, .code = focused});
+  });
+  glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { owner(window).damaged_ = true; });
+  glfwSetFramebufferSizeCallback(
+      handle(), [](GLFWwindow* window, int, int) { owner(window).damaged_ = true; });
+}
+
+glm::ivec2 Window::pixels() const {
+  glm::ivec2 size{0};
+  if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_FALSE) {
+    glfwGetFramebufferSize(handle(), &size.x, &size.y);
+  }
+  return size;
+}
+
+float Window::pixels_per_unit() const {
+  int units = 0;
+  glfwGetWindowSize(handle(), &units, nullptr);
+  const int width = pixels().x;
+  return units > 0 && width > 0 ? static_cast<float>(width) / static_cast<float>(units) : 1;
+}
+
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(handle(), &scale, nullptr);
+  return scale_override().value_or(std::clamp(scale, 1.0F, 4.0F));
+}
+
+bool Window::closing() const {
+  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+}
+
+void Window::set_title(const std::string& title) {
+  if (title == title_) return;
+  title_ = title;
+  glfwSetWindowTitle(handle(), title_.c_str());
+}
+
+void Window::close() {
+  glfwSetWindowShouldClose(handle(), GLFW_TRUE);
+}
+
+void Window::present() {
+  glfwSwapBuffers(handle());
+}
+
+bool Window::wait(double seconds) {
+  if (seconds > 0 && events_.empty()) {
+    glfwWaitEventsTimeout(seconds);
+  } else {
+    glfwPollEvents();
+  }
+  return std::exchange(damaged_, false) || !events_.empty();
+}
+
+}  // namespace taut::app

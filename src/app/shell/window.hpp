@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <glm/vec2.hpp>
+#include <memory>
+#include <string>
+
+struct GLFWwindow;
+
+namespace taut::app {
+
+// Something that the user did, in GLFW's codes.
+struct InputEvent {
+  enum class Type : std::uint8_t { move, button, scroll, key, character, focus };
+  Type type = Type::move;
+  glm::dvec2 xy{0};  // where the pointer is, or how far the wheel turned
+  int code = 0;      // the button, key or character; for focus, whether the window has it
+  int scancode = 0;
+  int action = 0;
+  int modifiers = 0;
+};
+
+// The program's one window, with a current OpenGL 3.3 context.
+class Window {
+ public:
+  Window();  // throws SystemError, which says what to do
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window() = default;
+
+  [[nodiscard]] GLFWwindow* handle() const { return handle_.get(); }
+  [[nodiscard]] glm::ivec2 pixels() const;  // 0 × 0 when minimised
+  [[nodiscard]] float pixels_per_unit() const;
+  [[nodiscard]] float content_scale() const;  // the desktop's; TAUT_SCALE overrides it
+  [[nodiscard]] bool closing() const;
+
+  void set_title(const std::string& title);
+  void close();
+  void present();
+
+  // Collects events, first sleeping until one comes or `seconds` have passed. Returns whether
+  // anything happened that calls for a new frame.
+  bool wait(double seconds);
+  std::deque<InputEvent>& events() { return events_; }
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+  struct Destroy {
+    void operator()(GLFWwindow* window) const;
+  };
+
+  void listen();
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, Destroy> handle_;
+  std::deque<InputEvent> events_;
+  std::string title_;
+  bool damaged_ = true;
+};
+
+}  // namespace taut::app

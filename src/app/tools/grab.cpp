@@ -1,0 +1,34 @@
+#include "app/tools/grab.hpp"
+
+#include "app/model/instruments.hpp"
+
+namespace taut::app {
+
+void GrabTool::press(Session& session, const Pointer& pointer) {
+  picked_ = pointer.pick_in(session);
+  pressed_at_ = pointer.pixel;
+  pulling_ = false;
+  if (picked_)
+    offset_ = picked_->point - pointer.lens(session).unproject(pointer.pixel, picked_->depth);
+}
+
+void GrabTool::drag(Session& session, const Pointer& pointer) {
+  if (!pulling_) {
+    // A mere click gives no command, so it neither disturbs the motion nor ends a rewound future.
+    if (distance(pointer.pixel, pressed_at_) < pointer.reach / 3) return;
+    pulling_ = true;
+    if (picked_) session.grab(picked_->grip, pointer.pane);
+  }
+  if (picked_)
+    session.move_hand(pointer.lens(session).unproject(pointer.pixel, picked_->depth) + offset_);
+}
+
+void GrabTool::release(Session& session) {
+  if (pulling_) {
+    session.release();
+  } else {
+    session.select(picked_ ? focus_of(*picked_) : Focus{});
+  }
+}
+
+}  // namespace taut::app

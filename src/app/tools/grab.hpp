@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/tools/tool.hpp"
+
+namespace taut::app {
+
+// A click selects; a drag pulls, and throws on release.
+class GrabTool : public Tool {
+ public:
+  [[nodiscard]] std::string_view hint() const override {
+    return "Drag to pull, let go to throw, click to select";
+  }
+  void press(Session& session, const Pointer& pointer) override;
+  void drag(Session& session, const Pointer& pointer) override;
+  void release(Session& session) override;
+
+ private:
+  std::optional<Pick> picked_;
+  Vec2 pressed_at_{0};
+  Vec3 offset_{0};  // from the pointer to the grip, so that the grip does not jump
+  bool pulling_ = false;
+};
+
+}  // namespace taut::app

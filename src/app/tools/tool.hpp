@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "app/model/session.hpp"
+#include "render/pick.hpp"
+
+namespace taut::app {
+
+// The mouse, over one pane.
+struct Pointer {
+  std::size_t pane = 0;
+  Rect area;  // the pane's
+  Vec2 pixel{0};
+  double reach = 10;  // pixels
+
+  [[nodiscard]] Lens lens(const Session& session) const { return {session.camera, area}; }
+  [[nodiscard]] std::optional<Pick> pick_in(const Session& session) const {
+    return pick(session.comparison.pane(pane).world(), lens(session), pixel, reach);
+  }
+};
+
+// What the left button does in the scene. A drag stays with the pane in which it began.
+class Tool {
+ public:
+  Tool() = default;
+  Tool(const Tool&) = delete;
+  Tool& operator=(const Tool&) = delete;
+  virtual ~Tool() = default;
+
+  // For the status bar.
+  [[nodiscard]] virtual std::string_view hint() const = 0;
+
+  virtual void press(Session& session, const Pointer& pointer) = 0;
+  virtual void drag(Session& /*session*/, const Pointer& /*pointer*/) {}
+  virtual void release(Session& /*session*/) {}
+};
+
+}  // namespace taut::app

@@ -1,0 +1,225 @@
+#include "app/widgets/buttons.hpp"
+
+#include <algorithm>
+
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+void fill_item(ImU32 color) {
+  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                            ImGui::GetColorU32(color), px(5));
+}
+
+// The top left corner of a line of text that is centred on the last item, `indent` from its left.
+ImVec2 text_start(float indent) {
+  const float margin = std::floor((ImGui::GetItemRectSize().y - ImGui::GetFontSize()) / 2);
+  return ImGui::GetItemRectMin() + ImVec2(std::floor(indent), margin);
+}
+
+ImVec2 icon_center(float indent) {
+  return ImGui::GetItemRectMin() + ImVec2(indent, ImGui::GetItemRectSize().y / 2);
+}
+
+float content_width(const Button& spec) {
+  const float icon = spec.icon == Icon::none ? 0 : px(16);
+  if (!spec.show_label) return icon;
+  return text_width(spec.label) + (icon > 0 ? icon + px(6) : 0);
+}
+
+// The colours of the face and of what is on it.
+std::pair<ImU32, ImU32> button_colors(Emphasis emphasis, bool hovered) {
+  const PanelColors& c = colors();
+  switch (emphasis) {
+    case Emphasis::quiet:
+      return {hovered ? c.field : 0, c.text};
+    case Emphasis::chosen:
+      return {c.accent_soft, c.accent};
+    case Emphasis::primary:
+      return {faded(c.accent, hovered ? 0.85F : 1), c.on_accent};
+    default:
+      return {hovered ? c.field_hovered : c.field, c.text};
+  }
+}
+
+}  // namespace
+
+IdScope::IdScope(std::string_view name) {
+  ImGui::PushID(static_cast<int>(std::hash<std::string_view>{}(name)));
+}
+
+float button_width(const Button& spec) {
+  return spec.width > 0 ? spec.width : content_width(spec) + px(spec.show_label ? 20 : 12);
+}
+
+bool button(const Button& spec) {
+  const IdScope id(spec.label);
+  ImGui::BeginDisabled(!spec.enabled);
+  const float width = button_width(spec);
+  const bool clicked = ImGui::InvisibleButton("button", {width, ImGui::GetFrameHeight()});
+  landmark(spec.label);
+  const auto [face, ink] = button_colors(spec.emphasis, ImGui::IsItemHovered());
+  fill_item(face);
+  float x = (width - content_width(spec)) / 2;
+  if (spec.icon != Icon::none) {
+    draw_icon(spec.icon, icon_center(x + px(8)), ImGui::GetColorU32(ink));
+    x += px(22);
+  }
+  if (spec.show_label) paint_text(text_start(x), ink, spec.label);
+  ImGui::EndDisabled();
+  tooltip(spec.help.empty() && !spec.show_label ? spec.label : spec.help, spec.shortcut);
+  return clicked;
+}
+
+bool icon_button(Icon icon, std::string_view label, std::string_view shortcut) {
+  return button({.label = label,
+                 .icon = icon,
+                 .emphasis = Emphasis::quiet,
+                 .show_label = false,
+                 .shortcut = shortcut});
+}
+
+bool list_row(const Row& row) {
+  const auto& [label, selected, detail, icon, wanted_width] = row;
+  const IdScope id(label);
+  const float width =
+      std::max(wanted_width > 0 ? wanted_width : ImGui::GetContentRegionAvail().x, px(40));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 1));
+  const bool clicked = ImGui::InvisibleButton("row", {width, ImGui::GetFrameHeight()});
+  ImGui::PopStyleVar();
+  if (!ImGui::IsItemVisible()) return clicked;
+  landmark(label);
+  if (selected || ImGui::IsItemHovered())
+    fill_item(selected ? colors().accent_soft : colors().field);
+  float detail_width = 0;
+  if (!detail.empty()) {
+    const FontScope small(look().small);
+    const std::string shown =
+        fitted(detail, std::max(width / 2, width - text_width(label) - px(40)));
+    detail_width = text_width(shown) + px(8);
+    paint_text(text_start(width - detail_width), colors().muted, shown);
+  }
+  draw_icon(icon, icon_center(px(15)), colors().muted);
+  const float indent = px(icon == Icon::none ? 8 : 30);
+  paint_text(text_start(indent), colors().text,
+             fitted(label, width - detail_width - indent - px(4)));
+  return clicked;
+}
+
+bool section(std::string_view title, bool open_at_first, std::string_view name) {
+  const IdScope id(name.empty() ? title : name);
+  const ImGuiID key = ImGui::GetID("open");
+  bool open = ImGui::GetStateStorage()->GetBool(key, open_at_first);
+  const float width = std::max(ImGui::GetWindowWidth() - ImGui::GetCursorPosX() - px(12), px(40));
+  if (ImGui::InvisibleButton("section", {width, ImGui::GetFrameHeight()})) {
+    open = !open;
+    ImGui::GetStateStorage()->SetBool(key, open);
+  }
+  landmark(title);
+  const FontScope bold(look().bold);
+  paint_text(text_start(0), colors().text, fitted(title, width - px(20)));
+  draw_icon(open ? Icon::unfolded : Icon::folded, icon_center(width - px(6)),
+            ImGui::IsItemHovered() ? colors().text : colors().muted);
+  return open;
+}
+
+bool begin_popup_below(const char* id, bool open) {
+  if (open) ImGui::OpenPopup(id);
+  if (!ImGui::IsPopupOpen(id)) return false;
+  // It hangs from the corner of the item that leaves it the most room.
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  const ImVec2 low = ImGui::GetItemRectMin() - px(0, 3);
+  const ImVec2 high = ImGui::GetItemRectMax() + px(0, 3);
+  const bool leftward = low.x > window.x - px(340);
+  const bool upward = low.y > window.y * 0.6F;
+  ImGui::SetNextWindowPos({leftward ? high.x : low.x, upward ? low.y : high.y}, ImGuiCond_Always,
+                          {leftward ? 1.0F : 0.0F, upward ? 1.0F : 0.0F});
+  const float room = std::max((upward ? low.y : window.y - high.y) - px(6), px(40));
+  ImGui::SetNextWindowSizeConstraints({std::max(high.x - low.x, px(120)), 0}, {FLT_MAX, room});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(8, 8));
+  const bool visible = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar();
+  return visible;
+}
+
+bool begin_dropdown(std::string_view name, std::string_view current, float width) {
+  const std::string id(name);
+  width = std::max(width, px(40));
+  const bool clicked = ImGui::InvisibleButton(id.c_str(), {width, ImGui::GetFrameHeight()});
+  landmark(name);
+  fill_item(ImGui::IsItemHovered() ? colors().field_hovered : colors().field);
+  paint_text(text_start(px(8)), colors().text, fitted(current, width - px(28)));
+  draw_icon(Icon::unfolded, icon_center(width - px(12)), colors().muted);
+  return begin_popup_below(id.c_str(), clicked);
+}
+
+bool toggle(std::string_view name, bool on) {
+  const IdScope id(name);
+  const bool clicked = ImGui::InvisibleButton("toggle", {px(30), ImGui::GetFrameHeight()});
+  landmark(name);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(icon_center(0) - px(0, 8), icon_center(px(30)) + px(0, 8),
+                      on ? colors().accent : colors().field_hovered, px(8));
+  list->AddCircleFilled(icon_center(px(on ? 22 : 8)), px(6), on ? colors().panel : colors().muted);
+  return clicked;
+}
+
+void align_right(float width) {
+  ImGui::SameLine();
+  const float spare = ImGui::GetContentRegionAvail().x - width;
+  if (spare > 0) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + spare);
+}
+
+void rule() {
+  const ImVec2 start = ImGui::GetCursorScreenPos() + px(0, 4);
+  const ImVec2 end = start + ImVec2(ImGui::GetContentRegionAvail().x, px(1));
+  ImGui::GetWindowDrawList()->AddRectFilled(start, end, colors().line);
+  ImGui::Dummy(px(0, 4));
+}
+
+void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
+                 ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(to_imgui({area.x, area.y}));
+  ImGui::SetNextWindowSize(to_imgui({area.width, area.height}));
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+  ImGui::Begin(id, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoSavedSettings |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+}
+
+void begin_scroller(const char* id, float height) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(12, 0));
+  ImGui::SetNextWindowContentSize({ImGui::GetWindowWidth() - 2 * px(12), 0});
+#if IMGUI_VERSION_NUM < 19000
+  ImGui::BeginChild(id, {0, height}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+#else
+  ImGui::BeginChild(id, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding);
+#endif
+  ImGui::PopStyleVar();
+}
+
+bool begin_dialog(const char* id, bool wanted, ImVec2 size) {
+  if (!wanted && !ImGui::IsPopupOpen(id)) return false;
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos(window * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(size.x, window.x), std::min(size.y, window.y)});
+  if (!ImGui::IsPopupOpen(id)) ImGui::OpenPopup(id);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(18, 14));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(10));
+  const bool visible = ImGui::BeginPopupModal(
+      id, nullptr,
+      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+  ImGui::PopStyleVar(2);
+  if (visible && !wanted) {
+    ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+  }
+  return visible && wanted;
+}
+
+}  // namespace taut::app

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "app/widgets/icons.hpp"
+#include "app/widgets/look.hpp"
+
+namespace taut::app {
+
+// While it lives, items are told apart from others of the same name.
+class IdScope {
+ public:
+  explicit IdScope(std::string_view name);
+  explicit IdScope(std::size_t number) { ImGui::PushID(static_cast<int>(number)); }
+  IdScope(const IdScope&) = delete;
+  IdScope& operator=(const IdScope&) = delete;
+  ~IdScope() { ImGui::PopID(); }
+};
+
+enum class Emphasis : std::uint8_t { quiet, plain, chosen, primary };
+
+struct Button {
+  std::string_view label;
+  Icon icon = Icon::none;
+  Emphasis emphasis = Emphasis::plain;
+  bool show_label = true;  // if not, the label only names the button
+  bool enabled = true;
+  std::string_view help;
+  std::string_view shortcut;
+  float width = 0;  // 0 fits the contents
+};
+
+inline Emphasis chosen_if(bool chosen) {
+  return chosen ? Emphasis::chosen : Emphasis::quiet;
+}
+
+float button_width(const Button& spec);
+bool button(const Button& spec);
+bool icon_button(Icon icon, std::string_view label, std::string_view shortcut = {});
+
+// Of a list or a menu.
+struct Row {
+  std::string_view label;
+  bool selected = false;
+  std::string_view detail;
+  Icon icon = Icon::none;
+  float width = 0;  // 0 fills the line
+};
+
+// Returns whether it was clicked.
+bool list_row(const Row& row);
+
+// A heading that folds what follows it. Returns whether that is to be drawn. A `name` keeps it
+// folded or not when its title changes.
+bool section(std::string_view title, bool open_at_first = true, std::string_view name = {});
+
+// Opens a list under a field that shows `current`. If it returns true, call ImGui::EndPopup().
+bool begin_dropdown(std::string_view name, std::string_view current, float width);
+
+// Opens a popup under the last item when `open` is set. If it returns true, call ImGui::EndPopup().
+bool begin_popup_below(const char* id, bool open);
+
+// Returns whether it was clicked.
+bool toggle(std::string_view name, bool on);
+
+// Continues the line so that `width` is left of it.
+void align_right(float width);
+
+// A line between two parts of a panel.
+void rule();
+
+// Fills an area with a window that stays put. Always call ImGui::End().
+void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
+                 ImGuiWindowFlags flags = 0);
+
+// A part of a panel that scrolls, with its scroll bar in its margin. A height of 0 takes what is
+// left. Always call ImGui::EndChild().
+void begin_scroller(const char* id, float height);
+
+// A modal box in the middle of the window, for as long as it is wanted. If it returns
+// true, call ImGui::EndPopup().
+bool begin_dialog(const char* id, bool wanted, ImVec2 size);
+
+}  // namespace taut::app

@@ -1,0 +1,140 @@
+#include "app/widgets/icons.hpp"
+
+#include <numbers>
+
+#include "app/widgets/look.hpp"
+
+namespace taut::app {
+namespace {
+
+// Draws on a square from -8 to 8.
+class Pen {
+ public:
+  using Points = std::initializer_list<ImVec2>;
+
+  Pen(ImVec2 center, ImU32 color) : center_(center), color_(color) {}
+
+  void line(Points points, ImDrawFlags flags = 0) const {
+    for (const ImVec2 point : points) list_->PathLineTo(at(point));
+    list_->PathStroke(color_, flags, width_);
+  }
+  void outline(Points points) const { line(points, ImDrawFlags_Closed); }
+  void fill(Points clockwise) const {
+    for (const ImVec2 point : clockwise) list_->PathLineTo(at(point));
+    list_->PathFillConvex(color_);
+  }
+  void block(ImVec2 low, ImVec2 high) const { list_->AddRectFilled(at(low), at(high), color_); }
+  void box(ImVec2 low, ImVec2 high) const {
+    list_->AddRect(at(low), at(high), color_, 2 * scale_, 0, width_);
+  }
+  void arc(ImVec2 center, float radius, float from_turns = 0, float to_turns = 1) const {
+    constexpr float turn = 2 * std::numbers::pi_v<float>;
+    list_->PathArcTo(at(center), radius * scale_, from_turns * turn, to_turns * turn, 20);
+    list_->PathStroke(color_, 0, width_);
+  }
+
+ private:
+  [[nodiscard]] ImVec2 at(ImVec2 point) const { return center_ + point * scale_; }
+
+  ImDrawList* list_ = ImGui::GetWindowDrawList();
+  ImVec2 center_;
+  ImU32 color_;
+  float scale_ = look().scale;
+  float width_ = 1.4F * scale_;
+};
+
+}  // namespace
+
+void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
+  const Pen pen({std::round(center.x), std::round(center.y)}, color);
+  switch (icon) {
+    case Icon::none:
+    case Icon::blank:
+      break;
+    case Icon::check:
+      pen.line({{-5, 0}, {-2, 4}, {5, -4}});
+      break;
+    case Icon::play:
+      pen.fill({{-4, -6}, {6, 0}, {-4, 6}});
+      break;
+    case Icon::pause:
+      pen.block({-5, -6}, {-1, 6});
+      pen.block({1, -6}, {5, 6});
+      break;
+    case Icon::step_forward:
+      pen.fill({{-5, -5}, {3, 0}, {-5, 5}});
+      pen.block({3, -5}, {5, 5});
+      break;
+    case Icon::step_back:
+      pen.fill({{5, 5}, {-3, 0}, {5, -5}});
+      pen.block({-5, -5}, {-3, 5});
+      break;
+    case Icon::restart:
+      pen.arc({0, 0}, 5.5F, -0.38F, 0.45F);
+      pen.fill({{-6.5F, -7}, {-1.5F, -2}, {-6.5F, -2}});
+      break;
+    case Icon::grab:
+      pen.outline({{-4, -7}, {6, 1}, {1, 2}, {-3.5F, 6}});
+      break;
+    case Icon::pin:
+      pen.outline({{-3, -6}, {3, -6}, {2.5F, -1}, {5, 2}, {-5, 2}, {-2.5F, -1}});
+      pen.line({{0, 2}, {0, 8}});
+      break;
+    case Icon::ruler:
+      pen.box({-8, -4}, {8, 4});
+      for (const float x : {-4.0F, 0.0F, 4.0F}) pen.line({{x, -4}, {x, x == 0 ? 1.0F : -0.5F}});
+      break;
+    case Icon::compare:
+      pen.box({-8, -6}, {-1, 6});
+      pen.box({1, -6}, {8, 6});
+      break;
+    case Icon::camera:
+      pen.outline({{-7, -4}, {-4, -4}, {-2, -6}, {2, -6}, {4, -4}, {7, -4}, {7, 6}, {-7, 6}});
+      pen.arc({0, 0.7F}, 2.7F);
+      break;
+    case Icon::plot:
+      pen.line({{-7, -6}, {-7, 6}, {7, 6}});
+      pen.line({{-4, 2}, {-1, -3}, {2, 1}, {7, -5}});
+      break;
+    case Icon::left_panel:
+      pen.box({-8, -6}, {8, 6});
+      pen.block({-7, -5}, {-2, 5});
+      break;
+    case Icon::right_panel:
+      pen.box({-8, -6}, {8, 6});
+      pen.block({2, -5}, {7, 5});
+      break;
+    case Icon::frame:
+      for (const float x : {-1.0F, 1.0F}) {
+        for (const float y : {-1.0F, 1.0F})
+          pen.line({{6 * x, 2 * y}, {6 * x, 6 * y}, {2 * x, 6 * y}});
+      }
+      break;
+    case Icon::plus:
+      pen.line({{-5, 0}, {5, 0}});
+      pen.line({{0, -5}, {0, 5}});
+      break;
+    case Icon::close:
+      pen.line({{-4, -4}, {4, 4}});
+      pen.line({{-4, 4}, {4, -4}});
+      break;
+    case Icon::folder:
+      pen.outline({{-7, -5}, {-2, -5}, {0, -3}, {7, -3}, {7, 5}, {-7, 5}});
+      break;
+    case Icon::file:
+      pen.outline({{-5, -6}, {1, -6}, {5, -2}, {5, 6}, {-5, 6}});
+      break;
+    case Icon::up:
+      pen.line({{-5, -1}, {0, -6}, {5, -1}});
+      pen.line({{0, -6}, {0, 6}});
+      break;
+    case Icon::unfolded:
+      pen.line({{-4, -2}, {0, 2}, {4, -2}});
+      break;
+    case Icon::folded:
+      pen.line({{-2, -4}, {2, 0}, {-2, 4}});
+      break;
+  }
+}
+
+}  // namespace taut::app

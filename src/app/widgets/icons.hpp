@@ -1,0 +1,39 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+
+namespace taut::app {
+
+enum class Icon : std::uint8_t {
+  none,
+  blank,  // takes the room of one
+  check,
+  play,
+  pause,
+  step_forward,
+  step_back,
+  restart,
+  grab,
+  pin,
+  ruler,
+  compare,
+  camera,
+  plot,
+  left_panel,
+  right_panel,
+  frame,
+  plus,
+  close,
+  folder,
+  file,
+  up,
+  unfolded,
+  folded,
+};
+
+// Drawn with lines, so that it is sharp at any scale. It is as tall as a line of text.
+void draw_icon(Icon icon, ImVec2 center, ImU32 color);
+
+}  // namespace taut::app

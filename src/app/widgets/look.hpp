@@ -1,0 +1,86 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "render/pixels.hpp"
+
+namespace taut::app {
+
+struct PanelColors {
+  ImU32 bar, panel, popup, line;
+  ImU32 field, field_hovered;
+  ImU32 text, muted;
+  ImU32 accent, accent_soft, on_accent;
+  ImU32 changed, error;
+};
+
+// Where a control was drawn, by name, so that a test can find it.
+struct Landmark {
+  std::string name;
+  Rect area;
+};
+
+// What our widgets need beside ImGui's own style. It hangs on the ImGui context, as that does.
+struct Look {
+  PanelColors colors{};
+  ImFont* bold = nullptr;
+  ImFont* small = nullptr;
+  float scale = 1;
+  double pointer_moved = 0;  // when it last did, by ImGui's clock
+  std::vector<Landmark> landmarks;
+  ImGuiID typing_in = 0;  // the field that the user is typing in
+  int typing_since = 0;   // a frame number
+  std::string typed;
+};
+
+inline Look& look() {
+  return *static_cast<Look*>(ImGui::GetIO().UserData);
+}
+
+inline const PanelColors& colors() {
+  return look().colors;
+}
+
+// A length designed for a screen at 100%, on this screen.
+inline float px(float length) {
+  return std::round(length * look().scale);
+}
+
+inline ImVec2 px(float x, float y) {
+  return {px(x), px(y)};
+}
+
+// Names the last item, if it can be seen.
+inline void landmark(std::string_view name) {
+  if (!ImGui::IsItemVisible()) return;
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 size = ImGui::GetItemRectSize();
+  look().landmarks.push_back({std::string(name), {low.x, low.y, size.x, size.y}});
+}
+
+inline ImVec2 operator+(ImVec2 a, ImVec2 b) {
+  return {a.x + b.x, a.y + b.y};
+}
+
+inline ImVec2 operator-(ImVec2 a, ImVec2 b) {
+  return {a.x - b.x, a.y - b.y};
+}
+
+inline ImVec2 operator*(ImVec2 a, float factor) {
+  return {a.x * factor, a.y * factor};
+}
+
+inline ImVec2 to_imgui(Vec2 point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.y)};
+}
+
+inline ImU32 faded(ImU32 color, float opacity) {
+  return (color & ~IM_COL32_A_MASK) | (static_cast<ImU32>(opacity * 255) << IM_COL32_A_SHIFT);
+}
+
+}  // namespace taut::app

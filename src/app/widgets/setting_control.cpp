@@ -1,0 +1,178 @@
+#include "app/widgets/setting_control.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/fields.hpp"
+#include "app/widgets/text.hpp"
+#include "io/json.hpp"
+
+namespace taut::app {
+namespace {
+
+std::string_view choice_gloss(const Setting& setting, const Value& choice) {
+  static constexpr auto solvers = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"xpbd", "the default; exact ropes"},
+      {"verlet", "relaxed sticks"},
+      {"verlet-fast", "sticks with no square root"},
+      {"symplectic", "springs; velocity first"},
+      {"euler", "springs; gains energy"},
+      {"rk4", "springs; Runge-Kutta"},
+  });
+  for (const auto& [name, gloss] : solvers) {
+    if (setting.key == "solver" && choice.text() == name) return gloss;
+  }
+  return {};
+}
+
+// Starts a line with the label, and leaves the cursor `field_width` from its right end.
+void draw_label(const Control& control, float field_width, std::string_view unit = {}) {
+  const float room = ImGui::GetContentRegionAvail().x - field_width - px(8);
+  const std::string label =
+      unit.empty() ? control.label : fmt::format("{}, {}", control.label, unit);
+  ImGui::AlignTextToFramePadding();
+  const bool idle = control.note.starts_with("No effect");
+  text(fitted(label, room - px(10)), idle ? colors().muted : colors().text);
+  if (control.dial.changed) {
+    const ImVec2 dot = ImGui::GetItemRectMax() + ImVec2(px(7), -ImGui::GetFontSize() / 2);
+    ImGui::GetWindowDrawList()->AddCircleFilled(dot, px(3), colors().changed);
+  }
+  if (field_width > 0) align_right(field_width);
+}
+
+std::optional<Value> edit_number(const Control& control) {
+  const Setting& setting = *control.setting;
+  const Value& value = control.dial.value;
+  const float width = ImGui::GetContentRegionAvail().x;
+  std::string shown = control.dial.mixed ? "mixed" : value_text(value, setting.unit);
+  if (value.is_null()) shown = "auto";
+  const float reading_width = std::max(px(76), text_width(shown) + px(8));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 0));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(6, 2));
+  draw_label(control, reading_width);
+  const auto typed =
+      slider_reading(control.name + " reading", setting, value, shown, reading_width);
+  const auto dragged =
+      slider_track(control.name, setting, control.dial.mixed ? Value() : value, width);
+  ImGui::PopStyleVar(2);
+  return typed ? typed : dragged;
+}
+
+std::optional<Value> edit_vector(const Control& control) {
+  const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * px(4)) / 3);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 0));
+  draw_label(control, 0, control.setting->unit);
+  Value::List parts = control.dial.value.list();
+  parts.resize(3);
+  bool edited = false;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axis > 0) ImGui::SameLine();
+    const std::string name = fmt::format("{}.{}", control.name, "xyz"[axis]);
+    if (const auto part = number_field(name, *control.setting, parts[axis], width)) {
+      parts[axis] = *part;
+      edited = true;
+    }
+  }
+  ImGui::PopStyleVar();
+  if (!edited) return std::nullopt;
+  std::ranges::replace(parts, Value(), Value(0));
+  return Value(std::move(parts));
+}
+
+// Lists are edited as the JSON of a scene file, unless they are too long to read.
+std::optional<Value> edit_as_text(const Control& control) {
+  constexpr std::size_t longest_list = 300;
+  const Value& value = control.dial.value;
+  const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
+  draw_label(control, width, control.setting->unit);
+  if (value.is_list() && value.list().size() > longest_list) {
+    text(fmt::format("{} items", number_text(static_cast<double>(value.list().size()))),
+         colors().muted);
+    return std::nullopt;
+  }
+  const std::string_view unset = control.setting->unset.empty() ? "none" : control.setting->unset;
+  const auto typed =
+      text_field(control.name, value.is_null() ? "" : value_text(value, ""), unset, width);
+  if (!typed) return std::nullopt;
+  if (control.setting->kind == Kind::text) return *typed;
+  if (typed->empty()) return Value();
+  // The outer brackets may be left out.
+  const bool bare = !typed->starts_with('[');
+  return parse_json_or_word(bare ? "[" + *typed + "]" : *typed);
+}
+
+std::optional<Value> edit_value(const Control& control) {
+  const Setting& setting = *control.setting;
+  const Value& value = control.dial.value;
+  if (!setting.choices.empty()) {
+    const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
+    draw_label(control, width);
+    return choice_field(control.name, setting, value, width);
+  }
+  switch (setting.kind) {
+    case Kind::flag: {
+      const bool on = value.is_flag() && value.flag();
+      draw_label(control, px(30));
+      return toggle(control.name, on) ? std::optional<Value>(!on) : std::nullopt;
+    }
+    case Kind::number:
+    case Kind::integer:
+    case Kind::stiffness:
+      return edit_number(control);
+    case Kind::vector:
+      return edit_vector(control);
+    default:
+      return edit_as_text(control);
+  }
+}
+
+std::string small_print(const Control& control) {
+  const Setting& setting = *control.setting;
+  std::string words;
+  if (!setting.unset.empty()) words += fmt::format("When not set: {}.\n", setting.unset);
+  if (!setting.live) words += "A change starts the object afresh.\n";
+  if (setting.choices.empty() && setting.kind >= Kind::number && setting.kind <= Kind::vector) {
+    words += "Click the number to type one. ";
+  }
+  return words + "Right-click to reset.";
+}
+
+}  // namespace
+
+std::optional<Value> choice_field(std::string_view name, const Setting& setting, const Value& value,
+                                  float width) {
+  std::optional<Value> chosen;
+  if (!begin_dropdown(name, value_text(value, setting.unit), width)) return chosen;
+  const bool glossed = !choice_gloss(setting, setting.choices.front()).empty();
+  for (const Value& choice : setting.choices) {
+    if (list_row({.label = value_text(choice, setting.unit),
+                  .selected = choice == value,
+                  .detail = choice_gloss(setting, choice),
+                  .width = glossed ? px(270) : width - px(16)})) {
+      if (choice != value) chosen = choice;
+      ImGui::CloseCurrentPopup();
+    }
+  }
+  ImGui::EndPopup();
+  return chosen;
+}
+
+std::optional<Edit> setting_control(const Control& control) {
+  const IdScope id(control.name);
+  ImGui::BeginGroup();
+  const std::optional<Value> value = edit_value(control);
+  if (!control.note.empty()) footnote(control.note);
+  ImGui::EndGroup();
+  if (lingering()) {
+    std::string help(control.setting->help);
+    std::ranges::replace(help, '\n', ' ');
+    show_tooltip(help, small_print(control));
+  }
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) return Edit{};
+  return value ? std::optional(Edit{value}) : std::nullopt;
+}
+
+}  // namespace taut::app

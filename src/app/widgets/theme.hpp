@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/widgets/look.hpp"
+
+namespace taut::app {
+
+PanelColors dark_colors();
+PanelColors light_colors();
+
+ImGuiStyle make_style(const PanelColors& palette, float scale);
+
+}  // namespace taut::app

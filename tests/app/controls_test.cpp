@@ -1,0 +1,182 @@
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cmath>
+#include <set>
+
+#include "app/model/actions.hpp"
+#include "app/model/comparing.hpp"
+#include "app/model/layout.hpp"
+#include "app/model/numbers.hpp"
+#include "app/model/relevance.hpp"
+#include "app/model/tuning.hpp"
+#include "io/files.hpp"
+#include "scene/paths.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::app {
+namespace {
+
+using test::complaint;
+using test::scene_of;
+using testing::HasSubstr;
+
+constexpr std::string_view two_ropes = R"(
+  {"type": "rope", "name": "soft", "pins": [0], "stiffness": 50},
+  {"type": "rope", "name": "hard", "pins": [0]})";
+
+double overlap(const Rect& a, const Rect& b) {
+  return std::max(0.0, std::min(a.right(), b.right()) - std::max(a.x, b.x)) *
+         std::max(0.0, std::min(a.bottom(), b.bottom()) - std::max(a.y, b.y));
+}
+
+TEST(Layout, PanelsCoverAWindowOfAnySizeAndNeverOverlap) {
+  for (const double scale : {1.0, 1.5, 2.0}) {
+    for (const double width : {0, 1, 200, 640, 1280, 3840}) {
+      for (const double height : {0, 1, 90, 360, 720, 2160}) {
+        const Layout l = lay_out(width, height, scale, {.drawer = true, .drawer_height = 900});
+        const std::array parts{l.toolbar,  l.library,   l.stage, l.drawer,
+                               l.controls, l.transport, l.status};
+        double covered = 0;
+        for (const Rect& part : parts) {
+          EXPECT_TRUE(part.width >= 0 && part.height >= 0);
+          covered += overlap(part, {0, 0, width, height});
+          for (const Rect& other : parts) EXPECT_TRUE(&other == &part || overlap(part, other) == 0);
+        }
+        EXPECT_EQ(covered, width * height);
+      }
+    }
+  }
+}
+
+TEST(Layout, EveryPanelFitsASmallScreenAndA4kOne) {
+  for (const Layout& l :
+       {lay_out(1280, 720, 1, {.drawer = true}), lay_out(3840, 2160, 2, {.drawer = true})}) {
+    EXPECT_TRUE(has_area(l.library) && has_area(l.controls) && has_area(l.drawer));
+    EXPECT_GT(l.stage.width, l.library.width + l.controls.width);
+    EXPECT_GT(l.stage.height, l.drawer.height);
+  }
+}
+
+TEST(Layout, FoldedPanelsGiveTheirRoomToTheScene) {
+  EXPECT_EQ(lay_out(1280, 720, 1, {.library = false, .controls = false}).stage.width, 1280);
+}
+
+TEST(Slider, StiffnessIsLogarithmicWithRigidAsItsTopStop) {
+  const SliderScale scale({.kind = Kind::stiffness, .slider = {1, 1e6}});
+  EXPECT_EQ(scale.value(0), Value(1));
+  EXPECT_EQ(scale.value(1), Value("rigid"));
+  EXPECT_EQ(scale.travel(infinity), 1);
+  EXPECT_EQ(scale.value(scale.travel(1e6)), Value(1e6));
+  EXPECT_NEAR(scale.travel(1000), scale.travel(1e6) / 2, 1e-12);
+}
+
+TEST(Slider, GivesRoundNumbers) {
+  EXPECT_EQ(SliderScale({.slider = {0, 30}}).value(0.3271), Value(9.8));
+  EXPECT_EQ(
+      SliderScale({.kind = Kind::integer, .slider = {1, 100}, .logarithmic = true}).value(0.51),
+      Value(10));
+}
+
+TEST(Slider, EveryPlaceOnEverySliderIsAValidValue) {
+  std::vector<std::span<const Setting>> groups{world_settings(), view_settings()};
+  for (const ObjectType* type : object_types()) groups.emplace_back(type->settings);
+  for (const auto group : groups) {
+    for (const Setting& setting : group) {
+      const bool slides = setting.kind >= Kind::number && setting.kind <= Kind::stiffness;
+      if (!slides || setting.reserved || !setting.choices.empty()) continue;
+      for (int i = -1; i <= 21; ++i) {
+        EXPECT_NO_THROW(Settings(group).set(setting.key, SliderScale(setting).value(i / 20.0)))
+            << setting.key;
+      }
+    }
+  }
+}
+
+TEST(Slider, ReadsNumbersAsPeopleTypeThem) {
+  EXPECT_EQ(read_typed("0,5", "kg"), Value(0.5));
+  EXPECT_EQ(read_typed("0,125", "kg"), Value(0.125));
+  EXPECT_EQ(read_typed(" 2 kg", "kg"), Value(2));
+  EXPECT_EQ(read_typed(number_text(101325), "Pa"), Value(101325));
+  EXPECT_EQ(read_typed("1/60", "s"), Value(1.0 / 60));
+  EXPECT_EQ(read_typed("Rigid", "N/m"), Value("rigid"));
+  EXPECT_EQ(read_typed("1/0", ""), Value("1/0"));
+}
+
+TEST(Tuning, StiffnessActsOnTheSelectionOrElseOnEverything) {
+  Session session(scene_of(two_ropes));
+  const Tuner tuner(session);
+  EXPECT_TRUE(tuner.read(tuner.stiffness_path()).mixed);
+  tuner.set(tuner.stiffness_path(), 200);
+  session.select({.object = 1});
+  tuner.set(tuner.stiffness_path(), 300);
+  EXPECT_EQ(value_at(session.comparison.scene(), "soft.stiffness"), Value(200));
+  EXPECT_EQ(value_at(session.comparison.scene(), "hard.stiffness"), Value(300));
+}
+
+TEST(Tuning, ResettingGivesEachObjectItsOwnStiffnessBack) {
+  Session session(scene_of(two_ropes));
+  const Tuner tuner(session);
+  tuner.set("*.stiffness", 50);
+  EXPECT_TRUE(tuner.read("*.stiffness").changed);
+  tuner.reset("*.stiffness");
+  EXPECT_FALSE(tuner.read("*.stiffness").changed);
+  EXPECT_EQ(value_at(session.comparison.scene(), "hard.stiffness"), Value("rigid"));
+}
+
+TEST(Tuning, GravityKeepsItsDirectionThroughZero) {
+  Session session(scene_of(two_ropes, R"("gravity": [3, -4, 0])"));
+  const Tuner tuner(session);
+  tuner.set_gravity(0);
+  tuner.set_gravity(10);
+  EXPECT_LT(distance(session.shown().world().settings.gravity, Vec3(6, -8, 0)), 1e-12);
+  EXPECT_TRUE(tuner.read_gravity().changed);
+  EXPECT_THAT(complaint([&] { tuner.set_gravity("lots"); }), HasSubstr("not lots"));
+}
+
+TEST(Tuning, RestartKeepsTheSlidersAndResetPutsThemBack) {
+  Session session(scene_of(two_ropes));
+  const Tuner tuner(session);
+  tuner.set("world.substeps", 7);
+  session.restart();
+  EXPECT_EQ(tuner.read("world.substeps").value, Value(7));
+  session.reset();
+  EXPECT_FALSE(tuner.read("world.substeps").changed);
+}
+
+TEST(Tuning, AChosenPaneChangesAlone) {
+  Session session(scene_of(two_ropes));
+  toggle_comparison(session);
+  session.tuned_pane = 1;
+  Tuner(session).set_gravity(1.62);
+  EXPECT_EQ(session.comparison.pane(0).world().settings.gravity.y, -9.81);
+  EXPECT_EQ(session.comparison.pane(1).world().settings.gravity.y, -1.62);
+  session.tuned_pane.reset();
+  EXPECT_EQ(Relevance().note(session, "world.gravity"), "Pane 2 has its own.");
+  Tuner(session, 1).reset("world.gravity");
+  EXPECT_EQ(session.comparison.pane(1).world().settings.gravity.y, -9.81);
+}
+
+TEST(Relevance, IterationsSayWhyTheyDoNothing) {
+  Relevance relevance;
+  Session session(scene_of(two_ropes));
+  EXPECT_THAT(relevance.note(session, "world.iterations"), HasSubstr("solved exactly"));
+  Tuner(session).set("world.solver", "rk4");
+  EXPECT_THAT(relevance.note(session, "world.iterations"), HasSubstr("forces"));
+  Tuner(session).set("world.solver", "verlet");
+  EXPECT_EQ(relevance.note(session, "world.iterations"), "");
+  session.open(scene_of(R"({"type": "cloth"})"));
+  EXPECT_EQ(relevance.note(session, "world.iterations"), "");
+}
+
+TEST(Actions, EachHasItsOwnShortcutAndIsInTheManual) {
+  const std::string manual = read_file(TAUT_SOURCE_DIR "/docs/controls.md", 1 << 20);
+  std::set<std::string_view> shortcuts;
+  for (const Action& item : actions()) {
+    EXPECT_TRUE(shortcuts.insert(item.shortcut).second) << item.shortcut;
+    EXPECT_THAT(manual, HasSubstr("`" + std::string(item.shortcut) + "`"));
+  }
+}
+
+}  // namespace
+}  // namespace taut::app

@@ -1,0 +1,162 @@
+#include "driver.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cmath>
+#include <fstream>
+#include <thread>
+
+#include "io/files.hpp"
+#include "io/json.hpp"
+
+namespace taut::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string contents(const std::filesystem::path& path) {
+  std::string text;
+  std::getline(std::ifstream(path), text, '\0');
+  return text;
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + 90s;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(10ms);
+  }
+  return true;
+}
+
+// The server picks a free display, and prints its number on a line once it is ready.
+std::string display_in(const std::filesystem::path& log) {
+  std::ifstream lines(log);
+  for (std::string line; std::getline(lines, line) && !lines.eof();) {
+    if (!line.empty() && line.find_first_not_of("0123456789") == std::string::npos)
+      return ":" + line;
+  }
+  return {};
+}
+
+}  // namespace
+
+Driver::Driver(std::string_view scene) {
+  const std::filesystem::path log = home() / "server.log";
+  server_.emplace(std::vector<std::string>{"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24",
+                                           "-nolisten", "tcp", "-noreset"},
+                  Process::Setup{.output = log});
+  eventually([&] { return !(display_ = display_in(log)).empty() || !server_->running(); });
+  if (display_.empty()) throw std::runtime_error("Xvfb did not start: " + contents(log));
+
+  std::vector<std::string> command{TAUT_PROGRAM};
+  if (!scene.empty()) command.push_back(write_new_file(home() / "scene.json", scene));
+  std::filesystem::create_directory(home() / "Pictures");
+  std::filesystem::create_directory(home() / "Documents");
+  program_.emplace(command, Process::Setup{{"DISPLAY=" + display_, "HOME=" + home().string(),
+                                            "TAUT_PROBE=" + (home() / "probe").string(),
+                                            "TAUT_SCALE=1", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME"}});
+  // With no window manager, the keys go to the window that is under the pointer.
+  move_to(place_on("File"));
+}
+
+const Value& Driver::pane_fact(std::size_t pane, std::string_view key) const {
+  return fact("panes").list().at(pane).member(key);
+}
+
+bool Driver::shows(std::string_view control) const {
+  return !fact("controls").member(control).is_null();
+}
+
+void Driver::wait_until(std::string_view what, const std::function<bool()>& condition) {
+  const bool happened = eventually([&] {
+    if (!program_->running())
+      throw std::runtime_error(fmt::format("the program ended before {}", what));
+    const std::string text = contents(home() / "probe");
+    if (!text.empty()) report_ = parse_json(text, "the probe");
+    return !text.empty() && condition();
+  });
+  if (!happened)
+    throw std::runtime_error(fmt::format("gave up waiting until {}: {}", what, to_json(report_)));
+}
+
+void Driver::xdotool(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "xdotool");
+  if (Process(arguments, {{"DISPLAY=" + display_}}).wait() != 0) {
+    throw std::runtime_error("xdotool " + arguments[1] + " failed");
+  }
+}
+
+// The program draws a few frames after any input, even when paused.
+void Driver::wait_for_frames(int count) {
+  const double goal = fact("frame").number() + count;
+  wait_until("more frames are drawn", [&] { return fact("frame").number() >= goal; });
+}
+
+Vec2 Driver::place_on(std::string_view control, double share) {
+  // A popup or a panel that has just appeared finds its place in its first frames.
+  Value seen;
+  double frame = 0;
+  wait_until(fmt::format("\"{}\" is shown", control), [&] {
+    const Value& now = fact("controls").member(control);
+    if (now != seen) frame = fact("frame").number();
+    seen = now;
+    return !now.is_null() && (fact("frame").number() >= frame + 2 || fact("resting").flag());
+  });
+  const Value::List& area = seen.list();
+  return {area[0].number() + share * area[2].number(), area[1].number() + area[3].number() / 2};
+}
+
+void Driver::move_to(Vec2 place) {
+  const Value::List whole{std::round(place.x), std::round(place.y)};
+  xdotool({"mousemove", to_json(whole[0]), to_json(whole[1])});
+  wait_until("the pointer has moved", [&] { return fact("mouse") == Value(whole); });
+}
+
+void Driver::press() {
+  xdotool({"mousedown", "1"});
+  wait_until("the button is down", [&] { return fact("button_down").flag(); });
+}
+
+void Driver::release() {
+  xdotool({"mouseup", "1"});
+  wait_until("the button is up", [&] { return !fact("button_down").flag(); });
+}
+
+void Driver::click(std::string_view control, int button) {
+  move_to(place_on(control));
+  xdotool({"click", std::to_string(button)});
+  wait_for_frames(2);
+}
+
+void Driver::drag(Vec2 from, Vec2 to) {
+  move_to(from);
+  press();
+  move_to(to);
+  release();
+}
+
+void Driver::key(const std::string& name) {
+  xdotool({"key", name});
+}
+
+void Driver::type(const std::string& text) {
+  wait_until("a field takes the keys", [&] { return fact("typing").flag(); });
+  xdotool({"type", "--delay", "1", text});
+  key("Return");
+}
+
+void Driver::resize(int width, int height) {
+  xdotool(
+      {"search", "--name", "Taut", "windowsize", std::to_string(width), std::to_string(height)});
+  wait_until("the window has its new size",
+             [&] { return fact("window") == Value(Value::List{width, height}); });
+}
+
+int Driver::quit() {
+  key("ctrl+q");
+  return eventually([&] { return !program_->running(); }) ? program_->wait() : -1;
+}
+
+}  // namespace taut::test
