@@ -14,14 +14,9 @@ enum class Form : std::uint8_t {
   skin,     // cloth and balloons: a smooth surface, with the links as fine lines on it
 };
 
-inline Form form_of(const Object& object) {
-  constexpr std::size_t most_corners = 64;
-  if (object.planar) return Form::loop;
-  if (object.triangles.empty()) return Form::strands;
-  // By Euler's formula, a closed surface on n points has 2n - 4 triangles.
-  const bool closed = object.triangles.size() + 4 >= 2 * object.particles.size();
-  const bool small = object.particles.size() > 3 && object.particles.size() <= most_corners;
-  return closed && small && object.chamber == no_index ? Form::frame : Form::skin;
-}
+Form form_of(const Object& object);
+
+// Whether a link of a frame runs across a corner that two others make, rather than along an edge.
+bool is_brace(const Topology& topology, const Object& frame, const Link& link);
 
 }  // namespace taut

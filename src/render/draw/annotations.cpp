@@ -87,7 +87,9 @@ void draw_ruler(const Subject& subject, const Ruler& ruler, DrawList& list) {
 
 void draw_annotations(const Subject& subject, DrawList& list) {
   const Annotations& annotations = subject.annotations;
-  if (annotations.selected.object < subject.topology().objects.size()) {
+  const bool whole_object =
+      annotations.selected.particle == no_index && annotations.selected.link == no_index;
+  if (whole_object && annotations.selected.object < subject.topology().objects.size()) {
     draw_brackets(subject, subject.topology().objects[annotations.selected.object], list);
   }
   draw_focus(subject, annotations.hovered, faded(subject.style().accent, 0.65), list);

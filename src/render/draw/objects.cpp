@@ -132,13 +132,15 @@ class ObjectPainter {
       return;
     }
     double pixels = inked() ? 1.1 : 2.0;
-    if (look.form == Form::frame) pixels *= 0.75;
     if (look.form == Form::skin) pixels = 0.3 + 0.6 * rise(look.spacing, 3, 24);
     const double metres = look.form == Form::skin ? 0 : look.object.thickness / 2;
     for (const Index index : look.object.links) {
       Stroke stroke = link_stroke(look, index);
       stroke.radius = radius(metres, pixels, view_.line_width);
       stroke.relief = inked() || look.form == Form::skin ? 0 : 1;
+      if (look.form == Form::frame && is_brace(topology_, look.object, topology_.links[index])) {
+        stroke.radius = radius(metres, pixels, view_.line_width * 0.42);
+      }
       if (is_slack(topology_.links[index])) stroke.radius = radius(0, 0.6, view_.line_width);
       list_.lines.push_back(stroke);
     }
