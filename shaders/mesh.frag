@@ -17,13 +17,15 @@ void main() {
   float facing = dot(n, to_light.xyz);
   float key = max(facing, 0.0) * sun;
   float sky = 0.5 + 0.5 * facing;  // soft, so that folds show on the shaded side too
-  float fill = abs(dot(n, viewer));
+  // A lamp at the viewer's left brings out upright folds, which light from above leaves flat.
+  vec3 lamp = vec3(-0.6, 0.25, 0.76) * mat3(to_eye);
+  float fill = 0.7 * max(dot(n, lamp), 0.0) + 0.3 * abs(dot(n, viewer));
   float gloss = max(dot(n, normalize(to_light.xyz + viewer)), 0.0);
   gloss *= gloss;
   gloss *= gloss;
   gloss *= gloss;
   gloss *= gloss;
 
-  vec3 lit = color.rgb * (0.3 + 0.24 * sky + 0.32 * fill + 0.3 * key) + 0.14 * gloss * gloss * sun;
+  vec3 lit = color.rgb * (0.27 + 0.2 * sky + 0.46 * fill + 0.24 * key) + 0.14 * gloss * gloss * sun;
   result = vec4(lit, color.a);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/vector_relational.hpp>
 #include <vector>
 
 #include "physics/queries.hpp"
@@ -35,7 +36,7 @@ class Picker {
         Vec3 weights{cross_2d(spots_[b], spots_[c]), cross_2d(spots_[c], spots_[a]),
                      cross_2d(spots_[a], spots_[b])};
         weights /= weights.x + weights.y + weights.z;
-        if (!(weights.x >= 0 && weights.y >= 0 && weights.z >= 0)) continue;
+        if (!all(greaterThanEqual(weights, Vec3(0)))) continue;
         const Pick hit = make(Pick::Part::triangle, {{a, b, c}, weights});
         if (!best || hit.depth < best->depth) best = hit;
       }

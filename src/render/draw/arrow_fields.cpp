@@ -20,7 +20,7 @@ bool is_sampled(std::size_t i, std::size_t count) {
 void add_arrow(const Subject& subject, Index particle, const Vec3& share, Color color,
                DrawList& list) {
   const double size = length(share);
-  if (!(size > 0.03 && size < infinity)) return;
+  if (!std::isfinite(size) || size < 0.03) return;
   const Vec3& from = subject.positions[particle];
   const Vec3 to =
       from + share * (std::min(1.0, 3 / size) * full_arrow_share * subject.view_height());

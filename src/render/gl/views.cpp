@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/ext/matrix_clip_space.hpp>
+#include <glm/vector_relational.hpp>
 
 namespace taut::gl {
 namespace {
@@ -90,7 +91,7 @@ std::optional<ViewBlock> light_view(const DrawList& list, const Lens& lens, int 
   Bounds box = CasterBox(list, to_axes).box();
   box = {max(box.low, -reach), min(box.high, reach)};
   const Vec3 size = box.high - box.low;
-  if (!(size.x >= 0 && size.y >= 0 && size.z >= 0)) return std::nullopt;
+  if (!all(greaterThanEqual(size, Vec3(0)))) return std::nullopt;
 
   // The map grows by jumps and slides by whole texels, or the edges of shadows would crawl.
   const double needed = std::max({size.x, size.y, distance * 0.6}) + distance * 0.08;
