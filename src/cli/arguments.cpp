@@ -14,6 +14,16 @@ namespace taut {
 
 namespace {
 
+// Shows an option's value by name, without CLI11's notes on how it is checked.
+class PlainFormatter : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const std::string value = option->get_type_name();
+    if (option->get_type_size() == 0 || option->get_positional()) return "";
+    return ' ' + value.substr(0, value.find(':'));
+  }
+};
+
 struct NumberRule {
   double least = 0;
   double most = 0;
@@ -51,7 +61,7 @@ void add_file(CLI::App& app, const std::string& flag, std::string& path, const s
 CLI::Option* add_scene(CLI::App& app, SceneOptions& scene) {
   add_repeatable(app, "--set", "PATH=VALUE", scene.changes,
                  "Change a setting; VALUE is JSON or a bare word (repeatable)");
-  return app.add_option("SCENE", scene.name, "A preset's name or a scene file")->type_name("");
+  return app.add_option("SCENE", scene.name, "A preset's name or a scene file");
 }
 
 void add_panes(CLI::App& app, SceneOptions& scene) {
@@ -80,7 +90,7 @@ void add_limits(CLI::App& app, Execution::Limits& limits) {
              {0, 1024, true}, [&](double number) { limits.threads = static_cast<int>(number); });
   const auto store = [&](const std::string& word) { limits.simd = word == "on"; };
   app.add_option_function<std::string>("--simd", store, "Whether to use vector instructions")
-      ->type_name("")
+      ->type_name("on|off")
       ->check(CLI::IsMember({"on", "off"}));
 }
 
@@ -95,7 +105,7 @@ void add_run(CLI::App& app, RunCommand& run) {
   add_scene(app, run.scene)->required();
   add_panes(app, run.scene);
   app.add_option("--balance", run.balance, "First give all panes the first one's time or stretch")
-      ->type_name("")
+      ->type_name("time|stretch")
       ->check(CLI::IsMember({"time", "stretch"}));
   add_repeatable(app, "--measure", "PATH", run.measures,
                  "A measure for the summary, --csv and --plot (repeatable)");
@@ -153,8 +163,9 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
   CLI::App app("Taut, a physics sandbox. With no command, it opens the window.", "taut");
   app.set_version_flag("--version", "taut " TAUT_VERSION);
   app.require_subcommand(0, 1);
+  app.formatter(std::make_shared<PlainFormatter>());
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.get_formatter()->column_width(34);
+  app.get_formatter()->column_width(26);
   const auto add_command = [&](const std::string& name, const std::string& help) -> CLI::App& {
     return *app.add_subcommand(name, help)->group("Commands");
   };

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -16,10 +17,14 @@ namespace taut {
 namespace {
 
 // Nobody will rewind, and measuring every step is worth its time only if something reads it.
-Memory memory_for(const RunCommand& command) {
-  const bool looks_back =
-      !command.measures.empty() || !command.plot.empty() || !command.table.empty();
-  return {.timeline_bytes = 0, .history_bytes = looks_back ? 4 * default_history_bytes : 0};
+Comparison open_comparison(const RunCommand& command) {
+  Scene scene = open_scene(command.scene);
+  const bool shows_pane_figures =
+      !command.table.empty() || (!command.png.empty() && !scene.compare.empty());
+  const bool looks_back = shows_pane_figures || !command.measures.empty() || !command.plot.empty();
+  return Comparison(
+      std::move(scene),
+      {.timeline_bytes = 0, .history_bytes = looks_back ? 4 * default_history_bytes : 0});
 }
 
 std::vector<MeasureId> find_measures(const RunCommand& command, Comparison& comparison) {
@@ -83,7 +88,7 @@ void report_blow_ups(const Comparison& comparison) {
 
 int execute(const RunCommand& command) {
   const Execution execution(command.limits);
-  Comparison comparison(open_scene(command.scene), memory_for(command));
+  Comparison comparison = open_comparison(command);
   const std::vector<MeasureId> measures = find_measures(command, comparison);
 
   const Interrupts interrupts;

@@ -1,9 +1,12 @@
 // Starting, saving and moving through time. What the user does is in comparison_edits.cpp.
 #include "lab/comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "scene/paths.hpp"
 
@@ -24,7 +27,12 @@ void Comparison::start(Scene scene) {
   std::vector<Pane> panes;
   panes.reserve(max_panes);
   for (std::size_t i = 0; i < scene.compare.size(); ++i) {
-    panes.emplace_back(Sandbox(variant_of(scene, i), share.timeline_bytes), share);
+    try {
+      panes.emplace_back(Sandbox(variant_of(scene, i), share.timeline_bytes), share);
+    } catch (const InputError& error) {
+      if (scene.compare[i].changes.empty()) throw;
+      throw InputError(fmt::format("{} (in pane {})", error.what(), i + 1));
+    }
   }
   check_plots(scene, *panes.front().world().topology);
   panes_ = std::move(panes);

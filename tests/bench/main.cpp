@@ -37,12 +37,24 @@ struct Entrant {
   Outcome outcome;
 };
 
-void print_row(const Workload& workload, const Entrant& entrant, std::string_view ratio) {
-  const auto& [effort, seconds, verdict] = entrant.outcome;
+void print_row(const Workload& workload, const Entrant& entrant, const Outcome& outcome,
+               std::string_view ratio, std::string_view remark) {
   fmt::print("| {:<13} | {:<6} | {:>3} × {} | {:>8.4f} | {:>7} | {}{} |\n", workload.name,
-             entrant.name, effort.substeps, effort.iterations, 1e3 * seconds, ratio, verdict.error,
-             verdict.within_bound ? "" : "; misses the bound at every setting, so at its defaults");
+             entrant.name, outcome.effort.substeps, outcome.effort.iterations,
+             1e3 * outcome.step_seconds, ratio, outcome.verdict.error, remark);
   std::fflush(stdout);
+}
+
+// An engine that misses the bound gets a second row, to show by how much at its best.
+void print_rows(const Workload& workload, const Entrant& entrant, std::string_view ratio) {
+  if (entrant.outcome.verdict.within_bound) {
+    print_row(workload, entrant, entrant.outcome, ratio, "");
+    return;
+  }
+  print_row(workload, entrant, entrant.outcome, ratio,
+            "; its defaults, as no setting meets the bound");
+  print_row(workload, entrant, run(workload, entrant.make, {most_substeps, most_iterations}), "",
+            "; the highest setting tried");
 }
 
 // The engines take turns, so that a slow spell of the machine falls on both; each keeps its best.
@@ -63,8 +75,8 @@ void report(const Workload& workload) {
   const auto& [bullet, taut] = entrants;
   const double ratio = bullet.outcome.step_seconds / taut.outcome.step_seconds;
   const bool equal = bullet.outcome.verdict.within_bound && taut.outcome.verdict.within_bound;
-  print_row(workload, bullet, "");
-  print_row(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
+  print_rows(workload, bullet, "");
+  print_rows(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
 }
 
 int run_benchmarks(std::span<const std::string_view> chosen) {

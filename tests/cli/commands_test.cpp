@@ -67,6 +67,7 @@ TEST_F(Commands, BadInputExitsWith2AndNamesItsCause) {
       {"run s.json --steps 1 --set rope.mass=-1", "rope.mass"},
       {"run s.json --steps 1 --measure rope.lenght", "\"length\""},
       {"run s.json --steps 1 --png a.png --size 99999x10", "--size"},
+      {"run s.json --steps 1 --pane rope.pins=[9]", "in pane 2"},
       {"run s.json --steps 1 --balance time", "two panes"},
       {"run s.json --steps 1 --trace s.json", "overwrite"},
       {"run s.json --steps 1 --trace a --csv ./a", "overwrite"},
