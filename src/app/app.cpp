@@ -18,6 +18,8 @@ namespace taut {
 namespace app {
 namespace {
 
+constexpr double doze = 0.5;  // s between looks at the clock while nothing happens
+
 class App {
  public:
   explicit App(Scene scene) : desk_(std::move(scene)) {}
@@ -50,7 +52,6 @@ bool App::needs_frames() const {
 void App::run() {
   // Without vertical sync, or in software, nothing else would hold the frame rate down.
   const double shortest_frame = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
-  constexpr double doze = 0.5;  // s
   while (!window_.closing() && !desk_.wants_to_quit) {
     const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
     if (minimised) window_.events().clear();
@@ -74,7 +75,7 @@ void App::run() {
 void App::frame() {
   Session& session = desk_.session;
   const double seconds = std::exchange(since_frame_, {}).seconds();
-  session.notices.age(seconds);
+  session.notices.age(std::min(seconds, doze));  // a stall is no time to read in
   simulate(seconds);
   gui_.begin_frame(session.dark(), desk_.zoom);
   take_shortcuts();
@@ -96,7 +97,7 @@ void App::take_shortcuts() {
   for (const KeyPress& key : gui_.keys()) {
     if (key.shortcut == "Esc" && in_menu) {
       ImGui::SetWindowFocus(nullptr);  // which closes it
-    } else {
+    } else if (key.shortcut != "Esc" || !ImGui::GetIO().WantTextInput || desk_.file_choice) {
       press_shortcut(desk_, key.shortcut, key.repeat);
     }
   }

@@ -57,10 +57,9 @@ void compare_or_stop(Desk& desk) {
 void show_plots(Desk& desk) {
   if (desk.shows(DrawerTab::plots)) {
     desk.folds.drawer = false;
-    return;
+  } else {
+    desk.show(DrawerTab::plots);
   }
-  desk.show(DrawerTab::plots);
-  if (desk.session.comparison.plots().empty()) add_plot(desk.session);
 }
 
 template <ToolKind Which>

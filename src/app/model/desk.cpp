@@ -1,6 +1,7 @@
 #include "app/model/desk.hpp"
 
 #include "app/model/documents.hpp"
+#include "app/model/instruments.hpp"
 #include "scene/scene_file.hpp"
 
 namespace taut::app {
@@ -21,6 +22,7 @@ Tool& Desk::tool(ToolKind kind) {
 void Desk::show(DrawerTab tab) {
   folds.drawer = true;
   drawer_tab = tab;
+  if (tab == DrawerTab::plots && session.comparison.plots().empty()) add_plot(session);
 }
 
 Folds Desk::fitted_folds() const {

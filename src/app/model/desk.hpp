@@ -36,7 +36,7 @@ class Desk {
 
   [[nodiscard]] Tool& tool(ToolKind kind);
   [[nodiscard]] bool shows(DrawerTab tab) const { return folds.drawer && drawer_tab == tab; }
-  void show(DrawerTab tab);
+  void show(DrawerTab tab);  // with a first plot, if it would be empty
   // `folds`, with the drawer no taller than the table of panes needs when it shows that.
   [[nodiscard]] Folds fitted_folds() const;
 

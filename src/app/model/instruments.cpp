@@ -169,6 +169,7 @@ std::string percent_text(double ratio) {
 }
 
 std::string milliseconds_text(double seconds) {
+  if (seconds == 0) return "– ms";  // no step has been timed yet
   const double milliseconds = 1000 * seconds;
   const int decimals = milliseconds < 0.1 ? 3 : (milliseconds < 10 ? 2 : 0);
   return fmt::format("{:.{}f} ms", milliseconds, decimals);

@@ -79,6 +79,7 @@ std::string number_text(double number, int digits) {
 }
 
 std::string with_unit(std::string_view number, std::string_view unit) {
+  if (unit.starts_with("1/")) unit.remove_prefix(1);
   const bool tight = unit.empty() || unit == "%" || unit == "°";
   return fmt::format("{}{}{}", number, tight ? "" : " ", unit);
 }

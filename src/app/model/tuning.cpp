@@ -17,10 +17,11 @@ namespace {
 // More objects than this would make every frame pay for a mark on one slider.
 constexpr std::size_t most_objects_read = 64;
 
-// An item of a list may not have been there when the scene was opened.
-Value value_if_any(const Scene& scene, std::string_view path) {
+// An item of a list may be in one pane alone, or not have been there when the scene was opened.
+template <typename Read>
+Value or_null(const Read& read) {
   try {
-    return value_at(scene, path);
+    return read();
   } catch (const InputError&) {
     return {};
   }
@@ -47,8 +48,10 @@ bool Tuner::is_shared(std::string_view path) const {
 
 Value Tuner::value(const std::string& path) const {
   const Comparison& comparison = session_.comparison;
-  return is_shared(path) ? comparison.shared_value(path)
-                         : value_at(comparison.pane(*pane_).scene(), path);
+  return or_null([&] {
+    return is_shared(path) ? comparison.shared_value(path)
+                           : value_at(comparison.pane(*pane_).scene(), path);
+  });
 }
 
 const Change* Tuner::opening_override(std::string_view path) const {
@@ -60,16 +63,19 @@ const Change* Tuner::opening_override(std::string_view path) const {
 }
 
 Value Tuner::opening_value(const std::string& path) const {
-  if (is_shared(path)) return value_if_any(session_.comparison.original(), path);
-  const Change* change = opening_override(path);
-  return change != nullptr ? change->value : session_.comparison.shared_value(path);
+  if (const Change* change = opening_override(path)) return change->value;
+  const Comparison& comparison = session_.comparison;
+  return or_null([&] {
+    return is_shared(path) ? value_at(comparison.original(), path) : comparison.shared_value(path);
+  });
 }
 
-std::vector<std::string> Tuner::expand(const std::string& path) const {
+std::vector<std::string> Tuner::expand(const std::string& path, std::size_t most) const {
   if (!path.starts_with("*.")) return {path};
   const std::string key = path.substr(2);
   std::vector<std::string> paths;
   for (const SceneObject& object : session_.comparison.scene().objects) {
+    if (paths.size() == most) break;
     if (object.settings.find(key) != nullptr) paths.push_back(object.name + "." + key);
   }
   return paths;
@@ -77,9 +83,7 @@ std::vector<std::string> Tuner::expand(const std::string& path) const {
 
 Dial Tuner::read(const std::string& path) const {
   Dial dial{.value = value(path)};
-  std::vector<std::string> paths = expand(path);
-  paths.resize(std::min(paths.size(), most_objects_read));
-  for (const std::string& one : paths) {
+  for (const std::string& one : expand(path, most_objects_read)) {
     const Value now = value(one);
     dial.mixed = dial.mixed || now != dial.value;
     dial.changed = dial.changed || now != opening_value(one);
@@ -103,15 +107,15 @@ void Tuner::set(const std::string& path, const Value& value) const {
 }
 
 void Tuner::reset(const std::string& path) const {
-  if (const Change* change = opening_override(path)) {
-    set(path, Change(*change).value);
+  if (opening_override(path) != nullptr) {
+    set(path, opening_value(path));
   } else if (!is_shared(path)) {
     session_.comparison.clear_pane_change(*pane_, path);
   } else {
     // One change serves all the objects that began alike.
     const Value common = opening_value(path);
     set(path, common);
-    for (const std::string& one : expand(path)) {
+    for (const std::string& one : expand(path, SIZE_MAX)) {
       if (const Value own = opening_value(one); own != common) set(one, own);
     }
   }

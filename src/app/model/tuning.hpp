@@ -37,7 +37,7 @@ class Tuner {
   [[nodiscard]] Value value(const std::string& path) const;
   [[nodiscard]] Value opening_value(const std::string& path) const;
   [[nodiscard]] const Change* opening_override(std::string_view path) const;
-  [[nodiscard]] std::vector<std::string> expand(const std::string& path) const;
+  [[nodiscard]] std::vector<std::string> expand(const std::string& path, std::size_t most) const;
 
   Session& session_;
   std::optional<std::size_t> pane_;

@@ -15,6 +15,7 @@
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
 #include "lab/comparison_table.hpp"
+#include "render/style.hpp"
 
 namespace taut::app {
 namespace {
@@ -26,7 +27,7 @@ struct Column {
 };
 
 constexpr auto columns = std::to_array<Column>({
-    {"Pane", 28, "Choose a pane, and the settings panel changes it alone."},
+    {"Pane", 34, "Choose a pane, and the settings panel changes it alone."},
     {"Solver", 104, ""},
     {"Substeps", 56, "Drag a number sideways, or click it to type."},
     {"Iterations", 56, "Drag a number sideways, or click it to type."},
@@ -133,15 +134,7 @@ bool draw_row(Desk& desk, std::size_t pane) {
   const IdScope id(pane);
   ImGui::TableNextRow();
   ImGui::TableNextColumn();
-  const bool tuned = session.tuned_pane == pane;
-  if (button({.label = std::to_string(pane + 1),
-              .emphasis = tuned ? Emphasis::primary : Emphasis::plain,
-              .help = session.comparison.label(pane),
-              .shortcut =
-                  tuned ? "Click to change all panes again." : "Click to change only this pane.",
-              .width = px(28)})) {
-    session.tuned_pane = tuned ? std::nullopt : std::optional(pane);
-  }
+  draw_pane_button(session, pane);
   for (const char* key : {"solver", "substeps", "iterations"}) draw_world_field(session, pane, key);
   draw_other_settings(desk, pane);
   draw_figure(session.comparison, pane, &PaneStats::step_seconds, milliseconds_text);
@@ -163,6 +156,20 @@ void balance_button(Session& session, BalanceGoal goal, std::string_view label,
 }
 
 }  // namespace
+
+void draw_pane_button(Session& session, std::size_t pane) {
+  const Color color = style_of(read_view(session.comparison.scene().view).theme).nth(pane);
+  const bool tuned = session.tuned_pane == pane;
+  if (button({.label = std::to_string(pane + 1),
+              .emphasis = chosen_if(tuned),
+              .help = session.comparison.label(pane),
+              .shortcut =
+                  tuned ? "Click to change all panes again." : "Click to change only this pane.",
+              .width = px(34),
+              .dot = IM_COL32(color.r, color.g, color.b, 255)})) {
+    session.tuned_pane = tuned ? std::nullopt : std::optional(pane);
+  }
+}
 
 void draw_compare_buttons(Desk& desk) {
   Session& session = desk.session;

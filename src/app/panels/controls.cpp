@@ -8,6 +8,7 @@
 
 #include "app/model/numbers.hpp"
 #include "app/model/tuning.hpp"
+#include "app/panels/compare.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
@@ -17,24 +18,21 @@
 namespace taut::app {
 namespace {
 
+constexpr std::array tab_labels{"World", "Object", "Look", "Measures"};
+
 void draw_pane_choice(Session& session) {
   const std::size_t count = session.comparison.size();
   if (count == 1) return;
-  ImGui::AlignTextToFramePadding();
-  text("Change", colors().muted);
-  ImGui::SameLine();
-  const float rest = ImGui::GetContentRegionAvail().x - static_cast<float>(count) * px(28);
-  if (button({.label = "all panes", .emphasis = chosen_if(!session.tuned_pane), .width = rest})) {
+  const float rest = ImGui::GetContentRegionAvail().x - static_cast<float>(count) * px(36);
+  if (button({.label = "All panes",
+              .emphasis = chosen_if(!session.tuned_pane),
+              .help = "Change every pane that has no value of its own.",
+              .width = rest})) {
     session.tuned_pane.reset();
   }
   for (std::size_t pane = 0; pane < count; ++pane) {
     ImGui::SameLine(0, px(2));
-    if (button({.label = std::to_string(pane + 1),
-                .emphasis = chosen_if(session.tuned_pane == pane),
-                .help = "Change only this pane: " + session.comparison.label(pane),
-                .width = px(26)})) {
-      session.tuned_pane = pane;
-    }
+    draw_pane_button(session, pane);
   }
   rule();
 }
@@ -81,17 +79,20 @@ void ControlsPanel::draw_main_sliders(Session& session) {
 void ControlsPanel::draw_tabs(const Session& session) {
   const Focus& selected = session.annotations.selected;
   if (std::exchange(last_selected_, selected) != selected) {
-    if (selected.object != no_index) {
+    if (selected.object != no_index && tab_ != Tab::measures) {
       tab_ = Tab::object;
     } else if (tab_ == Tab::object) {
       tab_ = Tab::world;
     }
   }
-  const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * px(2)) / 3);
-  for (const auto& [tab, label] : {std::pair{Tab::world, "World"}, std::pair{Tab::object, "Object"},
-                                   std::pair{Tab::view, "Look"}}) {
-    if (tab != Tab::world) ImGui::SameLine(0, px(2));
-    if (button({.label = label, .emphasis = chosen_if(tab_ == tab), .width = width})) tab_ = tab;
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (const char* label : tab_labels) spare -= text_width(label);
+  for (std::size_t i = 0; i < tab_labels.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, 0);
+    const auto tab = static_cast<Tab>(i);
+    const float width = std::floor(text_width(tab_labels.at(i)) + spare / tab_labels.size());
+    if (button({.label = tab_labels.at(i), .emphasis = chosen_if(tab_ == tab), .width = width}))
+      tab_ = tab;
   }
 }
 
@@ -122,7 +123,7 @@ void ControlsPanel::draw_object(Desk& desk) {
   // Copies, because a change replaces the scene.
   const std::string name = session.selected_object()->name;
   const ObjectType& type = *session.selected_object()->type;
-  readings_.draw_part(desk);
+  draw_selected_part(desk);
   if (section(name, true, "settings")) {
     for (const Setting& setting : type.settings) {
       const std::string path = fmt::format("{}.{}", name, setting.key);
@@ -141,7 +142,6 @@ void ControlsPanel::draw_object(Desk& desk) {
       }
     }
   }
-  readings_.draw_measures(desk, session.annotations.selected.object);
 }
 
 void ControlsPanel::draw_world(Desk& desk) {
@@ -150,7 +150,6 @@ void ControlsPanel::draw_world(Desk& desk) {
     draw_setting(desk.session, setting, fmt::format("world.{}", setting.key),
                  setting.key == "gravity" ? "Gravity along x, y, z" : "");
   }
-  readings_.draw_measures(desk, whole_world);
 }
 
 void ControlsPanel::draw_view(Desk& desk) {
@@ -185,11 +184,12 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   main_height_ = ImGui::GetCursorPosY();
   if (apart) {
     ImGui::EndChild();
-    begin_scroller(std::array{"object", "world", "view"}.at(static_cast<std::size_t>(tab_)), 0);
+    begin_scroller(tab_labels.at(static_cast<std::size_t>(tab_)), 0);
   }
   if (tab_ == Tab::object) draw_object(desk);
   if (tab_ == Tab::world) draw_world(desk);
   if (tab_ == Tab::view) draw_view(desk);
+  if (tab_ == Tab::measures) measures_.draw(desk);
   ImGui::EndChild();
   ImGui::End();
 }

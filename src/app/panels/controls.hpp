@@ -2,7 +2,7 @@
 
 #include "app/model/desk.hpp"
 #include "app/model/relevance.hpp"
-#include "app/panels/selection.hpp"
+#include "app/panels/readings.hpp"
 #include "scene/setting.hpp"
 
 namespace taut::app {
@@ -13,7 +13,7 @@ class ControlsPanel {
   void draw(Desk& desk, const Rect& area);
 
  private:
-  enum class Tab : std::uint8_t { object, world, view };
+  enum class Tab : std::uint8_t { world, object, view, measures };
 
   void draw_main_sliders(Session& session);
   void draw_tabs(const Session& session);
@@ -25,7 +25,7 @@ class ControlsPanel {
                     std::string label = {});
 
   Relevance relevance_;
-  SelectionReadings readings_;
+  MeasureList measures_;
   Tab tab_ = Tab::world;
   Focus last_selected_;
   float main_height_ = 0;  // as in the last frame

@@ -26,7 +26,8 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   if (desk.drawer_tab == DrawerTab::plots) draw_edge(desk, area);
   for (const auto& [tab, label] :
        {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"}}) {
-    if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)})) desk.show(tab);
+    if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)}))
+      desk.session.notices.attempt([&] { desk.show(tab); });
     ImGui::SameLine(0, px(2));
   }
   ImGui::Dummy(px(16, 0));

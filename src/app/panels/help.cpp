@@ -1,5 +1,6 @@
 #include "app/panels/help.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "app/model/actions.hpp"
@@ -28,13 +29,26 @@ constexpr auto panel_gestures = std::to_array<std::pair<std::string_view, std::s
 void entry(std::string_view what, std::string_view how) {
   text(what);
   align_right(text_width(how));
-  text(how, colors().accent);
+  text(how, colors().muted);
+}
+
+void key_entry(const Action& item) {
+  text(item.label);
+  const float width = std::max(text_width(item.shortcut) + px(10), px(20));
+  align_right(width);
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size(width, ImGui::GetFontSize());
+  ImGui::GetWindowDrawList()->AddRectFilled(corner - px(0, 2), corner + size + px(0, 2),
+                                            colors().field, px(4));
+  paint_text(corner + ImVec2(std::floor((width - text_width(item.shortcut)) / 2), 0), colors().text,
+             item.shortcut);
+  ImGui::Dummy(size);
 }
 
 void keys(std::string_view title, ActionId first, ActionId last) {
   heading(title);
   for (const Action& item : actions()) {
-    if (item.id >= first && item.id <= last) entry(item.label, item.shortcut);
+    if (item.id >= first && item.id <= last) key_entry(item);
   }
   ImGui::Dummy(px(0, 6));
 }
@@ -60,7 +74,7 @@ void draw_columns() {
 }  // namespace
 
 void draw_help(Desk& desk) {
-  if (!begin_dialog("help", desk.help_open, px(800, 470))) return;
+  if (!begin_dialog("help", desk.help_open, px(800, 440))) return;
   ImGui::AlignTextToFramePadding();
   text("Taut " TAUT_VERSION, colors().muted);
   align_right(px(28));

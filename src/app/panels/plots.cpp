@@ -100,14 +100,14 @@ void PlotsPanel::draw_measure_choice(Session& session, std::size_t index, float 
         [&] { listed_object_ = find_measure(topology, spec.measures.front()).object; });
   }
   if (listed_object_ >= topology.objects.size()) listed_object_ = whole_world;
-  ImGui::BeginChild("objects", px(130, 330));
+  ImGui::BeginChild("objects", px(130, 310));
   listed_object_ = list_objects(topology, listed_object_).value_or(listed_object_);
   ImGui::EndChild();
   ImGui::SameLine();
-  ImGui::BeginChild("measures", px(250, 330));
+  ImGui::BeginChild("measures", px(250, 310));
   const std::optional<MeasureId> clicked = list_measures(topology, listed_object_, spec);
-  footnote("With Ctrl, a click adds a curve or takes one off.");
   ImGui::EndChild();
+  footnote("With Ctrl, a click adds a curve or takes one off.");
   if (clicked) {
     const bool several = ImGui::GetIO().KeyCtrl;
     session.notices.attempt(

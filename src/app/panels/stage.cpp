@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/model/instruments.hpp"
-#include "app/panels/selection.hpp"
+#include "app/panels/readings.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/picture.hpp"
 #include "app/widgets/text.hpp"

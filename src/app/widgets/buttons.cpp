@@ -23,6 +23,7 @@ ImVec2 icon_center(float indent) {
 }
 
 float content_width(const Button& spec) {
+  if (spec.dot != 0) return text_width(spec.label) + px(12);
   const float icon = spec.icon == Icon::none ? 0 : px(16);
   if (!spec.show_label) return icon;
   return text_width(spec.label) + (icon > 0 ? icon + px(6) : 0);
@@ -62,7 +63,10 @@ bool button(const Button& spec) {
   const auto [face, ink] = button_colors(spec.emphasis, ImGui::IsItemHovered());
   fill_item(face);
   float x = (width - content_width(spec)) / 2;
-  if (spec.icon != Icon::none) {
+  if (spec.dot != 0) {
+    ImGui::GetWindowDrawList()->AddCircleFilled(icon_center(x + px(4)), px(4), spec.dot);
+    x += px(12);
+  } else if (spec.icon != Icon::none) {
     draw_icon(spec.icon, icon_center(x + px(8)), ImGui::GetColorU32(ink));
     x += px(22);
   }
@@ -193,14 +197,16 @@ void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
 }
 
 void begin_scroller(const char* id, float height) {
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(12, 0));
-  ImGui::SetNextWindowContentSize({ImGui::GetWindowWidth() - 2 * px(12), 0});
+  // ImGui clips half the padding short of the scroll bar, so most of the margin is an indent.
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(2, 0));
+  ImGui::SetNextWindowContentSize({ImGui::GetWindowWidth() - px(2) - px(12), 0});
 #if IMGUI_VERSION_NUM < 19000
   ImGui::BeginChild(id, {0, height}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
 #else
   ImGui::BeginChild(id, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding);
 #endif
   ImGui::PopStyleVar();
+  ImGui::Indent(px(12) - px(2));
 }
 
 bool begin_dialog(const char* id, bool wanted, ImVec2 size) {

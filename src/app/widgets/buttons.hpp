@@ -30,6 +30,7 @@ struct Button {
   std::string_view help;
   std::string_view shortcut;
   float width = 0;  // 0 fits the contents
+  ImU32 dot = 0;    // the colour of a dot in place of the icon
 };
 
 inline Emphasis chosen_if(bool chosen) {

@@ -87,7 +87,7 @@ std::optional<Value> edit_as_text(const Control& control) {
   constexpr std::size_t longest_list = 300;
   const Value& value = control.dial.value;
   const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
-  draw_label(control, width, control.setting->unit);
+  draw_label(control, width, control.setting->kind == Kind::loads ? "" : control.setting->unit);
   if (value.is_list() && value.list().size() > longest_list) {
     text(fmt::format("{} items", number_text(static_cast<double>(value.list().size()))),
          colors().muted);
@@ -101,7 +101,11 @@ std::optional<Value> edit_as_text(const Control& control) {
   if (typed->empty()) return Value();
   // The outer brackets may be left out.
   const bool bare = !typed->starts_with('[');
-  return parse_json_or_word(bare ? "[" + *typed + "]" : *typed);
+  Value list = *typed;  // if it is no JSON, the scene says what it expected
+  Notices().attempt([&] {
+    list = parse_json(fmt::format("{}{}{}", bare ? "[" : "", *typed, bare ? "]" : ""), "");
+  });
+  return list;
 }
 
 std::optional<Value> edit_value(const Control& control) {

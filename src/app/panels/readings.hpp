@@ -8,14 +8,13 @@ namespace taut::app {
 // Names on the left, numbers on the right.
 void draw_readout_rows(const Readout& readout, float width);
 
-// The live numbers in the inspector.
-class SelectionReadings {
- public:
-  // Of the selected particle or link, if there is one.
-  static void draw_part(Desk& desk);
+// The numbers of the selected particle or link, if there is one.
+void draw_selected_part(Desk& desk);
 
-  // Of an object or the world. A click on one plots it.
-  void draw_measures(Desk& desk, Index object);
+// The live measures of the selected object, or else of the world. A click on one plots it.
+class MeasureList {
+ public:
+  void draw(Desk& desk);
 
  private:
   std::optional<Period> period_;

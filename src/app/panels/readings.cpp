@@ -1,4 +1,4 @@
-#include "app/panels/selection.hpp"
+#include "app/panels/readings.hpp"
 
 #include "app/model/numbers.hpp"
 #include "app/widgets/action_controls.hpp"
@@ -19,7 +19,7 @@ void draw_readout_rows(const Readout& readout, float width) {
   ImGui::PopStyleVar();
 }
 
-void SelectionReadings::draw_part(Desk& desk) {
+void draw_selected_part(Desk& desk) {
   const Focus focus = desk.session.annotations.selected;
   const Readout readout = read_out(desk.session.shown().world(), focus);
   if (readout.rows.empty()) return;
@@ -35,13 +35,16 @@ void SelectionReadings::draw_part(Desk& desk) {
   rule();
 }
 
-void SelectionReadings::draw_measures(Desk& desk, Index object) {
+void MeasureList::draw(Desk& desk) {
   Session& session = desk.session;
+  const SceneObject* selected = session.selected_object();
+  const Index object = selected != nullptr ? session.annotations.selected.object : whole_world;
   const Topology& topology = *session.shown().world().topology;
   const std::vector<MeasureId> ids = measures_of(topology, object);
+  heading(fitted(selected != nullptr ? selected->name : "The whole world",
+                 ImGui::GetContentRegionAvail().x));
+  footnote(ids.empty() ? "Nothing about it can be measured." : "Click a measure to plot it.");
   if (ids.empty()) return;
-  rule();
-  if (!section("Measures")) return;
 
   if (ImGui::GetTime() >= period_due_ || object != period_object_) {
     period_ = period_of_motion(session.shown(), object);
