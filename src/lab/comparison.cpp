@@ -36,6 +36,7 @@ void Comparison::start(Scene scene) {
   }
   check_plots(scene, *panes.front().world().topology);
   panes_ = std::move(panes);
+  clocks_.forget_after(steps());  // these panes have no future to forget
   scene.progress.clear();
   begin_past(scene);
 }
@@ -51,9 +52,9 @@ void Comparison::start_keeping_trails(Scene scene) {
 // The panes are new, or are not the ones that they were: no rewind may go back beyond here.
 void Comparison::begin_past(const Scene& shared) {
   log_ = SceneLog(shared);
-  for (Pane& pane : panes_) pane.forget_future();
-  // The clock stays ahead of a first pane that has stopped.
-  if (!panes_.front().blow_up()) clock_ = panes_.front().clock();
+  forget_future();
+  // The clock stays ahead of a first pane that has stopped, as long as another runs.
+  if (first_running().value_or(0) == 0) clock_ = panes_.front().clock();
   clocks_ = ClockLog(clock_);
   first_step_ = clock_.steps;
   set_memory(memory_);

@@ -74,8 +74,8 @@ void Comparison::perform(const Change& change) {
     log_.set_view(change);
     return;
   }
-  forget_future();
   log_.record(steps(), change);
+  forget_future();
 }
 
 void Comparison::perform_by_hand(const Command& command, std::size_t source) {
@@ -84,10 +84,10 @@ void Comparison::perform_by_hand(const Command& command, std::size_t source) {
   for (const Pane& pane : panes_)
     commands.push_back(counterpart_command(command, panes_[source], pane));
   for (std::size_t i = 0; i < size(); ++i) panes_[i].apply(commands[i]);
-  forget_future();
   if (const auto* pin = std::get_if<Pin>(&command)) {
     note_pins(panes_[source].world().topology->particles[pin->particle].object);
   }
+  forget_future();
 }
 
 // A Pin changes an object's `pins`, and to other numbers in a pane that builds it differently.
@@ -114,7 +114,15 @@ void Comparison::note_pins(Index object) {
 }
 
 void Comparison::forget_future() {
-  for (Pane& pane : panes_) pane.forget_future();
+  if (steps() == latest().steps) return;
+  for (std::size_t i = 0; i < size(); ++i) {
+    Pane& pane = panes_[i];
+    pane.forget_future();
+    // A pane with a long timestep stays on one step for several ticks, so it may already hold a
+    // change from the future that has just been forgotten.
+    const Scene wanted = variant_of(log_.present(), i);
+    for (const Change& change : differences(pane.sandbox().authored(), wanted)) pane.apply(change);
+  }
   clocks_.forget_after(steps());
   log_.forget_future();
 }
@@ -149,8 +157,8 @@ void Comparison::set_spec(std::size_t pane, const PaneSpec& spec, std::span<cons
   }
   if (changes.size() > 1) rehearse(panes_[pane].sandbox(), changes);
   for (const Change& change : changes) panes_[pane].apply(change);
-  forget_future();
   log_.record(steps(), pane, spec);
+  forget_future();
 }
 
 void Comparison::change_pane(std::size_t pane, const Change& change) {
@@ -191,8 +199,6 @@ void Comparison::remove_pane(std::size_t pane) {
     shared.compare.emplace_back();
   }
   panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(pane));
-  // With no pane running, the clock goes back to where one can be tried again.
-  if (!first_running()) clock_ = panes_.front().clock();
   begin_past(shared);
 }
 

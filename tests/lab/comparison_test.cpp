@@ -3,12 +3,16 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <functional>
+#include <random>
 
 #include "lab/balance.hpp"
 #include "lab/comparison_table.hpp"
 #include "lab/measure_csv.hpp"
 #include "lab/substep_search.hpp"
+#include "lab/variants.hpp"
 #include "physics/queries.hpp"
+#include "scene/paths.hpp"
 #include "scene/scene_file.hpp"
 #include "support/scenes.hpp"
 
@@ -230,6 +234,61 @@ TEST(Comparison, ItsTableHasARowForEachPaneAndKeepsLabelsAsText) {
   EXPECT_THAT(markdown, HasSubstr("| =a\\|b "));
   EXPECT_THAT(comparison_table(comparison, TableFormat::tab_separated),
               HasSubstr("\n'=a|b\txpbd\t"));
+}
+
+TEST(Comparison, AfterAnyEditsThePanesAreLevelAndAreWhatSaveWouldWrite) {
+  const std::vector<Change> changes{{"world.substeps", 2},
+                                    {"world.substeps", 5},
+                                    {"world.timestep", 0.01},
+                                    {"world.timestep", 0.04},
+                                    {"world.solver", "verlet"},
+                                    {"world.gravity.x", 1},
+                                    {"world.gravity", to_value({0, -3, 0})},
+                                    {"rope.particles", 4},
+                                    {"rope.particles", 15},
+                                    {"*.stiffness", 900},
+                                    {"rope.stiffness", 300},
+                                    {"rope.pins", Value::List{0, 7}}};
+  std::mt19937 random(1);
+  Comparison comparison = compare(rope, {{}, verlet});
+  const auto pane = [&] { return random() % comparison.size(); };
+  const auto change = [&] { return changes[random() % changes.size()]; };
+  const std::vector<std::function<void()>> actions{
+      [&] { advance(comparison, 7); },
+      [&] { advance(comparison, 20); },
+      [&] { comparison.seek(comparison.steps() - 20 + static_cast<int>(random() % 30)); },
+      [&] { comparison.apply(change()); },
+      [&] { comparison.apply(Pin{static_cast<Index>(random() % 12), random() % 2 == 0}, pane()); },
+      [&] {
+        const std::size_t which = pane();
+        comparison.change_pane(which, change());
+      },
+      [&] {
+        const std::size_t which = pane();
+        comparison.clear_pane_change(which, change().path);
+      },
+      [&] { comparison.add_pane({.changes = {change()}}); },
+      [&] { comparison.remove_pane(pane()); }};
+
+  for (int round = 0; round < 1500; ++round) {
+    const std::size_t action = random() % actions.size();
+    SCOPED_TRACE(testing::Message() << "round " << round << ", action " << action);
+    complaint(actions[action]);
+    for (std::size_t i = 0; i < comparison.size(); ++i) {
+      const Sandbox& sandbox = comparison.pane(i).sandbox();
+      ASSERT_NEAR(sandbox.time(), comparison.time(), 0.04 + 1e-9);
+      // In the past, a pane with long steps is ahead of the clock, and so are its settings.
+      if (comparison.steps() < comparison.latest().steps &&
+          sandbox.time() > comparison.time() + 1e-9)
+        continue;
+      for (const Change& stray :
+           differences(sandbox.authored(), variant_of(comparison.authored(), i))) {
+        ASSERT_EQ(value_at(sandbox.authored(), stray.path),
+                  value_at(variant_of(comparison.authored(), i), stray.path))
+            << stray.path;
+      }
+    }
+  }
 }
 
 TEST(Balance, GivesPanesEqualStretch) {
