@@ -26,6 +26,6 @@ void main() {
   gloss *= gloss;
   gloss *= gloss;
 
-  vec3 lit = color.rgb * (0.27 + 0.2 * sky + 0.46 * fill + 0.24 * key) + 0.14 * gloss * gloss * sun;
+  vec3 lit = color.rgb * (0.42 + 0.12 * sky + 0.42 * fill + 0.2 * key) + 0.14 * gloss * gloss * sun;
   result = vec4(lit, color.a);
 }

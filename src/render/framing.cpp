@@ -52,6 +52,24 @@ void add_swing(Extent& extent, const World& world, const Object& object,
   }
 }
 
+// A chain on one pin may straighten, however it is folded just now: downward, and if it is
+// swinging, to either side.
+void add_reach(Extent& extent, const World& world, const Object& chain, const Vec3& pin,
+               const Vec3& down) {
+  double reach = 0;
+  Vec3 aside{0};
+  for (const Index index : chain.links) {
+    const Link& link = world.topology->links[index];
+    reach += distance(world.state.position[link.a], world.state.position[link.b]);
+    const Vec3 arm = world.state.position[link.b] - pin;
+    const Vec3 level = arm - down * dot(arm, down);
+    if (length(level) > length(aside)) aside = level;
+  }
+  extent.add(pin + down * reach);
+  if (length(aside) <= reach / 4) return;
+  for (const double side : {-reach, reach}) extent.add(pin + normalize(aside) * side);
+}
+
 // Adds the point of the first plane below `from`.
 void add_landing(Extent& extent, const World& world, const Vec3& from, const Vec3& down) {
   double fall = infinity;
@@ -111,6 +129,9 @@ Bounds likely_bounds(const World& world) {
       add_landing(extent, world, world.state.position[object.particles.front()], down);
     } else {
       add_swing(extent, world, object, pins, down);
+    }
+    if (pins.size() == 1 && object.links.size() + 1 == object.particles.size()) {
+      add_reach(extent, world, object, pins.front(), down);
     }
   }
   return extent.box();

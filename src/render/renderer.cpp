@@ -36,7 +36,7 @@ bool is_software_rasteriser() {
 
 // Text and lines keep their share of a picture, so a large one is a small one made sharper.
 double scale_for(Size size) {
-  return std::max(0.7, std::sqrt(1.0 * size.width * size.height) / 800);
+  return std::max(0.7, std::sqrt(1.0 * size.width * size.height) / 740);
 }
 
 // Sets all the state that the passes rely on, since others draw with this context too.

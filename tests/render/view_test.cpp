@@ -106,6 +106,13 @@ TEST(Camera, LeavesRoomForALevelRopeToSwing) {
   EXPECT_DOUBLE_EQ(box.low.y, -2);
 }
 
+TEST(Camera, LeavesRoomForAFoldedChainToStraighten) {
+  const Bounds box = likely_bounds(build_world(scene_of(R"({"type": "particles", "mass": 1,
+      "positions": [[0, 0, 0], [1, 0, 0], [1, 1, 0]], "links": [[0, 1], [1, 2]], "pins": [0]})")));
+  EXPECT_DOUBLE_EQ(box.high.x, 2);
+  EXPECT_DOUBLE_EQ(box.low.y, -2);
+}
+
 TEST(Pick, FindsAParticleALinkOrNothing) {
   const World world = build_world(scene_of(rope));
   const Lens lens({.target = {0, 1, 0}, .pitch = 50}, pane);

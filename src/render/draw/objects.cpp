@@ -185,7 +185,7 @@ class ObjectPainter {
       pins += topology_.particles[i].pinned ? 1 : 0;
     }
     const double pixels = view_.points ? point_pixels(look) : 0;
-    const double metres = look.object.thickness * (look.object.links.empty() ? 0.5 : 0.7);
+    const double metres = look.object.thickness * (look.object.links.empty() ? 0.5 : 0.9);
     for (const Index i : look.object.particles) {
       const double load = topology_.particles[i].mass / lightest;
       if (topology_.particles[i].pinned) {
