@@ -103,8 +103,11 @@ class BulletEngine : public Engine {
     }
     body_ = std::make_unique<btSoftBody>(&dynamics_.getWorldInfo(), static_cast<int>(masses.size()),
                                          positions.data(), masses.data());
-    body_->getCollisionShape()->setMargin(
-        static_cast<btScalar>(topology.objects.back().thickness / 2));
+    // Where nothing collides, the wide default margin saves Bullet much work on its node tree.
+    if (!topology.planes.empty()) {
+      body_->getCollisionShape()->setMargin(
+          static_cast<btScalar>(topology.objects.back().thickness / 2));
+    }
     for (const Link& link : in_colour_order(topology)) {
       body_->appendLink(static_cast<int>(link.a), static_cast<int>(link.b));
     }
