@@ -46,7 +46,8 @@ class App {
 };
 
 bool App::needs_frames() const {
-  return frames_owed_ > 0 || desk_.session.busy() || panels_.library.thumbnails.busy();
+  return frames_owed_ > 0 || window_.has_events() || desk_.session.busy() ||
+         panels_.library.thumbnails.busy();
 }
 
 void App::run() {
@@ -54,7 +55,7 @@ void App::run() {
   const double shortest_frame = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
   while (!window_.closing() && !desk_.wants_to_quit) {
     const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
-    if (minimised) window_.events().clear();
+
     if (window_.wait(needs_frames() && !minimised ? 0 : doze)) {
       frames_owed_ = 5;
       since_input_ = {};
@@ -88,7 +89,7 @@ void App::frame() {
   paint();
   probe_.report(desk_, panels_, !needs_frames());
   window_.set_title(session.title().empty() ? "Taut" : session.title() + " - Taut");
-  if (window_.events().empty()) panels_.library.thumbnails.work(renderer_, 0.008);
+  if (!window_.has_events()) panels_.library.thumbnails.work(renderer_, 0.008);
 }
 
 void App::take_shortcuts() {

@@ -61,7 +61,13 @@ void draw_balancing(Session& session, const Rect& stage) {
   ImGui::AlignTextToFramePadding();
   text("Trying substeps…");
   ImGui::SameLine();
-  ImGui::ProgressBar(static_cast<float>(session.balancer->progress()), px(140, 0), "");
+  const ImVec2 start = ImGui::GetCursorScreenPos() + px(0, 10);
+  const auto done = static_cast<float>(session.balancer->progress());
+  ImGui::GetWindowDrawList()->AddRectFilled(start, start + px(140, 4), colors().field_hovered,
+                                            px(2));
+  ImGui::GetWindowDrawList()->AddRectFilled(start, start + px(140 * done, 4), colors().accent,
+                                            px(2));
+  ImGui::Dummy(px(140, 0));
   ImGui::SameLine();
   if (button({.label = "Cancel", .shortcut = "Esc"})) session.balancer.reset();
   ImGui::End();

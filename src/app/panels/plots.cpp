@@ -122,8 +122,12 @@ void PlotsPanel::draw_head(Session& session, Renderer& renderer, std::size_t ind
   Sheet& sheet = sheets_[index];
   if (ImGui::GetTime() >= sheet.period_due) {
     const std::string& path = session.comparison.plots()[index].measures.front();
-    sheet.period =
-        period_of(session.shown(), find_measure(*session.shown().world().topology, path));
+    // A change may have left the object without this measure, and then it has no period.
+    sheet.period.reset();
+    Notices().attempt([&] {
+      sheet.period =
+          period_of(session.shown(), find_measure(*session.shown().world().topology, path));
+    });
     sheet.period_due = ImGui::GetTime() + 0.5;
   }
   const float buttons = px(40) + 2 * px(28);
@@ -159,31 +163,35 @@ void PlotsPanel::draw_head(Session& session, Renderer& renderer, std::size_t ind
     session.notices.attempt([&] { remove_plot(session, index); });
 }
 
+// Reads the pointer over the last item, which is the chart.
+void PlotsPanel::render_chart(Session& session, Renderer& renderer, std::size_t index,
+                              Size pixels) {
+  RenderTarget& target = sheets_[index].target;
+  target.resize(pixels, renderer.live_samples());
+  Plot plot = plot_of(session, index);
+  if (ImGui::IsItemHovered()) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const ImVec2 mouse = (io.MousePos - ImGui::GetItemRectMin()) * io.DisplayFramebufferScale.x;
+    plot.cursor = Vec2(mouse.x, mouse.y);
+  }
+  if (plot.cursor && ImGui::IsItemActivated()) {
+    const std::optional<double> time = plot_x_at(plot, pixels, render_scale(), *plot.cursor);
+    if (time) session.playback.seek_time(session.comparison, *time);
+  }
+  renderer.draw(plot, target, render_scale());
+}
+
 void PlotsPanel::draw_chart(Session& session, Renderer& renderer, std::size_t index, ImVec2 size) {
   ImGui::InvisibleButton("chart", size);
   landmark(fmt::format("plot {}", index + 1));
   Sheet& sheet = sheets_[index];
   const Size pixels = pixel_size(size);
   const bool has_cursor = ImGui::IsItemHovered();
+  const bool had_cursor = std::exchange(sheet.had_cursor, has_cursor);
   // A curve grows too slowly for it to be worth drawing in every frame.
   const bool due = session.playback.paused() || ImGui::GetTime() >= sheet.redraw_due;
-  if (std::exchange(sheet.had_cursor, has_cursor) || has_cursor || due ||
-      sheet.target.size() != pixels) {
-    Plot plot = plot_of(session, index);
-    if (has_cursor) {
-      const ImVec2 mouse = (ImGui::GetIO().MousePos - ImGui::GetItemRectMin()) *
-                           ImGui::GetIO().DisplayFramebufferScale.x;
-      plot.cursor = Vec2(mouse.x, mouse.y);
-    }
-    if (has_cursor && ImGui::IsItemActivated()) {
-      if (const auto time = plot_x_at(plot, pixels, render_scale(), *plot.cursor)) {
-        session.playback.seek_time(session.comparison, *time);
-      }
-    }
-    session.notices.attempt([&] {
-      sheet.target.resize(pixels, renderer.live_samples());
-      renderer.draw(plot, sheet.target, render_scale());
-    });
+  if (due || has_cursor || had_cursor || sheet.target.size() != pixels) {
+    session.notices.attempt([&] { render_chart(session, renderer, index, pixels); });
     sheet.redraw_due = ImGui::GetTime() + (renderer.live_samples() > 1 ? 0.03 : 0.1);
   }
   paint_texture(sheet.target.texture(), ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), px(6));

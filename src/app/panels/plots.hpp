@@ -29,6 +29,7 @@ class PlotsPanel {
   [[nodiscard]] Plot plot_of(const Session& session, std::size_t index) const;
   void draw_measure_choice(Session& session, std::size_t index, float width);
   void draw_head(Session& session, Renderer& renderer, std::size_t index, float width);
+  void render_chart(Session& session, Renderer& renderer, std::size_t index, Size pixels);
   void draw_chart(Session& session, Renderer& renderer, std::size_t index, ImVec2 size);
 
   std::vector<Sheet> sheets_;

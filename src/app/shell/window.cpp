@@ -162,7 +162,7 @@ void Window::present() {
 }
 
 bool Window::wait(double seconds) {
-  if (seconds > 0 && events_.empty()) {
+  if (seconds > 0) {
     glfwWaitEventsTimeout(seconds);
   } else {
     glfwPollEvents();

@@ -43,6 +43,7 @@ class Window {
   // anything happened that calls for a new frame.
   bool wait(double seconds);
   std::deque<InputEvent>& events() { return events_; }
+  [[nodiscard]] bool has_events() const { return !events_.empty(); }
 
  private:
   struct Library {

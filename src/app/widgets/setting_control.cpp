@@ -101,11 +101,7 @@ std::optional<Value> edit_as_text(const Control& control) {
   if (typed->empty()) return Value();
   // The outer brackets may be left out.
   const bool bare = !typed->starts_with('[');
-  Value list = *typed;  // if it is no JSON, the scene says what it expected
-  Notices().attempt([&] {
-    list = parse_json(fmt::format("{}{}{}", bare ? "[" : "", *typed, bare ? "]" : ""), "");
-  });
-  return list;
+  return parse_json_or_word(bare ? fmt::format("[{}]", *typed) : *typed);
 }
 
 std::optional<Value> edit_value(const Control& control) {

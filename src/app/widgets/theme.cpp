@@ -36,11 +36,10 @@ void set_colors(ImGuiStyle& style, const PanelColors& palette) {
   paint(palette.panel, {ImGuiCol_WindowBg});
   paint(palette.popup, {ImGuiCol_PopupBg});
   paint(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_MenuBarBg, ImGuiCol_TableHeaderBg});
-  paint(palette.line, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight,
-                       ImGuiCol_TableBorderStrong});
+  paint(palette.line, {ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
   paint(palette.field, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered});
   paint(palette.field_hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
-                                ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab});
+                                ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
   paint(faded(palette.muted, 0.6F), {ImGuiCol_ScrollbarGrabHovered});
   paint(palette.accent_soft, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
   paint(faded(palette.accent, 0.4F), {ImGuiCol_TextSelectedBg});
@@ -54,9 +53,9 @@ void set_colors(ImGuiStyle& style, const PanelColors& palette) {
 PanelColors dark_colors() {
   return {.bar = opaque(0x16191f),
           .panel = opaque(0x1c2027),
-          .popup = opaque(0x232831),
+          .popup = opaque(0x252b35),
           .line = opaque(0x2e343f),
-          .field = opaque(0x2c323d),
+          .field = opaque(0x2e3541),
           .field_hovered = opaque(0x39414f),
           .text = opaque(0xe6e9ef),
           .muted = opaque(0x98a1b1),
