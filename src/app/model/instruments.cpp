@@ -156,7 +156,7 @@ std::optional<Period> period_of_motion(const Pane& pane, Index object) {
 }
 
 std::string period_text(const Period& period, bool in_full) {
-  const std::string seconds = with_unit(number_text(period.seconds), "s");
+  std::string seconds = with_unit(number_text(period.seconds), "s");
   if (!in_full) return seconds;
   return fmt::format("{} ({} Hz), the mean of {} {}", seconds, number_text(1 / period.seconds),
                      period.cycles, period.cycles == 1 ? "cycle" : "cycles");

@@ -164,7 +164,13 @@ std::optional<Edit> setting_control(const Control& control) {
   const IdScope id(control.name);
   ImGui::BeginGroup();
   const std::optional<Value> value = edit_value(control);
-  if (!control.note.empty()) footnote(control.note);
+  if (!control.note.empty()) {
+    // Close under its own control, so that it is not taken for the next one's.
+    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
+    footnote(control.note);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - px(3));
+    ImGui::Dummy({0, 0});
+  }
   ImGui::EndGroup();
   if (lingering()) {
     std::string help(control.setting->help);
