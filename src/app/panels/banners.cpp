@@ -42,10 +42,10 @@ void draw_notice(Session& session, const Rect& stage) {
   ImGui::End();
 }
 
+// The pane itself shows the advice.
 void draw_blow_up(Desk& desk, const Rect& stage) {
-  const float width = begin_banner("blow-up", stage, colors().error);
+  begin_banner("blow-up", stage, colors().error);
   heading("Paused at the last good moment");
-  wrapped(desk.session.playback.blow_up()->message(), width);
   if (button({.label = "Restart and play", .emphasis = Emphasis::primary})) {
     perform(desk, ActionId::restart);
   }

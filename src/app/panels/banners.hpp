@@ -4,7 +4,7 @@
 
 namespace taut::app {
 
-// What floats over the foot of the scene, one thing at a time: a notice, the advice after a
+// What floats over the foot of the scene, one thing at a time: a notice, the way on after a
 // blow-up, the progress of balancing, or the hint to drag something.
 void draw_banner(Desk& desk, const Rect& stage);
 
