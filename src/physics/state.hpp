@@ -34,6 +34,8 @@ struct Clock {
 struct Grip {
   glm::vec<3, Index> particles{0};
   Vec3 weights{1, 0, 0};
+
+  bool operator==(const Grip&) const = default;
 };
 
 // The user's hand, which draws a grip toward a target. A pinned particle gives way while it is

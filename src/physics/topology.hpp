@@ -53,8 +53,8 @@ using Triangle = std::array<Index, 3>;
 // A ring holds a given amount; a balloon is filled to a pressure above the air around it.
 struct Chamber {
   Index object = 0;
-  double amount = 0;         // pressure × volume = nRT, in J, not counting the air it displaced
-  double filled_volume = 0;  // m³ of the surrounding air that it displaced when it was filled
+  double amount = 0;        // J: a ring's nRT; a balloon's first volume × pressure above the air
+  double first_volume = 0;  // m³
 };
 
 // A cell of eight particles that must not turn inside out. Bits 0, 1 and 2 of a corner's number
@@ -62,6 +62,7 @@ struct Chamber {
 struct Cell {
   std::array<Index, 8> corners{};
   double rest_volume = 0;  // m³
+  bool stiff = false;      // its sticks are rigid
 };
 
 // How a thing behaves where it touches another.

@@ -24,8 +24,9 @@ class Run {
   // Throws InputError, and then nothing has changed.
   void apply(const Command& command);
 
-  // Fires the events that are due before the next step.
-  void fire_events();
+  // Fires the events that are due. Before the first step, it also eases rigid links that were
+  // built at the wrong length.
+  void prepare_step();
 
   // Replaces the user's view. What events have set in the view stays on top of it.
   void adopt_view(const Settings& view);

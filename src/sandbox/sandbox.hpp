@@ -51,19 +51,21 @@ class Sandbox {
   void apply(const Command& command);
 
   // Fires events and takes one step; in the past, it repeats what the user did then. After a
-  // blow-up the world stays at its last good state.
+  // blow-up the world stays at its last good state. Throws InputError if the user's changes have
+  // made an event impossible; that event is then skipped.
   std::optional<BlowUp> step();
 
   // Goes to a step between the timeline's earliest and latest, or the nearest one that is.
   void seek(std::int64_t step);
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
-  void set_timeline_budget(std::size_t bytes) { timeline_.set_budget(bytes); }
+  void set_timeline_budget(std::size_t bytes) { timeline_.set_budget(bytes, world().state.clock); }
 
   void restart();  // from time 0, keeping the user's changes
   void reset();    // as it was opened
 
  private:
   void start(Scene scene);
+  void check_events() const;
 
   Scene original_;
   Run run_;

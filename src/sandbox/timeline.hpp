@@ -24,7 +24,7 @@ class Timeline {
   [[nodiscard]] const Clock& latest() const { return latest_; }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] std::size_t budget() const { return budget_; }
-  void set_budget(std::size_t budget_bytes);
+  void set_budget(std::size_t budget_bytes, const Clock& now);
 
   // Notes that the run has reached a step, before any command of that step.
   void arrive(const Run& run);
@@ -45,7 +45,7 @@ class Timeline {
     std::size_t shared_bytes = 0;  // of its topology and scene, unless the next one shares them
   };
 
-  void forget_after(std::int64_t step);
+  void forget_after(const Clock& now);
   void fit_budget();
 
   std::size_t budget_;

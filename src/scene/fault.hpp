@@ -20,7 +20,7 @@ class Fault : public InputError {
   [[nodiscard]] InputError in_file(std::string_view source) const;
 
  private:
-  Fault(std::string key, int line, std::string cause);
+  Fault(int line, std::string key, std::string cause);
 
   std::string key_;
   int line_;

@@ -16,6 +16,7 @@ struct ObjectType {
   std::string_view help;
   std::vector<Setting> settings;
   // Says how many particles `build` would make, so that a scene too large is refused at once.
+  // Null for a type that has none.
   double (*count_particles)(const Settings&) = nullptr;
   void (*build)(const Settings&, ObjectBuilder&) = nullptr;
 };

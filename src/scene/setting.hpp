@@ -58,7 +58,11 @@ class Settings {
   explicit Settings(std::span<const Setting> declarations) : declarations_(declarations) {}
 
   [[nodiscard]] std::span<const Setting> declarations() const { return declarations_; }
+  [[nodiscard]] std::vector<std::string_view> keys() const;
   [[nodiscard]] const Setting* find(std::string_view key) const;
+
+  // The setting that a user means by `word`, in any letter case. Throws Fault, at `place`'s line.
+  [[nodiscard]] const Setting& declaration(std::string_view word, const Value& place = {}) const;
 
   // A map of the values that were set, in the order of setting.
   [[nodiscard]] const Value& given() const { return given_; }

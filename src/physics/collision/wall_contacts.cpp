@@ -1,0 +1,150 @@
+#include "physics/collision/wall_contacts.hpp"
+
+#include <algorithm>
+
+namespace taut {
+namespace {
+
+constexpr double push_out_speed = 3;  // m/s
+constexpr double touching = 1e-9;     // m
+
+const Object& object_of(const Substep& substep, Index particle) {
+  return substep.topology.objects[substep.topology.particles[particle].object];
+}
+
+// The part of a direction that an object can move along.
+Vec3 movable(const Vec3& direction, const Object& object) {
+  return object.planar ? Vec3(direction.x, direction.y, 0) : direction;
+}
+
+// The least move that takes a particle one metre further from a wall.
+Vec3 way_out(const Plane& wall, const Object& object) {
+  if (!object.planar) return wall.normal;
+  const Vec3 normal = movable(wall.normal, object);
+  return length_squared(normal) > 1e-6 ? normal / length_squared(normal) : Vec3(0);
+}
+
+}  // namespace
+
+void WallContacts::begin_step(const Topology& topology, const WorldSettings& settings) {
+  walls_ = topology.planes;
+  for (int axis = 0; settings.bounds && axis < 3; ++axis) {
+    Vec3 normal(0);
+    normal[axis] = 1;
+    const Surface& surface = settings.bounds_surface;
+    walls_.push_back({.point = settings.bounds->low, .normal = normal, .surface = surface});
+    walls_.push_back({.point = settings.bounds->high, .normal = -normal, .surface = surface});
+  }
+  const auto bouncy = [](const auto& thing) { return thing.surface.restitution > 0; };
+  const bool bounces = std::ranges::any_of(walls_, bouncy) ||
+                       (!walls_.empty() && std::ranges::any_of(topology.objects, bouncy));
+  arriving_.resize(bounces ? topology.particles.size() : 0);
+}
+
+// Moving the particle, rather than giving it a velocity, keeps an overlap from becoming a launch.
+void WallContacts::begin_substep(const Substep& substep) {
+  contacts_.clear();
+  if (walls_.empty()) return;
+  for (const Index i : substep.moving) {
+    const Object& object = object_of(substep, i);
+    for (const Plane& wall : walls_) {
+      const double depth = -gap_to(wall, substep.position[i], object);
+      if (depth <= touching) continue;
+      substep.position[i] += way_out(wall, object) * std::min(depth, push_out_speed * substep.h);
+    }
+    if (!arriving_.empty()) arriving_[i] = substep.velocity[i];
+  }
+}
+
+Support WallContacts::nearest(const Substep& substep, Index particle) const {
+  Support support;
+  for (const Plane& wall : walls_) {
+    const double gap = gap_to(wall, substep.position[particle], object_of(substep, particle));
+    if (gap < support.gap) support = {.normal = wall.normal, .gap = std::max(gap, 0.0)};
+  }
+  return support;
+}
+
+// Adds the pairs that are now headed to touch, and keeps those of earlier passes.
+void WallContacts::find_contacts(const Substep& substep) {
+  merged_.clear();
+  auto known = contacts_.begin();
+  for (const Index i : substep.moving) {
+    const Object& object = object_of(substep, i);
+    for (Index w = 0; w < walls_.size(); ++w) {
+      if (known != contacts_.end() && known->particle == i && known->wall == w) {
+        merged_.push_back(*known++);
+        continue;
+      }
+      const double gap = std::max(gap_to(walls_[w], substep.position[i], object), 0.0);
+      if (gap + substep.h * dot(substep.velocity[i], walls_[w].normal) < touching) {
+        merged_.push_back({.particle = i, .wall = w, .gap = gap});
+      }
+    }
+  }
+  contacts_.swap(merged_);
+}
+
+void WallContacts::solve(const Substep& substep) {
+  if (walls_.empty()) return;
+  find_contacts(substep);
+  // Where two walls meet at an angle, stopping at one can drive a particle into the other.
+  const int passes = walls_.size() > 1 ? 2 : 1;
+  for (int pass = 0; pass < passes; ++pass) {
+    for (Contact& contact : contacts_) {
+      const Plane& wall = walls_[contact.wall];
+      Vec3& velocity = substep.velocity[contact.particle];
+      const double too_fast = -contact.gap / substep.h - dot(velocity, wall.normal);
+      const double more = std::max(too_fast, -contact.push);  // a wall never pulls
+      contact.push += more;
+      velocity += more * way_out(wall, object_of(substep, contact.particle));
+      apply_friction(substep, contact);
+    }
+  }
+}
+
+// Friction stops the sliding if it can do so with no more than μ times the wall's push.
+void WallContacts::apply_friction(const Substep& substep, Contact& contact) const {
+  const Plane& wall = walls_[contact.wall];
+  const Object& object = object_of(substep, contact.particle);
+  Vec3& velocity = substep.velocity[contact.particle];
+  const Vec3 sliding = movable(velocity, object) - way_out(wall, object) * dot(velocity, wall.normal);
+  const double most = combine(wall.surface, object.surface).friction * contact.push;
+  Vec3 friction = contact.friction - sliding;
+  if (length_squared(friction) > most * most) friction *= most / length(friction);
+  velocity += friction - contact.friction;
+  contact.friction = friction;
+}
+
+// A particle that has just arrived still has the speed that closed its gap. It leaves instead with
+// the restitution's share of the speed that it came with, for the rest of the substep.
+void WallContacts::bounce(const Substep& substep) {
+  const double h = substep.h;
+  for (Contact& contact : contacts_) {
+    const Plane& wall = walls_[contact.wall];
+    const Index i = contact.particle;
+    const Object& object = object_of(substep, i);
+    const double closing = -dot(substep.velocity[i], wall.normal);
+    if (contact.gap - h * closing > touching) continue;
+
+    double rebound = 0;
+    Vec3 headed = substep.position[i] + h * substep.velocity[i];
+    if (!arriving_.empty()) {
+      const double falling = -h * dot(substep.settings.gravity, wall.normal);
+      const double speed = falling - dot(arriving_[i], wall.normal);
+      // A hop that would be over within a few substeps is not made.
+      const double restitution = combine(wall.surface, object.surface).restitution;
+      if (speed > std::max(4 * std::abs(falling), 1e-3)) {
+        rebound = restitution * speed;
+        headed += way_out(wall, object) * (restitution * std::max(h * speed - contact.gap, 0.0));
+      }
+    }
+    if (closing + rebound <= 0) continue;
+    contact.push += closing + rebound;
+    substep.velocity[i] += (closing + rebound) * way_out(wall, object);
+    apply_friction(substep, contact);
+    substep.position[i] = headed - h * substep.velocity[i];
+  }
+}
+
+}  // namespace taut

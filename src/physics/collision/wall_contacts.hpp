@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// A wall as one particle meets it.
+struct Support {
+  Vec3 normal{0};
+  double gap = infinity;  // m that it may still move toward the wall; never negative
+};
+
+// Particles against the world's planes and the six sides of its bounds, with Coulomb friction and
+// restitution. A contact acts before the particle arrives: it may approach only as fast as closes
+// the gap in this substep, so nothing gets through at any speed.
+class WallContacts {
+ public:
+  void begin_step(const Topology& topology, const WorldSettings& settings);
+
+  // Eases out what starts inside a wall, and notes how fast things are coming.
+  void begin_substep(const Substep& substep);
+  void solve(const Substep& substep);
+  void bounce(const Substep& substep);
+
+  [[nodiscard]] std::span<const Plane> walls() const { return walls_; }
+  [[nodiscard]] Support nearest(const Substep& substep, Index particle) const;
+
+ private:
+  // Impulses are kept per unit of mass, as changes of velocity.
+  struct Contact {
+    Index particle = 0;
+    Index wall = 0;
+    double gap = 0;
+    double push = 0;
+    Vec3 friction{0};
+  };
+
+  void find_contacts(const Substep& substep);
+  void apply_friction(const Substep& substep, Contact& contact) const;
+
+  std::vector<Plane> walls_;
+  std::vector<Contact> contacts_;  // in order of particle, then wall
+  std::vector<Contact> merged_;
+  std::vector<Vec3> arriving_;  // velocities at the start of the substep, if anything bounces
+};
+
+// From a particle's surface to a wall; negative inside it.
+inline double gap_to(const Plane& wall, const Vec3& position, const Object& object) {
+  return dot(position - wall.point, wall.normal) - object.thickness / 2;
+}
+
+// What a pair of surfaces makes together.
+inline Surface combine(const Surface& a, const Surface& b) {
+  return {.friction = std::sqrt(a.friction * b.friction),
+          .restitution = std::max(a.restitution, b.restitution)};
+}
+
+}  // namespace taut

@@ -1,0 +1,52 @@
+#include "physics/easing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/queries.hpp"
+
+namespace taut {
+namespace {
+
+bool misfits(const World& world, const Object& object) {
+  return std::ranges::any_of(object.links, [&](Index id) {
+    const Link& link = world.topology->links[id];
+    return world.topology->materials[link.material].stiffness == rigid &&
+           std::abs(link_strain(world.state, link)) > 1e-4;
+  });
+}
+
+}  // namespace
+
+void ease_rigid_links(World& world, const std::function<bool(Index object)>& chosen) {
+  if (world.settings.solver != Solver::xpbd) return;
+  const Topology& topology = *world.topology;
+  std::vector<const Object*> objects;
+  for (Index i = 0; i < topology.objects.size(); ++i) {
+    if (chosen(i) && misfits(world, topology.objects[i])) objects.push_back(&topology.objects[i]);
+  }
+  if (objects.empty()) return;
+
+  // A copy creeps, weightless, as if through honey. The honey is thick at first, while the errors
+  // are large, and then thin enough for the last of them to travel across a cloth.
+  World copy = world;
+  copy.state.hand.reset();
+  copy.settings.gravity = Vec3(0);
+  copy.settings.timestep = 1e-3;
+  copy.settings.substeps = 20;
+  copy.settings.iterations = 1;
+  const double h = copy.settings.timestep / copy.settings.substeps;
+  const auto any_misfit = [&] {
+    return std::ranges::any_of(objects, [&](const Object* each) { return misfits(copy, *each); });
+  };
+  for (int round = 0; round < 20 && any_misfit(); ++round) {
+    copy.settings.damping = (round == 0 ? 50 : 0.05) / h;
+    step(copy);
+  }
+  if (find_blown_up_particle(copy.state)) return;
+  for (const Object* object : objects) {
+    for (const Index i : object->particles) world.state.position[i] = copy.state.position[i];
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+using Mat3 = glm::dmat3;
+
+// A sparse square matrix of 3 × 3 blocks, solved by Gaussian elimination. Its pattern is symmetric
+// and fixed; its values need be neither.
+//
+// Eliminating a row couples all its remaining neighbours with each other. Rows go in order of
+// fewest neighbours, so a chain or a tree gains no new blocks and costs time in proportion to its
+// size, and a loop gains one for each row.
+class BlockMatrix {
+ public:
+  // `neighbours[i]` lists the other columns that row i has, in increasing order. Gives nothing if a
+  // solve would take more than `max_products` products of blocks.
+  static std::optional<BlockMatrix> with_pattern(std::vector<std::vector<Index>> neighbours,
+                                                 std::size_t max_products);
+
+  // Where a block of the pattern is kept. Block (i, i) is at i.
+  [[nodiscard]] Index place(Index row, Index column) const;
+  Mat3& operator[](Index place) { return blocks_[place]; }
+  void clear_off_diagonal();
+
+  // Replaces the right-hand side with the solution, and spoils the values.
+  void solve(std::span<Vec3> vector);
+
+ private:
+  // A pair of blocks that joins a row to one that is eliminated after it.
+  struct Coupling {
+    Index other = 0;
+    Index upper = 0;  // the place of (row, other); (other, row) is the next
+  };
+
+  [[nodiscard]] std::span<const Coupling> couplings(std::size_t turn) const {
+    return std::span(couplings_).subspan(starts_[turn], starts_[turn + 1] - starts_[turn]);
+  }
+  void plan_updates();
+
+  std::vector<Index> order_;    // the row for each turn
+  std::vector<Index> turn_of_;  // the turn for each row
+  std::vector<Index> starts_{0};
+  std::vector<Coupling> couplings_;
+  std::vector<Index> updates_;  // the place that each product of the elimination is taken from
+  std::vector<Mat3> blocks_;
+};
+
+}  // namespace taut

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// Sticks fix only distances, and a box's mirror image has the same ones: after a hard landing it
+// could stay inside out with every stick content. So each corner of a cell is kept from flattening.
+void keep_cells_right_way_out(const Substep& substep);
+
+}  // namespace taut

@@ -1,0 +1,195 @@
+#include "physics/particles/chain.hpp"
+
+#include <cmath>
+#include <glm/matrix.hpp>
+
+namespace taut {
+namespace {
+
+constexpr double tolerance = 1e-3;  // of Newton's last step; the error left is about its square
+constexpr int hopeful_iterations = 6;
+constexpr int cautious_iterations = 30;
+constexpr int most_halvings = 4;
+
+}  // namespace
+
+Vec3 Chain::Node::stopped(const Vec3& free_move) const {
+  if (!supported) return free_move;
+  return free_move - support.normal * (dot(free_move + travelled, support.normal) + support.gap);
+}
+
+void Chain::begin_substep(const Substep& substep) {
+  for (Node& node : nodes_) node.velocity = substep.velocity[node.particle];
+}
+
+void Chain::solve(const Substep& substep, const WallContacts& walls,
+                  std::span<double> last_tension) {
+  const double h = substep.h;
+  for (Node& node : nodes_) {
+    node.inverse_mass = substep.inverse_mass[node.particle];
+    node.kick = (substep.velocity[node.particle] - node.velocity) * (1 / h);
+    node.travelled = Vec3(0);
+    node.support = walls.nearest(substep, node.particle);
+  }
+  for (ChainLink& link : links_) link.tension = last_tension[link.id];
+
+  in_one_piece_ = true;
+  advance(substep, h, 0);
+
+  for (const ChainLink& link : links_) last_tension[link.id] = link.tension;
+  for (const Node& node : nodes_) {
+    if (node.inverse_mass == 0) continue;
+    // Stopping a node at its wall is left to the contacts, which then know how hard it presses.
+    substep.velocity[node.particle] = (in_one_piece_ ? node.pulled : node.travelled) * (1 / h);
+    if (!in_one_piece_) substep.redirect(node.particle, node.velocity);
+  }
+}
+
+// Tries the quick way, then the safe way, then two intervals of half the length.
+void Chain::advance(const Substep& substep, double h, int halvings) {
+  prepare(substep, h, false);
+  bool converged = converge(hopeful_iterations);
+  if (!converged) {
+    prepare(substep, h, true);
+    converged = converge(cautious_iterations);
+  }
+  if (!converged) in_one_piece_ = false;
+  if (converged || halvings == most_halvings) {
+    finish(substep, h, converged);
+  } else {
+    advance(substep, h / 2, halvings + 1);
+    advance(substep, h / 2, halvings + 1);
+  }
+}
+
+void Chain::prepare(const Substep& substep, double h, bool cautious) {
+  for (Node& node : nodes_) {
+    node.move = cautious ? Vec3(0) : h * node.velocity;
+    node.unlinked = node.pulled = h * (node.velocity + h * node.kick);
+  }
+  for (ChainLink& link : links_) {
+    Node& a = nodes_[link.a];
+    Node& b = nodes_[link.b];
+    const Link& shape = substep.topology.links[link.id];
+    link.start =
+        substep.position[b.particle] - substep.position[a.particle] + (b.travelled - a.travelled);
+    link.vector = link.start + (b.move - a.move);
+    link.prepare(shape, substep.topology.materials[shape.material], h * (b.velocity - a.velocity),
+                 a.inverse_mass + b.inverse_mass, h);
+    if (cautious) link.make_cautious();
+    // The last pulls tell which nodes are likely to lean on a wall.
+    a.pulled += link.start * (link.strength * a.inverse_mass);
+    b.pulled -= link.start * (link.strength * b.inverse_mass);
+  }
+  update_supports();
+}
+
+bool Chain::converge(int most_iterations) {
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    assemble();
+    matrix_.solve(pulls_);
+    bool settled = take_newton_step();
+    // Supports and limits could take turns for ever. The contacts and the next substep mend what
+    // is left when they are frozen.
+    if (iteration < 3 && update_supports()) settled = false;
+    if (iteration < 20) {
+      for (ChainLink& link : links_) settled &= !link.update_limit();
+    }
+    if (settled) return true;
+  }
+  return false;
+}
+
+// Each row is A·p - B·δ = r. The change δ in a link's vector is what it would be with no pulls,
+// less what the pulls of all the links that meet it do to its ends.
+void Chain::assemble() {
+  matrix_.clear_off_diagonal();
+  for (Index i = 0; i < links_.size(); ++i) {
+    ChainLink& link = links_[i];
+    const Node& a = nodes_[link.a];
+    const Node& b = nodes_[link.b];
+    const ChainLink::Row row = link.linearise();
+    matrix_[i] = row.a;
+    responses_[i] = row.b;
+    pulls_[i] = row.r + row.b * (b.stopped(b.unlinked) - b.move - (a.stopped(a.unlinked) - a.move));
+  }
+  for (const Meeting& meeting : meetings_) {
+    const Node& node = nodes_[meeting.node];
+    Mat3 block = responses_[meeting.row] * (meeting.sign * node.inverse_mass);
+    // A node that leans on a wall gives way only along it.
+    if (node.supported) block -= outerProduct(block * node.support.normal, node.support.normal);
+    matrix_[meeting.place] += block;
+  }
+}
+
+// Returns whether the step was small enough to stop after.
+bool Chain::take_newton_step() {
+  for (Node& node : nodes_) node.pulled = node.unlinked;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    nodes_[links_[i].a].pulled += pulls_[i] * nodes_[links_[i].a].inverse_mass;
+    nodes_[links_[i].b].pulled -= pulls_[i] * nodes_[links_[i].b].inverse_mass;
+  }
+  const auto change_of = [&](const ChainLink& link) {
+    const Node& a = nodes_[link.a];
+    const Node& b = nodes_[link.b];
+    return b.stopped(b.pulled) - b.move - (a.stopped(a.pulled) - a.move);
+  };
+
+  // A linear model is good only nearby, so no link may change by more than half its size.
+  double largest = 0;  // squared, against the link's size
+  for (const ChainLink& link : links_) {
+    const double change = length_squared(change_of(link)) / (link.size() * link.size());
+    if (!std::isfinite(change)) return false;
+    largest = std::max(largest, change);
+  }
+  const double share = largest > 0.25 ? 0.5 / std::sqrt(largest) : 1;
+
+  bool settled = largest < tolerance * tolerance;
+  for (std::size_t i = 0; i < links_.size(); ++i) {
+    ChainLink& link = links_[i];
+    const Vec3 change = change_of(link);
+    const double rise = link.strength_for(pulls_[i], change) - link.strength;
+    link.strength += share * rise;
+    link.vector += share * change;
+    settled &= std::abs(rise) * link.yield() < tolerance * (1 + std::abs(link.strength) * link.yield());
+  }
+  for (Node& node : nodes_) node.move += share * (node.stopped(node.pulled) - node.move);
+  return settled;
+}
+
+// Returns whether any node has met or left its wall by enough to matter.
+bool Chain::update_supports() {
+  bool changed = false;
+  for (Node& node : nodes_) {
+    const double gap = dot(node.pulled + node.travelled, node.support.normal) + node.support.gap;
+    const bool supported = gap < 0 && node.inverse_mass > 0;
+    changed |= supported != node.supported && std::abs(gap) > 1e-7;
+    node.supported = supported;
+  }
+  return changed;
+}
+
+void Chain::finish(const Substep& substep, double h, bool converged) {
+  // An answer that did not converge is the best there is, but it may not add energy.
+  double slowing = 1;
+  if (!converged) {
+    double allowed = 0;
+    double found = 0;
+    for (const Node& node : nodes_) {
+      if (node.inverse_mass == 0) continue;
+      allowed += length_squared(node.unlinked) / node.inverse_mass;
+      found += length_squared(node.move) / node.inverse_mass;
+    }
+    if (found > allowed) slowing = std::sqrt(allowed / found);
+  }
+  for (Node& node : nodes_) {
+    node.travelled += node.move;
+    node.velocity = node.move * (slowing / h);
+  }
+  for (ChainLink& link : links_) {
+    link.tension = converged ? link.strength * link.arm() / (h * h) : 0;
+    substep.report_tension(link.id, link.tension * (h / substep.h));
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/particles/chain.hpp"
+
+namespace taut {
+
+// How the default solver shares out the links.
+struct LinkPlan {
+  std::vector<Chain> chains;  // no two share a particle that can move
+  std::vector<Index> relaxed;  // for XPBD: the links of surfaces and rings, and of large nets
+};
+
+LinkPlan plan_links(const Topology& topology, std::span<const double> inverse_mass);
+
+}  // namespace taut

@@ -1,0 +1,124 @@
+#include "physics/particles/gas.hpp"
+
+#include <cmath>
+
+namespace taut {
+namespace {
+
+// The shoelace sum, and the same idea in space: signed triangles or tetrahedra from one point of
+// the object to each edge or face. `on_gradient(particle, part)` is told each term's derivative.
+template <typename OnGradient>
+double sum_volume(const Topology& topology, const Object& object, std::span<const Vec3> position,
+                  const OnGradient& on_gradient) {
+  const Vec3 origin = position[object.particles.front()];
+  double sum = 0;
+  if (object.planar) {
+    Index a = object.particles.back();
+    for (const Index b : object.particles) {
+      const Vec3 edge = position[b] - position[a];
+      const Vec3 half_normal(edge.y / 2, -edge.x / 2, 0);
+      sum += dot(position[a] - origin, half_normal);
+      on_gradient(a, half_normal);
+      on_gradient(b, half_normal);
+      a = b;
+    }
+    return sum;
+  }
+  for (const Index triangle : object.triangles) {
+    const auto [a, b, c] = topology.triangles[triangle];
+    const Vec3 third_of_area =
+        cross(position[b] - position[a], position[c] - position[a]) * (1.0 / 6);
+    sum += dot(position[a] - origin, third_of_area);
+    on_gradient(a, third_of_area);
+    on_gradient(b, third_of_area);
+    on_gradient(c, third_of_area);
+  }
+  return sum;
+}
+
+// The positive root of x² - b·x - c, for c ≥ 0, without cancellation.
+double positive_root(double b, double c) {
+  const double root = std::sqrt(b * b + 4 * c);
+  return b >= 0 ? (b + root) / 2 : 2 * c / (root - b);
+}
+
+}  // namespace
+
+double enclosed_volume(const Topology& topology, const Object& object,
+                       std::span<const Vec3> position) {
+  return sum_volume(topology, object, position, [](Index /*particle*/, const Vec3& /*part*/) {});
+}
+
+double enclosed_volume(const Topology& topology, const Object& object,
+                       std::span<const Vec3> position, std::span<Vec3> gradient) {
+  for (const Index i : object.particles) gradient[i] = Vec3(0);
+  return sum_volume(topology, object, position,
+                    [&](Index particle, const Vec3& part) { gradient[particle] += part; });
+}
+
+GasLaw::GasLaw(const Topology& topology, const Chamber& chamber, double air_pressure,
+               double filling_pressure)
+    : amount(chamber.amount), least_volume(0.01 * chamber.first_volume) {
+  if (topology.objects[chamber.object].planar) return;
+  amount = std::max(0.0, amount + filling_pressure * chamber.first_volume);
+  outside = air_pressure;
+}
+
+double GasLaw::pressure(double volume) const {
+  return amount / std::max(volume, least_volume) - outside;
+}
+
+void GasSolver::begin_step(const Topology& topology, double air_pressure, double filling_pressure) {
+  laws_.clear();
+  for (const Chamber& chamber : topology.chambers) {
+    laws_.emplace_back(topology, chamber, air_pressure, filling_pressure);
+  }
+  if (laws_.empty()) return;
+  predicted_.resize(topology.particles.size());
+  gradient_.resize(topology.particles.size());
+}
+
+void GasSolver::begin_substep() {
+  pushes_.assign(laws_.size(), 0);
+}
+
+// A pressure P, acting for one substep, moves particle i by λ·wᵢ·∇ᵢV with λ = P·h². That grows the
+// volume by λ·S, where S = Σ wᵢ·|∇ᵢV|². We want the pressure that belongs to the volume V' at the
+// end, P = amount/V' - outside, which is a quadratic:
+//   V'² - (V - h²·S·outside)·V' - h²·S·amount = 0.
+// Its root is positive whatever V is, so even a chamber turned inside out is pushed back.
+void GasSolver::solve(const Substep& substep) {
+  const Topology& topology = substep.topology;
+  const double h = substep.h;
+  for (std::size_t c = 0; c < laws_.size(); ++c) {
+    const Object& object = topology.objects[topology.chambers[c].object];
+    for (const Index i : object.particles) {
+      predicted_[i] = substep.position[i] + h * substep.velocity[i];
+    }
+    const double volume = enclosed_volume(topology, object, predicted_, gradient_);
+    double yield = 0;  // S
+    for (const Index i : object.particles) {
+      yield += substep.inverse_mass[i] * length_squared(gradient_[i]);
+    }
+    if (yield <= 0) continue;
+
+    const double unpushed = volume - pushes_[c] * yield;
+    const double wanted = positive_root(unpushed - h * h * yield * laws_[c].outside,
+                                        h * h * yield * laws_[c].amount);
+    const double push = (wanted - volume) / yield;
+    pushes_[c] += push;
+    for (const Index i : object.particles) substep.push(i, push * gradient_[i]);
+  }
+}
+
+void GasSolver::add_forces(const Topology& topology, std::span<const Vec3> position,
+                           std::span<Vec3> force) {
+  for (std::size_t c = 0; c < laws_.size(); ++c) {
+    const Object& object = topology.objects[topology.chambers[c].object];
+    const double pressure =
+        laws_[c].pressure(enclosed_volume(topology, object, position, gradient_));
+    for (const Index i : object.particles) force[i] += pressure * gradient_[i];
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// In m³; for a planar object, its area in m². Negative when it is inside out.
+double enclosed_volume(const Topology& topology, const Object& object,
+                       std::span<const Vec3> position);
+
+// The same, and how it grows as each of the object's particles moves. A pressure P pushes on a
+// particle with the force P·gradient. Only the object's entries of `gradient` are written.
+double enclosed_volume(const Topology& topology, const Object& object,
+                       std::span<const Vec3> position, std::span<Vec3> gradient);
+
+// Boyle's law, for a chamber in its surroundings.
+struct GasLaw {
+  double amount = 0;   // absolute pressure × volume, in J
+  double outside = 0;  // Pa
+  double least_volume = 0;
+
+  GasLaw(const Topology& topology, const Chamber& chamber, double air_pressure,
+         double filling_pressure);
+
+  // Above the outside. A chamber that is flat or inside out counts as having `least_volume`.
+  [[nodiscard]] double pressure(double volume) const;
+};
+
+// Gas as a constraint. Air is far too stiff to apply as a force: squeeze a party balloon by 1% and
+// it pushes back with a kilopascal, on a skin of a few grams.
+class GasSolver {
+ public:
+  void begin_step(const Topology& topology, double air_pressure, double filling_pressure);
+  void begin_substep();
+  void solve(const Substep& substep);
+
+  // Adds the gas's forces on particles at `position`, for the solvers that want them.
+  void add_forces(const Topology& topology, std::span<const Vec3> position, std::span<Vec3> force);
+
+ private:
+  std::vector<GasLaw> laws_;
+  std::vector<double> pushes_;  // for each chamber: pressure × h², so far in this substep
+  std::vector<Vec3> predicted_;
+  std::vector<Vec3> gradient_;
+};
+
+}  // namespace taut

@@ -1,0 +1,51 @@
+#include "physics/particles/hand.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double frequency = 25;     // rad/s
+constexpr double longest_reach = 2;  // m; a target further off pulls no harder
+
+}  // namespace
+
+Index lifted_pin(const Topology& topology, const std::optional<Hand>& hand) {
+  for (int i = 0; hand && i < 3; ++i) {
+    const Index particle = hand->grip.particles[i];
+    if (hand->grip.weights[i] > 0.999 && topology.particles[particle].pinned) return particle;
+  }
+  return no_index;
+}
+
+void weigh_down_grip(const Topology& topology, const Grip& grip, double h,
+                     std::span<double> inverse_mass) {
+  for (int i = 0; i < 3; ++i) {
+    const Index held = grip.particles[i];
+    if (grip.weights[i] <= 0 || inverse_mass[held] == 0) continue;
+    double object_mass = 0;
+    for (const Index particle : topology.objects[topology.particles[held].object].particles) {
+      object_mass += topology.particles[particle].mass;
+    }
+    const double turn = frequency * h;
+    const double added = grip.weights[i] * object_mass * (2 * turn + turn * turn);
+    inverse_mass[held] = 1 / (1 / inverse_mass[held] + added);
+  }
+}
+
+void pull_by_hand(const Substep& substep) {
+  if (!substep.hand) return;
+  const Grip& grip = substep.hand->grip;
+  Vec3 error = substep.hand->target;
+  for (int i = 0; i < 3; ++i) error -= grip.weights[i] * substep.position[grip.particles[i]];
+  if (length(error) > longest_reach) error *= longest_reach / length(error);
+
+  // The velocity at which spring and damper would balance, h·k·error / (h·c + h²·k).
+  const Vec3 wanted = error * (frequency / (2 + frequency * substep.h));
+  for (int i = 0; i < 3; ++i) {
+    const Index held = grip.particles[i];
+    if (grip.weights[i] <= 0 || substep.inverse_mass[held] == 0) continue;
+    const double own_share = substep.topology.particles[held].mass * substep.inverse_mass[held];
+    substep.velocity[held] = own_share * substep.velocity[held] + (1 - own_share) * wanted;
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// The hand is a critically damped spring, made to suit the whole object's mass. Taken implicitly,
+// a spring k and a damper c on a particle of mass m give
+//   (m + h·c + h²·k)·v' = m·v + h·k·(target - x) + (the other impulses),
+// so a held particle is simply a heavier one. That is stable in every solver, however light the
+// particle and however heavy what hangs from it.
+
+// The pinned particle that the hand has pulled free, if any.
+Index lifted_pin(const Topology& topology, const std::optional<Hand>& hand);
+
+// Adds h·c + h²·k to the held particles' masses.
+void weigh_down_grip(const Topology& topology, const Grip& grip, double h,
+                     std::span<double> inverse_mass);
+
+// The rest of that equation.
+void pull_by_hand(const Substep& substep);
+
+}  // namespace taut

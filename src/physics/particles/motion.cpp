@@ -1,0 +1,30 @@
+#include "physics/particles/motion.hpp"
+
+namespace taut {
+
+void damp_particles(const Substep& substep) {
+  if (substep.settings.damping == 0) return;
+  const double decay = substep.decay();
+  for (const Index i : substep.moving) substep.velocity[i] *= decay;
+}
+
+void apply_gravity(const Substep& substep) {
+  const Vec3 kick = substep.h * substep.settings.gravity;
+  for (const Index i : substep.moving) substep.velocity[i] += kick;
+}
+
+void move_particles(const Substep& substep) {
+  hold_in_planes(substep);
+  const double h = substep.h;
+  for (const Index i : substep.moving) substep.position[i] += h * substep.velocity[i];
+}
+
+void hold_in_planes(const Substep& substep) {
+  for (const Chamber& chamber : substep.topology.chambers) {
+    const Object& object = substep.topology.objects[chamber.object];
+    if (!object.planar) continue;
+    for (const Index i : object.particles) substep.velocity[i].z = 0;
+  }
+}
+
+}  // namespace taut

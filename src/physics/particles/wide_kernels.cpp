@@ -1,0 +1,165 @@
+#include "physics/particles/wide_kernels.hpp"
+
+#include "physics/execution.hpp"
+
+// Highway includes this file once for each instruction set, and picks among them at run time.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "physics/particles/wide_kernels.cpp"
+#include <hwy/foreach_target.h>
+// Must come after foreach_target.h.
+#include <hwy/highway.h>
+
+#include "physics/particles/wide_lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace taut::HWY_NAMESPACE {
+
+struct Separation {
+  Floats x, y, z, length;
+};
+
+// From a to b. Ends that coincide have no direction, so they are given one.
+HWY_INLINE Separation separation(const LinkPack& pack, std::size_t lane, const Points& a,
+                                 const Points& b) {
+  const Floats x = load(pack.dx, lane) + (b.x - a.x);
+  const Floats y = load(pack.dy, lane) + (b.y - a.y);
+  const Floats z = load(pack.dz, lane) + (b.z - a.z);
+  const Floats length = hn::Sqrt(x * x + y * y + z * z);
+  const Floats tiny = hn::Set(Tag(), 1e-12F);
+  const auto coincide = length < tiny;
+  return {.x = hn::IfThenElse(coincide, tiny, x),
+          .y = y,
+          .z = z,
+          .length = hn::IfThenElse(coincide, tiny, length)};
+}
+
+HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) {
+  return hn::Min(hn::Max(value, low), high);
+}
+
+// A link wants C = |b - a| - rest to be zero. With compliance α = 1/k, one substep of length h
+// gives it the pull
+//   λ = C / (w_a + w_b + α/h²),
+// which moves each end toward the other by w·λ, and λ/h² is its tension in newtons. A later pass
+// first takes its own earlier pull out of C, so that a spring is as stiff after any number of them.
+template <bool several_passes>
+HWY_INLINE void solve_links(LinkPack& pack, PullPack* pulls, std::size_t lane, float* predicted) {
+  const Points a = gather(predicted, &pack.a[lane]);
+  const Points b = gather(predicted, &pack.b[lane]);
+  const Separation d = separation(pack, lane, a, b);
+
+  Floats unpulled = d.length;
+  if constexpr (several_passes) unpulled = unpulled + (a.w + b.w) * load(pulls->pull, lane);
+  const Floats rest = clamp(unpulled, load(pack.min_length, lane), load(pack.max_length, lane));
+  Floats pull = (unpulled - rest) * load(pack.gain, lane);
+  if constexpr (several_passes) {
+    const Floats earlier = load(pulls->pull, lane);
+    store(pull, pulls->pull, lane);
+    pull = pull - earlier;
+  }
+  store(load(pack.total_pull, lane) + pull, pack.total_pull, lane);
+
+  const Floats scale = pull / d.length;
+  const Floats to_b = a.w * scale;
+  const Floats to_a = b.w * scale;
+  scatter({.x = a.x + to_b * d.x, .y = a.y + to_b * d.y, .z = a.z + to_b * d.z, .w = a.w},
+          predicted, &pack.a[lane]);
+  scatter({.x = b.x - to_a * d.x, .y = b.y - to_a * d.y, .z = b.z - to_a * d.z, .w = b.w},
+          predicted, &pack.b[lane]);
+}
+
+void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,
+                      ParticleBlock* predicted) {
+  float* const points = floats_of(*predicted);
+  for (std::size_t i = 0; i < packs.size(); ++i) {
+    for (std::size_t lane = 0; lane < pack_size; lane += hn::Lanes(Tag())) {
+      if (pulls.empty()) {
+        solve_links<false>(packs[i], nullptr, lane, points);
+      } else {
+        solve_links<true>(packs[i], &pulls[i], lane, points);
+      }
+    }
+  }
+}
+
+// A spring and a damper together pull with k·(l' - rest) + c·(l' - l)/h, where l is the length now
+// and l' the next. That is one spring of stiffness k + c/h, whose rest length lies between rest
+// and l. A one-sided link that is slack keeps its limits.
+void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
+                     const ParticleBlock* offset) {
+  const float* const points = offset->particles[0].data();
+  for (std::size_t i = 0; i < packs.size(); ++i) {
+    LinkPack& pack = packs[i];
+    for (std::size_t lane = 0; lane < pack_size; lane += hn::Lanes(Tag())) {
+      const Floats length =
+          separation(pack, lane, gather(points, &pack.a[lane]), gather(points, &pack.b[lane]))
+              .length;
+      const Floats low = load(damping[i].min_length, lane);
+      const Floats high = load(damping[i].max_length, lane);
+      const Floats shift = load(damping[i].share, lane) * (length - clamp(length, low, high));
+      store(low + shift, pack.min_length, lane);
+      store(high + shift, pack.max_length, lane);
+    }
+  }
+}
+
+// The velocity takes only the constraints' correction from the positions. Finding all of it from
+// them, as (x' - x)/h, would round away most of what gravity adds in a short substep.
+void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish) {
+  const Floats h = hn::Set(Tag(), motion.h);
+  const Floats per_h = hn::Set(Tag(), 1 / motion.h);
+  const Floats decay = hn::Set(Tag(), motion.decay);
+  ParticleBlock kicks;
+  kicks.particles.fill(motion.kick);
+  for (std::size_t i = 0; i < particles.offset.size(); ++i) {
+    for (std::size_t lane = 0; lane < pack_size; lane += hn::Lanes(Tag())) {
+      Floats x = hn::Load(Tag(), floats_of(particles.offset[i]) + lane);
+      Floats v = hn::Load(Tag(), floats_of(particles.velocity[i]) + lane);
+      if (finish) {
+        const Floats corrected = hn::Load(Tag(), floats_of(particles.predicted[i]) + lane);
+        v = v + (corrected - (x + h * v)) * per_h;
+        x = corrected;
+        hn::Store(x, Tag(), floats_of(particles.offset[i]) + lane);
+      }
+      v = v * decay + hn::Load(Tag(), floats_of(kicks) + lane);
+      hn::Store(v, Tag(), floats_of(particles.velocity[i]) + lane);
+      hn::Store(x + h * v, Tag(), floats_of(particles.predicted[i]) + lane);
+    }
+  }
+}
+
+const char* target_name() {
+  return hwy::TargetName(HWY_TARGET);
+}
+
+}  // namespace taut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace taut {
+
+HWY_EXPORT(advance_wide_particles);
+HWY_EXPORT(fold_in_damping);
+HWY_EXPORT(solve_link_packs);
+HWY_EXPORT(target_name);
+
+void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish) {
+  HWY_DYNAMIC_DISPATCH(advance_wide_particles)(particles, motion, finish);
+}
+
+void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
+                     const ParticleBlock* offset) {
+  HWY_DYNAMIC_DISPATCH(fold_in_damping)(packs, damping, offset);
+}
+
+void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,
+                      ParticleBlock* predicted) {
+  HWY_DYNAMIC_DISPATCH(solve_link_packs)(packs, pulls, predicted);
+}
+
+std::string vector_instructions() {
+  return HWY_DYNAMIC_DISPATCH(target_name)();
+}
+
+}  // namespace taut
+#endif

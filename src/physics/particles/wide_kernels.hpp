@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// The loops that use vector instructions. Every lane does the same IEEE operations in the same
+// order, so the bits do not depend on how many lanes there are.
+
+inline constexpr std::size_t pack_size = 16;  // floats in the widest vector
+
+// x, y and z, and a fourth number that fills a 128-bit block.
+using Float4 = std::array<float, 4>;
+
+// Four particles fill one vector.
+struct alignas(64) ParticleBlock {
+  std::array<Float4, pack_size / 4> particles{};
+};
+
+// Links of one colour, a lane each.
+struct alignas(64) LinkPack {
+  template <typename T>
+  using Lanes = std::array<T, pack_size>;
+
+  Lanes<Index> a{}, b{};       // the ends' places in the particle arrays
+  Lanes<float> dx{}, dy{}, dz{};  // from a to b at the start of the step
+  Lanes<float> min_length{}, max_length{};
+  Lanes<float> gain{};        // 1 / (w_a + w_b + 1/(k·h²))
+  Lanes<float> total_pull{};  // tension × h², summed over the step
+};
+
+// What only some passes need is kept apart, so that the others need not read past it.
+struct alignas(64) PullPack {
+  LinkPack::Lanes<float> pull{};  // tension × h², so far in this substep
+};
+struct alignas(64) DampingPack {
+  LinkPack::Lanes<float> share{};  // (c/h) / (k + c/h)
+  LinkPack::Lanes<float> min_length{}, max_length{};
+};
+
+// Positions are offsets from the start of the step, with the inverse mass as their fourth number.
+struct WideParticles {
+  std::span<ParticleBlock> offset;
+  std::span<ParticleBlock> predicted;
+  std::span<ParticleBlock> velocity;
+};
+
+struct WideMotion {
+  float h = 0;
+  float decay = 1;
+  Float4 kick{};  // gravity × h
+};
+
+// Ends one substep, if `finish`, and predicts the next.
+void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish);
+
+// Moves the links' rest lengths so that their springs also act as dampers in this substep.
+void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
+                     const ParticleBlock* offset);
+
+// One XPBD pass. `pulls` carries one pass's result to the next, and is empty if there is only one.
+void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,
+                      ParticleBlock* predicted);
+
+}  // namespace taut

@@ -1,0 +1,111 @@
+// Moves particles between memory, where each is four floats in a row, and vector lanes, where each
+// coordinate has a vector of its own. Included once for each instruction set, hence the guard.
+#if defined(TAUT_WIDE_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TAUT_WIDE_LANES_INL
+#undef TAUT_WIDE_LANES_INL
+#else
+#define TAUT_WIDE_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "physics/particles/wide_kernels.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace taut::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::CappedTag<float, pack_size>;
+using Floats = hn::Vec<Tag>;
+
+struct Points {
+  Floats x, y, z, w;
+};
+
+HWY_INLINE Floats load(const LinkPack::Lanes<float>& lanes, std::size_t first) {
+  return hn::Load(Tag(), &lanes[first]);
+}
+
+HWY_INLINE void store(Floats values, LinkPack::Lanes<float>& lanes, std::size_t first) {
+  hn::Store(values, Tag(), &lanes[first]);
+}
+
+HWY_INLINE float* floats_of(ParticleBlock& block) {
+  return block.particles[0].data();
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Points gather(const float* points, const Index* which) {
+  const float* point = points + std::size_t{4} * *which;
+  return {.x = hn::Load(Tag(), point),
+          .y = hn::Load(Tag(), point + 1),
+          .z = hn::Load(Tag(), point + 2),
+          .w = hn::Load(Tag(), point + 3)};
+}
+
+HWY_INLINE void scatter(const Points& lanes, float* points, const Index* which) {
+  float* point = points + std::size_t{4} * *which;
+  hn::Store(lanes.x, Tag(), point);
+  hn::Store(lanes.y, Tag(), point + 1);
+  hn::Store(lanes.z, Tag(), point + 2);
+}
+
+#else
+
+// Fills the 128-bit blocks of a vector with particles which[0], which[4], which[8] and so on.
+template <typename D>
+HWY_INLINE hn::Vec<D> load_blocks(D tag, const float* points, const Index* which) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::Load(tag, points + std::size_t{4} * *which);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(tag, load_blocks(half, points, which + hn::Lanes(half)),
+                       load_blocks(half, points, which));
+  }
+}
+
+template <typename D>
+HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, float* points, const Index* which) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    hn::Store(blocks, tag, points + std::size_t{4} * *which);
+  } else {
+    const hn::Half<D> half;
+    store_blocks(half, hn::LowerHalf(half, blocks), points, which);
+    store_blocks(half, hn::UpperHalf(half, blocks), points, which + hn::Lanes(half));
+  }
+}
+
+// Transposes the 4 × 4 matrix in each 128-bit block of four vectors.
+HWY_INLINE Points transpose(const Points& rows) {
+  const Floats low_02 = hn::InterleaveLower(Tag(), rows.x, rows.z);
+  const Floats low_13 = hn::InterleaveLower(Tag(), rows.y, rows.w);
+  const Floats high_02 = hn::InterleaveUpper(Tag(), rows.x, rows.z);
+  const Floats high_13 = hn::InterleaveUpper(Tag(), rows.y, rows.w);
+  return {.x = hn::InterleaveLower(Tag(), low_02, low_13),
+          .y = hn::InterleaveUpper(Tag(), low_02, low_13),
+          .z = hn::InterleaveLower(Tag(), high_02, high_13),
+          .w = hn::InterleaveUpper(Tag(), high_02, high_13)};
+}
+
+HWY_INLINE Points gather(const float* points, const Index* which) {
+  return transpose({.x = load_blocks(Tag(), points, which),
+                    .y = load_blocks(Tag(), points, which + 1),
+                    .z = load_blocks(Tag(), points, which + 2),
+                    .w = load_blocks(Tag(), points, which + 3)});
+}
+
+HWY_INLINE void scatter(const Points& lanes, float* points, const Index* which) {
+  const Points rows = transpose(lanes);
+  store_blocks(Tag(), rows.x, points, which);
+  store_blocks(Tag(), rows.y, points, which + 1);
+  store_blocks(Tag(), rows.z, points, which + 2);
+  store_blocks(Tag(), rows.w, points, which + 3);
+}
+
+#endif
+
+}  // namespace taut::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,217 @@
+#include "physics/particles/wide_links.hpp"
+
+#include <algorithm>
+
+#include "physics/parallel.hpp"
+#include "physics/particles/colouring.hpp"
+
+namespace taut {
+namespace {
+
+// Less work than this is not worth another thread's cache misses.
+constexpr std::size_t pack_grain = 512;
+constexpr std::size_t block_grain = 4096;
+constexpr std::size_t slot_grain = 4 * block_grain;
+
+Float4& at(std::vector<ParticleBlock>& blocks, std::size_t slot) {
+  return blocks[slot / 4].particles[slot % 4];
+}
+
+void set_xyz(Float4& to, const Vec3& from) {
+  to = {static_cast<float>(from.x), static_cast<float>(from.y), static_cast<float>(from.z), to[3]};
+}
+
+Vec3 xyz(const Float4& from) {
+  return {from[0], from[1], from[2]};
+}
+
+std::size_t round_up(std::size_t count, std::size_t multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
+// Calls body(i) for each i below `count`, in any order.
+template <typename Body>
+void parallel_each(std::size_t count, std::size_t grain, const Body& body) {
+  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+}  // namespace
+
+WideLinks::WideLinks(const Topology& topology, std::span<const double> inverse_mass,
+                     std::span<const Index> links) {
+  assign_slots(topology, inverse_mass, links);
+  const Colouring colouring = colour_links(topology, links);
+  colour_starts_ = {0};
+  for (std::size_t c = 0; c < colouring.colours(); ++c) {
+    const std::span<const Index> colour = colouring.colour(c);
+    link_of_.insert(link_of_.end(), colour.begin(), colour.end());
+    link_of_.resize(round_up(link_of_.size(), pack_size), no_index);
+    colour_starts_.push_back(link_of_.size() / pack_size);
+  }
+
+  // A spare lane joins the last slot, which holds no particle, to itself.
+  const auto spare = static_cast<Index>(particle_of_.size() - 1);
+  packs_.resize(colour_starts_.back());
+  for (std::size_t i = 0; i < link_of_.size(); ++i) {
+    const bool used = link_of_[i] != no_index;
+    LinkPack& pack = packs_[i / pack_size];
+    pack.a[i % pack_size] = used ? slot_of_[topology.links[link_of_[i]].a] : spare;
+    pack.b[i % pack_size] = used ? slot_of_[topology.links[link_of_[i]].b] : spare;
+  }
+  const auto damped = [&](Index link) {
+    const LinkMaterial& material = topology.materials[topology.links[link].material];
+    return material.damping > 0 && material.stiffness != rigid;
+  };
+  if (std::ranges::any_of(links, damped)) damping_.resize(packs_.size());
+}
+
+void WideLinks::assign_slots(const Topology& topology, std::span<const double> inverse_mass,
+                             std::span<const Index> links) {
+  slot_of_.assign(topology.particles.size(), no_index);
+  for (const Index link : links) {
+    slot_of_[topology.links[link].a] = slot_of_[topology.links[link].b] = 0;
+  }
+  const auto add_particles = [&](bool free) {
+    for (Index i = 0; i < slot_of_.size(); ++i) {
+      if (slot_of_[i] == no_index || (inverse_mass[i] > 0) != free) continue;
+      slot_of_[i] = static_cast<Index>(particle_of_.size());
+      particle_of_.push_back(i);
+    }
+  };
+  add_particles(true);
+  free_count_ = particle_of_.size();
+  particle_of_.resize(round_up(free_count_, 4), no_index);
+  free_blocks_ = particle_of_.size() / 4;
+  add_particles(false);
+  particle_of_.resize(round_up(particle_of_.size() + 1, 4), no_index);
+  offset_.resize(particle_of_.size() / 4);
+  predicted_ = velocity_ = offset_;
+}
+
+void WideLinks::tune(const Topology& topology, std::span<const double> inverse_mass, double h) {
+  for (std::size_t i = 0; i < link_of_.size(); ++i) {
+    if (link_of_[i] == no_index) continue;
+    const Link& link = topology.links[link_of_[i]];
+    const LinkMaterial& material = topology.materials[link.material];
+    const double stiffness = material.stiffness + material.damping / h;
+    const double yield = inverse_mass[link.a] + inverse_mass[link.b] + 1 / (stiffness * h * h);
+    const std::size_t lane = i % pack_size;
+    LinkPack& pack = packs_[i / pack_size];
+    pack.gain[lane] = yield > 0 ? static_cast<float>(1 / yield) : 0;
+    pack.min_length[lane] = static_cast<float>(link.min_length);
+    pack.max_length[lane] = static_cast<float>(link.max_length);
+    if (damping_.empty()) continue;
+    DampingPack& damping = damping_[i / pack_size];
+    damping.share[lane] = stiffness > 0 ? static_cast<float>(material.damping / h / stiffness) : 0;
+    damping.min_length[lane] = pack.min_length[lane];
+    damping.max_length[lane] = pack.max_length[lane];
+  }
+}
+
+void WideLinks::begin_step(const Substep& substep) {
+  shared_.clear();
+  for (const Index i : substep.moving) {
+    if (!holds(i)) continue;
+    shared_.push_back({.particle = i, .slot = slot_of_[i], .origin = substep.position[i]});
+  }
+  parallel_each(free_count_, slot_grain, [&](std::size_t slot) {
+    const Index i = particle_of_[slot];
+    at(offset_, slot) = {0, 0, 0, static_cast<float>(substep.inverse_mass[i])};
+    set_xyz(at(velocity_, slot), substep.velocity[i]);
+  });
+  parallel_each(packs_.size(), pack_grain, [&](std::size_t p) {
+    LinkPack& pack = packs_[p];
+    for (std::size_t lane = 0; lane < pack_size; ++lane) {
+      const Index a = particle_of_[pack.a[lane]];
+      if (a == no_index) break;
+      const Vec3 d = substep.position[particle_of_[pack.b[lane]]] - substep.position[a];
+      pack.dx[lane] = static_cast<float>(d.x);
+      pack.dy[lane] = static_cast<float>(d.y);
+      pack.dz[lane] = static_cast<float>(d.z);
+    }
+    pack.total_pull = {};
+  });
+  pulls_.resize(substep.settings.iterations > 1 ? packs_.size() : 0);
+  in_substep_ = false;
+}
+
+void WideLinks::begin_substep(const Substep& substep) {
+  WideMotion motion{.h = static_cast<float>(substep.h),
+                    .decay = static_cast<float>(substep.decay())};
+  set_xyz(motion.kick, substep.h * substep.settings.gravity);
+  advance(motion);
+  std::ranges::fill(pulls_, PullPack{});
+  if (damping_.empty()) return;
+
+  for (const Shared& shared : shared_) {
+    set_xyz(at(offset_, shared.slot), substep.position[shared.particle] - shared.origin);
+  }
+  parallel_ranges(packs_.size(), pack_grain, [&](std::size_t begin, std::size_t end) {
+    fold_in_damping(std::span(packs_).subspan(begin, end - begin),
+                    std::span(damping_).subspan(begin, end - begin), offset_.data());
+  });
+}
+
+void WideLinks::solve(const Substep& substep) {
+  const double h = substep.h;
+  for (Shared& shared : shared_) {
+    const Index i = shared.particle;
+    shared.before[3] = static_cast<float>(substep.inverse_mass[i]);
+    set_xyz(shared.before, substep.position[i] - shared.origin + h * substep.velocity[i]);
+    at(predicted_, shared.slot) = shared.before;
+  }
+  solve_colours();
+  const double per_h = 1 / h;
+  for (const Shared& shared : shared_) {
+    const Vec3 correction = xyz(at(predicted_, shared.slot)) - xyz(shared.before);
+    substep.velocity[shared.particle] += correction * per_h;
+  }
+}
+
+void WideLinks::end_step(const Substep& substep) {
+  advance({.h = static_cast<float>(substep.h)});
+  // The shared particles have moved already. A negative inverse mass marks them to be passed over.
+  for (const Shared& shared : shared_) at(offset_, shared.slot)[3] = -1;
+  parallel_each(free_count_, slot_grain, [&](std::size_t slot) {
+    if (at(offset_, slot)[3] < 0) return;
+    substep.position[particle_of_[slot]] += xyz(at(offset_, slot));
+    substep.velocity[particle_of_[slot]] = xyz(at(velocity_, slot));
+  });
+  const double to_mean_tension = 1 / (substep.h * substep.h * substep.settings.substeps);
+  parallel_each(packs_.size(), pack_grain, [&](std::size_t p) {
+    for (std::size_t lane = 0; lane < pack_size; ++lane) {
+      const Index link = link_of_[p * pack_size + lane];
+      if (link != no_index) substep.tension[link] = packs_[p].total_pull[lane] * to_mean_tension;
+    }
+  });
+}
+
+void WideLinks::advance(const WideMotion& motion) {
+  parallel_ranges(free_blocks_, block_grain, [&](std::size_t begin, std::size_t end) {
+    const auto part = [&](std::vector<ParticleBlock>& all) {
+      return std::span(all).subspan(begin, end - begin);
+    };
+    advance_wide_particles(
+        {.offset = part(offset_), .predicted = part(predicted_), .velocity = part(velocity_)},
+        motion, in_substep_);
+  });
+  in_substep_ = true;
+}
+
+void WideLinks::solve_colours() {
+  for (std::size_t c = 0; c + 1 < colour_starts_.size(); ++c) {
+    const std::size_t first = colour_starts_[c];
+    parallel_ranges(colour_starts_[c + 1] - first, pack_grain,
+                    [&](std::size_t begin, std::size_t end) {
+                      solve_link_packs(std::span(packs_).subspan(first + begin, end - begin),
+                                       pulls_.empty()
+                                           ? std::span<PullPack>()
+                                           : std::span(pulls_).subspan(first + begin, end - begin),
+                                       predicted_.data());
+                    });
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/particles/wide_kernels.hpp"
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// The links that XPBD solves in colour order, in floats, many at a time.
+//
+// A float cannot hold a position: 100 m from the origin it moves in steps of 8 µm, and gravity
+// moves a particle 7 µm in a substep. So for one step each particle is an offset from where it
+// began, and each link keeps the vector that it began with.
+//
+// A particle that nothing but these links acts on stays here for the whole step. One that is
+// *shared* with the gas, a chain, a contact or the hand stays in the world's doubles, and is copied
+// in and out around each pass.
+class WideLinks {
+ public:
+  WideLinks(const Topology& topology, std::span<const double> inverse_mass,
+            std::span<const Index> links);
+
+  // Must follow any change of h or of a mass.
+  void tune(const Topology& topology, std::span<const double> inverse_mass, double h);
+
+  [[nodiscard]] bool holds(Index particle) const { return slot_of_[particle] != no_index; }
+
+  // `substep.moving` says which of the particles are shared.
+  void begin_step(const Substep& substep);
+  void begin_substep(const Substep& substep);
+  void solve(const Substep& substep);
+  void end_step(const Substep& substep);
+
+ private:
+  struct Shared {
+    Index particle = 0;
+    Index slot = 0;
+    Vec3 origin{0};
+    Float4 before{};
+  };
+
+  void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
+                    std::span<const Index> links);
+  void advance(const WideMotion& motion);
+  void solve_colours();
+
+  std::vector<Index> slot_of_;      // for each particle of the world
+  std::vector<Index> particle_of_;  // for each slot: the free particles first, then the pinned
+  std::size_t free_count_ = 0;
+  std::size_t free_blocks_ = 0;
+  std::vector<ParticleBlock> offset_, predicted_, velocity_;
+  std::vector<Shared> shared_;
+  bool in_substep_ = false;
+
+  std::vector<LinkPack> packs_;
+  std::vector<std::size_t> colour_starts_;  // in packs
+  std::vector<Index> link_of_;              // for each lane; no_index where a pack is not full
+  std::vector<PullPack> pulls_;             // empty with one iteration
+  std::vector<DampingPack> damping_;        // empty if no link is damped
+};
+
+}  // namespace taut

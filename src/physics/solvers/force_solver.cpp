@@ -1,0 +1,70 @@
+#include "physics/solvers/force_solver.hpp"
+
+#include <algorithm>
+
+#include "physics/particles/cells.hpp"
+#include "physics/particles/hand.hpp"
+#include "physics/particles/motion.hpp"
+
+namespace taut {
+
+// A rigid link becomes a spring about as stiff as the substep allows. No vibration of a link's ends
+// is faster than ω² = k·Σ w·(links at that end), and ω²·h² = 0.8 is safe for all three methods.
+// Explicit Euler feeds a vibration as a damper of -k·h would, so a little more than that is added.
+void ForceSolver::tune(const Substep& substep) {
+  const Topology& topology = substep.topology;
+  std::vector<double> yield(topology.particles.size());
+  for (const Link& link : topology.links) {
+    yield[link.a] += substep.inverse_mass[link.a];
+    yield[link.b] += substep.inverse_mass[link.b];
+  }
+  springs_.clear();
+  for (const Link& link : topology.links) {
+    LinkMaterial spring = topology.materials[link.material];
+    if (spring.stiffness == rigid) {
+      const double ends = yield[link.a] + yield[link.b];
+      spring.stiffness = ends > 0 ? 0.8 / (ends * substep.h * substep.h) : 0;
+      spring.damping = 1.25 * spring.stiffness * substep.h;
+    }
+    springs_.push_back(spring);
+  }
+  result_.resize(topology.particles.size());
+}
+
+void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) {
+  pull_by_hand(substep);
+  hold_in_planes(substep);
+  integrate(substep, around.gas);
+  keep_cells_right_way_out(substep);
+  around.walls.solve(substep);
+}
+
+std::span<const Vec3> ForceSolver::accelerations(const Substep& substep, GasSolver& gas,
+                                                 std::span<const Vec3> position,
+                                                 std::span<const Vec3> velocity, double weight) {
+  const Topology& topology = substep.topology;
+  std::ranges::fill(result_, Vec3(0));
+  for (Index i = 0; i < topology.links.size(); ++i) {
+    const Link& link = topology.links[i];
+    const Vec3 d = position[link.b] - position[link.a];
+    const double now = length(d);
+    const double extension = link.extension(now);
+    if (link.one_sided() && extension == 0) continue;
+
+    const Vec3 direction = now > 0 ? d / now : Vec3(1, 0, 0);
+    const double parting = dot(velocity[link.b] - velocity[link.a], direction);
+    double tension = springs_[i].stiffness * extension + springs_[i].damping * parting;
+    if (link.one_sided() && tension * extension < 0) tension = 0;
+    result_[link.a] += tension * direction;
+    result_[link.b] -= tension * direction;
+    substep.report_tension(i, weight * tension);
+  }
+  gas.add_forces(topology, position, result_);
+  for (const Index i : substep.moving) {
+    result_[i] = substep.settings.gravity + result_[i] * substep.inverse_mass[i];
+    if (topology.objects[topology.particles[i].object].planar) result_[i].z = 0;
+  }
+  return result_;
+}
+
+}  // namespace taut

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/solvers/particle_solver.hpp"
+
+namespace taut {
+
+// What the three classical integrators share: every link is a spring, and the gas is a force. They
+// are stable only while a substep is short against the fastest vibration.
+class ForceSolver : public ParticleSolver {
+ public:
+  void tune(const Substep& substep) final;
+  void find_velocities(const Substep& substep, Surroundings& around) final;
+
+ protected:
+  // Takes the particles through one substep, as if there were no walls.
+  virtual void integrate(const Substep& substep, GasSolver& gas) = 0;
+
+  // The acceleration of each particle, were they at `position` with `velocity`. The links' forces
+  // count toward the substep's tensions by `weight`. The result lasts until the next call.
+  std::span<const Vec3> accelerations(const Substep& substep, GasSolver& gas,
+                                      std::span<const Vec3> position,
+                                      std::span<const Vec3> velocity, double weight = 1);
+
+ private:
+  std::vector<LinkMaterial> springs_;  // for each link
+  std::vector<Vec3> result_;
+};
+
+}  // namespace taut

@@ -1,0 +1,23 @@
+// Semi-implicit Euler: the velocity first, then the position with the new velocity.
+//   v' = v + h·a(x, v)      x' = x + h·v'
+// Its energy wobbles but does not drift, for as long as ω·h < 2.
+
+#include "physics/solvers/force_solver.hpp"
+
+namespace taut {
+namespace {
+
+class SymplecticEuler final : public ForceSolver {
+  void integrate(const Substep& substep, GasSolver& gas) override {
+    const auto acceleration = accelerations(substep, gas, substep.position, substep.velocity);
+    for (const Index i : substep.moving) substep.velocity[i] += substep.h * acceleration[i];
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<ParticleSolver> make_symplectic_euler() {
+  return std::make_unique<SymplecticEuler>();
+}
+
+}  // namespace taut

@@ -1,0 +1,116 @@
+// The default solver: compliant constraints over short substeps (Macklin, Müller and Chentanez 2016;
+// Macklin et al. 2019), with ropes and other chains solved directly.
+
+#include <algorithm>
+
+#include "physics/collision/cell_impacts.hpp"
+#include "physics/parallel.hpp"
+#include "physics/particles/cells.hpp"
+#include "physics/particles/chain_finder.hpp"
+#include "physics/particles/hand.hpp"
+#include "physics/particles/motion.hpp"
+#include "physics/particles/wide_links.hpp"
+#include "physics/solvers/particle_solver.hpp"
+
+namespace taut {
+namespace {
+
+class Xpbd final : public ParticleSolver {
+ public:
+  Xpbd(const Topology& topology, std::span<const double> inverse_mass, LinkPlan plan)
+      : wide_(topology, inverse_mass, plan.relaxed), chains_(std::move(plan.chains)) {
+    const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
+    constexpr std::size_t links_worth_a_thread = 200;
+    chain_grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + chain_links);
+    mark_always_shared(topology, plan.relaxed);
+  }
+
+  void find_velocities(const Substep& substep, Surroundings& around) override {
+    resolve_cell_impacts(substep, around.walls);
+    for (Chain& chain : chains_) chain.begin_substep(substep);
+    apply_gravity(substep);
+    pull_by_hand(substep);
+    hold_in_planes(substep);
+    wide_.begin_substep(substep);
+    for (int pass = 0; pass < substep.settings.iterations; ++pass) {
+      wide_.solve(substep);
+      if (pass == 0) solve_chains(substep, around.walls);
+      keep_cells_right_way_out(substep);
+      around.gas.solve(substep);
+      around.walls.solve(substep);
+    }
+  }
+
+  void tune(const Substep& substep) override {
+    wide_.tune(substep.topology, substep.inverse_mass, substep.h);
+  }
+
+  void begin_step(Substep& substep, const Surroundings& around, State& state) override {
+    if (!chains_.empty()) state.chain_tension.resize(state.tension.size());
+    chain_tension_ = state.chain_tension;
+    choose_shared(substep, around.walls);
+    substep.moving = shared_;
+    wide_.begin_step(substep);
+  }
+
+  void end_step(const Substep& substep) override { wide_.end_step(substep); }
+
+ private:
+  void solve_chains(const Substep& substep, const WallContacts& walls) {
+    parallel_ranges(chains_.size(), chain_grain_, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) chains_[i].solve(substep, walls, chain_tension_);
+    });
+  }
+
+  void mark_always_shared(const Topology& topology, std::span<const Index> relaxed) {
+    always_shared_.resize(topology.particles.size());
+    for (Index i = 0; i < always_shared_.size(); ++i) {
+      const Object& object = topology.objects[topology.particles[i].object];
+      always_shared_[i] = !wide_.holds(i) || object.chamber != no_index ||
+                          object.particles.size() <= small_object;
+    }
+    for (Index i = 0; !chains_.empty() && i < topology.links.size(); ++i) {
+      if (std::ranges::binary_search(relaxed, i)) continue;
+      always_shared_[topology.links[i].a] = always_shared_[topology.links[i].b] = true;
+    }
+  }
+
+  // Picks the particles that something other than the wide links may act on in this step.
+  void choose_shared(const Substep& substep, const WallContacts& walls) {
+    double top_speed = 0;
+    for (std::size_t i = 0; !walls.walls().empty() && i < substep.moving.size(); ++i) {
+      top_speed = std::max(top_speed, length_squared(substep.velocity[substep.moving[i]]));
+    }
+    // Links can hand any particle the fastest one's speed, and a whip's tip doubles it.
+    const double dt = substep.settings.timestep;
+    const double reach =
+        0.05 + dt * (2 * std::sqrt(top_speed) + dt * length(substep.settings.gravity));
+    const auto held = [&](Index i) {
+      return substep.hand && any(equal(substep.hand->grip.particles, glm::vec<3, Index>(i)));
+    };
+    shared_.clear();
+    for (const Index i : substep.moving) {
+      if (always_shared_[i] || held(i) || walls.nearest(substep, i).gap < reach) {
+        shared_.push_back(i);
+      }
+    }
+  }
+
+  static constexpr std::size_t small_object = 64;  // particles; copying so few costs nothing
+
+  WideLinks wide_;
+  std::vector<Chain> chains_;
+  std::size_t chain_grain_ = 1;
+  std::span<double> chain_tension_;
+  std::vector<bool> always_shared_;
+  std::vector<Index> shared_;
+};
+
+}  // namespace
+
+std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,
+                                          std::span<const double> inverse_mass) {
+  return std::make_unique<Xpbd>(topology, inverse_mass, plan_links(topology, inverse_mass));
+}
+
+}  // namespace taut

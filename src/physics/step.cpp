@@ -1,0 +1,34 @@
+#include <algorithm>
+
+#include "physics/particles/motion.hpp"
+#include "physics/workspace.hpp"
+#include "physics/world.hpp"
+
+namespace taut {
+
+void step(World& world) {
+  const WorldSettings& settings = world.settings;
+  State& state = world.state;
+  Workspace& work = Workspace::of(world);
+  Surroundings& around = work.around;
+  Substep substep = work.substep_of(world);
+
+  std::ranges::fill(state.tension, 0);
+  around.gas.begin_step(*world.topology, settings.air_pressure, state.filling_pressure);
+  around.walls.begin_step(*world.topology, settings);
+  work.solver->begin_step(substep, around, state);
+
+  for (int i = 0; i < settings.substeps; ++i) {
+    damp_particles(substep);
+    around.gas.begin_substep();
+    around.walls.begin_substep(substep);
+    work.solver->find_velocities(substep, around);
+    around.walls.bounce(substep);
+    move_particles(substep);
+  }
+
+  work.solver->end_step(substep);
+  state.clock.tick(settings.timestep);
+}
+
+}  // namespace taut

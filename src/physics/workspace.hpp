@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "physics/solvers/particle_solver.hpp"
+
+namespace taut {
+
+// What a step needs that follows from a world's topology and settings. Nothing in it carries over
+// from one step to the next, so throwing it away changes no result.
+struct Workspace {
+  // The world's workspace, made or brought up to date.
+  static Workspace& of(World& world);
+
+  [[nodiscard]] Substep substep_of(World& world) const;
+
+  std::vector<double> inverse_mass;
+  std::vector<Index> moving;
+  std::unique_ptr<ParticleSolver> solver;
+  Surroundings around;
+
+  // What it was made for.
+  std::shared_ptr<const Topology> topology;
+  Solver method = Solver::xpbd;
+  Index lifted_pin = no_index;
+
+  // What it was last tuned for.
+  double h = 0;
+  std::optional<Grip> grip;
+};
+
+// Zero for each pinned particle but `lifted_pin`.
+std::vector<double> inverse_masses(const Topology& topology, Index lifted_pin = no_index);
+
+}  // namespace taut

@@ -1,0 +1,170 @@
+#include "sandbox/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/easing.hpp"
+#include "physics/particles/hand.hpp"
+#include "physics/queries.hpp"
+#include "sandbox/carry_motion.hpp"
+#include "scene/build.hpp"
+#include "scene/fault.hpp"
+#include "scene/paths.hpp"
+
+namespace taut {
+namespace {
+
+std::shared_ptr<const Scene> with_change(const Scene& scene, const Change& change) {
+  auto changed = std::make_shared<Scene>(scene);
+  change_scene(*changed, change);
+  return changed;
+}
+
+void forget_overridden(std::vector<Change>& changes, std::string_view path) {
+  std::erase_if(changes, [&](const Change& earlier) { return overrides(path, earlier.path); });
+}
+
+void check_particle(const World& world, Index particle) {
+  if (particle >= world.topology->particles.size()) {
+    throw InputError(fmt::format("there is no particle {}", particle));
+  }
+}
+
+bool same_rigid_links(const Topology& old, const Topology& changed, Index object) {
+  return std::ranges::equal(
+      old.objects[object].links, changed.objects[object].links, [&](Index a, Index b) {
+        return old.links[a].rest_length() == changed.links[b].rest_length() &&
+               (old.materials[old.links[a].material].stiffness == rigid) ==
+                   (changed.materials[changed.links[b].material].stiffness == rigid);
+      });
+}
+
+// Balloons are checked against the air that filled them, whatever it has become since.
+World rebuild(Scene scene, double filling_pressure) {
+  const WorldSettings settings = build_world_settings(scene.world);
+  scene.world.set("air_pressure", filling_pressure);
+  World world = build_world(scene);
+  world.settings = settings;
+  return world;
+}
+
+}  // namespace
+
+Run::Run(Scene scene) {
+  const std::shared_ptr<const Progress> progress =
+      scene.progress.empty() ? nullptr : scene.progress.front();
+  scene.progress.clear();
+  authored_ = scene_ = std::make_shared<const Scene>(std::move(scene));
+  if (!progress) {
+    world_ = build_world(*scene_);
+    return;
+  }
+  try {
+    events_fired_ = progress->events_fired;
+    event_changes_ = progress->event_changes;
+    for (const Change& change : event_changes_) scene_ = with_change(*scene_, change);
+    world_ = rebuild(*scene_, progress->state.filling_pressure);
+    restore_motion(progress->state, world_);
+  } catch (const Fault& fault) {
+    throw fault.in_file(authored_->source);
+  }
+}
+
+Progress Run::progress() const {
+  return {.state = world_.state, .events_fired = events_fired_, .event_changes = event_changes_};
+}
+
+void Run::apply(const Command& command) {
+  std::visit([this](const auto& what) { perform(what); }, command);
+}
+
+void Run::prepare_step() {
+  const double now = world_.state.clock.time() + 1e-6 * world_.settings.timestep;
+  const std::vector<Event>& events = authored_->events;
+  while (events_fired_ < events.size() && events[events_fired_].at <= now) {
+    const Change& change = events[events_fired_++].change;
+    take_effect(change);
+    forget_overridden(event_changes_, change.path);
+    event_changes_.push_back(change);
+  }
+  if (world_.state.clock.steps == 0) ease_rigid_links(world_, [](Index /*object*/) { return true; });
+}
+
+void Run::adopt_view(const Settings& view) {
+  if (authored_->view.given() == view.given()) return;
+  auto authored = std::make_shared<Scene>(*authored_);
+  auto scene = std::make_shared<Scene>(*scene_);
+  authored->view = scene->view = view;
+  for (const Change& change : event_changes_) {
+    if (change.path.starts_with("view.")) change_scene(*scene, change);
+  }
+  authored_ = std::move(authored);
+  scene_ = std::move(scene);
+}
+
+void Run::perform(const Change& change) {
+  const bool same = authored_ == scene_;
+  const auto authored = same ? nullptr : with_change(*authored_, change);
+  take_effect(change);
+  authored_ = same ? scene_ : authored;
+
+  // An event may have set more than this change replaces: `*.mass` against `rope.mass`. Listing the
+  // change after it keeps the user's word the last one when a saved run is resumed.
+  forget_overridden(event_changes_, change.path);
+  const auto wider = [&](const Change& event) { return overrides(event.path, change.path); };
+  if (std::ranges::any_of(event_changes_, wider)) event_changes_.push_back(change);
+}
+
+void Run::perform(const Grab& grab) {
+  for (int i = 0; i < 3; ++i) check_particle(world_, grab.grip.particles[i]);
+  perform(Release{});
+  world_.state.hand = Hand{.grip = grab.grip, .target = grip_position(world_.state, grab.grip)};
+}
+
+void Run::perform(const Drag& drag) {
+  if (world_.state.hand && std::isfinite(length(drag.target))) {
+    world_.state.hand->target = drag.target;
+  }
+}
+
+void Run::perform(const Release& /*release*/) {
+  const Index pin = lifted_pin(*world_.topology, world_.state.hand);
+  if (pin != no_index) world_.state.velocity[pin] = Vec3(0);
+  world_.state.hand.reset();
+}
+
+void Run::perform(const Pin& pin) {
+  check_particle(world_, pin.particle);
+  const Topology& topology = *world_.topology;
+  const Object& object = topology.objects[topology.particles[pin.particle].object];
+  Value::List pins;
+  for (std::size_t i = 0; i < object.particles.size(); ++i) {
+    const Index particle = object.particles[i];
+    if (particle == pin.particle ? pin.pinned : topology.particles[particle].pinned) {
+      pins.emplace_back(static_cast<double>(i));
+    }
+  }
+  perform(Change{.path = object.name + ".pins", .value = std::move(pins)});
+}
+
+void Run::take_effect(const Change& change) {
+  std::shared_ptr<const Scene> changed = with_change(*scene_, change);
+  if (change.path.starts_with("world.")) {
+    world_.settings = build_world_settings(changed->world);
+  } else if (!change.path.starts_with("view.")) {
+    const bool live = setting_at(*changed, change.path).live;
+    World rebuilt = rebuild(*changed, world_.state.filling_pressure);
+    carry_motion(world_, rebuilt, [&](Index i) {
+      return !live && scene_->objects[i].settings.given() != changed->objects[i].settings.given();
+    });
+    ease_rigid_links(rebuilt, [&](Index i) {
+      return !same_rigid_links(*world_.topology, *rebuilt.topology, i);
+    });
+    world_ = std::move(rebuilt);
+  }
+  scene_ = std::move(changed);
+}
+
+}  // namespace taut

@@ -1,0 +1,148 @@
+#include "sandbox/sandbox.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "io/errors.hpp"
+#include "io/json.hpp"
+#include "physics/queries.hpp"
+#include "scene/build.hpp"
+#include "scene/paths.hpp"
+
+namespace taut {
+namespace {
+
+std::string advice_for(const World& world, const Object& object) {
+  switch (world.settings.solver) {
+    case Solver::euler:
+      return "Explicit Euler gains energy in every substep: raise substeps, add link damping, or "
+             "choose another solver.";
+    case Solver::symplectic:
+    case Solver::rk4:
+      return fmt::format(
+          "This solver needs substeps that are short against the fastest vibration: raise "
+          "substeps, lower {}, or choose the xpbd solver.",
+          object.chamber != no_index ? "the pressure or the stiffness" : "the stiffness");
+    case Solver::xpbd:
+    case Solver::verlet:
+    case Solver::verlet_fast:
+      break;
+  }
+  return "Raise substeps, or lower the speeds and forces that act on it.";
+}
+
+bool changes_only_the_view(const Command& command) {
+  const auto* change = std::get_if<Change>(&command);
+  return change != nullptr && change->path.starts_with("view.");
+}
+
+}  // namespace
+
+std::string BlowUp::message() const {
+  return fmt::format("{} blew up at {:.4g} s. {}", json_string(object), time, advice);
+}
+
+Sandbox::Sandbox(Scene scene, std::size_t timeline_bytes)
+    : original_(std::move(scene)),
+      run_(original_),
+      timeline_(timeline_bytes),
+      previous_(world().state) {
+  check_events();
+  timeline_.arrive(run_);
+}
+
+Scene Sandbox::snapshot() const {
+  Scene scene = authored();
+  scene.progress = {std::make_shared<const Progress>(run_.progress())};
+  return scene;
+}
+
+void Sandbox::apply(const Command& command) {
+  const std::shared_ptr<const Topology> before = world().topology;
+  run_.apply(command);
+  if (changes_only_the_view(command)) return;
+
+  const bool in_the_past = steps() < timeline_.latest().steps;
+  timeline_.record(world().state.clock, command);
+  if (world().topology != before) previous_ = world().state;
+
+  // A hand in the past was only being replayed, and its release has just been forgotten.
+  if (in_the_past && world().state.hand && !std::holds_alternative<Grab>(command)) apply(Release{});
+}
+
+std::optional<BlowUp> Sandbox::step() {
+  run_.prepare_step();
+  World& world = run_.world();
+  previous_ = world.state;
+
+  const auto start = std::chrono::steady_clock::now();
+  taut::step(world);
+  step_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  if (const std::optional<Index> particle = find_blown_up_particle(world.state)) {
+    const Object& object = world.topology->objects[world.topology->particles[*particle].object];
+    BlowUp blow_up{.object = object.name, .time = time(), .advice = advice_for(world, object)};
+    world.state = previous_;
+    return blow_up;
+  }
+  timeline_.arrive(run_);
+  const std::shared_ptr<const Topology> before = world.topology;
+  timeline_.replay_commands(run_);
+  if (world.topology != before) previous_ = world.state;
+  return std::nullopt;
+}
+
+void Sandbox::seek(std::int64_t step) {
+  if (timeline_.empty()) return;
+  step = std::clamp(step, timeline_.earliest().steps, timeline_.latest().steps);
+  const Run& keyframe = timeline_.keyframe_before(step);
+  if (step < steps() || keyframe.world().state.clock.steps > steps()) {
+    const Settings view = authored().view;
+    run_ = keyframe;
+    run_.adopt_view(view);
+    timeline_.replay_commands(run_);
+  }
+  while (steps() < step) {
+    try {
+      if (this->step()) break;
+    } catch (const InputError&) {
+      continue;  // an event that was skipped the first time, too
+    }
+  }
+  previous_ = world().state;
+}
+
+void Sandbox::restart() {
+  start(authored());
+}
+
+void Sandbox::reset() {
+  start(original_);
+}
+
+void Sandbox::start(Scene scene) {
+  run_ = Run(std::move(scene));
+  previous_ = world().state;
+  timeline_ = Timeline(timeline_.budget());
+  timeline_.arrive(run_);
+}
+
+// Reading the file checked each event's value; only building shows whether it fits its object.
+void Sandbox::check_events() const {
+  if (authored().events.empty()) return;
+  Scene trial = authored();
+  for (const Event& event : authored().events) {
+    if (event.change.path.starts_with("world.") || event.change.path.starts_with("view.")) continue;
+    try {
+      change_scene(trial, event.change);
+      build_world(trial);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} (after the event at {} s that sets {})", error.what(),
+                                   event.at, event.change.path));
+    }
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,136 @@
+#include "sandbox/timeline.hpp"
+
+#include <algorithm>
+
+namespace taut {
+namespace {
+
+// A jump costs at most this many steps, and a keyframe's copy is shared among as many.
+constexpr std::int64_t keyframe_interval = 15;
+
+template <typename T>
+std::size_t bytes_of(const std::vector<T>& list) {
+  return list.capacity() * sizeof(T);
+}
+
+std::size_t bytes_of(const Value& value) {
+  std::size_t bytes = sizeof(Value);
+  if (value.is_list()) {
+    bytes += 64;  // the list's own block
+    for (const Value& item : value.list()) bytes += bytes_of(item);
+  } else if (value.is_map()) {
+    for (const auto& [key, item] : value.map()) bytes += sizeof(key) + bytes_of(item);
+  }
+  return bytes;
+}
+
+std::size_t bytes_of(const State& state) {
+  return sizeof(Run) + bytes_of(state.position) + bytes_of(state.velocity) +
+         bytes_of(state.tension) + bytes_of(state.chain_tension);
+}
+
+std::size_t bytes_of(const Topology& topology) {
+  std::size_t bytes = bytes_of(topology.particles) + bytes_of(topology.links) +
+                      bytes_of(topology.triangles) + bytes_of(topology.objects);
+  for (const Object& object : topology.objects) {
+    bytes += bytes_of(object.particles) + bytes_of(object.links) + bytes_of(object.triangles);
+  }
+  return bytes;
+}
+
+std::size_t bytes_of(const Timeline::Entry& entry) {
+  const auto* change = std::get_if<Change>(&entry.command);
+  return sizeof(entry) + (change != nullptr ? change->path.size() + bytes_of(change->value) : 0);
+}
+
+// What `older` keeps alive that `newer` does not.
+std::size_t unshared_bytes(const Run& older, const Run& newer) {
+  std::size_t bytes = 0;
+  if (older.world().topology != newer.world().topology) bytes += bytes_of(*older.world().topology);
+  if (&older.scene() != &newer.scene()) {
+    const Scene& scene = older.scene();
+    bytes += 2 * (sizeof(Scene) + scene.about.size() + bytes_of(scene.objects) +
+                  bytes_of(scene.events) + bytes_of(scene.view.given()));
+  }
+  return bytes;
+}
+
+std::int64_t steps_of(const Run& run) {
+  return run.world().state.clock.steps;
+}
+
+}  // namespace
+
+const Clock& Timeline::earliest() const {
+  return keyframes_.empty() ? latest_ : keyframes_.front().run.world().state.clock;
+}
+
+void Timeline::set_budget(std::size_t budget_bytes, const Clock& now) {
+  budget_ = budget_bytes;
+  // In the past, the future goes first, so that the present stays on the timeline.
+  if (bytes_ > budget_) forget_after(now);
+  fit_budget();
+}
+
+void Timeline::arrive(const Run& run) {
+  const State& state = run.world().state;
+  if (!empty() && state.clock.steps <= latest_.steps) return;
+  latest_ = state.clock;
+  if (!empty() && latest_.steps < steps_of(keyframes_.back().run) + keyframe_interval) return;
+  if (bytes_of(state) > budget_) return;
+
+  if (!empty()) {
+    Keyframe& last = keyframes_.back();
+    bytes_ -= last.shared_bytes;
+    last.shared_bytes = unshared_bytes(last.run, run);
+    bytes_ += last.shared_bytes;
+  }
+  keyframes_.push_back({.run = run, .bytes = bytes_of(state)});
+  bytes_ += keyframes_.back().bytes;
+  fit_budget();
+}
+
+void Timeline::record(const Clock& now, const Command& command) {
+  forget_after(now);
+  if (empty()) return;
+  log_.push_back({.step = now.steps, .command = command});
+  bytes_ += bytes_of(log_.back());
+  fit_budget();
+}
+
+const Run& Timeline::keyframe_before(std::int64_t step) const {
+  const auto after = std::ranges::upper_bound(
+      keyframes_, step, {}, [](const Keyframe& keyframe) { return steps_of(keyframe.run); });
+  return std::prev(after)->run;
+}
+
+void Timeline::replay_commands(Run& run) const {
+  for (const Entry& entry : std::ranges::equal_range(log_, steps_of(run), {}, &Entry::step)) {
+    run.apply(entry.command);
+  }
+}
+
+void Timeline::forget_after(const Clock& now) {
+  latest_ = now;
+  while (!empty() && steps_of(keyframes_.back().run) > now.steps) {
+    bytes_ -= keyframes_.back().bytes + keyframes_.back().shared_bytes;
+    keyframes_.pop_back();
+  }
+  while (!log_.empty() && log_.back().step > now.steps) {
+    bytes_ -= bytes_of(log_.back());
+    log_.pop_back();
+  }
+}
+
+void Timeline::fit_budget() {
+  while (bytes_ > budget_ && !empty()) {
+    bytes_ -= keyframes_.front().bytes + keyframes_.front().shared_bytes;
+    keyframes_.pop_front();
+    while (!log_.empty() && (empty() || log_.front().step < earliest().steps)) {
+      bytes_ -= bytes_of(log_.front());
+      log_.pop_front();
+    }
+  }
+}
+
+}  // namespace taut

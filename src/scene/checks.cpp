@@ -1,0 +1,200 @@
+#include "scene/checks.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/json.hpp"
+#include "io/text.hpp"
+
+namespace taut {
+namespace {
+
+constexpr Range link_lengths{.low = 0, .high = 1e9};
+
+const Value::List& checked_tuple(const Value& value, std::size_t size, std::string_view wanted) {
+  if (!value.is_list() || value.list().size() != size) refuse(value, wanted);
+  return value.list();
+}
+
+void check_vector(const Value& value, Range range = {}, std::string_view unit = "m") {
+  constexpr std::string_view wanted = "three numbers, [x, y, z]";
+  for (const Value& component : checked_tuple(value, 3, wanted)) {
+    if (!component.is_number()) refuse(value, wanted);
+    checked_number(component, range, unit);
+  }
+}
+
+void check_indices(const Value& value, std::size_t size, std::string_view wanted) {
+  for (const Value& index : checked_tuple(value, size, wanted)) checked_integer(index);
+}
+
+Value checked_bounds(const Value& value) {
+  const Value::List& corners = checked_tuple(value, 2, "two corners, [[x, y, z], [x, y, z]]");
+  for (const Value& corner : corners) check_vector(corner);
+  if (!all(lessThan(to_vector(corners[0]), to_vector(corners[1])))) {
+    refuse(value, "a lowest corner and then a highest, greater in x, y and z");
+  }
+  return value;
+}
+
+Value checked_load(const Value& item) {
+  Value load = checked_map(item, {"particle", "mass"});
+  read_member(load, "particle", [](const Value& index) { return checked_integer(index); });
+  read_member(load, "mass", [](const Value& mass) {
+    return checked_number(mass, {.low = 0, .high = 1e9}, "kg");
+  });
+  return load;
+}
+
+Value checked_link(const Value& item) {
+  if (!item.is_map()) {
+    check_indices(item, 2, R"([a, b] or {"between": [a, b], "length": m})");
+    return item;
+  }
+  Value link = checked_map(item, {"between", "length", "min", "max"});
+  read_member(link, "between", [](const Value& ends) { check_indices(ends, 2, "[a, b]"); });
+  const auto length = [&](std::string_view key, double absent) {
+    return read_member(link, key, [&](const Value& value) {
+      return value.is_null() ? absent : checked_number(value, link_lengths, "m");
+    });
+  };
+  const bool limited = !link.member("min").is_null() || !link.member("max").is_null();
+  if (length("length", -1) >= 0 && limited) {
+    throw Fault("length", link, R"(cannot be given together with "min" or "max")");
+  }
+  if (length("min", 0) > length("max", infinity)) throw Fault("min", link, R"(is above "max")");
+  return link;
+}
+
+template <typename Check>
+Value checked_items(const Value& list, const Check& check) {
+  Value::List items;
+  for_each_item(list, [&](const Value& item) { items.push_back(check(item)); });
+  return items;
+}
+
+Value checked_choice(const Setting& setting, const Value& value) {
+  if (setting.choices.front().is_text()) {
+    std::vector<std::string_view> words;
+    words.reserve(setting.choices.size());
+    for (const Value& choice : setting.choices) words.emplace_back(choice.text());
+    if (value.is_text()) return setting.choices[checked_name(value.text(), value, words, "choice")];
+  }
+  if (std::ranges::find(setting.choices, value) == setting.choices.end()) {
+    refuse(value, fmt::format("one of {}", to_json(setting.choices)));
+  }
+  return value;
+}
+
+Value checked_by_kind(const Setting& setting, const Value& value) {
+  switch (setting.kind) {
+    case Kind::flag:
+      if (!value.is_flag()) refuse(value, "true or false");
+      break;
+    case Kind::number:
+      return checked_number(value, setting.valid, setting.unit);
+    case Kind::integer:
+      return checked_integer(value, setting.valid);
+    case Kind::stiffness:
+      if (value.is_text() && equal_ignoring_case(value.text(), "rigid")) return "rigid";
+      if (!value.is_number()) refuse(value, R"(a number of N/m, or "rigid")");
+      return checked_number(value, setting.valid, setting.unit);
+    case Kind::vector:
+      check_vector(value, setting.valid, setting.unit);
+      break;
+    case Kind::choice:
+    case Kind::text:
+      checked_text(value);
+      break;
+    case Kind::bounds:
+      return checked_bounds(value);
+    case Kind::points:
+      for_each_item(value, [](const Value& point) { check_vector(point); });
+      break;
+    case Kind::indices:
+      for_each_item(value, [](const Value& index) { checked_integer(index); });
+      break;
+    case Kind::loads:
+      return checked_items(value, checked_load);
+    case Kind::links:
+      return checked_items(value, checked_link);
+    case Kind::triangles:
+      for_each_item(value, [](const Value& corners) { check_indices(corners, 3, "[a, b, c]"); });
+      break;
+  }
+  return value;
+}
+
+}  // namespace
+
+void refuse(const Value& value, std::string_view wanted) {
+  if (value.is_null()) throw Fault("", value, fmt::format("is missing; it must be {}", wanted));
+  const std::string given = to_json(value);
+  constexpr std::size_t most_shown = 60;
+  throw Fault("", value,
+              fmt::format("must be {}, not {:.{}}{}", wanted, given, most_shown,
+                          given.size() > most_shown ? "…" : ""));
+}
+
+double checked_number(const Value& value, Range range, std::string_view unit) {
+  if (!value.is_number()) refuse(value, "a number");
+  if (!(value.number() >= range.low && value.number() <= range.high)) {
+    refuse(value, fmt::format("from {:.7g} to {:.7g}{}{}", range.low, range.high,
+                              unit.empty() ? "" : " ", unit));
+  }
+  return value.number();
+}
+
+double checked_integer(const Value& value, Range range) {
+  if (!value.is_number() || std::trunc(value.number()) != value.number()) {
+    refuse(value, "a whole number");
+  }
+  return checked_number(value, range);
+}
+
+const std::string& checked_text(const Value& value) {
+  if (!value.is_text()) refuse(value, "text in quotes");
+  return value.text();
+}
+
+const Value::List& checked_list(const Value& value) {
+  if (!value.is_list() && !value.is_null()) refuse(value, "a list, [ … ]");
+  return value.list();
+}
+
+std::size_t checked_name(std::string_view word, const Value& place,
+                         std::span<const std::string_view> names, std::string_view what) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (equal_ignoring_case(word, names[i])) return i;
+  }
+  throw Fault("", place,
+              fmt::format("unknown {} {}; {}", what, json_string(word.substr(0, 100)),
+                          suggest(word, names)));
+}
+
+Value checked_map(const Value& value, std::span<const std::string_view> keys) {
+  if (!value.is_map()) refuse(value, "a set of keys, { … }");
+  Value::Map members;
+  for (const auto& [word, member] : value.map()) {
+    const std::string_view key = keys[checked_name(word, member, keys, "key")];
+    if (std::ranges::find(members, key, &Value::Member::first) != members.end()) {
+      throw Fault(std::string(key), member, "is given twice");
+    }
+    members.emplace_back(key, member);
+  }
+  Value result(std::move(members));
+  result.set_line(value.line());
+  return result;
+}
+
+Value checked_setting(const Setting& setting, const Value& value) {
+  Value result =
+      setting.choices.empty() ? checked_by_kind(setting, value) : checked_choice(setting, value);
+  result.set_line(value.line());
+  return result;
+}
+
+}  // namespace taut

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "scene/fault.hpp"
+#include "scene/setting.hpp"
+
+namespace taut {
+
+// Each returns what it was asked for or throws a Fault with no key, for the caller to place.
+
+[[noreturn]] void refuse(const Value& value, std::string_view wanted);
+
+double checked_number(const Value& value, Range range = {}, std::string_view unit = "");
+double checked_integer(const Value& value, Range range = {});
+const std::string& checked_text(const Value& value);
+const Value::List& checked_list(const Value& value);
+
+// Where `word` stands among `names`, in any letter case. `what` says what they are, as in "key".
+std::size_t checked_name(std::string_view word, const Value& place,
+                         std::span<const std::string_view> names, std::string_view what);
+
+// A map with no keys but `keys`, spelled as they are there.
+Value checked_map(const Value& value, std::span<const std::string_view> keys);
+inline Value checked_map(const Value& value, std::initializer_list<std::string_view> keys) {
+  return checked_map(value, std::span(keys.begin(), keys.size()));
+}
+
+// A value for the setting, with words spelled as declared.
+Value checked_setting(const Setting& setting, const Value& value);
+
+// Returns read(holder's member or item), and places any Fault inside it.
+template <typename Read>
+auto read_member(const Value& holder, std::string_view key, const Read& read) {
+  try {
+    return read(holder.member(key));
+  } catch (const Fault& fault) {
+    throw fault.inside(key, holder.line());
+  }
+}
+
+template <typename Read>
+void for_each_item(const Value& list, const Read& read) {
+  std::size_t index = 0;
+  for (const Value& item : checked_list(list)) {
+    try {
+      read(item);
+    } catch (const Fault& fault) {
+      throw fault.inside(std::to_string(index), item.line());
+    }
+    ++index;
+  }
+}
+
+}  // namespace taut

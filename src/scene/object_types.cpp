@@ -1,0 +1,21 @@
+#include <array>
+
+#include "scene/object_type.hpp"
+
+namespace taut {
+
+const ObjectType& rope_type();
+const ObjectType& cloth_type();
+const ObjectType& box_type();
+const ObjectType& balloon_type();
+const ObjectType& ring_type();
+const ObjectType& particles_type();
+const ObjectType& plane_type();
+
+std::span<const ObjectType* const> object_types() {
+  static const std::array types = {&rope_type(), &cloth_type(),     &box_type(),  &balloon_type(),
+                                   &ring_type(), &particles_type(), &plane_type()};
+  return types;
+}
+
+}  // namespace taut

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "physics/icosphere.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Icosphere sphere = make_icosphere(settings.integer("subdivisions"));
+  const Vec3 center = settings.vector("center");
+  const double radius = settings.number("radius");
+  for (const Vec3& point : sphere.points) builder.add_particle(center + radius * point);
+
+  builder.use_material(material_of(settings));
+  for (const auto& [a, b, c] : sphere.triangles) {
+    builder.add_triangle(a, b, c);
+    // Each edge belongs to two triangles, which run along it in opposite directions.
+    if (a < b) builder.add_link(a, b);
+    if (b < c) builder.add_link(b, c);
+    if (c < a) builder.add_link(c, a);
+  }
+
+  const double pressure = settings.number("pressure");
+  if (pressure < -builder.air_pressure()) {
+    throw Fault("pressure", settings.value("pressure"),
+                fmt::format("{} Pa is below a vacuum, as world.air_pressure is {} Pa", pressure,
+                            builder.air_pressure()));
+  }
+  builder.add_chamber(pressure * builder.volume());
+  finish_particle_object(settings, builder);
+}
+
+}  // namespace
+
+const ObjectType& balloon_type() {
+  static const ObjectType type{
+      .name = "balloon",
+      .help = "An icosphere with a link on each edge, full of gas whose absolute pressure × volume "
+              "stays constant.",
+      .settings = with_particle_settings({
+          point_setting("center", {0, 1, 0}, "Where its middle starts."),
+          radius_setting(0.5),
+          {.key = "subdivisions",
+           .kind = Kind::integer,
+           .fallback = 3,
+           .valid = {.low = 0, .high = 9},
+           .slider = {.low = 0, .high = 5},
+           .help = "Each one splits every triangle in four: 12, 42, 162, 642 particles and so on."},
+          {.key = "pressure",
+           .unit = "Pa",
+           .fallback = 1000,
+           .slider = {.low = 1, .high = 100'000},
+           .logarithmic = true,
+           .live = true,
+           .help = "How far the gas is above the air outside when the balloon has its first size."},
+      }),
+      .count_particles =
+          [](const Settings& settings) {
+            return 10 * std::pow(4.0, settings.number("subdivisions")) + 2;
+          },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

@@ -1,0 +1,76 @@
+#include <array>
+#include <bit>
+#include <glm/gtc/quaternion.hpp>
+
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+// Anticlockwise seen from outside.
+constexpr std::array<std::array<Index, 4>, 6> faces = {
+    {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Vec3 size = settings.vector("size");
+  const glm::dquat turn(radians(settings.vector("rotation")));  // about x, then y, then z
+  for (Index i = 0; i < 8; ++i) {
+    const Vec3 side(i & 1U, (i >> 1U) & 1U, (i >> 2U) & 1U);
+    builder.add_particle(settings.vector("center") + turn * ((side - 0.5) * size));
+  }
+
+  // Two corners that differ in one bit share an edge, in two a face, and in three only the box.
+  builder.use_material(material_of(settings));
+  const int kinds_of_stick = static_cast<int>(settings.choice("sticks")) + 1;
+  for (int bits = 1; bits <= kinds_of_stick; ++bits) {
+    for (Index a = 0; a < 8; ++a) {
+      for (Index b = a + 1; b < 8; ++b) {
+        if (std::popcount(a ^ b) == bits) builder.add_link(a, b);
+      }
+    }
+  }
+  for (const auto& [a, b, c, d] : faces) {
+    builder.add_triangle(a, b, c);
+    builder.add_triangle(a, c, d);
+  }
+  if (kinds_of_stick > 1) builder.add_cell(size.x * size.y * size.z);
+  finish_particle_object(settings, builder);
+}
+
+}  // namespace
+
+const ObjectType& box_type() {
+  static const ObjectType type{
+      .name = "box",
+      .help = "Eight particles joined by sticks. Bits 0, 1 and 2 of a particle's number pick the "
+              "+x, +y and +z side.",
+      .settings = with_particle_settings({
+          point_setting("center", {0, 1, 0}, "Where its middle starts."),
+          {.key = "size",
+           .kind = Kind::vector,
+           .unit = "m",
+           .fallback = to_value(Vec3(1)),
+           .valid = {.low = 1e-6, .high = 1e6},
+           .slider = {.low = 0.05, .high = 5},
+           .help = "The lengths of its edges."},
+          {.key = "rotation",
+           .kind = Kind::vector,
+           .unit = "°",
+           .fallback = to_value(Vec3(0)),
+           .slider = {.low = -180, .high = 180},
+           .help = "Turns it about the world's x, then y, then z."},
+          {.key = "sticks",
+           .kind = Kind::integer,
+           .fallback = 28,
+           .valid = {.low = 12, .high = 28},
+           .slider = {.low = 12, .high = 28},
+           .choices = {12, 24, 28},
+           .live = true,
+           .help = "12 edges, which fold flat; 24, with the faces' diagonals; or all 28 pairs."},
+      }),
+      .count_particles = [](const Settings& /*settings*/) { return 8.0; },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

@@ -1,0 +1,86 @@
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+struct Grid {
+  Index columns;
+  Index rows;
+
+  [[nodiscard]] Index at(Index row, Index column) const { return row * columns + column; }
+};
+
+// Links each particle to the one `down` rows and `across` columns on.
+void add_links(ObjectBuilder& builder, Grid grid, Index down, Index across) {
+  for (Index row = 0; row + down < grid.rows; ++row) {
+    for (Index column = 0; column + across < grid.columns; ++column) {
+      builder.add_link(grid.at(row, column), grid.at(row + down, column + across));
+    }
+  }
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Vec3 origin = settings.vector("origin");
+  const Vec3 u = settings.vector("u");
+  const Vec3 v = settings.vector("v");
+  if (length(cross(u, v)) <= 1e-9 * length(u) * length(v)) {
+    const char* key = length(u) == 0 ? "u" : "v";
+    throw Fault(key, settings.value(key), R"("u" and "v" must point in two different directions)");
+  }
+  const Grid grid{.columns = static_cast<Index>(settings.integer("columns")),
+                  .rows = static_cast<Index>(settings.integer("rows"))};
+  for (Index row = 0; row < grid.rows; ++row) {
+    for (Index column = 0; column < grid.columns; ++column) {
+      builder.add_particle(origin + u * (column / (grid.columns - 1.0)) +
+                           v * (row / (grid.rows - 1.0)));
+    }
+  }
+  builder.use_material(material_of(settings));
+  add_links(builder, grid, 0, 1);
+  add_links(builder, grid, 1, 0);
+  builder.use_material(material_of(settings, settings.has("shear") ? "shear" : "stiffness"));
+  add_links(builder, grid, 1, 1);
+
+  for (Index row = 0; row + 1 < grid.rows; ++row) {
+    for (Index column = 0; column + 1 < grid.columns; ++column) {
+      const Index corner = grid.at(row, column);
+      const Index opposite = grid.at(row + 1, column + 1);
+      builder.add_triangle(corner, opposite - 1, opposite);
+      builder.add_triangle(corner, opposite, corner + 1);
+    }
+  }
+  finish_particle_object(settings, builder);
+}
+
+}  // namespace
+
+const ObjectType& cloth_type() {
+  static const ObjectType type{
+      .name = "cloth",
+      .help = "A grid of particles, numbered row by row. Its links run along the rows, then along "
+              "the columns,\nthen across each cell from (row, column) to (row + 1, column + 1).",
+      .settings = with_particle_settings({
+          point_setting("origin", {0, 2, 0}, "Where particle 0 starts."),
+          point_setting("u", {1, 0, 0}, "From the first column to the last."),
+          point_setting("v", {0, 0, 1}, "From the first row to the last."),
+          count_setting("columns", 21, 2, "Particles in a row."),
+          count_setting("rows", 21, 2, "Particles in a column."),
+          {.key = "shear",
+           .kind = Kind::stiffness,
+           .unit = "N/m",
+           .unset = "the same as stiffness",
+           .valid = {.low = 0, .high = 1e15},
+           .slider = {.low = 0.1, .high = 1e6},
+           .logarithmic = true,
+           .live = true,
+           .help = "The stiffness of the diagonals. Woven cloth shears easily, and so it drapes."},
+      }),
+      .count_particles =
+          [](const Settings& settings) {
+            return settings.number("columns") * settings.number("rows");
+          },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

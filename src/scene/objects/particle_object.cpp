@@ -1,0 +1,178 @@
+#include "scene/objects/particle_object.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scene/build.hpp"
+
+namespace taut {
+namespace {
+
+std::vector<Setting> common_settings() {
+  return {
+      {.key = "mass",
+       .unit = "kg",
+       .fallback = 1,
+       .valid = {.low = 1e-9, .high = 1e9},
+       .slider = {.low = 0.001, .high = 1000},
+       .logarithmic = true,
+       .live = true,
+       .help = "The total mass, spread evenly over the particles, pinned ones included."},
+      {.key = "stiffness",
+       .kind = Kind::stiffness,
+       .unit = "N/m",
+       .fallback = "rigid",
+       .valid = {.low = 1e-6, .high = 1e15},
+       .slider = {.low = 1, .high = 1e6},
+       .logarithmic = true,
+       .live = true,
+       .help = "The force that stretches one link by a metre."},
+      {.key = "link_damping",
+       .unit = "N·s/m",
+       .fallback = 0,
+       .valid = {.low = 0, .high = 1e9},
+       .slider = {.low = 0, .high = 20},
+       .live = true,
+       .help = "The force against each m/s at which a link changes its length."},
+      {.key = "loads",
+       .kind = Kind::loads,
+       .unit = "kg",
+       .slider = {.low = 0.001, .high = 10'000},
+       .logarithmic = true,
+       .live = true,
+       .help = "Masses added to single particles."},
+      {.key = "pins",
+       .kind = Kind::indices,
+       .live = true,
+       .help = "The particles that stay where they are."},
+      {.key = "velocity",
+       .kind = Kind::vector,
+       .unit = "m/s",
+       .fallback = to_value(Vec3(0)),
+       .valid = {.low = -1e6, .high = 1e6},
+       .help = "The starting velocity of every particle that is not pinned."},
+      {.key = "thickness",
+       .unit = "m",
+       .fallback = 0.01,
+       .valid = {.low = 0, .high = 1000},
+       .slider = {.low = 0.001, .high = 0.5},
+       .logarithmic = true,
+       .live = true,
+       .help = "A particle rests half of this above a surface."},
+      friction_setting(),
+      restitution_setting(),
+      {.key = "self_collision",
+       .kind = Kind::flag,
+       .fallback = true,
+       .live = true,
+       .reserved = true,
+       .help = "Objects collide with planes and bounds only, whatever this says."},
+  };
+}
+
+}  // namespace
+
+std::vector<Setting> with_particle_settings(std::vector<Setting> own,
+                                            std::initializer_list<Value::Member> defaults) {
+  for (Setting& setting : common_settings()) {
+    for (const auto& [key, fallback] : defaults) {
+      if (key == setting.key) setting.fallback = fallback;
+    }
+    own.push_back(std::move(setting));
+  }
+  return own;
+}
+
+Setting point_setting(std::string_view key, const Vec3& fallback, std::string_view help) {
+  return {.key = key,
+          .kind = Kind::vector,
+          .unit = "m",
+          .fallback = to_value(fallback),
+          .valid = {.low = -1e8, .high = 1e8},
+          .help = help};
+}
+
+Setting count_setting(std::string_view key, int fallback, int least, std::string_view help) {
+  const auto low = static_cast<double>(least);
+  return {.key = key,
+          .kind = Kind::integer,
+          .fallback = fallback,
+          .valid = {.low = low, .high = max_particles},
+          .slider = {.low = low, .high = 200},
+          .logarithmic = true,
+          .help = help};
+}
+
+Setting radius_setting(double fallback) {
+  return {.key = "radius",
+          .unit = "m",
+          .fallback = fallback,
+          .valid = {.low = 1e-6, .high = 1e6},
+          .slider = {.low = 0.05, .high = 20},
+          .logarithmic = true,
+          .help = "The radius at which the links are at rest."};
+}
+
+Setting friction_setting() {
+  return {.key = "friction",
+          .fallback = Surface().friction,
+          .valid = {.low = 0, .high = 100},
+          .slider = {.low = 0, .high = 2},
+          .live = true,
+          .help = "Coulomb's coefficient. Two things that touch use the geometric mean of theirs."};
+}
+
+Setting restitution_setting() {
+  return {.key = "restitution",
+          .fallback = Surface().restitution,
+          .valid = {.low = 0, .high = 1},
+          .slider = {.low = 0, .high = 1},
+          .live = true,
+          .help = "The share of its speed that a bounce keeps. Two things use the larger of theirs."};
+}
+
+Surface surface_of(const Settings& settings) {
+  return {.friction = settings.number("friction"), .restitution = settings.number("restitution")};
+}
+
+LinkMaterial material_of(const Settings& settings, std::string_view stiffness_key) {
+  return {.stiffness = settings.number(stiffness_key), .damping = settings.number("link_damping")};
+}
+
+Index particle_index(const Value& index, const ObjectBuilder& builder, std::string_view key) {
+  const double count = builder.particle_count();
+  const double number = index.number();
+  if (number >= count || number < -count) {
+    throw Fault(std::string(key), index,
+                fmt::format("there is no particle {}; they are numbered 0 to {}, or -{} to -1",
+                            number, count - 1, count));
+  }
+  return static_cast<Index>(number < 0 ? number + count : number);
+}
+
+void finish_particle_object(const Settings& settings, ObjectBuilder& builder) {
+  Object& object = builder.object();
+  object.thickness = settings.number("thickness");
+  object.surface = surface_of(settings);
+
+  const Index count = builder.particle_count();
+  const double share = settings.number("mass") / count;
+  Vec3 velocity = settings.vector("velocity");
+  if (object.planar) velocity.z = 0;
+  for (Index i = 0; i < count; ++i) {
+    builder.particle(i).mass = share;
+    builder.velocity(i) = velocity;
+  }
+  for (const Value& load : settings.value("loads").list()) {
+    const Index i = particle_index(load.member("particle"), builder, "loads");
+    builder.particle(i).mass += load.member("mass").number();
+  }
+  for (const Value& pin : settings.value("pins").list()) {
+    const Index i = particle_index(pin, builder, "pins");
+    builder.particle(i).pinned = true;
+    builder.velocity(i) = Vec3(0);
+  }
+}
+
+}  // namespace taut

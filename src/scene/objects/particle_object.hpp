@@ -1,0 +1,36 @@
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "scene/fault.hpp"
+#include "scene/object_builder.hpp"
+#include "scene/object_type.hpp"
+
+namespace taut {
+
+// What all the types that are made of particles share.
+
+// A type's own settings, then the common ones. `defaults` replaces some of the common defaults.
+std::vector<Setting> with_particle_settings(std::vector<Setting> own,
+                                            std::initializer_list<Value::Member> defaults = {});
+
+// Declarations that several types need under their own key.
+Setting point_setting(std::string_view key, const Vec3& fallback, std::string_view help);
+Setting count_setting(std::string_view key, int fallback, int least, std::string_view help);
+Setting radius_setting(double fallback);
+Setting friction_setting();
+Setting restitution_setting();
+
+Surface surface_of(const Settings& settings);
+
+// The material of the object's links, with the stiffness found at `stiffness_key`.
+LinkMaterial material_of(const Settings& settings, std::string_view stiffness_key = "stiffness");
+
+// A particle's number from what the user wrote, where -1 is the last. Throws Fault.
+Index particle_index(const Value& index, const ObjectBuilder& builder, std::string_view key);
+
+// Gives the particles their masses, loads, pins and velocity, and the object its surface.
+void finish_particle_object(const Settings& settings, ObjectBuilder& builder);
+
+}  // namespace taut

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+void add_link(const Value& link, ObjectBuilder& builder) {
+  const Value::List& ends = (link.is_map() ? link.member("between") : link).list();
+  const Index a = particle_index(ends[0], builder, "links");
+  const Index b = particle_index(ends[1], builder, "links");
+  if (a == b) throw Fault("links", link, fmt::format("a link joins particle {} to itself", a));
+
+  const auto given = [&](std::string_view key) {
+    return link.is_map() && !link.member(key).is_null();
+  };
+  const auto number = [&](std::string_view key, double absent) {
+    return given(key) ? link.member(key).number() : absent;
+  };
+  if (given("min") || given("max")) {
+    builder.add_link(a, b, number("min", 0), number("max", infinity));
+  } else {
+    const double rest = number("length", distance(builder.position(a), builder.position(b)));
+    builder.add_link(a, b, rest, rest);
+  }
+}
+
+void add_triangle(const Value& corners, ObjectBuilder& builder) {
+  const Index a = particle_index(corners.list()[0], builder, "triangles");
+  const Index b = particle_index(corners.list()[1], builder, "triangles");
+  const Index c = particle_index(corners.list()[2], builder, "triangles");
+  if (a == b || b == c || c == a) {
+    throw Fault("triangles", corners, "a triangle needs three different particles");
+  }
+  builder.add_triangle(a, b, c);
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Value& positions = settings.value("positions");
+  if (positions.list().empty()) throw Fault("positions", positions, "must list at least one point");
+  for (const Value& position : positions.list()) builder.add_particle(to_vector(position));
+  builder.use_material(material_of(settings));
+  for (const Value& link : settings.value("links").list()) add_link(link, builder);
+  for (const Value& corners : settings.value("triangles").list()) add_triangle(corners, builder);
+  finish_particle_object(settings, builder);
+}
+
+}  // namespace
+
+const ObjectType& particles_type() {
+  static const ObjectType type{
+      .name = "particles",
+      .help = "Anything else: particles anywhere, with any links and triangles between them.",
+      .settings = with_particle_settings({
+          {.key = "positions",
+           .kind = Kind::points,
+           .unit = "m",
+           .required = true,
+           .help = "Where each particle starts."},
+          {.key = "links",
+           .kind = Kind::links,
+           .live = true,
+           .help = "Without a length, a link is at rest as it starts. With `min` or `max` in place "
+                   "of `length`, it acts on that side only, with no bounce."},
+          {.key = "triangles",
+           .kind = Kind::triangles,
+           .live = true,
+           .help = "Faces to draw, anticlockwise seen from outside."},
+      }),
+      .count_particles =
+          [](const Settings& settings) {
+            return static_cast<double>(settings.value("positions").list().size());
+          },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

@@ -1,0 +1,31 @@
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Vec3 normal = settings.vector("normal");
+  if (length(normal) < 1e-12) throw Fault("normal", settings.value("normal"), "must not be zero");
+  builder.add_plane({.point = settings.vector("point"),
+                     .normal = normalize(normal),
+                     .surface = surface_of(settings)});
+}
+
+}  // namespace
+
+const ObjectType& plane_type() {
+  static const ObjectType type{
+      .name = "plane",
+      .help = "A floor, wall or slope without end: fixed, and solid behind its normal.",
+      .settings = {point_setting("point", Vec3(0), "Any point on it."),
+                   {.key = "normal",
+                    .kind = Kind::vector,
+                    .fallback = to_value({0, 1, 0}),
+                    .slider = {.low = -1, .high = 1},
+                    .help = "Points from the solid side to the free one; of any length."},
+                   friction_setting(), restitution_setting()},
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

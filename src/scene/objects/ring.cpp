@@ -1,0 +1,58 @@
+#include <cmath>
+#include <numbers>
+
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double gas_constant = 8.3144621;  // J/(mol·K)
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const auto count = static_cast<Index>(settings.integer("particles"));
+  const Vec3 center = settings.vector("center");
+  const double radius = settings.number("radius");
+  for (Index i = 0; i < count; ++i) {
+    const double angle = 2 * std::numbers::pi * i / count;
+    builder.add_particle(center + radius * Vec3(std::cos(angle), std::sin(angle), 0));
+  }
+  builder.use_material(material_of(settings));
+  for (Index i = 0; i < count; ++i) builder.add_link(i, (i + 1) % count);
+  builder.object().planar = true;
+  builder.add_chamber(settings.number("moles") * gas_constant * settings.number("temperature"));
+  finish_particle_object(settings, builder);
+}
+
+}  // namespace
+
+const ObjectType& ring_type() {
+  static const ObjectType type{
+      .name = "ring",
+      .help = "A loop full of gas, held in its xy plane, with nothing outside. Its pressure is "
+              "nRT/area, in N/m.",
+      .settings = with_particle_settings({
+          point_setting("center", {0, 2, 0}, "Where its middle starts."),
+          radius_setting(1),
+          count_setting("particles", 20, 3, "Particle i starts at the angle 360°·i/particles."),
+          {.key = "moles",
+           .unit = "mol",
+           .fallback = 0.02,
+           .valid = {.low = 0, .high = 1e9},
+           .slider = {.low = 0.001, .high = 20},
+           .logarithmic = true,
+           .live = true,
+           .help = "The amount of gas inside."},
+          {.key = "temperature",
+           .unit = "K",
+           .fallback = 293.15,
+           .valid = {.low = 0, .high = 1e6},
+           .slider = {.low = 0, .high = 1000},
+           .live = true,
+           .help = "The temperature of the gas."},
+      }),
+      .count_particles = [](const Settings& settings) { return settings.number("particles"); },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

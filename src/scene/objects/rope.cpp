@@ -1,0 +1,106 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+// n equal links that each turn by t lie on a circle, and span sin(n·t/2)/sin(t/2) link lengths.
+// That falls steadily from n to 0 as t goes from 0 to a full circle's 2π/n, so bisection finds t.
+double turn_per_link(int links, double span_in_links) {
+  double low = 0;
+  double high = 2 * std::numbers::pi / links;
+  for (int i = 0; i < 100; ++i) {
+    const double turn = (low + high) / 2;
+    (std::sin(links * turn / 2) / std::sin(turn / 2) > span_in_links ? low : high) = turn;
+  }
+  return (low + high) / 2;
+}
+
+void add_arc(ObjectBuilder& builder, const Vec3& from, const Vec3& to, int links, double rest) {
+  const double span = distance(from, to);
+  const Vec3 along = span > 0 ? (to - from) / span : Vec3(1, 0, 0);
+  const Vec3 down = Vec3(0, -1, 0) + along * along.y;
+  const Vec3 sag = length(down) > 1e-6 ? normalize(down) : Vec3(1, 0, 0);
+  const double turn = turn_per_link(links, span / rest);
+  Vec3 travelled(0);
+  for (int i = 0; i < links; ++i) {
+    builder.add_particle(from + travelled);
+    const double angle = turn * ((links - 1) / 2.0 - i);
+    travelled += rest * (std::cos(angle) * along + std::sin(angle) * sag);
+  }
+  builder.add_particle(to);
+}
+
+void check_pins_are_in_reach(const Settings& settings, ObjectBuilder& builder, double rest) {
+  Index previous = no_index;
+  for (Index i = 0; i < builder.particle_count(); ++i) {
+    if (!builder.particle(i).pinned) continue;
+    if (previous != no_index) {
+      const double span = distance(builder.position(previous), builder.position(i));
+      const double reach = rest * (i - previous);
+      if (span > reach * (1 + 1e-6)) {
+        throw Fault("length", settings.value("length"),
+                    fmt::format("too short: {:.6g} m of rigid rope cannot span the {:.6g} m "
+                                "between pins {} and {}; lengthen it, or give it a stiffness",
+                                reach, span, previous, i));
+      }
+    }
+    previous = i;
+  }
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Vec3 from = settings.vector("from");
+  const Vec3 to = settings.vector("to");
+  const double span = distance(from, to);
+  const double total = settings.has("length") ? settings.number("length") : span;
+  if (total == 0) {
+    throw Fault("to", settings.value("to"), R"(is the same point as "from"; give a "length")");
+  }
+  const int links = settings.integer("particles") - 1;
+  const double rest = total / links;
+
+  if (total > span * (1 + 1e-12) && links > 1) {
+    add_arc(builder, from, to, links, rest);
+  } else {
+    for (int i = 0; i < links; ++i) builder.add_particle(from + (to - from) * (1.0 * i / links));
+    builder.add_particle(to);
+  }
+  const LinkMaterial material = material_of(settings);
+  builder.use_material(material);
+  for (Index i = 1; i < builder.particle_count(); ++i) builder.add_link(i - 1, i, rest, rest);
+  finish_particle_object(settings, builder);
+  if (material.stiffness == rigid && total < span) check_pins_are_in_reach(settings, builder, rest);
+}
+
+}  // namespace
+
+const ObjectType& rope_type() {
+  static const ObjectType type{
+      .name = "rope",
+      .help = "A line of particles. Link i joins particles i and i + 1.",
+      .settings = with_particle_settings({
+          point_setting("from", {0, 2, 0}, "Where the first particle starts."),
+          point_setting("to", {2, 2, 0}, "Where the last particle starts."),
+          count_setting("particles", 20, 2, "How many particles it has."),
+          {.key = "length",
+           .unit = "m",
+           .unset = "the distance between its ends",
+           .valid = {.low = 1e-6, .high = 1e8},
+           .slider = {.low = 0.1, .high = 50},
+           .logarithmic = true,
+           .live = true,
+           .help = "The total rest length. A shorter rope starts straight and stretched; a longer "
+                   "one starts as an arc that sags toward -y, or +x if its ends are in a vertical "
+                   "line."},
+      }),
+      .count_particles = [](const Settings& settings) { return settings.number("particles"); },
+      .build = build};
+  return type;
+}
+
+}  // namespace taut

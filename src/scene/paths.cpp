@@ -1,0 +1,184 @@
+#include "scene/paths.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "scene/checks.hpp"
+
+namespace taut {
+namespace {
+
+struct Split {
+  std::string_view head;
+  std::string_view rest;
+};
+
+Split split_at_dot(std::string_view path) {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string_view::npos) return {.head = path};
+  return {.head = path.substr(0, dot), .rest = path.substr(dot + 1)};
+}
+
+// A group of settings that a path leads to, and what is left of the path inside it.
+template <typename Group>
+struct Target {
+  Group* settings;
+  std::string_view name;
+  Split inside;
+};
+
+[[noreturn]] void refuse_owner(const Scene& scene, std::string_view path) {
+  const auto [owner, rest] = split_at_dot(path);
+  if (rest.empty()) {
+    throw Fault(std::string(path), {}, "is not a path; write world.KEY, view.KEY or NAME.KEY");
+  }
+  if (owner == "*") throw Fault(std::string(path), {}, "no object has this key");
+  std::vector<std::string_view> names = {"world", "view"};
+  for (const SceneObject& object : scene.objects) names.emplace_back(object.name);
+  throw Fault(std::string(path), {},
+              fmt::format("nothing is named {}; {}", json_string(owner), suggest(owner, names)));
+}
+
+// Never empty. Works on a const scene and on one that is to be changed.
+template <typename AnyScene>
+auto targets_of(AnyScene& scene, std::string_view path) {
+  std::vector<Target<std::remove_reference_t<decltype((scene.world))>>> targets;
+  const auto consider = [&](auto& settings, std::string_view name) {
+    if (path.size() <= name.size() + 1 || !path.starts_with(name) || path[name.size()] != '.') {
+      return;
+    }
+    // A name may hold dots itself, so the longest one that fits is meant.
+    if (!targets.empty() && targets.front().name.size() > name.size()) return;
+    targets = {{&settings, name, split_at_dot(path.substr(name.size() + 1))}};
+  };
+  consider(scene.world, "world");
+  consider(scene.view, "view");
+  for (auto& object : scene.objects) {
+    consider(object.settings, object.name);
+    if (!path.starts_with("*.")) continue;
+    const Split inside = split_at_dot(path.substr(2));
+    if (object.settings.find(inside.head)) {
+      targets.push_back({&object.settings, object.name, inside});
+    }
+  }
+  if (targets.empty()) refuse_owner(scene, path);
+  return targets;
+}
+
+std::size_t item_index(const Value& list, std::string_view word) {
+  const auto size = static_cast<double>(list.list().size());
+  const std::size_t axis = word.size() == 1 ? std::string_view("xyz").find(word) : 3;
+  const double index = axis < 3 ? static_cast<double>(axis) : parse_number(word).value_or(size);
+  if (index >= size || index < -size || index != static_cast<int>(index)) {
+    throw Fault("", {}, fmt::format("has no item {}; it has {} in all", json_string(word), size));
+  }
+  return static_cast<std::size_t>(index < 0 ? index + size : index);
+}
+
+[[noreturn]] void refuse_part(std::string_view word) {
+  throw Fault("", {}, fmt::format("has no part {}", json_string(word)));
+}
+
+Value part_of(const Value& whole, std::string_view path) {
+  if (path.empty()) return whole;
+  const auto [word, rest] = split_at_dot(path);
+  if (whole.is_list()) return part_of(whole.list()[item_index(whole, word)], rest);
+  if (!whole.is_map()) refuse_part(word);
+  return part_of(whole.member(word), rest);
+}
+
+Value with_part(const Value& whole, std::string_view path, const Value& part) {
+  if (path.empty()) return part;
+  const auto [word, rest] = split_at_dot(path);
+  if (whole.is_map()) return whole.with(word, with_part(whole.member(word), rest, part));
+  if (!whole.is_list()) refuse_part(word);
+  Value::List items = whole.list();
+  Value& item = items[item_index(whole, word)];
+  item = with_part(item, rest, part);
+  return items;
+}
+
+template <typename Group>
+const Setting& setting_of(const Target<Group>& target) {
+  try {
+    return target.settings->declaration(target.inside.head);
+  } catch (const Fault& fault) {
+    throw fault.inside(target.name);
+  }
+}
+
+Settings changed(const Target<Settings>& target, const Value& value) {
+  const std::string_view key = setting_of(target).key;
+  Settings settings = *target.settings;
+  Value whole;
+  try {
+    whole = with_part(settings.value(key), target.inside.rest, value);
+  } catch (const Fault& fault) {
+    throw fault.inside(key).inside(target.name);
+  }
+  try {
+    settings.set(key, whole);
+  } catch (const Fault& fault) {
+    throw fault.inside(target.name);
+  }
+  return settings;
+}
+
+// A change to a saved scene must not be undone by what its events did before it was saved.
+void forget_overridden_events(Scene& scene, std::string_view path) {
+  const auto overridden = [&](const Change& earlier) { return overrides(path, earlier.path); };
+  for (std::shared_ptr<const Progress>& progress : scene.progress) {
+    if (std::ranges::none_of(progress->event_changes, overridden)) continue;
+    Progress amended = *progress;
+    std::erase_if(amended.event_changes, overridden);
+    progress = std::make_shared<const Progress>(std::move(amended));
+  }
+}
+
+}  // namespace
+
+const Setting& setting_at(const Scene& scene, std::string_view path) {
+  return setting_of(targets_of(scene, path).front());
+}
+
+Value value_at(const Scene& scene, std::string_view path) {
+  const auto target = targets_of(scene, path).front();
+  const std::string_view key = setting_of(target).key;
+  try {
+    return part_of(target.settings->value(key), target.inside.rest);
+  } catch (const Fault& fault) {
+    throw fault.inside(key).inside(target.name);
+  }
+}
+
+void change_scene(Scene& scene, const Change& change) {
+  const auto targets = targets_of(scene, change.path);
+  std::vector<Settings> results;
+  results.reserve(targets.size());
+  for (const auto& target : targets) results.push_back(changed(target, change.value));
+  for (std::size_t i = 0; i < targets.size(); ++i) *targets[i].settings = results[i];
+  forget_overridden_events(scene, change.path);
+}
+
+bool overrides(std::string_view path, std::string_view earlier) {
+  const auto [owner, rest] = split_at_dot(earlier);
+  if (path.starts_with("*.") && owner != "world" && owner != "view") {
+    path.remove_prefix(2);
+    earlier = rest;
+  }
+  return earlier.starts_with(path) && (earlier.size() == path.size() || earlier[path.size()] == '.');
+}
+
+Change parse_change(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw Fault(std::string(assignment), {}, "has no value; write PATH=VALUE");
+  }
+  return {.path = std::string(assignment.substr(0, equals)),
+          .value = parse_json_or_word(assignment.substr(equals + 1))};
+}
+
+}  // namespace taut

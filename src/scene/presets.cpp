@@ -1,0 +1,59 @@
+#include "scene/presets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/embedded.hpp"
+#include "io/errors.hpp"
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut {
+
+std::span<const EmbeddedFile> preset_files();
+
+namespace {
+
+std::vector<Preset> read_gallery() {
+  std::vector<Preset> all;
+  const Value gallery = parse_json(find_embedded(preset_files(), "gallery.json"), "gallery.json");
+  for (const auto& [topic, names] : gallery.map()) {
+    for (const Value& name : names.list()) {
+      all.push_back({.name = name.text(),
+                     .topic = topic,
+                     .json = find_embedded(preset_files(), name.text() + ".json")});
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+std::span<const Preset> presets() {
+  static const std::vector<Preset> all = read_gallery();
+  return all;
+}
+
+Scene read_preset(const Preset& preset) {
+  return read_scene(preset.json, preset.name);
+}
+
+Scene load_scene(const std::string& preset_or_path) {
+  const auto preset = std::ranges::find(presets(), preset_or_path, &Preset::name);
+  if (preset != presets().end()) return read_preset(*preset);
+
+  std::error_code ignored;
+  const bool bare_word = preset_or_path.find_first_of("./") == std::string::npos;
+  if (bare_word && !std::filesystem::exists(preset_or_path, ignored)) {
+    std::vector<std::string_view> names;
+    for (const Preset& each : presets()) names.emplace_back(each.name);
+    throw InputError(fmt::format("{}: there is no such preset or file; {}", preset_or_path,
+                                 suggest(preset_or_path, names)));
+  }
+  return read_scene_file(preset_or_path);
+}
+
+}  // namespace taut

@@ -1,0 +1,105 @@
+#include "scene/progress_json.hpp"
+
+#include "scene/checks.hpp"
+
+namespace taut {
+namespace {
+
+constexpr Range finite{.low = -1e300, .high = 1e300};
+constexpr Range counts{.low = 0, .high = 1e15};
+
+double read_real(const Value& value) {
+  return checked_number(value, {.low = 0, .high = 1e15});
+}
+
+std::int64_t read_count(const Value& value) {
+  return static_cast<std::int64_t>(checked_integer(value, counts));
+}
+
+std::vector<double> read_numbers(const Value& value) {
+  std::vector<double> numbers;
+  for_each_item(value, [&](const Value& item) { numbers.push_back(checked_number(item, finite)); });
+  return numbers;
+}
+
+Vec3 read_vector(const Value& value) {
+  return to_vector(checked_setting({.kind = Kind::vector, .valid = finite}, value));
+}
+
+std::vector<Vec3> read_vectors(const Value& value) {
+  std::vector<Vec3> vectors;
+  for_each_item(value, [&](const Value& item) { vectors.push_back(read_vector(item)); });
+  return vectors;
+}
+
+Value write_vectors(const std::vector<Vec3>& vectors) {
+  Value::List list;
+  list.reserve(vectors.size());
+  for (const Vec3& vector : vectors) list.push_back(to_value(vector));
+  return list;
+}
+
+Clock read_clock(const Value& value) {
+  const Value clock = checked_map(value, {"steps", "timestep", "epoch_steps", "epoch_time"});
+  return {.steps = read_member(clock, "steps", read_count),
+          .timestep = read_member(clock, "timestep", read_real),
+          .epoch_steps = read_member(clock, "epoch_steps", read_count),
+          .epoch_time = read_member(clock, "epoch_time", read_real)};
+}
+
+Value write_clock(const Clock& clock) {
+  return Value::Map{{"steps", static_cast<double>(clock.steps)},
+                    {"timestep", clock.timestep},
+                    {"epoch_steps", static_cast<double>(clock.epoch_steps)},
+                    {"epoch_time", clock.epoch_time}};
+}
+
+}  // namespace
+
+Progress read_progress(const Value& value) {
+  const Value saved =
+      checked_map(value, {"clock", "events_fired", "event_changes", "filling_pressure", "position",
+                          "velocity", "tension", "chain_tension"});
+  return {.state = {.clock = read_member(saved, "clock", read_clock),
+                    .position = read_member(saved, "position", read_vectors),
+                    .velocity = read_member(saved, "velocity", read_vectors),
+                    .tension = read_member(saved, "tension", read_numbers),
+                    .chain_tension = read_member(saved, "chain_tension", read_numbers),
+                    .filling_pressure = read_member(saved, "filling_pressure", read_real)},
+          .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
+          .event_changes = read_member(saved, "event_changes", read_changes)};
+}
+
+// The hand is not saved: nobody is holding the mouse when the file is opened.
+Value write_progress(const Progress& progress) {
+  const State& state = progress.state;
+  return Value::Map{
+      {"clock", write_clock(state.clock)},
+      {"events_fired", static_cast<double>(progress.events_fired)},
+      {"event_changes", write_changes(progress.event_changes)},
+      {"filling_pressure", state.filling_pressure},
+      {"position", write_vectors(state.position)},
+      {"velocity", write_vectors(state.velocity)},
+      {"tension", Value::List(state.tension.begin(), state.tension.end())},
+      {"chain_tension", Value::List(state.chain_tension.begin(), state.chain_tension.end())}};
+}
+
+std::vector<Change> read_changes(const Value& value) {
+  if (!value.is_map() && !value.is_null()) refuse(value, R"(paths and values, {"PATH": VALUE})");
+  std::vector<Change> changes;
+  for (const auto& [path, setting] : value.map()) {
+    changes.push_back({.path = path, .value = setting});
+  }
+  return changes;
+}
+
+Value write_changes(const std::vector<Change>& changes) {
+  Value::Map map;
+  for (const Change& change : changes) {
+    std::erase_if(map, [&](const Value::Member& member) { return member.first == change.path; });
+    map.emplace_back(change.path, change.value);
+  }
+  return map;
+}
+
+}  // namespace taut

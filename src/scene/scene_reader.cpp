@@ -1,0 +1,251 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "scene/build.hpp"
+#include "scene/checks.hpp"
+#include "scene/paths.hpp"
+#include "scene/progress_json.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t max_name_bytes = 200;
+
+// A member that is looked at before the rest of its map is checked.
+Value peek(const Value& map, std::string_view key) {
+  if (!map.is_map()) refuse(map, "a set of keys, { … }");
+  for (const auto& [word, member] : map.map()) {
+    if (equal_ignoring_case(word, key)) return member;
+  }
+  return {};
+}
+
+std::string optional_text(const Value& value) {
+  return value.is_null() ? "" : checked_text(value);
+}
+
+void check_format(const Value& root) {
+  const Value format = peek(root, "format");
+  if (format.is_number() && format.number() > scene_format) {
+    throw Fault("format", format,
+                fmt::format("this file is in format {}, from a newer release of Taut; this one "
+                            "reads format {}",
+                            format.number(), scene_format));
+  }
+  if (!format.is_null() && format != Value(scene_format)) {
+    throw Fault("format", format, fmt::format("must be {}", scene_format));
+  }
+}
+
+// `own_keys` are the caller's to read.
+void read_settings(const Value& value, Settings& settings,
+                   std::initializer_list<std::string_view> own_keys = {}) {
+  if (value.is_null()) return;
+  std::vector<std::string_view> keys = settings.keys();
+  keys.insert(keys.end(), own_keys);
+  const Value members = checked_map(value, keys);
+  for (const auto& [key, member] : members.map()) {
+    if (settings.find(key) != nullptr) settings.set(key, member);
+  }
+  for (const Setting& setting : settings.declarations()) {
+    if (setting.required && !settings.has(setting.key)) settings.set(setting.key, {});  // throws
+  }
+}
+
+const ObjectType* read_type(const Value& object) {
+  std::vector<std::string_view> names;
+  for (const ObjectType* type : object_types()) names.push_back(type->name);
+  const Value type = peek(object, "type");
+  if (!type.is_text()) {
+    throw Fault("type", object, fmt::format("is missing; {}", suggest("", names)));
+  }
+  return object_types()[checked_name(type.text(), type, names, "type")];
+}
+
+// Hands out the objects' names: the one given, or else the type, numbered if taken.
+class Names {
+ public:
+  void reserve(const Value& name) {
+    if (name.is_null()) return;
+    const auto wrong = [&](std::string cause) { return Fault("name", name, std::move(cause)); };
+    if (!name.is_text() || name.text().empty() || name.text().size() > max_name_bytes) {
+      throw wrong(fmt::format("must be text of 1 to {} bytes", max_name_bytes));
+    }
+    const std::string& text = name.text();
+    const std::string first_word = text.substr(0, text.find('.'));
+    if (first_word == "world" || first_word == "view" || first_word == "*") {
+      throw wrong(fmt::format("{} has a meaning in paths; choose another", json_string(text)));
+    }
+    if (!taken_.insert(text).second) {
+      throw wrong(fmt::format("another object is already named {}", json_string(text)));
+    }
+  }
+
+  std::string make(std::string_view type) {
+    int& number = last_number_[type];
+    while (true) {
+      std::string name = ++number == 1 ? std::string(type) : fmt::format("{}{}", type, number);
+      if (taken_.insert(name).second) return name;
+    }
+  }
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string_view, int> last_number_;
+};
+
+std::vector<SceneObject> read_objects(const Value& root) {
+  Names names;
+  std::vector<SceneObject> objects;
+  read_member(root, "objects", [&](const Value& list) {
+    if (checked_list(list).size() > max_objects) {
+      throw Fault("", list, fmt::format("there are more than the limit of {}", max_objects));
+    }
+    for_each_item(list, [&](const Value& item) {
+      const ObjectType* type = read_type(item);
+      const Value name = peek(item, "name");
+      names.reserve(name);
+      objects.push_back({.type = type,
+                         .name = optional_text(name),
+                         .settings = Settings(type->settings),
+                         .line = item.line()});
+    });
+  });
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    SceneObject& object = objects[i];
+    if (object.name.empty()) object.name = names.make(object.type->name);
+    try {
+      read_settings(root.member("objects").list()[i], object.settings, {"type", "name"});
+    } catch (const Fault& fault) {
+      throw fault.inside(object.name, object.line);
+    }
+  }
+  return objects;
+}
+
+// `trial` is a copy of the scene, on which each change is tried.
+std::vector<Event> read_events(const Value& list, Scene& trial) {
+  std::vector<Event> events;
+  for_each_item(list, [&](const Value& item) {
+    const Value event = checked_map(item, {"at", "set", "value"});
+    const double at = read_member(event, "at", [](const Value& time) {
+      return checked_number(time, {.low = 0, .high = 1e9}, "s");
+    });
+    const Change change{.path = read_member(event, "set", checked_text),
+                        .value = event.member("value")};
+    if (std::ranges::count(event.map(), "value", &Value::Member::first) == 0) {
+      throw Fault("value", event, "is missing");
+    }
+    try {
+      setting_at(trial, change.path);
+    } catch (const Fault& fault) {
+      throw Fault("set", event.member("set"), fault.what());
+    }
+    events.push_back({.at = at, .change = change});
+  });
+  std::ranges::stable_sort(events, {}, &Event::at);
+  for (const Event& event : events) {
+    try {
+      change_scene(trial, event.change);
+    } catch (const Fault& fault) {
+      throw Fault("", event.change.value, fault.what());
+    }
+  }
+  return events;
+}
+
+std::vector<PaneSpec> read_compare(const Value& list, const Scene& scene) {
+  std::vector<PaneSpec> panes;
+  if (const std::size_t count = checked_list(list).size(); count == 1 || count > max_panes) {
+    throw Fault("", list, fmt::format("must list 2 to {} panes, not {}", max_panes, count));
+  }
+  for_each_item(list, [&](const Value& item) {
+    const Value pane = checked_map(item, {"label", "set"});
+    panes.push_back({.label = read_member(pane, "label", optional_text),
+                     .changes = read_member(pane, "set", read_changes)});
+    Scene trial = scene;
+    for (const Change& change : panes.back().changes) {
+      try {
+        change_scene(trial, change);
+      } catch (const Fault& fault) {
+        throw Fault("set", change.value, fault.what());
+      }
+    }
+  });
+  return panes;
+}
+
+PlotSpec read_plot(const Value& item) {
+  const Value plot = checked_map(item, {"measures", "theory"});
+  PlotSpec spec;
+  read_member(plot, "measures", [&](const Value& list) {
+    for_each_item(list, [&](const Value& path) { spec.measures.push_back(checked_text(path)); });
+    if (spec.measures.empty()) refuse(list, R"(a list of paths such as "world.energy")");
+  });
+  read_member(plot, "theory", [&](const Value& list) {
+    for_each_item(list, [&](const Value& entry) {
+      const Value line = checked_map(entry, {"label", "value"});
+      spec.theory.push_back({.label = read_member(line, "label", optional_text),
+                             .value = read_member(line, "value", [](const Value& value) {
+                               return checked_number(value, {.low = -1e15, .high = 1e15});
+                             })});
+    });
+  });
+  return spec;
+}
+
+void read_states(const Value& list, Scene& scene) {
+  for_each_item(list, [&](const Value& item) {
+    scene.progress.push_back(std::make_shared<const Progress>(read_progress(item)));
+  });
+  if (scene.progress.size() > 1 && scene.progress.size() != scene.compare.size()) {
+    throw Fault("", list, "must have one entry, or one for each pane of \"compare\"");
+  }
+}
+
+void read_root(const Value& document, Scene& scene) {
+  check_format(document);
+  const Value root = checked_map(document, {"format", "title", "about", "world", "view", "objects",
+                                            "events", "compare", "plots", "state"});
+  scene.title = read_member(root, "title", optional_text);
+  scene.about = read_member(root, "about", optional_text);
+  read_member(root, "world", [&](const Value& value) { read_settings(value, scene.world); });
+  read_member(root, "view", [&](const Value& value) { read_settings(value, scene.view); });
+  scene.objects = read_objects(root);
+  scene.events = read_member(root, "events", [&](const Value& list) {
+    Scene trial = scene;
+    return read_events(list, trial);
+  });
+  scene.compare =
+      read_member(root, "compare", [&](const Value& list) { return read_compare(list, scene); });
+  read_member(root, "plots", [&](const Value& list) {
+    for_each_item(list, [&](const Value& item) { scene.plots.push_back(read_plot(item)); });
+  });
+  read_member(root, "state", [&](const Value& list) { read_states(list, scene); });
+}
+
+}  // namespace
+
+Scene read_scene(std::string_view json, std::string source) {
+  Scene scene{.source = std::move(source)};
+  const Value document = parse_json(json, scene.source);
+  try {
+    read_root(document, scene);
+  } catch (const Fault& fault) {
+    throw fault.in_file(scene.source);
+  }
+  return scene;
+}
+
+Scene read_scene_file(const std::filesystem::path& path) {
+  return read_scene(read_file(path, max_scene_bytes), path.string());
+}
+
+}  // namespace taut

@@ -1,0 +1,116 @@
+#include "scene/build.hpp"
+#include "scene/scene.hpp"
+
+namespace taut {
+
+std::span<const Setting> world_settings() {
+  const WorldSettings usual;
+  static const std::vector<Setting> settings = {
+      {.key = "gravity",
+       .kind = Kind::vector,
+       .unit = "m/s²",
+       .fallback = to_value(usual.gravity),
+       .valid = {.low = -1e6, .high = 1e6},
+       .slider = {.low = -30, .high = 30},
+       .live = true,
+       .help = "The acceleration of free fall: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon."},
+      // In the order of the Solver enumeration.
+      {.key = "solver",
+       .kind = Kind::choice,
+       .fallback = "xpbd",
+       .choices = {"xpbd", "verlet", "verlet-fast", "symplectic", "euler", "rk4"},
+       .live = true,
+       .help = "How particles are advanced: by constraints (xpbd, verlet, verlet-fast) or by "
+               "spring forces (symplectic, euler, rk4)."},
+      {.key = "substeps",
+       .kind = Kind::integer,
+       .fallback = usual.substeps,
+       .valid = {.low = 1, .high = 10'000},
+       .slider = {.low = 1, .high = 200},
+       .logarithmic = true,
+       .live = true,
+       .help = "Substeps in a step. Doubling them quarters the stretch of rigid cloth."},
+      {.key = "iterations",
+       .kind = Kind::integer,
+       .fallback = usual.iterations,
+       .valid = {.low = 1, .high = 10'000},
+       .slider = {.low = 1, .high = 100},
+       .logarithmic = true,
+       .live = true,
+       .help = "Passes over the links in each substep. Doubling them halves the stretch of rigid "
+               "cloth."},
+      {.key = "timestep",
+       .unit = "s",
+       .fallback = usual.timestep,
+       .valid = {.low = 1e-6, .high = 1},
+       .slider = {.low = 0.001, .high = 0.1},
+       .logarithmic = true,
+       .live = true,
+       .help = "The length of one step. It never depends on the frame rate."},
+      {.key = "damping",
+       .unit = "1/s",
+       .fallback = usual.damping,
+       .valid = {.low = 0, .high = 1e6},
+       .slider = {.low = 0, .high = 5},
+       .live = true,
+       .help = "Slows everything: each substep of length h scales velocities by exp(-damping·h)."},
+      {.key = "air_pressure",
+       .unit = "Pa",
+       .fallback = usual.air_pressure,
+       .valid = {.low = 0, .high = 1e9},
+       .slider = {.low = 0, .high = 200'000},
+       .live = true,
+       .help = "The pressure outside balloons. Lower it while they run, and they swell."},
+      {.key = "bounds",
+       .kind = Kind::bounds,
+       .unit = "m",
+       .unset = "no walls",
+       .live = true,
+       .help = "The lowest and highest corners of a box whose walls keep everything inside."},
+      {.key = "bounds_friction",
+       .fallback = usual.bounds_surface.friction,
+       .valid = {.low = 0, .high = 100},
+       .slider = {.low = 0, .high = 2},
+       .live = true,
+       .help = "The walls' coefficient of friction."},
+      {.key = "bounds_restitution",
+       .fallback = usual.bounds_surface.restitution,
+       .valid = {.low = 0, .high = 1},
+       .slider = {.low = 0, .high = 1},
+       .live = true,
+       .help = "The share of its speed that a thing keeps when it bounces off a wall."},
+      {.key = "air_density",
+       .unit = "kg/m³",
+       .fallback = 1.204,
+       .valid = {.low = 0, .high = 1e5},
+       .live = true,
+       .reserved = true,
+       .help = "Nothing feels aerodynamic forces, whatever this says."},
+      {.key = "sleep",
+       .kind = Kind::flag,
+       .fallback = true,
+       .live = true,
+       .reserved = true,
+       .help = "Whether resting things may stop being simulated. Particles never do."},
+  };
+  return settings;
+}
+
+WorldSettings build_world_settings(const Settings& world) {
+  WorldSettings settings{.gravity = world.vector("gravity"),
+                         .timestep = world.number("timestep"),
+                         .substeps = world.integer("substeps"),
+                         .iterations = world.integer("iterations"),
+                         .solver = static_cast<Solver>(world.choice("solver")),
+                         .damping = world.number("damping"),
+                         .air_pressure = world.number("air_pressure"),
+                         .bounds_surface = {.friction = world.number("bounds_friction"),
+                                            .restitution = world.number("bounds_restitution")}};
+  if (world.has("bounds")) {
+    const Value::List& corners = world.value("bounds").list();
+    settings.bounds = Bounds{.low = to_vector(corners[0]), .high = to_vector(corners[1])};
+  }
+  return settings;
+}
+
+}  // namespace taut
