@@ -20,7 +20,9 @@ std::string_view why_world_idle(const World& world, std::string_view key) {
   if (key == "gravity" && std::ranges::all_of(topology.particles, &Particle::pinned)) {
     return "nothing is free to fall";
   }
-  const auto is_balloon = [](const Chamber& chamber) { return chamber.filled_volume > 0; };
+  const auto is_balloon = [&](const Chamber& chamber) {
+      return !world.topology->objects[chamber.object].planar;
+    };
   if (key == "air_pressure" && std::ranges::none_of(topology.chambers, is_balloon)) {
     return "there is no balloon";
   }
