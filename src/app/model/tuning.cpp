@@ -82,7 +82,11 @@ std::vector<std::string> Tuner::expand(const std::string& path, std::size_t most
 }
 
 Dial Tuner::read(const std::string& path) const {
-  Dial dial{.value = value(path)};
+  const Comparison& comparison = session_.comparison;
+  Dial dial{.value = value(path), .mixed = is_shared(path) && comparison.size() > 1};
+  for (std::size_t pane = 0; pane < comparison.size(); ++pane) {
+    dial.mixed = dial.mixed && comparison.pane_overrides(pane, path);
+  }
   for (const std::string& one : expand(path, most_objects_read)) {
     const Value now = value(one);
     dial.mixed = dial.mixed || now != dial.value;

@@ -10,7 +10,7 @@ namespace taut::app {
 // What a control shows of a setting.
 struct Dial {
   Value value;
-  bool mixed = false;    // the objects that it acts on differ
+  bool mixed = false;    // the objects differ, or each pane has a value of its own
   bool changed = false;  // since the scene was opened
 };
 

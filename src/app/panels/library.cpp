@@ -57,9 +57,13 @@ void LibraryPanel::draw_card(Desk& desk, std::size_t index, float width) {
   const bool clicked = ImGui::InvisibleButton("card", picture + px(0, 20));
   landmark("preset " + preset.name);
   const bool current = desk.session.comparison.scene().source == preset.name;
-  if (current && std::exchange(scrolled_for_, desk.session.opening()) != desk.session.opening() &&
-      !ImGui::IsItemVisible()) {
-    ImGui::SetScrollHereY();
+  // The gallery knows its own height only after its first frames.
+  if (current && ImGui::GetFrameCount() > 3 &&
+      std::exchange(scrolled_for_, desk.session.opening()) != desk.session.opening()) {
+    const float top = ImGui::GetWindowPos().y;
+    const bool in_sight = ImGui::GetItemRectMin().y >= top &&
+                          ImGui::GetItemRectMax().y <= top + ImGui::GetWindowHeight();
+    if (!in_sight) ImGui::SetScrollHereY();
   }
   if (!ImGui::IsItemVisible()) return;
 

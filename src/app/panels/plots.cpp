@@ -132,16 +132,16 @@ void PlotsPanel::draw_head(Session& session, Renderer& renderer, std::size_t ind
   }
   const float buttons = px(40) + 2 * px(28);
   const float right = ImGui::GetCursorPosX() + width;
-  const float period_width = width > px(320) ? px(104) : 0;
+  const float period_width = width > px(350) ? px(136) : 0;
   draw_measure_choice(session, index, std::min(width - buttons - period_width - px(4), px(220)));
   if (index >= session.comparison.plots().size()) return;
   if (sheet.period && period_width > 0) {
     ImGui::SameLine();
     const FontScope small(look().small);
     paint_text(ImGui::GetCursorScreenPos() + px(0, 5), colors().muted,
-               "period " + period_text(*sheet.period, false));
+               "repeats every " + period_text(*sheet.period, false));
     ImGui::Dummy({period_width - px(8), px(24)});
-    tooltip(period_text(*sheet.period, true), "Of the plot's first measure.");
+    tooltip(period_text(*sheet.period, true), "The period of the plot's first measure.");
   }
   ImGui::SameLine();
   ImGui::SetCursorPosX(right - buttons);

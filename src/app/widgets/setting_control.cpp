@@ -47,16 +47,15 @@ std::optional<Value> edit_number(const Control& control) {
   const Setting& setting = *control.setting;
   const Value& value = control.dial.value;
   const float width = ImGui::GetContentRegionAvail().x;
-  std::string shown = control.dial.mixed ? "mixed" : value_text(value, setting.unit);
-  if (value.is_null()) shown = "auto";
+  std::string shown = value.is_null() ? "auto" : value_text(value, setting.unit);
+  if (control.dial.mixed) shown += " (mixed)";
   const float reading_width = std::max(px(76), text_width(shown) + px(8));
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 0));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(6, 2));
   draw_label(control, reading_width);
   const auto typed =
       slider_reading(control.name + " reading", setting, value, shown, reading_width);
-  const auto dragged =
-      slider_track(control.name, setting, control.dial.mixed ? Value() : value, width);
+  const auto dragged = slider_track(control.name, setting, value, width);
   ImGui::PopStyleVar(2);
   return typed ? typed : dragged;
 }
@@ -110,7 +109,7 @@ std::optional<Value> edit_value(const Control& control) {
   if (!setting.choices.empty()) {
     const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
     draw_label(control, width);
-    return choice_field(control.name, setting, value, width);
+    return choice_field(control.name, setting, control.dial.mixed ? "mixed" : value, width);
   }
   switch (setting.kind) {
     case Kind::flag: {
