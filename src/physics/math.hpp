@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/ext/quaternion_double.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
@@ -8,6 +9,7 @@
 namespace taut {
 
 using Vec3 = glm::dvec3;
+using Quat = glm::dquat;
 
 // Names a particle, link, triangle or object by its place in the world's list of them.
 using Index = std::uint32_t;
@@ -19,6 +21,12 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 struct Bounds {
   Vec3 low{0};
   Vec3 high{0};
+};
+
+// How a thing behaves where it touches another.
+struct Surface {
+  double friction = 0.5;
+  double restitution = 0;
 };
 
 inline double length_squared(const Vec3& v) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/math.hpp"
+#include "physics/rigid/motion_state.hpp"
 
 namespace taut {
 
@@ -31,9 +32,12 @@ struct Clock {
 
 // A point on a particle, a link or a triangle: Σ weights[i] × position[particles[i]]. The weights
 // sum to 1. An unused slot has weight 0 and names any particle.
+// Or, if `body` is given, a point of that body; the particles and weights then mean nothing.
 struct Grip {
   glm::vec<3, Index> particles{0};
   Vec3 weights{1, 0, 0};
+  Index body = no_index;
+  Vec3 point{0};  // in the body's own axes
 
   bool operator==(const Grip&) const = default;
 };
@@ -54,7 +58,11 @@ struct State {
   std::vector<double> tension;
   // N, for each link: the chain solver's last answer, its next first guess. Empty means all zero.
   std::vector<double> chain_tension;
-  double filling_pressure = 0;  // Pa of the air when the balloons were filled
+  std::vector<BodyState> bodies;
+  std::vector<JointState> joints;
+  std::vector<TieState> ties;
+  std::vector<ContactMemory> contacts;  // in order of a, b and part
+  double filling_pressure = 0;          // Pa of the air when the balloons were filled
   std::optional<Hand> hand;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "physics/math.hpp"
+#include "physics/rigid/parts.hpp"
 
 namespace taut {
 
@@ -65,12 +66,6 @@ struct Cell {
   bool stiff = false;      // its sticks are rigid
 };
 
-// How a thing behaves where it touches another.
-struct Surface {
-  double friction = 0.5;
-  double restitution = 0;
-};
-
 // Fixed, and solid behind its normal.
 struct Plane {
   Vec3 point{0};
@@ -78,12 +73,19 @@ struct Plane {
   Surface surface;
 };
 
+// How an object of bodies is drawn. The solvers never look at it.
+enum class Figure : std::uint8_t { plain, ragdoll, car };
+
 // What the user sees as one thing. The solvers know only its parts.
 struct Object {
   std::string name;
   std::vector<Index> particles;
   std::vector<Index> links;
   std::vector<Index> triangles;
+  std::vector<Index> bodies;
+  std::vector<Index> joints;
+  Figure figure = Figure::plain;
+  bool self_collision = true;  // whether its bodies meet each other; joined ones never do
   Index chamber = no_index;
   double thickness = 0.01;  // m
   Surface surface;
@@ -99,6 +101,10 @@ struct Topology {
   std::vector<Chamber> chambers;
   std::vector<Cell> cells;
   std::vector<Plane> planes;
+  std::vector<Terrain> terrains;
+  std::vector<Body> bodies;
+  std::vector<Joint> joints;
+  std::vector<Tie> ties;
   std::vector<Object> objects;  // one for each object of the scene, in order; a plane's is empty
 };
 

@@ -19,6 +19,7 @@ struct WorldSettings {
   Solver solver = Solver::xpbd;
   double damping = 0;            // 1/s
   double air_pressure = 101325;  // Pa
+  bool sleep = true;
   std::optional<Bounds> bounds;
   Surface bounds_surface;
 };

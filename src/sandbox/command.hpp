@@ -26,7 +26,13 @@ struct Pin {
   bool pinned = true;
 };
 
+// Sets a point moving with an impulse, in N·s.
+struct Push {
+  Grip grip;
+  Vec3 impulse{0};
+};
+
 // Everything that a user can do to a running scene.
-using Command = std::variant<Change, Grab, Drag, Release, Pin>;
+using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast>;
 
 }  // namespace taut

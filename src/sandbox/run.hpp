@@ -37,6 +37,8 @@ class Run {
   void perform(const Drag& drag);
   void perform(const Release& release);
   void perform(const Pin& pin);
+  void perform(const Push& push);
+  void perform(const Blast& blast);
   void take_effect(const Change& change);
 
   std::shared_ptr<const Scene> authored_;  // the file, and what the user has changed since

@@ -43,6 +43,7 @@ class Sandbox {
   [[nodiscard]] double time() const { return world().state.clock.time(); }
   // Positions one step ago, to draw between; the present ones after a jump or a rebuild.
   [[nodiscard]] std::span<const Vec3> previous_positions() const { return previous_.position; }
+  [[nodiscard]] std::span<const BodyState> previous_bodies() const { return previous_.bodies; }
   // Wall-clock seconds that the physics of the last step took.
   [[nodiscard]] double step_seconds() const { return step_seconds_; }
 

@@ -109,6 +109,12 @@ Value checked_by_kind(const Setting& setting, const Value& value) {
     case Kind::text:
       checked_text(value);
       break;
+    case Kind::range: {
+      const Value::List& ends = checked_tuple(value, 2, "two numbers, [low, high]");
+      for (const Value& end : ends) checked_number(end, setting.valid, setting.unit);
+      if (ends[0].number() > ends[1].number()) refuse(value, "[low, high], in that order");
+      break;
+    }
     case Kind::bounds:
       return checked_bounds(value);
     case Kind::points:

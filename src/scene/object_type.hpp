@@ -19,6 +19,9 @@ struct ObjectType {
   // Null for a type that has none.
   double (*count_particles)(const Settings&) = nullptr;
   void (*build)(const Settings&, ObjectBuilder&) = nullptr;
+  double (*count_bodies)(const Settings&) = nullptr;
+  // It names other objects, which may come later in the file, so it is built after all the rest.
+  bool connects = false;
 };
 
 std::span<const ObjectType* const> object_types();

@@ -33,6 +33,8 @@ std::string describe_values(const Setting& setting) {
       return range + ", or `\"rigid\"`";
     case Kind::vector:
       return "`[x, y, z]`" + unit;
+    case Kind::range:
+      return "`[low, high]`" + unit;
     case Kind::bounds:
       return "`[[x, y, z], [x, y, z]]`" + unit;
     case Kind::points:

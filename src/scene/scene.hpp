@@ -31,10 +31,17 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 
+// Throws everything away from a point: at `speed` from 1 m, falling with the square of distance.
+struct Blast {
+  Vec3 point{0};
+  double speed = 0;  // m/s
+};
+
 // Fires before the first step that starts at or after its time.
 struct Event {
   double at = 0;  // s
-  Change change;
+  Change change;  // with no path if it is a blast
+  std::optional<Blast> blast;
 };
 
 // One pane of a comparison: the scene with some settings changed.

@@ -25,6 +25,7 @@ enum class Kind : std::uint8_t {
   loads,      // a list of {"particle", "mass"}
   links,      // a list of [a, b] or {"between", "length" or "min" and "max"}
   triangles,  // a list of [a, b, c]
+  range,      // [low, high]
 };
 
 // Both ends belong to it.
@@ -36,6 +37,7 @@ struct Range {
 // The one declaration of a setting. Reading, checking, writing, `--set`, events, sweeps, the
 // inspector and the reference page all come from it.
 struct Setting {
+  // `suspension.stiffness` is written in a file as {"suspension": {"stiffness": …}}.
   std::string_view key;
   Kind kind = Kind::number;
   std::string_view unit;
@@ -48,6 +50,10 @@ struct Setting {
   std::vector<Value> choices;  // if not empty, the only valid values
   bool live = false;           // a change keeps the motion; otherwise its object starts afresh
   bool reserved = false;       // accepted, so that scenes may state it, but nothing reads it
+  // If given, it applies only while the setting `when` has one of these values: a box has no
+  // radius.
+  std::string_view when;
+  std::vector<Value> when_in;
   std::string_view help;
 };
 

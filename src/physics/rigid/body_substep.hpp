@@ -1,0 +1,40 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <span>
+
+#include "physics/world.hpp"
+
+namespace taut {
+
+// How a body gives way to an impulse in this substep. All zero if it is fixed or asleep.
+struct BodyYield {
+  double inverse_mass = 0;
+  glm::dmat3 inverse_inertia{0};  // in the world's axes
+};
+
+// What the rigid phases of a substep work on. Like the particles' phases, they change velocities.
+struct BodySubstep {
+  const WorldSettings& settings;
+  const Topology& topology;
+  std::span<BodyState> bodies;
+  std::span<const BodyYield> yields;
+  double h;  // s
+
+  // `arm` runs from the centre of mass, in the world's axes.
+  [[nodiscard]] Vec3 velocity_at(Index body, const Vec3& arm) const {
+    return bodies[body].velocity + cross(bodies[body].spin, arm);
+  }
+
+  void strike(Index body, const Vec3& arm, const Vec3& impulse) const {
+    if (yields[body].inverse_mass == 0) return;  // several threads may share a fixed body
+    bodies[body].velocity += yields[body].inverse_mass * impulse;
+    bodies[body].spin += yields[body].inverse_inertia * cross(arm, impulse);
+  }
+};
+
+// The soft pass corrects errors of position; after the move, the relaxing pass takes back the
+// velocity that doing so added.
+enum class Pass : std::uint8_t { soft, relax };
+
+}  // namespace taut

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// The rigid parts of a world's state.
+
+struct BodyState {
+  Vec3 position{0};  // of the centre of mass
+  Quat orientation{1, 0, 0, 0};
+  Vec3 velocity{0};
+  Vec3 spin{0};           // rad/s, in the world's axes
+  double still_time = 0;  // s that it has been nearly at rest
+  bool asleep = false;
+};
+
+struct JointState {
+  std::array<double, 18> impulses{};  // the last substep's, to start the next from
+  Vec3 force{0};                      // N on body a, the mean over the last step. Only a result.
+  bool broken = false;
+};
+
+struct TieState {
+  Vec3 force{0};  // N on the particle, the mean over the last step. Only a result.
+  bool broken = false;
+};
+
+// What a pair that touches carries to the next step, so that a stack need not find its forces anew.
+struct ContactMemory {
+  struct Point {
+    std::uint32_t feature = 0;
+    double push = 0;  // N
+    Vec3 anchor{0};   // in a's own axes
+  };
+
+  Index a = 0;     // a body
+  Index b = 0;     // a body, or past the bodies: a wall, then a terrain
+  Index part = 0;  // tells apart several manifolds of one pair
+  Index count = 0;
+  std::array<Point, 4> points{};
+  Vec3 friction{0};  // N on a
+  double twist = 0;  // N·m on a, about the normal
+};
+
+}  // namespace taut

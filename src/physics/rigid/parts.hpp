@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// The rigid parts of a world's topology.
+
+struct Hull;  // collision/hull.hpp
+
+enum class ShapeKind : std::uint8_t { sphere, box, capsule, cylinder, hull };
+
+// In its body's own axes, which are its principal axes, about its centre of mass.
+struct Shape {
+  ShapeKind kind = ShapeKind::sphere;
+  double radius = 0;                 // sphere, capsule, cylinder
+  double half_length = 0;            // of the straight part of a capsule or cylinder, along y
+  Vec3 half_size{0};                 // box
+  std::shared_ptr<const Hull> hull;  // hull
+};
+
+struct Pose {
+  Vec3 position{0};
+  Quat orientation{1, 0, 0, 0};
+};
+
+struct Body {
+  Shape shape;
+  double mass = 1;  // kg
+  Vec3 inertia{1};  // kg·m², about its own axes
+  Pose built;       // where it starts
+  Surface surface;
+  Index object = 0;
+  bool fixed = false;
+};
+
+enum class JointKind : std::uint8_t { ball, hinge, slider, distance, fixed, wheel };
+
+// A range of one coordinate of a joint, in rad or m, measured from the starting pose.
+struct JointLimits {
+  double low = -infinity;
+  double high = infinity;
+};
+
+// Draws a coordinate toward `rest`. In N/m and N·s/m, or N·m/rad and N·m·s/rad.
+struct JointSpring {
+  double stiffness = 0;
+  double damping = 0;
+  double rest = 0;
+};
+
+// Drives a coordinate at `speed` (rad/s or m/s) with at most `effort` (N·m or N).
+struct JointMotor {
+  double speed = 0;
+  double effort = 0;
+};
+
+// Holds body a against body b. Each carries a frame, whose x is the joint's axis; the two start
+// out alike, but for a distance joint's ends. Coordinates are those of a against b.
+struct Joint {
+  JointKind kind = JointKind::ball;
+  Index a = 0;
+  Index b = no_index;  // no_index: the world
+  Pose frame_a;        // in a's own axes
+  Pose frame_b;
+  Index object = 0;
+  // On a hinge's angle, a slider's or wheel's travel, a distance joint's length, or a ball's twist.
+  // A ball's spring draws its whole orientation back. A wheel's motor drives its spin.
+  JointLimits limits;
+  JointSpring spring;
+  JointMotor motor;
+  double cone = infinity;   // rad that a ball's axis may swing from `cone_axis`
+  Vec3 cone_axis{1, 0, 0};  // in b's frame
+  double length = 0;        // m, of a distance joint at the start
+  double steering = 0;      // rad that a wheel's axle is turned about its travel, the frame's y
+  double friction = 0;      // N·m or N against any free motion
+  double break_force = infinity;  // N
+  Index twin = no_index;          // the wheel joint on the other end of one solid axle
+};
+
+// Joins a particle to a point of a body, or to another particle.
+struct Tie {
+  Index particle = 0;
+  Index body = no_index;
+  Index other_particle = no_index;
+  Vec3 point{0};  // in the body's own axes; or from the other particle to this one
+  Index object = 0;
+  double break_force = infinity;  // N
+};
+
+// Fixed ground: a square grid of heights about the origin, solid below. Each cell is split from its
+// lowest x and z to its highest.
+struct Terrain {
+  double size = 0;                                     // m a side
+  Index cells = 0;                                     // a side
+  std::shared_ptr<const std::vector<double>> heights;  // (cells + 1)², with x running fastest
+  Surface surface;
+  Index object = 0;
+};
+
+}  // namespace taut
