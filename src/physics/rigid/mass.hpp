@@ -1,0 +1,22 @@
+#pragma once
+
+#include "physics/collision/hull.hpp"
+#include "physics/rigid/parts.hpp"
+
+namespace taut {
+
+double volume_of(const Shape& shape);  // m³
+
+// kg·m² about the shape's own axes, for a uniform density.
+Vec3 inertia_of(const Shape& shape, double mass);
+
+// A hull as a body needs it: about its centre of mass, along its principal axes.
+struct CentredHull {
+  Shape shape;
+  Pose pose;  // of the new axes in the old
+};
+
+// Turns the axes as little as it can, so a hull that is already along them stays so.
+CentredHull centre_hull(Hull hull);
+
+}  // namespace taut
