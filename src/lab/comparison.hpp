@@ -79,7 +79,7 @@ class Comparison {
   // Leaves two panes: the default solver, and Verlet beside it.
   void compare_with_verlet();
 
-  // Starts or ends a particle's trail in every pane.
+  // Starts or ends a particle's trail in every pane, or with Trails::of_body(), a body's.
   void set_trail(Index particle, bool shown, std::size_t source = 0);
   void clear_trails();
   // See History::favour(). The objects in the plots are favoured already.

@@ -141,7 +141,8 @@ Pane Comparison::branch(std::size_t source, const PaneSpec& spec) const {
   Pane pane(std::move(sandbox), share);
   pane.first_energy_ = parent.first_energy_;
   for (const Index particle : parent.trails().particles()) {
-    pane.set_trail(counterpart(particle, parent.sandbox(), pane.sandbox()), true);
+    const bool body = Trails::body_of(particle) != no_index;
+    pane.set_trail(body ? particle : counterpart(particle, parent.sandbox(), pane.sandbox()), true);
   }
   return pane;
 }
@@ -214,9 +215,11 @@ void Comparison::compare_with_verlet() {
 }
 
 void Comparison::set_trail(Index particle, bool shown, std::size_t source) {
-  check_particle(particle, panes_[source]);
+  const bool body = Trails::body_of(particle) != no_index;
+  if (!body) check_particle(particle, panes_[source]);
   for (Pane& pane : panes_) {
-    pane.set_trail(counterpart(particle, panes_[source].sandbox(), pane.sandbox()), shown);
+    pane.set_trail(
+        body ? particle : counterpart(particle, panes_[source].sandbox(), pane.sandbox()), shown);
   }
 }
 

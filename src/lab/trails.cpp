@@ -3,9 +3,18 @@
 #include <algorithm>
 
 namespace taut {
+namespace {
+
+const Vec3* place_of(Index followed, const State& now) {
+  const Index body = Trails::body_of(followed);
+  if (body < now.bodies.size()) return &now.bodies[body].position;
+  return followed < now.position.size() ? &now.position[followed] : nullptr;
+}
+
+}  // namespace
 
 void Trails::follow(Index particle, const State& now) {
-  if (follows(particle) || particle >= now.position.size()) return;
+  if (follows(particle) || place_of(particle, now) == nullptr) return;
   if (trails_.size() == max_trails) trails_.erase(trails_.begin());
   trails_.push_back({particle, {}});
   record(now);
@@ -29,14 +38,15 @@ std::vector<Index> Trails::particles() const {
 void Trails::record(const State& now) {
   const std::int64_t step = now.clock.steps;
   for (auto& [particle, points] : trails_) {
-    if (particle >= now.position.size()) continue;
+    const Vec3* place = place_of(particle, now);
+    if (place == nullptr) continue;
     // Replaying from before the trail began: it starts over, so as to show at once.
     if (!points.empty() && step < points.front().step) points.clear();
     if (!points.empty() && step <= points.back().step) continue;
     // After a jump forward, a straight line would bridge what was never seen.
     if (!points.empty() && step > points.back().step + 1) points.clear();
     if (points.size() == max_points) points.pop_front();
-    points.push_back({step, now.clock.time(), now.position[particle]});
+    points.push_back({step, now.clock.time(), *place});
   }
 }
 

@@ -8,11 +8,17 @@
 
 namespace taut {
 
-// Where chosen particles have lately been.
+// Where chosen particles have lately been. For a body, pass of_body() in place of a particle.
 class Trails {
  public:
   static constexpr std::size_t max_trails = 64;
   static constexpr std::size_t max_points = 4096;  // in each
+
+  static constexpr Index of_body(Index body) { return body + first_body; }
+  // The body that of_body() was given; no_index for a particle.
+  static constexpr Index body_of(Index followed) {
+    return followed >= first_body ? followed - first_body : no_index;
+  }
 
   // Past `max_trails`, the oldest trail gives way.
   void follow(Index particle, const State& now);
@@ -28,6 +34,8 @@ class Trails {
   [[nodiscard]] std::vector<Vec3> path(Index particle, const Clock& now, double seconds) const;
 
  private:
+  static constexpr Index first_body = Index{1} << 31;
+
   struct Point {
     std::int64_t step = 0;
     double time = 0;

@@ -6,11 +6,13 @@
 
 namespace taut {
 
-// An object, and perhaps one particle or link of it. Indices that the world lacks are ignored.
+// An object, and perhaps one particle, link or body of it. Indices that the world lacks are
+// ignored.
 struct Focus {
   Index object = no_index;
   Index particle = no_index;
   Index link = no_index;
+  Index body = no_index;
 
   bool operator==(const Focus&) const = default;
 };
@@ -29,7 +31,7 @@ struct Ruler {
 struct Annotations {
   Focus hovered;
   Focus selected;
-  bool forces = true;  // labelled arrows on the selected particle or link
+  bool forces = true;  // labelled arrows on the selected particle, link or body
   std::optional<Ruler> ruler;
 };
 

@@ -11,7 +11,7 @@
 namespace taut {
 namespace {
 
-std::vector<Figure> figures_of(const PaneStats& stats) {
+std::vector<Statistic> figures_of(const PaneStats& stats) {
   const double percent = 100 * stats.stretch;
   return {{format_quantity(1000 * stats.step_seconds, "ms"), "per step"},
           {std::abs(percent) < 0.001 ? "< 0.001%" : format_quantity(percent, "%"), "stretch"},
@@ -32,7 +32,7 @@ void describe(const Comparison& comparison, std::size_t index, const View& view,
   const Pane& pane = comparison.pane(index);
   const bool several = comparison.size() > 1;
   frame.label = several ? comparison.label(index) : "";
-  frame.figures = several ? figures_of(pane.stats()) : std::vector<Figure>{};
+  frame.figures = several ? figures_of(pane.stats()) : std::vector<Statistic>{};
   frame.energy = view.energy_bars ? energy_of(pane) : std::vector<EnergyBar>{};
   const std::optional<BlowUp>& blow_up = pane.blow_up();
   frame.note = blow_up ? blow_up->message() : "";
@@ -97,6 +97,7 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   const double trail_seconds = frame_.view.trails > 0 ? frame_.view.trails : default_trail_seconds;
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     const Pane& pane = comparison.pane(i);
+    frame_.panes[i].camera = camera;
     const Subject subject{
         pane.world(),
         positions_between(pane.sandbox(), comparison.blend(i, extras.blend), positions_),

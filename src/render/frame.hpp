@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "render/annotations.hpp"
 #include "render/camera.hpp"
+#include "render/chase.hpp"
 #include "render/draw_list.hpp"
 #include "render/scales.hpp"
 #include "render/view.hpp"
@@ -13,21 +15,23 @@
 namespace taut {
 
 class Comparison;
+class MeshStore;
 
 struct EnergyBar {
   std::string label;
   double joules = 0;
 };
 
-struct Figure {
+struct Statistic {
   std::string value;    // "0.31 ms"
   std::string caption;  // "per step"
 };
 
 struct PaneFrame {
+  Camera camera;  // the frame's, but moved by `view.follow`: the one to use for the mouse
   DrawList list;
-  std::string label;            // empty for a single pane
-  std::vector<Figure> figures;  // none for a single pane, whose pictures then repeat exactly
+  std::string label;               // empty for a single pane
+  std::vector<Statistic> figures;  // none for a single pane, whose pictures then repeat exactly
   std::vector<EnergyBar> energy;
   std::string note;  // why it has stopped
 };
@@ -62,7 +66,10 @@ class Composer {
  private:
   Frame frame_;
   Scaler scaler_;
+  std::vector<Chase> chases_;  // for each pane
+  std::shared_ptr<MeshStore> meshes_;
   std::vector<Vec3> positions_;
+  std::vector<Pose> poses_;
 };
 
 }  // namespace taut

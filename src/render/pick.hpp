@@ -10,12 +10,12 @@ namespace taut {
 
 // What is under a pixel.
 struct Pick {
-  enum class Part : std::uint8_t { particle, link, triangle };
+  enum class Part : std::uint8_t { particle, link, triangle, body };
 
   Part part = Part::particle;
-  Grip grip;
+  Grip grip;  // of a body: its `body` and `point`
   Index object = 0;
-  Index particle = 0;     // the one picked, or else the nearest of the grip's
+  Index particle = 0;     // the one picked, or else the nearest of the grip's; no_index on a body
   Index link = no_index;  // only if a link was picked
   Vec3 point{0};          // where the grip is
   double depth = 0;       // of that point; see Lens::unproject()
@@ -23,7 +23,7 @@ struct Pick {
 
 // Finds the part under a pixel, or within `reach` pixels of it. Surfaces hide what is behind them;
 // a particle wins over its links, and a link over its triangles. The inside of a ring counts as its
-// nearest link.
+// nearest link. Fixed bodies can be picked too; terrain and planes cannot.
 std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, double reach = 10);
 
 }  // namespace taut

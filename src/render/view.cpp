@@ -19,6 +19,9 @@ View read_view(const Settings& view) {
           .points = view.flag("points"),
           .lines = view.flag("lines"),
           .surfaces = view.flag("surfaces"),
+          .skin = view.flag("skin"),
+          .skeleton = view.flag("skeleton"),
+          .joints = view.flag("joints"),
           .shadows = view.flag("shadows"),
           .grid = view.flag("grid"),
           .pressure_arrows = view.flag("pressure_arrows"),
@@ -30,7 +33,8 @@ View read_view(const Settings& view) {
           .coloring = static_cast<Coloring>(view.choice("color")),
           .palette = static_cast<Palette>(view.choice("palette")),
           .color_min = number_if_set(view, "color_min"),
-          .color_max = number_if_set(view, "color_max")};
+          .color_max = number_if_set(view, "color_max"),
+          .follow = view.has("follow") ? view.text("follow") : ""};
 }
 
 Camera read_camera(const Settings& view, const World& world) {

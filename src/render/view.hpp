@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "physics/world.hpp"
@@ -20,6 +21,9 @@ struct View {
   bool points = true;
   bool lines = true;
   bool surfaces = true;
+  bool skin = true;
+  bool skeleton = false;
+  bool joints = true;
   bool shadows = true;
   bool grid = true;
   bool pressure_arrows = false;
@@ -32,6 +36,7 @@ struct View {
   Palette palette = Palette::safe;
   std::optional<double> color_min;  // in the legend's unit
   std::optional<double> color_max;
+  std::string follow;  // the name of an object, or empty
 };
 
 View read_view(const Settings& view);

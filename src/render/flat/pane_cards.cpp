@@ -29,7 +29,7 @@ Rect paint_header(Canvas& canvas, const PaneFrame& content, Color color, const S
   canvas.disc(at + Vec2(4, 0), 4, color);
   canvas.text(at + Vec2(swatch, 0), label, title_font, style.text);
   if (!with_figures) return card;
-  for (const Figure& figure : content.figures) {
+  for (const Statistic& figure : content.figures) {
     canvas.text(at + Vec2(0, 23), figure.value, column < 66 ? small_font : body_font, style.text);
     canvas.text(at + Vec2(0, 39), figure.caption, small_font, style.muted);
     at.x += column;
