@@ -1,0 +1,25 @@
+#include <cmath>
+#include <numbers>
+
+#include "physics/rigid/joints/kinds.hpp"
+
+namespace taut {
+
+// A hinge holds a point, and keeps the two axes x in line. The small turn that has parted them is
+// x_b × x_a, whose components along b's y and z change with the spin about those.
+//
+// The pose gives the angle only up to whole turns. Taking the value nearest the last one counts
+// them, so a limit or a wound spring may lie many turns away.
+void describe_hinge(const Joint& joint, const JointFrames& frames, double& angle, JointRows& rows) {
+  hold_origins(frames, rows);
+  const Vec3 tilt = cross(frames.axes_b[0], frames.axes_a[0]);
+  rows.hold(JointFrames::about(frames.axes_b[1], dot(tilt, frames.axes_b[1])));
+  rows.hold(JointFrames::about(frames.axes_b[2], dot(tilt, frames.axes_b[2])));
+
+  constexpr double whole_turn = 2 * std::numbers::pi;
+  const double twist = twist_of(frames.turn);
+  angle = twist + whole_turn * std::round((angle - twist) / whole_turn);
+  drive(joint, JointFrames::about(frames.axes_b[0], angle), rows);
+}
+
+}  // namespace taut
