@@ -67,7 +67,8 @@ CLI::Option* add_scene(CLI::App& app, SceneOptions& scene) {
 void add_panes(CLI::App& app, SceneOptions& scene) {
   CLI::Option* pane = add_repeatable(app, "--pane", "PATH=VALUE,...", scene.panes,
                                      "A pane of a comparison, with its own settings (up to 4)");
-  app.add_flag("--compare", scene.beside_verlet, "Put the default solver beside Verlet")
+  app.add_flag("--compare", scene.compare,
+               "Put the default solver beside Verlet; for bodies, one substep")
       ->excludes(pane);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "lab/variants.hpp"
 #include "lab/variation.hpp"
+#include "scene/build.hpp"
 #include "scene/fault.hpp"
 #include "scene/paths.hpp"
 #include "scene/presets.hpp"
@@ -35,7 +36,8 @@ void replace_panes(Scene& scene, const SceneOptions& options) {
   if (options.panes.size() > max_panes) {
     throw InputError(fmt::format("--pane: a comparison has at most {} panes", max_panes));
   }
-  scene.compare = options.beside_verlet ? default_beside_verlet() : std::vector<PaneSpec>{};
+  scene.compare.clear();
+  if (options.compare) scene.compare = default_panes(build_world(scene));
   if (options.panes.size() == 1) scene.compare.emplace_back();  // the scene as it is
   try {
     for (const std::string& text : options.panes) scene.compare.push_back(parse_pane(text, scene));
@@ -60,7 +62,7 @@ Scene open_scene(const SceneOptions& options) {
   } catch (const Fault& fault) {
     throw InputError(fmt::format("{}: --set {}", scene.source, fault.what()));
   }
-  if (options.beside_verlet || !options.panes.empty()) replace_panes(scene, options);
+  if (options.compare || !options.panes.empty()) replace_panes(scene, options);
 
   for (const std::string& path : paths) {
     const auto has_its_own = [&](const PaneSpec& spec) { return spec_overrides(spec, path); };

@@ -12,7 +12,7 @@ struct SceneOptions {
   std::string name;                  // a preset or a file
   std::vector<std::string> changes;  // --set
   std::vector<std::string> panes;    // --pane
-  bool beside_verlet = false;        // --compare
+  bool compare = false;              // --compare
 };
 
 // Throws InputError.

@@ -36,6 +36,9 @@ Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures)
                      {"hash", fmt::format("{:016x}", hash_motion(world.state))},
                      {"particles", static_cast<double>(world.topology->particles.size())},
                      {"links", static_cast<double>(world.topology->links.size())},
+                     {"bodies", static_cast<double>(world.topology->bodies.size())},
+                     {"asleep", static_cast<double>(
+                                    std::ranges::count_if(world.state.bodies, &BodyState::asleep))},
                      {"energy", reading[Quantity::energy]},
                      {"stretch", reading[Quantity::stretch]},
                      {"worst_stretch", reading[Quantity::worst_stretch]}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -38,8 +39,9 @@ class Trial {
     taut::step(world_);
     seconds_.push_back(wall_clock() - before);
     spent_ += seconds_.back();
-    blew_up_ = find_blown_up_particle(world_.state).has_value();
-    if (!blew_up_) stretches_.push_back(take_readings(world_).world[Quantity::stretch]);
+    const Reading reading = take_readings(world_).world;
+    blew_up_ = find_blown_up_particle(world_.state) || !std::isfinite(reading[Quantity::energy]);
+    if (!blew_up_) stretches_.push_back(reading[Quantity::stretch]);
   }
 
   [[nodiscard]] bool blew_up() const { return blew_up_; }
@@ -171,9 +173,19 @@ struct Balancer::Work {
   }
 };
 
+std::string_view why_not_balance(const Comparison& comparison, BalanceGoal goal) {
+  if (goal == BalanceGoal::equal_stretch && comparison.pane(0).world().topology->links.empty()) {
+    return "Equal stretch needs links, and this scene has none. Try equal time.";
+  }
+  return {};
+}
+
 Balancer::Balancer(const Comparison& comparison, BalanceGoal goal, std::size_t reference,
                    double max_seconds)
     : work_(std::make_unique<Work>(Work{goal, reference, max_seconds, comparison.timestep()})) {
+  if (const std::string_view why = why_not_balance(comparison, goal); !why.empty()) {
+    throw InputError(std::string(why));
+  }
   work_->order.push_back(reference);
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     const Pane& pane = comparison.pane(i);

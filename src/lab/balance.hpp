@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lab/comparison.hpp"
@@ -19,6 +20,9 @@ struct BalancedPane {
   std::string note;  // if not reached, a sentence that says why
 };
 
+// Why the goal means nothing for this scene; empty if it does.
+std::string_view why_not_balance(const Comparison& comparison, BalanceGoal goal);
+
 // Finds for each pane the substeps that give it the time per step, or the stretch, of a reference
 // pane. It tries them on copies, so the comparison may run on meanwhile.
 //
@@ -27,6 +31,7 @@ struct BalancedPane {
 class Balancer {
  public:
   // After about `max_seconds` of work it settles for the best that it has found.
+  // Throws InputError with why_not_balance().
   Balancer(const Comparison& comparison, BalanceGoal goal, std::size_t reference = 0,
            double max_seconds = 8);
   Balancer(Balancer&& other) noexcept;

@@ -76,7 +76,7 @@ class Comparison {
   void add_pane(const PaneSpec& spec);
   // A last pane's changes become the scene's own. The only pane cannot be removed.
   void remove_pane(std::size_t pane);
-  // Leaves two panes: the default solver, and Verlet beside it.
+  // Leaves the two panes of default_panes().
   void compare_with_verlet();
 
   // Starts or ends a particle's trail in every pane, or with Trails::of_body(), a body's.

@@ -26,11 +26,29 @@ void check_particle(Index particle, const Pane& pane) {
   }
 }
 
+void check_body(Index body, const Pane& pane) {
+  if (body >= pane.world().state.bodies.size()) {
+    throw InputError(fmt::format("there is no body {}", body));
+  }
+}
+
+// No setting changes how many bodies an object has, so all panes number them alike.
+Grip counterpart_grip(const Grip& grip, const Pane& from, const Pane& to) {
+  if (grip.body != no_index) {
+    check_body(grip.body, from);
+    return grip;
+  }
+  for (int slot = 0; slot < 3; ++slot) check_particle(grip.particles[slot], from);
+  return counterpart(grip, from.sandbox(), to.sandbox());
+}
+
 Command counterpart_command(const Command& command, const Pane& from, const Pane& to) {
   if (&from == &to) return command;
   if (const auto* grab = std::get_if<Grab>(&command)) {
-    for (int slot = 0; slot < 3; ++slot) check_particle(grab->grip.particles[slot], from);
-    return Grab{counterpart(grab->grip, from.sandbox(), to.sandbox())};
+    return Grab{counterpart_grip(grab->grip, from, to)};
+  }
+  if (const auto* push = std::get_if<Push>(&command)) {
+    return Push{counterpart_grip(push->grip, from, to), push->impulse};
   }
   if (const auto* pin = std::get_if<Pin>(&command)) {
     check_particle(pin->particle, from);
@@ -206,7 +224,7 @@ void Comparison::remove_pane(std::size_t pane) {
 void Comparison::compare_with_verlet() {
   const std::size_t source = first_running().value_or(0);
   Scene shared = log_.present();
-  shared.compare = default_beside_verlet();
+  shared.compare = default_panes(panes_[source].world());
   std::vector<Pane> pair;
   pair.reserve(max_panes);
   for (const PaneSpec& each : shared.compare) pair.push_back(branch(source, each));

@@ -16,22 +16,33 @@ namespace {
 using enum Quantity;
 
 constexpr std::array<Measure, quantity_count> declarations{{
-    {energy, "energy", "Total energy", "J", Needs::particles,
+    {energy, "energy", "Total energy", "J", Needs::mass,
      "Kinetic, gravitational, elastic and gas energy together."},
-    {kinetic, "kinetic", "Kinetic energy", "J", Needs::particles, "The sum of m·v²/2."},
-    {gravitational, "gravitational", "Gravitational energy", "J", Needs::particles,
+    {kinetic, "kinetic", "Kinetic energy", "J", Needs::mass,
+     "The sum of m·v²/2, and of the bodies' ω·I·ω/2."},
+    {rotational, "rotational", "Rotational energy", "J", Needs::bodies,
+     "The part of the kinetic energy that is in the bodies' spin."},
+    {gravitational, "gravitational", "Gravitational energy", "J", Needs::mass,
      "The sum of m·g·height, zero at the origin."},
-    {elastic, "elastic", "Elastic energy", "J", Needs::links,
-     "The sum of k·extension²/2. A rigid link holds none."},
+    {elastic, "elastic", "Elastic energy", "J", Needs::springs,
+     "The sum of k·extension²/2 over links and the springs of joints. A rigid link holds none."},
     {gas, "gas", "Gas energy", "J", Needs::gas,
      "The work done in squeezing the gas. Only its changes have a meaning."},
-    {momentum, "momentum", "Momentum", "kg·m/s", Needs::particles, "The size of the sum of m·v."},
-    {momentum_x, "momentum_x", "Momentum along x", "kg·m/s", Needs::particles,
+    {momentum, "momentum", "Momentum", "kg·m/s", Needs::mass, "The size of the sum of m·v."},
+    {momentum_x, "momentum_x", "Momentum along x", "kg·m/s", Needs::mass,
      "The x part of the sum of m·v."},
-    {momentum_y, "momentum_y", "Momentum along y", "kg·m/s", Needs::particles,
+    {momentum_y, "momentum_y", "Momentum along y", "kg·m/s", Needs::mass,
      "The y part of the sum of m·v."},
-    {momentum_z, "momentum_z", "Momentum along z", "kg·m/s", Needs::particles,
+    {momentum_z, "momentum_z", "Momentum along z", "kg·m/s", Needs::mass,
      "The z part of the sum of m·v."},
+    {angular_momentum, "angular_momentum", "Angular momentum", "kg·m²/s", Needs::mass,
+     "The size of the sum of r × m·v and I·ω, about the centre of mass."},
+    {angular_momentum_x, "angular_momentum_x", "Angular momentum about x", "kg·m²/s", Needs::mass,
+     "Its part about the world's x."},
+    {angular_momentum_y, "angular_momentum_y", "Angular momentum about y", "kg·m²/s", Needs::mass,
+     "Its part about the world's y."},
+    {angular_momentum_z, "angular_momentum_z", "Angular momentum about z", "kg·m²/s", Needs::mass,
+     "Its part about the world's z."},
     {length, "length", "Length", "m", Needs::links, "The lengths of all links, added up."},
     {stretch, "stretch", "Mean stretch", "", Needs::links,
      "The mean over the links of extension over rest length. A squeezed link counts as 0."},
@@ -39,23 +50,42 @@ constexpr std::array<Measure, quantity_count> declarations{{
      "Extension over rest length of the most stretched link."},
     {tension, "tension", "Largest tension", "N", Needs::links,
      "The pull in the most loaded link, as a mean over the last step."},
+    {force, "force", "Joint force", "N", Needs::joints,
+     "The force in the most loaded joint or tie, as a mean over the last step."},
     {volume, "volume", "Volume", "m³", Needs::enclosure, "What a closed surface holds."},
     {area, "area", "Area", "m²", Needs::surface,
      "The area inside a ring, or that of an object's triangles."},
     {pressure, "pressure", "Pressure", "Pa", Needs::gas,
      "That of the gas, above the outside. In a ring it is in N/m."},
-    {height, "height", "Height", "m", Needs::particles, "The y of the centre of mass."},
-    {x, "x", "Position along x", "m", Needs::particles, "The x of the centre of mass."},
-    {z, "z", "Position along z", "m", Needs::particles, "The z of the centre of mass."},
-    {speed, "speed", "Top speed", "m/s", Needs::particles, "That of the fastest particle."},
+    {height, "height", "Height", "m", Needs::mass, "The y of the centre of mass."},
+    {x, "x", "Position along x", "m", Needs::mass, "The x of the centre of mass."},
+    {z, "z", "Position along z", "m", Needs::mass, "The z of the centre of mass."},
+    {speed, "speed", "Top speed", "m/s", Needs::mass,
+     "That of the fastest particle, or body's centre."},
+    {spin, "spin", "Top spin", "rad/s", Needs::bodies, "That of the body that turns fastest."},
+    {spin_x, "spin_x", "Spin about its own x", "rad/s", Needs::own_axes,
+     "The spin of the object's first body about its own x."},
+    {spin_y, "spin_y", "Spin about its own y", "rad/s", Needs::own_axes,
+     "The spin of the object's first body about its own y."},
+    {spin_z, "spin_z", "Spin about its own z", "rad/s", Needs::own_axes,
+     "The spin of the object's first body about its own z."},
     {step_time, "step_time", "Step time", "s", Needs::world,
      "The wall-clock time that the last step took. It differs from run to run."},
 }};
 
-bool has(const Object& object, Needs needs) {
+bool has(const Topology& topology, Index index, Needs needs) {
+  const Object& object = topology.objects[index];
   switch (needs) {
-    case Needs::particles:
-      return !object.particles.empty();
+    case Needs::mass:
+      return !object.particles.empty() || !object.bodies.empty();
+    case Needs::bodies:
+    case Needs::own_axes:
+      return !object.bodies.empty();
+    case Needs::springs:
+      return !object.links.empty() || !object.joints.empty();
+    case Needs::joints:
+      return !object.joints.empty() ||
+             std::ranges::find(topology.ties, index, &Tie::object) != topology.ties.end();
     case Needs::links:
       return !object.links.empty();
     case Needs::gas:
@@ -71,20 +101,22 @@ bool has(const Object& object, Needs needs) {
 }
 
 bool applies(const Topology& topology, Index object, const Measure& measure) {
-  if (object != whole_world) return has(topology.objects[object], measure.needs);
+  if (object != whole_world) return has(topology, object, measure.needs);
   if (measure.quantity == pressure) return false;  // pressures do not add up
-  if (measure.needs == Needs::world || measure.needs == Needs::particles) return true;
-  return std::ranges::any_of(topology.objects,
-                             [&](const Object& each) { return has(each, measure.needs); });
+  if (measure.needs == Needs::own_axes) return false;
+  if (measure.needs == Needs::joints) return !topology.joints.empty() || !topology.ties.empty();
+  if (measure.needs == Needs::world || measure.needs == Needs::mass) return true;
+  for (Index each = 0; each < topology.objects.size(); ++each) {
+    if (has(topology, each, measure.needs)) return true;
+  }
+  return false;
 }
 
 Index find_owner(const Topology& topology, std::string_view name, std::string_view path) {
   if (name == "world") return whole_world;
   if (const auto object = find_object(topology, name)) return *object;
   std::vector<std::string_view> names{"world"};
-  for (const Object& object : topology.objects) {
-    if (!object.particles.empty()) names.emplace_back(object.name);
-  }
+  for (const Object& object : topology.objects) names.emplace_back(object.name);
   throw InputError(
       fmt::format(R"({}: no object is called "{}"; {})", path, name, suggest(name, names)));
 }
@@ -157,6 +189,7 @@ std::vector<MeasureId> measures_of(const Topology& topology, Index object) {
 std::vector<MeasureId> reproducible_measures(const Topology& topology) {
   std::vector<MeasureId> ids = measures_of(topology, whole_world);
   std::erase(ids, MeasureId{whole_world, step_time});
+  if (topology.objects.size() > max_csv_objects) return ids;
   for (Index object = 0; object < topology.objects.size(); ++object) {
     const std::vector<MeasureId> own = measures_of(topology, object);
     ids.insert(ids.end(), own.begin(), own.end());

@@ -14,6 +14,7 @@ namespace taut {
 enum class Quantity : std::uint8_t {
   energy,
   kinetic,
+  rotational,
   gravitational,
   elastic,
   gas,
@@ -21,10 +22,15 @@ enum class Quantity : std::uint8_t {
   momentum_x,
   momentum_y,
   momentum_z,
+  angular_momentum,
+  angular_momentum_x,
+  angular_momentum_y,
+  angular_momentum_z,
   length,
   stretch,
   worst_stretch,
   tension,
+  force,
   volume,
   area,
   pressure,
@@ -32,12 +38,27 @@ enum class Quantity : std::uint8_t {
   x,
   z,
   speed,
+  spin,
+  spin_x,
+  spin_y,
+  spin_z,
   step_time,
 };
 inline constexpr std::size_t quantity_count = static_cast<std::size_t>(Quantity::step_time) + 1;
 
 // What must be there for a measure to mean anything.
-enum class Needs : std::uint8_t { particles, links, gas, enclosure, surface, world };
+enum class Needs : std::uint8_t {
+  mass,  // particles or bodies
+  bodies,
+  own_axes,  // an object of bodies, and not the world
+  links,
+  springs,  // links or joints
+  joints,   // joints or ties
+  gas,
+  enclosure,
+  surface,
+  world,
+};
 
 // The one declaration of a measure. Paths, plots, CSV columns and sweeps all come from it.
 struct Measure {
@@ -45,7 +66,7 @@ struct Measure {
   std::string_view key;
   std::string_view label;
   std::string_view unit;  // SI; empty for a ratio, which reads best as a percentage
-  Needs needs = Needs::particles;
+  Needs needs = Needs::mass;
   std::string_view help;
 };
 
@@ -81,7 +102,8 @@ std::string_view measure_unit(const Topology& topology, MeasureId id);
 std::vector<MeasureId> measures_of(const Topology& topology, Index object);
 
 // The default CSV columns: all of the world's, then all of each object's, but for the step time,
-// which alone would differ between two runs of one scene.
+// which alone would differ between two runs of one scene. Past `max_csv_objects`, the world's only.
+inline constexpr std::size_t max_csv_objects = 100;
 std::vector<MeasureId> reproducible_measures(const Topology& topology);
 
 // Throws InputError, naming the scene's file, if a plot names an unknown measure.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
+#include "lab/joint_energy.hpp"
 #include "physics/parallel.hpp"
 #include "physics/queries.hpp"
 
@@ -15,7 +17,11 @@ struct Sums {
   double mass = 0;
   Vec3 moment{0};  // Σ m·x
   Vec3 momentum{0};
+  Vec3 angular_momentum{0};  // about the origin
   double kinetic = 0;
+  double rotational = 0;
+  double top_spin_squared = 0;
+  double force = 0;
   double top_speed_squared = 0;
   double links = 0;
   double length = 0;
@@ -27,12 +33,27 @@ struct Sums {
   double volume = 0;
   double area = 0;
   double pressure = 0;  // an object's only
+  Vec3 own_spin{0};     // likewise
+
+  void add_mass(double more, const Vec3& position, const Vec3& velocity) {
+    const double speed_squared = length_squared(velocity);
+    mass += more;
+    moment += more * position;
+    momentum += more * velocity;
+    angular_momentum += more * cross(position, velocity);
+    kinetic += more * speed_squared / 2;
+    top_speed_squared = std::max(top_speed_squared, speed_squared);
+  }
 
   void add(const Sums& other) {
     mass += other.mass;
     moment += other.moment;
     momentum += other.momentum;
+    angular_momentum += other.angular_momentum;
     kinetic += other.kinetic;
+    rotational += other.rotational;
+    top_spin_squared = std::max(top_spin_squared, other.top_spin_squared);
+    force = std::max(force, other.force);
     top_speed_squared = std::max(top_speed_squared, other.top_speed_squared);
     links += other.links;
     length += other.length;
@@ -48,14 +69,33 @@ struct Sums {
 
 void add_particles(const World& world, const Object& object, Sums& sums) {
   for (const Index particle : object.particles) {
-    const double mass = world.topology->particles[particle].mass;
-    const Vec3& velocity = world.state.velocity[particle];
-    const double speed_squared = length_squared(velocity);
-    sums.mass += mass;
-    sums.moment += mass * world.state.position[particle];
-    sums.momentum += mass * velocity;
-    sums.kinetic += mass * speed_squared / 2;
-    sums.top_speed_squared = std::max(sums.top_speed_squared, speed_squared);
+    sums.add_mass(world.topology->particles[particle].mass, world.state.position[particle],
+                  world.state.velocity[particle]);
+  }
+}
+
+void add_bodies(const World& world, const Object& object, Sums& sums) {
+  for (const Index index : object.bodies) {
+    const Body& body = world.topology->bodies[index];
+    const BodyState& state = world.state.bodies[index];
+    sums.add_mass(body.mass, state.position, state.velocity);
+    const Vec3 own_spin = conjugate(state.orientation) * state.spin;
+    const Vec3 own_momentum = body.inertia * own_spin;
+    const double energy = dot(own_spin, own_momentum) / 2;
+    sums.angular_momentum += state.orientation * own_momentum;
+    sums.kinetic += energy;
+    sums.rotational += energy;
+    sums.top_spin_squared = std::max(sums.top_spin_squared, length_squared(state.spin));
+    if (index == object.bodies.front()) sums.own_spin = own_spin;
+  }
+}
+
+void add_joints(const World& world, const Object& object, Sums& sums) {
+  for (const Index index : object.joints) {
+    const JointState& state = world.state.joints[index];
+    if (state.broken) continue;
+    sums.elastic += spring_energy(world.topology->joints[index], world.state.bodies);
+    sums.force = std::max(sums.force, length(state.force));
   }
 }
 
@@ -106,7 +146,9 @@ void add_gas(const World& world, const Object& object, Sums& sums) {
 Sums sum_object(const World& world, const Object& object) {
   Sums sums;
   add_particles(world, object, sums);
+  add_bodies(world, object, sums);
   add_links(world, object, sums);
+  add_joints(world, object, sums);
   add_triangles(world, object, sums);
   add_gas(world, object, sums);
   return sums;
@@ -115,9 +157,11 @@ Sums sum_object(const World& world, const Object& object) {
 Reading to_reading(const Sums& sums, const Vec3& gravity) {
   const Vec3 centre = sums.mass > 0 ? sums.moment / sums.mass : Vec3{0};
   const double gravitational = -dot(gravity, sums.moment);
+  const Vec3 angular_momentum = sums.angular_momentum - cross(centre, sums.momentum);
   Reading reading;
   reading[Quantity::energy] = sums.kinetic + gravitational + sums.elastic + sums.gas;
   reading[Quantity::kinetic] = sums.kinetic;
+  reading[Quantity::rotational] = sums.rotational;
   reading[Quantity::gravitational] = gravitational;
   reading[Quantity::elastic] = sums.elastic;
   reading[Quantity::gas] = sums.gas;
@@ -125,10 +169,15 @@ Reading to_reading(const Sums& sums, const Vec3& gravity) {
   reading[Quantity::momentum_x] = sums.momentum.x;
   reading[Quantity::momentum_y] = sums.momentum.y;
   reading[Quantity::momentum_z] = sums.momentum.z;
+  reading[Quantity::angular_momentum] = length(angular_momentum);
+  reading[Quantity::angular_momentum_x] = angular_momentum.x;
+  reading[Quantity::angular_momentum_y] = angular_momentum.y;
+  reading[Quantity::angular_momentum_z] = angular_momentum.z;
   reading[Quantity::length] = sums.length;
   reading[Quantity::stretch] = sums.links > 0 ? sums.stretch / sums.links : 0;
   reading[Quantity::worst_stretch] = sums.worst_stretch;
   reading[Quantity::tension] = sums.tension;
+  reading[Quantity::force] = sums.force;
   reading[Quantity::volume] = sums.volume;
   reading[Quantity::area] = sums.area;
   reading[Quantity::pressure] = sums.pressure;
@@ -136,27 +185,49 @@ Reading to_reading(const Sums& sums, const Vec3& gravity) {
   reading[Quantity::x] = centre.x;
   reading[Quantity::z] = centre.z;
   reading[Quantity::speed] = std::sqrt(sums.top_speed_squared);
+  reading[Quantity::spin] = std::sqrt(sums.top_spin_squared);
+  reading[Quantity::spin_x] = sums.own_spin.x;
+  reading[Quantity::spin_y] = sums.own_spin.y;
+  reading[Quantity::spin_z] = sums.own_spin.z;
   return reading;
+}
+
+// A wall's mass is no part of the world's energy or centre of mass.
+bool is_scenery(const Topology& topology, const Object& object) {
+  return object.bodies.size() == 1 && topology.bodies[object.bodies.front()].fixed;
+}
+
+void add_ties(const World& world, Readings& readings) {
+  for (std::size_t i = 0; i < world.state.ties.size(); ++i) {
+    const double force = length(world.state.ties[i].force);
+    for (Reading* reading : {&readings.objects[world.topology->ties[i].object], &readings.world}) {
+      (*reading)[Quantity::force] = std::max((*reading)[Quantity::force], force);
+    }
+  }
 }
 
 }  // namespace
 
 Readings take_readings(const World& world, double step_seconds) {
-  constexpr std::size_t objects_for_a_thread = 64;
+  // Each block of objects has a total of its own, so the order of adding is always the same.
+  constexpr std::size_t block_size = 256;
   const std::vector<Object>& objects = world.topology->objects;
-  std::vector<Sums> sums(objects.size());
-  parallel_ranges(objects.size(), objects_for_a_thread, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) sums[i] = sum_object(world, objects[i]);
+  const Vec3& gravity = world.settings.gravity;
+  Readings readings;
+  readings.objects.resize(objects.size());
+  std::vector<Sums> blocks((objects.size() + block_size - 1) / block_size);
+  parallel_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin * block_size; i < std::min(end * block_size, objects.size()); ++i) {
+      const Sums sums = sum_object(world, objects[i]);
+      readings.objects[i] = to_reading(sums, gravity);
+      if (!is_scenery(*world.topology, objects[i])) blocks[i / block_size].add(sums);
+    }
   });
 
-  Readings readings;
-  readings.objects.reserve(objects.size());
   Sums total;
-  for (const Sums& each : sums) {
-    readings.objects.push_back(to_reading(each, world.settings.gravity));
-    total.add(each);
-  }
-  readings.world = to_reading(total, world.settings.gravity);
+  for (const Sums& block : blocks) total.add(block);
+  readings.world = to_reading(total, gravity);
+  add_ties(world, readings);
   readings.world[Quantity::step_time] = step_seconds;
   return readings;
 }

@@ -26,7 +26,7 @@ struct Readings {
   double operator[](MeasureId id) const { return of(id.object)[id.quantity]; }
 };
 
-// One pass over the particles, links and triangles. The bits do not depend on the thread count.
+// One pass over the parts of every object. The bits do not depend on the thread count.
 Readings take_readings(const World& world, double step_seconds = 0);
 
 }  // namespace taut

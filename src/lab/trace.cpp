@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <utility>
@@ -33,6 +34,26 @@ void append(std::string& out, const Vec3& vector) {
   append(out, std::array{vector.x, vector.y, vector.z});
 }
 
+void append(std::string& out, const Quat& turn) {
+  append(out, std::array{turn.w, turn.x, turn.y, turn.z});
+}
+
+// Two bodies by their numbers within their object, and where each has the joint, in its own axes.
+struct Hitch {
+  Index a = 0;
+  Index b = 0;
+  Vec3 in_a{0};
+  Vec3 in_b{0};
+};
+
+void append(std::string& out, const Hitch& hitch) {
+  fmt::format_to(std::back_inserter(out), FMT_COMPILE("[{},{},"), hitch.a, hitch.b);
+  append(out, hitch.in_a);
+  out += ',';
+  append(out, hitch.in_b);
+  out += ']';
+}
+
 // Writes `"key":[...],` with `item(index)` for each of the indices.
 template <typename Item>
 void append_list(std::string& out, std::string_view key, const std::vector<Index>& indices,
@@ -55,8 +76,8 @@ std::vector<Index> local_numbers(const Topology& topology) {
   return local;
 }
 
-std::string make_up(const Topology& topology, const Object& object,
-                    const std::vector<Index>& local) {
+std::string make_up_of_particles(const Topology& topology, const Object& object,
+                                 const std::vector<Index>& local) {
   std::string out;
   append_list(out, "mass", object.particles, [&](Index i) { return topology.particles[i].mass; });
   append_list(out, "links", object.links, [&](Index i) {
@@ -70,7 +91,29 @@ std::string make_up(const Topology& topology, const Object& object,
   return out;
 }
 
-void append_motion(std::string& out, const State& state, const Object& object) {
+std::string make_up_of_bodies(const Topology& topology, const Object& object) {
+  std::string out;
+  append_list(out, "mass", object.bodies, [&](Index i) { return topology.bodies[i].mass; });
+  append_list(out, "inertia", object.bodies, [&](Index i) { return topology.bodies[i].inertia; });
+  if (object.figure != Figure::ragdoll) return out;
+  const auto local = [&](Index body) {
+    return static_cast<Index>(std::ranges::find(object.bodies, body) - object.bodies.begin());
+  };
+  append_list(out, "joints", object.joints, [&](Index i) {
+    const Joint& joint = topology.joints[i];
+    return Hitch{local(joint.a), local(joint.b), joint.frame_a.position, joint.frame_b.position};
+  });
+  return out;
+}
+
+void append_body_motion(std::string& out, const State& state, const Object& object) {
+  append_list(out, "x", object.bodies, [&](Index i) { return state.bodies[i].position; });
+  append_list(out, "v", object.bodies, [&](Index i) { return state.bodies[i].velocity; });
+  append_list(out, "q", object.bodies, [&](Index i) { return state.bodies[i].orientation; });
+  append_list(out, "spin", object.bodies, [&](Index i) { return state.bodies[i].spin; });
+}
+
+void append_particle_motion(std::string& out, const State& state, const Object& object) {
   append_list(out, "x", object.particles, [&](Index i) { return state.position[i]; });
   append_list(out, "v", object.particles, [&](Index i) { return state.velocity[i]; });
   append_list(out, "tension", object.links,
@@ -90,12 +133,18 @@ std::string Trace::line(const World& world) {
   out += R"(,"objects":{)";
   for (std::size_t i = 0; i < topology.objects.size(); ++i) {
     const Object& object = topology.objects[i];
-    if (object.particles.empty()) continue;
+    const bool of_bodies = !object.bodies.empty();
+    if (!of_bodies && object.particles.empty()) continue;
     if (out.back() == '}') out += ',';
     out += json_string(object.name) + ":{";
-    append_motion(out, world.state, object);
+    if (of_bodies) {
+      append_body_motion(out, world.state, object);
+    } else {
+      append_particle_motion(out, world.state, object);
+    }
     if (changed) {
-      std::string present = make_up(topology, object, local);
+      std::string present = of_bodies ? make_up_of_bodies(topology, object)
+                                      : make_up_of_particles(topology, object, local);
       if (present != make_ups_[i]) out += present;
       make_ups_[i] = std::move(present);
     }

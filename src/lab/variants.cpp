@@ -73,7 +73,16 @@ Scene variant_of(const Scene& shared, std::size_t pane) {
   return scene;
 }
 
-std::vector<PaneSpec> default_beside_verlet() {
+bool is_all_bodies(const Topology& topology) {
+  return !topology.bodies.empty() && topology.links.empty();
+}
+
+std::vector<PaneSpec> default_panes(const World& world) {
+  if (is_all_bodies(*world.topology)) {
+    constexpr int few = 1;
+    const int other = world.settings.substeps > 2 * few ? few : WorldSettings{}.substeps;
+    return {{}, {"", {{"world.substeps", other}}}};
+  }
   return {{"", {{"world.solver", "xpbd"}}}, {"", {{"world.solver", "verlet"}}}};
 }
 

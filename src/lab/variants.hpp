@@ -14,7 +14,11 @@ namespace taut {
 // A scene that compares nothing is its own first variant. Throws InputError.
 Scene variant_of(const Scene& shared, std::size_t pane);
 
-std::vector<PaneSpec> default_beside_verlet();
+// Whether bodies are all that there is to solve, so that the choice of solver makes no difference.
+bool is_all_bodies(const Topology& topology);
+
+// The default solver beside Verlet; or for bodies, the world as it is beside one with few substeps.
+std::vector<PaneSpec> default_panes(const World& world);
 
 // The changes that give `from` the settings of `to`, a variant of the same scene.
 std::vector<Change> differences(const Scene& from, const Scene& to);
@@ -42,7 +46,7 @@ std::string solver_label(std::string_view solver);
 // differently, it is the one that started nearest.
 Index counterpart(Index particle, const Sandbox& from, const Sandbox& to);
 
-// Likewise for a grip. On an object built differently, it becomes a grip on one particle.
+// Likewise for a grip on particles. On an object built differently, it holds just one.
 Grip counterpart(const Grip& grip, const Sandbox& from, const Sandbox& to);
 
 }  // namespace taut

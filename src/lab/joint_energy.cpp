@@ -1,0 +1,50 @@
+#include "lab/joint_energy.hpp"
+
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+
+namespace taut {
+
+namespace {
+
+Pose in_world(const Pose& frame, Index body, std::span<const BodyState> bodies) {
+  if (body == no_index) return frame;
+  const BodyState& state = bodies[body];
+  return {state.position + state.orientation * frame.position,
+          state.orientation * frame.orientation};
+}
+
+// How far the spring is from its rest, in m or rad.
+double deflection(const Joint& joint, const Pose& a, const Pose& b) {
+  const Vec3 offset = conjugate(b.orientation) * (a.position - b.position);
+  const Quat turn = conjugate(b.orientation) * a.orientation;
+  switch (joint.kind) {
+    case JointKind::ball:
+      return 2 * std::atan2(length(Vec3(turn.x, turn.y, turn.z)), std::abs(turn.w));
+    case JointKind::hinge:
+      return std::remainder(2 * std::atan2(turn.x, turn.w) - joint.spring.rest,
+                            2 * std::numbers::pi);
+    case JointKind::slider:
+      return offset.x - joint.spring.rest;
+    case JointKind::wheel:
+      return offset.y - joint.spring.rest;
+    case JointKind::distance:
+      return length(offset) - joint.length - joint.spring.rest;
+    case JointKind::fixed:
+      break;
+  }
+  return 0;
+}
+
+}  // namespace
+
+double spring_energy(const Joint& joint, std::span<const BodyState> bodies) {
+  const double stiffness = joint.spring.stiffness;
+  if (stiffness == 0 || stiffness == infinity) return 0;
+  const double away = deflection(joint, in_world(joint.frame_a, joint.a, bodies),
+                                 in_world(joint.frame_b, joint.b, bodies));
+  return stiffness * away * away / 2;
+}
+
+}  // namespace taut

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "physics/rigid/motion_state.hpp"
+#include "physics/rigid/parts.hpp"
+
+namespace taut {
+
+// J held in a joint's spring: k·(coordinate - rest)²/2.
+double spring_energy(const Joint& joint, std::span<const BodyState> bodies);
+
+}  // namespace taut
