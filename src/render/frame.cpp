@@ -13,9 +13,11 @@ namespace {
 
 std::vector<Figure> figures_of(const PaneStats& stats) {
   const double percent = 100 * stats.stretch;
-  return {{format_quantity(1000 * stats.step_seconds, "ms"), "per step"},
-          {std::abs(percent) < 0.001 ? "< 0.001%" : format_quantity(percent, "%"), "stretch"},
-          {format_quantity(stats.energy, "J"), "energy"}};
+  const bool brief = stats.step_seconds < 1e-4;
+  return {
+      {format_quantity((brief ? 1e6 : 1e3) * stats.step_seconds, brief ? "µs" : "ms"), "per step"},
+      {std::abs(percent) < 0.001 ? "< 0.001%" : format_quantity(percent, "%"), "stretch"},
+      {format_quantity(stats.energy, "J"), "energy"}};
 }
 
 std::vector<EnergyBar> energy_of(const Pane& pane) {

@@ -89,7 +89,8 @@ void Run::prepare_step() {
     forget_overridden(event_changes_, change.path);
     event_changes_.push_back(change);
   }
-  if (world_.state.clock.steps == 0) ease_rigid_links(world_, [](Index /*object*/) { return true; });
+  if (world_.state.clock.steps == 0)
+    ease_rigid_links(world_, [](Index /*object*/) { return true; });
 }
 
 void Run::adopt_view(const Settings& view) {

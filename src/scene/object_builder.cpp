@@ -80,8 +80,8 @@ void ObjectBuilder::add_cell(double rest_volume) {
 
 void ObjectBuilder::add_chamber(double amount) {
   const auto owner = static_cast<Index>(topology_->objects.size() - 1);
-  object().chamber = append(topology_->chambers,
-                            {.object = owner, .amount = amount, .first_volume = volume()});
+  object().chamber =
+      append(topology_->chambers, {.object = owner, .amount = amount, .first_volume = volume()});
 }
 
 void ObjectBuilder::add_plane(const Plane& plane) {

@@ -169,7 +169,8 @@ bool overrides(std::string_view path, std::string_view earlier) {
     path.remove_prefix(2);
     earlier = rest;
   }
-  return earlier.starts_with(path) && (earlier.size() == path.size() || earlier[path.size()] == '.');
+  return earlier.starts_with(path) &&
+         (earlier.size() == path.size() || earlier[path.size()] == '.');
 }
 
 Change parse_change(std::string_view assignment) {

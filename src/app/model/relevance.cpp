@@ -21,8 +21,8 @@ std::string_view why_world_idle(const World& world, std::string_view key) {
     return "nothing is free to fall";
   }
   const auto is_balloon = [&](const Chamber& chamber) {
-      return !world.topology->objects[chamber.object].planar;
-    };
+    return !world.topology->objects[chamber.object].planar;
+  };
   if (key == "air_pressure" && std::ranges::none_of(topology.chambers, is_balloon)) {
     return "there is no balloon";
   }

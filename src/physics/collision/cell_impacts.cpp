@@ -80,7 +80,9 @@ void strike_until_leaving(const Substep& substep, const RigidCell& body, const P
 void resolve_impact(const Substep& substep, const Cell& cell, const Plane& wall) {
   const Object& object =
       substep.topology.objects[substep.topology.particles[cell.corners[0]].object];
-  const auto gap = [&](Index i) { return std::max(gap_to(wall, substep.position[i], object), 0.0); };
+  const auto gap = [&](Index i) {
+    return std::max(gap_to(wall, substep.position[i], object), 0.0);
+  };
   const auto speed = [&](Index i) { return -dot(substep.velocity[i], wall.normal); };
   const double falling = substep.h * length(substep.settings.gravity);
 
@@ -101,7 +103,8 @@ void resolve_impact(const Substep& substep, const Cell& cell, const Plane& wall)
   for (std::size_t c = 0; c < 8; ++c) {
     const Index i = cell.corners[c];
     const bool hits = gap(i) <= 1e-6 + 0.1 * substep.h * speed(i) && speed(i) > 0;
-    touches[c] = {.corner = i, .leaving = hits ? surface.restitution * speed(i) : -gap(i) / substep.h};
+    touches[c] = {.corner = i,
+                  .leaving = hits ? surface.restitution * speed(i) : -gap(i) / substep.h};
   }
   strike_until_leaving(substep, RigidCell(substep, cell), wall, surface.friction, touches);
 }

@@ -108,7 +108,8 @@ void WallContacts::apply_friction(const Substep& substep, Contact& contact) cons
   const Plane& wall = walls_[contact.wall];
   const Object& object = object_of(substep, contact.particle);
   Vec3& velocity = substep.velocity[contact.particle];
-  const Vec3 sliding = movable(velocity, object) - way_out(wall, object) * dot(velocity, wall.normal);
+  const Vec3 sliding =
+      movable(velocity, object) - way_out(wall, object) * dot(velocity, wall.normal);
   const double most = combine(wall.surface, object.surface).friction * contact.push;
   Vec3 friction = contact.friction - sliding;
   if (length_squared(friction) > most * most) friction *= most / length(friction);

@@ -47,7 +47,8 @@ std::optional<BlockMatrix> BlockMatrix::with_pattern(std::vector<std::vector<Ind
 void BlockMatrix::plan_updates() {
   for (std::size_t turn = 0; turn < order_.size(); ++turn) {
     for (const Coupling& row : couplings(turn)) {
-      for (const Coupling& column : couplings(turn)) updates_.push_back(place(row.other, column.other));
+      for (const Coupling& column : couplings(turn))
+        updates_.push_back(place(row.other, column.other));
     }
   }
 }

@@ -151,7 +151,8 @@ bool Chain::take_newton_step() {
     const double rise = link.strength_for(pulls_[i], change) - link.strength;
     link.strength += share * rise;
     link.vector += share * change;
-    settled &= std::abs(rise) * link.yield() < tolerance * (1 + std::abs(link.strength) * link.yield());
+    settled &=
+        std::abs(rise) * link.yield() < tolerance * (1 + std::abs(link.strength) * link.yield());
   }
   for (Node& node : nodes_) node.move += share * (node.stopped(node.pulled) - node.move);
   return settled;

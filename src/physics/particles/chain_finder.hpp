@@ -9,7 +9,7 @@ namespace taut {
 
 // How the default solver shares out the links.
 struct LinkPlan {
-  std::vector<Chain> chains;  // no two share a particle that can move
+  std::vector<Chain> chains;   // no two share a particle that can move
   std::vector<Index> relaxed;  // for XPBD: the links of surfaces and rings, and of large nets
 };
 

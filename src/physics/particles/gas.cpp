@@ -103,8 +103,8 @@ void GasSolver::solve(const Substep& substep) {
     if (yield <= 0) continue;
 
     const double unpushed = volume - pushes_[c] * yield;
-    const double wanted = positive_root(unpushed - h * h * yield * laws_[c].outside,
-                                        h * h * yield * laws_[c].amount);
+    const double wanted =
+        positive_root(unpushed - h * h * yield * laws_[c].outside, h * h * yield * laws_[c].amount);
     const double push = (wanted - volume) / yield;
     pushes_[c] += push;
     for (const Index i : object.particles) substep.push(i, push * gradient_[i]);

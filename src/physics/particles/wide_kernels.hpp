@@ -26,7 +26,7 @@ struct alignas(64) LinkPack {
   template <typename T>
   using Lanes = std::array<T, pack_size>;
 
-  Lanes<Index> a{}, b{};       // the ends' places in the particle arrays
+  Lanes<Index> a{}, b{};          // the ends' places in the particle arrays
   Lanes<float> dx{}, dy{}, dz{};  // from a to b at the start of the step
   Lanes<float> min_length{}, max_length{};
   Lanes<float> gain{};        // 1 / (w_a + w_b + 1/(k·h²))

@@ -40,7 +40,8 @@ void parallel_each(std::size_t count, std::size_t grain, const Body& body) {
 }  // namespace
 
 WideLinks::WideLinks(const Topology& topology, std::span<const double> inverse_mass,
-                     std::span<const Index> links) {
+                     std::span<const Index> links, Sweep sweep)
+    : sweep_(sweep) {
   assign_slots(topology, inverse_mass, links);
   const Colouring colouring = colour_links(topology, links);
   colour_starts_ = {0};
@@ -112,6 +113,7 @@ void WideLinks::tune(const Topology& topology, std::span<const double> inverse_m
 
 void WideLinks::begin_step(const Substep& substep) {
   shared_.clear();
+  if (packs_.empty()) return;
   for (const Index i : substep.moving) {
     if (!holds(i)) continue;
     shared_.push_back({.particle = i, .slot = slot_of_[i], .origin = substep.position[i]});
@@ -133,7 +135,8 @@ void WideLinks::begin_step(const Substep& substep) {
     }
     pack.total_pull = {};
   });
-  pulls_.resize(substep.settings.iterations > 1 ? packs_.size() : 0);
+  const bool once = substep.settings.iterations == 1 && sweep_ == Sweep::one_way;
+  pulls_.resize(once ? 0 : packs_.size());
   in_substep_ = false;
 }
 
@@ -162,7 +165,11 @@ void WideLinks::solve(const Substep& substep) {
     set_xyz(shared.before, substep.position[i] - shared.origin + h * substep.velocity[i]);
     at(predicted_, shared.slot) = shared.before;
   }
-  solve_colours();
+  const std::size_t colours = colour_starts_.size() - 1;
+  for (std::size_t c = 0; c < colours; ++c) solve_colour(c);
+  if (sweep_ == Sweep::there_and_back) {
+    for (std::size_t c = colours; c > 1; --c) solve_colour(c - 2);
+  }
   const double per_h = 1 / h;
   for (const Shared& shared : shared_) {
     const Vec3 correction = xyz(at(predicted_, shared.slot)) - xyz(shared.before);
@@ -200,18 +207,14 @@ void WideLinks::advance(const WideMotion& motion) {
   in_substep_ = true;
 }
 
-void WideLinks::solve_colours() {
-  for (std::size_t c = 0; c + 1 < colour_starts_.size(); ++c) {
-    const std::size_t first = colour_starts_[c];
-    parallel_ranges(colour_starts_[c + 1] - first, pack_grain,
-                    [&](std::size_t begin, std::size_t end) {
-                      solve_link_packs(std::span(packs_).subspan(first + begin, end - begin),
-                                       pulls_.empty()
-                                           ? std::span<PullPack>()
-                                           : std::span(pulls_).subspan(first + begin, end - begin),
-                                       predicted_.data());
-                    });
-  }
+void WideLinks::solve_colour(std::size_t colour) {
+  const std::size_t first = colour_starts_[colour];
+  const std::size_t count = colour_starts_[colour + 1] - first;
+  parallel_ranges(count, pack_grain, [&](std::size_t begin, std::size_t end) {
+    const auto part = [&](auto& all) { return std::span(all).subspan(first + begin, end - begin); };
+    solve_link_packs(part(packs_), pulls_.empty() ? std::span<PullPack>() : part(pulls_),
+                     predicted_.data());
+  });
 }
 
 }  // namespace taut

@@ -19,8 +19,12 @@ namespace taut {
 // in and out around each pass.
 class WideLinks {
  public:
+  // Colours that do not commute can feed a vibration a little in each pass. A pass that goes
+  // through them and back again is symmetric, and cannot; it costs twice as much.
+  enum class Sweep : std::uint8_t { one_way, there_and_back };
+
   WideLinks(const Topology& topology, std::span<const double> inverse_mass,
-            std::span<const Index> links);
+            std::span<const Index> links, Sweep sweep);
 
   // Must follow any change of h or of a mass.
   void tune(const Topology& topology, std::span<const double> inverse_mass, double h);
@@ -44,8 +48,9 @@ class WideLinks {
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);
   void advance(const WideMotion& motion);
-  void solve_colours();
+  void solve_colour(std::size_t colour);
 
+  Sweep sweep_;
   std::vector<Index> slot_of_;      // for each particle of the world
   std::vector<Index> particle_of_;  // for each slot: the free particles first, then the pinned
   std::size_t free_count_ = 0;
@@ -57,7 +62,7 @@ class WideLinks {
   std::vector<LinkPack> packs_;
   std::vector<std::size_t> colour_starts_;  // in packs
   std::vector<Index> link_of_;              // for each lane; no_index where a pack is not full
-  std::vector<PullPack> pulls_;             // empty with one iteration
+  std::vector<PullPack> pulls_;             // empty if each link is solved once in a substep
   std::vector<DampingPack> damping_;        // empty if no link is damped
 };
 

@@ -58,7 +58,8 @@ class Verlet final : public ParticleSolver {
   }
 
   // A stick of stiffness k repairs the share s/(1 + s) of its error in each pass, where
-  // s = k·h²·(w_a + w_b). Unlike XPBD it does not remember earlier passes, so each makes it stiffer.
+  // s = k·h²·(w_a + w_b). Unlike XPBD it does not remember earlier passes, so each makes it
+  // stiffer.
   void tune(const Substep& substep) override {
     damped_.clear();
     for (Stick& stick : sticks_) {

@@ -1,5 +1,5 @@
-// The default solver: compliant constraints over short substeps (Macklin, Müller and Chentanez 2016;
-// Macklin et al. 2019), with ropes and other chains solved directly.
+// The default solver: compliant constraints over short substeps (Macklin, Müller and Chentanez
+// 2016; Macklin et al. 2019), with ropes and other chains solved directly.
 
 #include <algorithm>
 
@@ -9,16 +9,31 @@
 #include "physics/particles/chain_finder.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
+#include "physics/particles/spin_keeper.hpp"
 #include "physics/particles/wide_links.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
 namespace {
 
+// The links of objects that hold gas, or of those that do not.
+std::vector<Index> select(const Topology& topology, std::span<const Index> links, bool with_gas) {
+  std::vector<Index> selected;
+  std::ranges::copy_if(links, std::back_inserter(selected), [&](Index link) {
+    const Index object = topology.particles[topology.links[link].a].object;
+    return (topology.objects[object].chamber != no_index) == with_gas;
+  });
+  return selected;
+}
+
 class Xpbd final : public ParticleSolver {
  public:
   Xpbd(const Topology& topology, std::span<const double> inverse_mass, LinkPlan plan)
-      : wide_(topology, inverse_mass, plan.relaxed), chains_(std::move(plan.chains)) {
+      : sheets_(topology, inverse_mass, select(topology, plan.relaxed, false),
+                WideLinks::Sweep::one_way),
+        skins_(topology, inverse_mass, select(topology, plan.relaxed, true),
+               WideLinks::Sweep::there_and_back),
+        chains_(std::move(plan.chains)) {
     const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
     constexpr std::size_t links_worth_a_thread = 200;
     chain_grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + chain_links);
@@ -31,18 +46,20 @@ class Xpbd final : public ParticleSolver {
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);
-    wide_.begin_substep(substep);
+    sheets_.begin_substep(substep);
+    skins_.begin_substep(substep);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
-      wide_.solve(substep);
+      sheets_.solve(substep);
+      solve_skins(substep, around.gas);
       if (pass == 0) solve_chains(substep, around.walls);
       keep_cells_right_way_out(substep);
-      around.gas.solve(substep);
       around.walls.solve(substep);
     }
   }
 
   void tune(const Substep& substep) override {
-    wide_.tune(substep.topology, substep.inverse_mass, substep.h);
+    sheets_.tune(substep.topology, substep.inverse_mass, substep.h);
+    skins_.tune(substep.topology, substep.inverse_mass, substep.h);
   }
 
   void begin_step(Substep& substep, const Surroundings& around, State& state) override {
@@ -50,12 +67,26 @@ class Xpbd final : public ParticleSolver {
     chain_tension_ = state.chain_tension;
     choose_shared(substep, around.walls);
     substep.moving = shared_;
-    wide_.begin_step(substep);
+    sheets_.begin_step(substep);
+    skins_.begin_step(substep);
   }
 
-  void end_step(const Substep& substep) override { wide_.end_step(substep); }
+  void end_step(const Substep& substep) override {
+    sheets_.end_step(substep);
+    skins_.end_step(substep);
+  }
 
  private:
+  // With the gas at both ends, the whole pass is symmetric.
+  void solve_skins(const Substep& substep, GasSolver& gas) {
+    if (substep.topology.chambers.empty()) return;
+    spin_.note(substep);
+    gas.solve(substep);
+    skins_.solve(substep);
+    gas.solve(substep);
+    spin_.restore(substep);
+  }
+
   void solve_chains(const Substep& substep, const WallContacts& walls) {
     parallel_ranges(chains_.size(), chain_grain_, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) chains_[i].solve(substep, walls, chain_tension_);
@@ -66,8 +97,7 @@ class Xpbd final : public ParticleSolver {
     always_shared_.resize(topology.particles.size());
     for (Index i = 0; i < always_shared_.size(); ++i) {
       const Object& object = topology.objects[topology.particles[i].object];
-      always_shared_[i] = !wide_.holds(i) || object.chamber != no_index ||
-                          object.particles.size() <= small_object;
+      always_shared_[i] = !sheets_.holds(i) || object.particles.size() <= small_object;
     }
     for (Index i = 0; !chains_.empty() && i < topology.links.size(); ++i) {
       if (std::ranges::binary_search(relaxed, i)) continue;
@@ -98,7 +128,9 @@ class Xpbd final : public ParticleSolver {
 
   static constexpr std::size_t small_object = 64;  // particles; copying so few costs nothing
 
-  WideLinks wide_;
+  WideLinks sheets_;
+  WideLinks skins_;  // with one-way passes, a light balloon shivers and rolls away by itself
+  SpinKeeper spin_;
   std::vector<Chain> chains_;
   std::size_t chain_grain_ = 1;
   std::span<double> chain_tension_;

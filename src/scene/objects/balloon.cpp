@@ -38,8 +38,9 @@ void build(const Settings& settings, ObjectBuilder& builder) {
 const ObjectType& balloon_type() {
   static const ObjectType type{
       .name = "balloon",
-      .help = "An icosphere with a link on each edge, full of gas whose absolute pressure × volume "
-              "stays constant.",
+      .help =
+          "An icosphere with a link on each edge, full of gas whose absolute pressure × volume "
+          "stays constant.",
       .settings = with_particle_settings({
           point_setting("center", {0, 1, 0}, "Where its middle starts."),
           radius_setting(0.5),

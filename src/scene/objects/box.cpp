@@ -42,8 +42,9 @@ void build(const Settings& settings, ObjectBuilder& builder) {
 const ObjectType& box_type() {
   static const ObjectType type{
       .name = "box",
-      .help = "Eight particles joined by sticks. Bits 0, 1 and 2 of a particle's number pick the "
-              "+x, +y and +z side.",
+      .help =
+          "Eight particles joined by sticks. Bits 0, 1 and 2 of a particle's number pick the "
+          "+x, +y and +z side.",
       .settings = with_particle_settings({
           point_setting("center", {0, 1, 0}, "Where its middle starts."),
           {.key = "size",

@@ -57,8 +57,9 @@ void build(const Settings& settings, ObjectBuilder& builder) {
 const ObjectType& cloth_type() {
   static const ObjectType type{
       .name = "cloth",
-      .help = "A grid of particles, numbered row by row. Its links run along the rows, then along "
-              "the columns,\nthen across each cell from (row, column) to (row + 1, column + 1).",
+      .help =
+          "A grid of particles, numbered row by row. Its links run along the rows, then along "
+          "the columns,\nthen across each cell from (row, column) to (row + 1, column + 1).",
       .settings = with_particle_settings({
           point_setting("origin", {0, 2, 0}, "Where particle 0 starts."),
           point_setting("u", {1, 0, 0}, "From the first column to the last."),

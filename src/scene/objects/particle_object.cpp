@@ -124,12 +124,13 @@ Setting friction_setting() {
 }
 
 Setting restitution_setting() {
-  return {.key = "restitution",
-          .fallback = Surface().restitution,
-          .valid = {.low = 0, .high = 1},
-          .slider = {.low = 0, .high = 1},
-          .live = true,
-          .help = "The share of its speed that a bounce keeps. Two things use the larger of theirs."};
+  return {
+      .key = "restitution",
+      .fallback = Surface().restitution,
+      .valid = {.low = 0, .high = 1},
+      .slider = {.low = 0, .high = 1},
+      .live = true,
+      .help = "The share of its speed that a bounce keeps. Two things use the larger of theirs."};
 }
 
 Surface surface_of(const Settings& settings) {

@@ -23,7 +23,8 @@ const ObjectType& plane_type() {
                     .fallback = to_value({0, 1, 0}),
                     .slider = {.low = -1, .high = 1},
                     .help = "Points from the solid side to the free one; of any length."},
-                   friction_setting(), restitution_setting()},
+                   friction_setting(),
+                   restitution_setting()},
       .build = build};
   return type;
 }

@@ -28,8 +28,9 @@ void build(const Settings& settings, ObjectBuilder& builder) {
 const ObjectType& ring_type() {
   static const ObjectType type{
       .name = "ring",
-      .help = "A loop full of gas, held in its xy plane, with nothing outside. Its pressure is "
-              "nRT/area, in N/m.",
+      .help =
+          "A loop full of gas, held in its xy plane, with nothing outside. Its pressure is "
+          "nRT/area, in N/m.",
       .settings = with_particle_settings({
           point_setting("center", {0, 2, 0}, "Where its middle starts."),
           radius_setting(1),
