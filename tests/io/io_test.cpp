@@ -1,0 +1,101 @@
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+std::string json_complaint(const std::string& text) {
+  return complaint([&] { parse_json(text, "a.json"); });
+}
+
+TEST(Json, ValuesKnowTheirLines) {
+  const Value value = parse_json("{\n\"a\": 1\n,\n\"b\": [\n2]}", "a.json");
+  EXPECT_EQ(value.member("a").line(), 2);
+  EXPECT_EQ(value.member("b").line(), 4);
+  EXPECT_EQ(value.member("b").list()[0].line(), 5);
+}
+
+TEST(Json, FaultsNameTheFileTheLineAndTheCause) {
+  EXPECT_THAT(json_complaint("{\n\"a\" 1}"), HasSubstr("a.json:2: not valid JSON"));
+  EXPECT_THAT(json_complaint("{\"a\": 1,\n\"a\": 2}"),
+              HasSubstr("a.json:2: the key \"a\" is given twice"));
+  EXPECT_THAT(json_complaint("[1e999]"), HasSubstr("a.json:1"));
+  EXPECT_THAT(json_complaint(""), HasSubstr("end of input"));
+  EXPECT_THAT(json_complaint(std::string(100'000, '[')), HasSubstr("nested more than 32 deep"));
+}
+
+TEST(Json, FilesAsEditorsSaveThemReadAlike) {
+  const Value plain = parse_json(R"({"a": [1, ",]"]})", "");
+  EXPECT_EQ(parse_json("\xEF\xBB\xBF{\"a\": [1, \",]\",],\r\n// \"end\r\n} /* , */", ""), plain);
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : to_json(plain)) utf16 += {c, '\0'};
+  EXPECT_EQ(parse_json(utf16, ""), plain);
+}
+
+TEST(Json, NumbersRoundTripToTheBit) {
+  for (const double number : {0.1, -0.0, 1.0 / 3, 5e-324, 1.7e308, 1e15 + 1, -1e22}) {
+    const Value list = Value::List(40, number);
+    EXPECT_EQ(std::bit_cast<std::uint64_t>(parse_json(to_tidy_json(list), "").list()[39].number()),
+              std::bit_cast<std::uint64_t>(number));
+  }
+}
+
+TEST(Json, WhatIsNotJsonIsAWord) {
+  EXPECT_EQ(parse_json_or_word("verlet-fast"), Value("verlet-fast"));
+  EXPECT_EQ(parse_json_or_word(".5"), Value(0.5));
+  EXPECT_EQ(parse_json_or_word("[1, true]"), Value(Value::List{1, true}));
+}
+
+TEST(Text, SuggestionIsTheNearestName) {
+  const std::vector<std::string_view> names = {"mass", "stiffness", "thickness"};
+  EXPECT_EQ(suggest("Stifness", names), "did you mean \"stiffness\"?");
+  EXPECT_THAT(suggest("gravity", names), HasSubstr("mass, stiffness, thickness"));
+}
+
+TEST(Files, UnfinishedWriteLeavesTheOldFileAndNothingElse) {
+  const TemporaryFolder folder;
+  const fs::path path = folder.path() / "keep.txt";
+  write_file(path, "precious");
+  SafeFile(path).write("half");
+  EXPECT_EQ(read_file(path, 100), "precious");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, NewFileNeverReplacesAnOldOne) {
+  const TemporaryFolder folder;
+  const fs::path path = folder.path() / "shot.png";
+  EXPECT_EQ(write_new_file(path, "one"), path);
+  EXPECT_EQ(write_new_file(path, "two"), folder.path() / "shot-2.png");
+  EXPECT_EQ(read_file(path, 100), "one");
+}
+
+TEST(Files, WritingThroughALinkKeepsTheLink) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "real", "old");
+  fs::create_symlink("real", folder.path() / "link");
+  write_file(folder.path() / "link", "new");
+  EXPECT_EQ(read_file(folder.path() / "real", 100), "new");
+}
+
+TEST(Files, FailuresNameThePath) {
+  const TemporaryFolder folder;
+  EXPECT_THAT([&] { write_file(folder.path() / "nowhere" / "a", ""); },
+              testing::ThrowsMessage<SystemError>(HasSubstr("nowhere/a")));
+  write_file(folder.path() / "long", std::string(101, ' '));
+  EXPECT_THAT(complaint([&] { read_file(folder.path() / "long", 100); }), HasSubstr("limit"));
+  EXPECT_THAT(complaint([&] { read_file(folder.path(), 100); }), HasSubstr("directory"));
+}
+
+}  // namespace
+}  // namespace taut::test

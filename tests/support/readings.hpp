@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/queries.hpp"
+
+namespace taut::test {
+
+// Kinetic and gravitational, of the particles.
+inline double particle_energy(const World& world) {
+  double energy = 0;
+  for (std::size_t i = 0; i < world.state.position.size(); ++i) {
+    energy +=
+        world.topology->particles[i].mass * (length_squared(world.state.velocity[i]) / 2 -
+                                             dot(world.settings.gravity, world.state.position[i]));
+  }
+  return energy;
+}
+
+// All the links' lengths over all their rest lengths, less one.
+inline double total_stretch(const World& world) {
+  double now = 0;
+  double rest = 0;
+  for (const Link& link : world.topology->links) {
+    now += link_length(world.state, link);
+    rest += link.rest_length();
+  }
+  return now / rest - 1;
+}
+
+inline double top_particle_speed(const World& world) {
+  double top = 0;
+  for (const Vec3& velocity : world.state.velocity) top = std::max(top, length(velocity));
+  return top;
+}
+
+inline Bounds extent(const World& world) {
+  Bounds box{.low = Vec3(infinity), .high = Vec3(-infinity)};
+  for (const Vec3& position : world.state.position) {
+    box = {.low = min(box.low, position), .high = max(box.high, position)};
+  }
+  return box;
+}
+
+inline Vec3 mean_position(const World& world) {
+  Vec3 sum(0);
+  for (const Vec3& position : world.state.position) sum += position;
+  return sum / static_cast<double>(world.state.position.size());
+}
+
+}  // namespace taut::test
