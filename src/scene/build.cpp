@@ -8,20 +8,44 @@
 namespace taut {
 namespace {
 
-std::size_t count_particles(const Scene& scene) {
+using Counter = double (*ObjectType::*)(const Settings&);
+
+// How many particles or bodies the scene has, if that is within the limit.
+std::size_t checked_count(const Scene& scene, Counter counter, int limit, std::string_view what) {
   double count = 0;
   for (const SceneObject& object : scene.objects) {
-    if (object.type->count_particles == nullptr) continue;
-    count += object.type->count_particles(object.settings);
-    if (count > max_particles) {
-      throw Fault("", {},
-                  fmt::format("brings the scene to {} particles, past the limit of {}", count,
-                              max_particles))
+    if (object.type->*counter == nullptr) continue;
+    count += (object.type->*counter)(object.settings);
+    if (count > limit) {
+      throw Fault(
+          "", {},
+          fmt::format("brings the scene to {} {}, past the limit of {}", count, what, limit))
           .inside(object.name, object.line)
           .in_file(scene.source);
     }
   }
   return static_cast<std::size_t>(count);
+}
+
+void build_objects(const Scene& scene, Topology& topology, State& state) {
+  ObjectsByName names(scene.objects.size());
+  topology.objects.reserve(scene.objects.size());
+  for (const SceneObject& object : scene.objects) {
+    names.emplace(object.name, static_cast<Index>(topology.objects.size()));
+    topology.objects.push_back({.name = object.name});
+  }
+  for (const bool connects : {false, true}) {
+    for (Index i = 0; i < scene.objects.size(); ++i) {
+      const SceneObject& object = scene.objects[i];
+      if (object.type->connects != connects) continue;
+      ObjectBuilder builder(topology, state, names, i);
+      try {
+        object.type->build(object.settings, builder);
+      } catch (const Fault& fault) {
+        throw fault.inside(object.name, object.line).in_file(scene.source);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -31,18 +55,15 @@ World build_world(const Scene& scene) {
   world.state.filling_pressure = world.settings.air_pressure;
 
   auto topology = std::make_shared<Topology>();
-  const std::size_t particles = count_particles(scene);
+  const std::size_t particles =
+      checked_count(scene, &ObjectType::count_particles, max_particles, "particles");
+  const std::size_t bodies = checked_count(scene, &ObjectType::count_bodies, max_bodies, "bodies");
+  topology->bodies.reserve(bodies);
+  world.state.bodies.reserve(bodies);
   topology->particles.reserve(particles);
   world.state.position.reserve(particles);
   world.state.velocity.reserve(particles);
-  for (const SceneObject& object : scene.objects) {
-    ObjectBuilder builder(*topology, world.state, object.name);
-    try {
-      object.type->build(object.settings, builder);
-    } catch (const Fault& fault) {
-      throw fault.inside(object.name, object.line).in_file(scene.source);
-    }
-  }
+  build_objects(scene, *topology, world.state);
   world.state.tension.assign(topology->links.size(), 0);
   world.topology = std::move(topology);
   return world;

@@ -6,6 +6,7 @@
 namespace taut {
 
 inline constexpr int max_particles = 4'000'000;
+inline constexpr int max_bodies = 200'000;
 inline constexpr int max_objects = 200'000;
 
 WorldSettings build_world_settings(const Settings& world);

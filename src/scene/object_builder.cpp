@@ -1,8 +1,14 @@
 #include "scene/object_builder.hpp"
 
+#include <fmt/core.h>
+
 #include <numeric>
 
+#include "io/json.hpp"
+#include "io/text.hpp"
 #include "physics/particles/gas.hpp"
+#include "physics/rigid/mass.hpp"
+#include "scene/fault.hpp"
 
 namespace taut {
 namespace {
@@ -15,11 +21,24 @@ Index append(std::vector<T>& list, const T& item) {
 
 }  // namespace
 
-ObjectBuilder::ObjectBuilder(Topology& topology, State& state, std::string name)
+ObjectBuilder::ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names,
+                             Index object)
     : topology_(&topology),
       state_(&state),
-      first_particle_(static_cast<Index>(topology.particles.size())) {
-  topology.objects.push_back({.name = std::move(name)});
+      names_(&names),
+      object_(object),
+      first_particle_(static_cast<Index>(topology.particles.size())) {}
+
+const Object& ObjectBuilder::find_object(const Value& name, std::string_view key) const {
+  if (const auto found = names_->find(name.text()); found != names_->end()) {
+    return topology_->objects[found->second];
+  }
+  std::vector<std::string_view> names;
+  names.reserve(topology_->objects.size());
+  for (const Object& object : topology_->objects) names.emplace_back(object.name);
+  const std::string word = name.text().substr(0, 200);
+  throw Fault(std::string(key), name,
+              fmt::format("nothing is named {}; {}", json_string(word), suggest(word, names)));
 }
 
 Index ObjectBuilder::particle_count() const {
@@ -39,14 +58,13 @@ Vec3& ObjectBuilder::velocity(Index particle) {
 }
 
 double ObjectBuilder::volume() const {
-  return enclosed_volume(*topology_, topology_->objects.back(), state_->position);
+  return enclosed_volume(*topology_, topology_->objects[object_], state_->position);
 }
 
 Index ObjectBuilder::add_particle(const Vec3& position) {
-  const auto owner = static_cast<Index>(topology_->objects.size() - 1);
   state_->position.push_back(position);
   state_->velocity.emplace_back(0);
-  return append(object().particles, append(topology_->particles, {.object = owner}));
+  return append(object().particles, append(topology_->particles, {.object = object_}));
 }
 
 void ObjectBuilder::use_material(const LinkMaterial& material) {
@@ -79,13 +97,42 @@ void ObjectBuilder::add_cell(double rest_volume) {
 }
 
 void ObjectBuilder::add_chamber(double amount) {
-  const auto owner = static_cast<Index>(topology_->objects.size() - 1);
   object().chamber =
-      append(topology_->chambers, {.object = owner, .amount = amount, .first_volume = volume()});
+      append(topology_->chambers, {.object = object_, .amount = amount, .first_volume = volume()});
 }
 
 void ObjectBuilder::add_plane(const Plane& plane) {
   topology_->planes.push_back(plane);
+}
+
+void ObjectBuilder::add_terrain(Terrain terrain) {
+  terrain.object = object_;
+  topology_->terrains.push_back(std::move(terrain));
+}
+
+Index ObjectBuilder::add_body(const Shape& shape, const Pose& pose, double mass,
+                              const Surface& surface) {
+  state_->bodies.push_back({.position = pose.position, .orientation = pose.orientation});
+  object().bodies.push_back(append(topology_->bodies, {.shape = shape,
+                                                       .mass = mass,
+                                                       .inertia = inertia_of(shape, mass),
+                                                       .built = pose,
+                                                       .surface = surface,
+                                                       .object = object_}));
+  return object().bodies.back();
+}
+
+Index ObjectBuilder::add_joint(Joint joint) {
+  joint.object = object_;
+  state_->joints.emplace_back();
+  object().joints.push_back(append(topology_->joints, joint));
+  return object().joints.back();
+}
+
+Index ObjectBuilder::add_tie(Tie tie) {
+  tie.object = object_;
+  state_->ties.emplace_back();
+  return append(topology_->ties, tie);
 }
 
 }  // namespace taut

@@ -1,18 +1,31 @@
 #pragma once
 
-#include <string>
+#include <string_view>
+#include <unordered_map>
 
+#include "io/value.hpp"
 #include "physics/state.hpp"
 #include "physics/topology.hpp"
 
 namespace taut {
 
-// Adds one object to a world that is being built. Particles are numbered within the object.
+using ObjectsByName = std::unordered_map<std::string_view, Index>;
+
+// Fills in one object of a world that is being built. Particles are numbered within the object;
+// bodies, joints and ties, and the particles that ties name, as in the world.
 class ObjectBuilder {
  public:
-  ObjectBuilder(Topology& topology, State& state, std::string name);
+  // The topology already lists every object of the scene.
+  ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names, Index object);
 
-  [[nodiscard]] Object& object() { return topology_->objects.back(); }
+  [[nodiscard]] const Topology& topology() const { return *topology_; }
+  [[nodiscard]] const State& state() const { return *state_; }
+
+  // The object that `name`, a text, means. Only a type that `connects` finds it built. Throws a
+  // Fault at `key` that suggests the nearest name.
+  [[nodiscard]] const Object& find_object(const Value& name, std::string_view key) const;
+
+  [[nodiscard]] Object& object() { return topology_->objects[object_]; }
   [[nodiscard]] Index particle_count() const;
   [[nodiscard]] Particle& particle(Index particle);
   [[nodiscard]] Vec3 position(Index particle) const;
@@ -30,10 +43,23 @@ class ObjectBuilder {
   void add_cell(double rest_volume);  // of the object's first eight particles
   void add_chamber(double amount);
   void add_plane(const Plane& plane);
+  void add_terrain(Terrain terrain);
+
+  // At rest, with the inertia of a uniform density. Change the rest through body() and motion().
+  Index add_body(const Shape& shape, const Pose& pose, double mass, const Surface& surface = {});
+  [[nodiscard]] Body& body(Index body) { return topology_->bodies[body]; }
+  [[nodiscard]] BodyState& motion(Index body) { return state_->bodies[body]; }
+
+  // Each becomes this object's, whatever its `object` says.
+  Index add_joint(Joint joint);
+  [[nodiscard]] Joint& joint(Index joint) { return topology_->joints[joint]; }
+  Index add_tie(Tie tie);
 
  private:
   Topology* topology_;
   State* state_;
+  const ObjectsByName* names_;
+  Index object_;
   Index first_particle_;
 };
 

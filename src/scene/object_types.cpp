@@ -11,10 +11,13 @@ const ObjectType& balloon_type();
 const ObjectType& ring_type();
 const ObjectType& particles_type();
 const ObjectType& plane_type();
+const ObjectType& terrain_type();
+const ObjectType& body_type();
 
 std::span<const ObjectType* const> object_types() {
-  static const std::array types = {&rope_type(), &cloth_type(),     &box_type(),  &balloon_type(),
-                                   &ring_type(), &particles_type(), &plane_type()};
+  static const std::array types = {&rope_type(),    &cloth_type(),   &box_type(),
+                                   &balloon_type(), &ring_type(),    &particles_type(),
+                                   &plane_type(),   &terrain_type(), &body_type()};
   return types;
 }
 

@@ -7,6 +7,7 @@
 #include "io/json.hpp"
 #include "io/text.hpp"
 #include "scene/checks.hpp"
+#include "scene/setting_groups.hpp"
 
 namespace taut {
 namespace {
@@ -22,7 +23,26 @@ Split split_at_dot(std::string_view path) {
   return {.head = path.substr(0, dot), .rest = path.substr(dot + 1)};
 }
 
-// A group of settings that a path leads to, and what is left of the path inside it.
+// Splits a path inside some settings into a key, which may have a dot of its own, and the rest.
+Split split_after_key(const Settings& settings, std::string_view path) {
+  const Split first = split_at_dot(path);
+  const auto in_group = [&](const Setting& setting) {
+    return equal_ignoring_case(group_of(setting.key), first.head);
+  };
+  if (first.rest.empty() || std::ranges::none_of(settings.declarations(), in_group)) return first;
+  const Split second = split_at_dot(first.rest);
+  return {.head = path.substr(0, first.head.size() + 1 + second.head.size()), .rest = second.rest};
+}
+
+// Whether `*.KEY` reaches these settings.
+bool takes(const Settings& settings, std::string_view key) {
+  return std::ranges::any_of(settings.declarations(), [&](const Setting& setting) {
+    return (setting.key == key || (!key.empty() && group_of(setting.key) == key)) &&
+           applies(settings, setting);
+  });
+}
+
+// The settings that a path leads to, and what is left of the path inside it.
 template <typename Group>
 struct Target {
   Group* settings;
@@ -52,15 +72,15 @@ auto targets_of(AnyScene& scene, std::string_view path) {
     }
     // A name may hold dots itself, so the longest one that fits is meant.
     if (!targets.empty() && targets.front().name.size() > name.size()) return;
-    targets = {{&settings, name, split_at_dot(path.substr(name.size() + 1))}};
+    targets = {{&settings, name, split_after_key(settings, path.substr(name.size() + 1))}};
   };
   consider(scene.world, "world");
   consider(scene.view, "view");
   for (auto& object : scene.objects) {
     consider(object.settings, object.name);
     if (!path.starts_with("*.")) continue;
-    const Split inside = split_at_dot(path.substr(2));
-    if (object.settings.find(inside.head)) {
+    const Split inside = split_after_key(object.settings, path.substr(2));
+    if (takes(object.settings, inside.head)) {
       targets.push_back({&object.settings, object.name, inside});
     }
   }
@@ -101,26 +121,28 @@ Value with_part(const Value& whole, std::string_view path, const Value& part) {
   return items;
 }
 
+// The setting or group that is meant, spelled as declared.
 template <typename Group>
-const Setting& setting_of(const Target<Group>& target) {
+std::string_view key_of(const Target<Group>& target) {
+  const std::vector<std::string_view> keys = keys_and_groups(*target.settings);
   try {
-    return target.settings->declaration(target.inside.head);
+    return keys[checked_name(target.inside.head, {}, keys, "key")];
   } catch (const Fault& fault) {
     throw fault.inside(target.name);
   }
 }
 
 Settings changed(const Target<Settings>& target, const Value& value) {
-  const std::string_view key = setting_of(target).key;
+  const std::string_view key = key_of(target);
   Settings settings = *target.settings;
   Value whole;
   try {
-    whole = with_part(settings.value(key), target.inside.rest, value);
+    whole = with_part(whole_value(settings, key), target.inside.rest, value);
   } catch (const Fault& fault) {
     throw fault.inside(key).inside(target.name);
   }
   try {
-    settings.set(key, whole);
+    set_whole(settings, key, whole);
   } catch (const Fault& fault) {
     throw fault.inside(target.name);
   }
@@ -141,14 +163,18 @@ void forget_overridden_events(Scene& scene, std::string_view path) {
 }  // namespace
 
 const Setting& setting_at(const Scene& scene, std::string_view path) {
-  return setting_of(targets_of(scene, path).front());
+  const auto target = targets_of(scene, path).front();
+  const std::string_view key = key_of(target);
+  if (const Setting* setting = target.settings->find(key)) return *setting;
+  const std::vector<const Setting*> parts = parts_of(*target.settings, key);
+  return **std::ranges::min_element(parts, {}, &Setting::live);
 }
 
 Value value_at(const Scene& scene, std::string_view path) {
   const auto target = targets_of(scene, path).front();
-  const std::string_view key = setting_of(target).key;
+  const std::string_view key = key_of(target);
   try {
-    return part_of(target.settings->value(key), target.inside.rest);
+    return part_of(whole_value(*target.settings, key), target.inside.rest);
   } catch (const Fault& fault) {
     throw fault.inside(key).inside(target.name);
   }

@@ -8,7 +8,8 @@ namespace taut {
 
 // All of these throw Fault, an InputError, for a path that leads nowhere.
 
-// The declaration of the setting that a path names or reaches into.
+// The declaration of the setting that a path names or reaches into. For a whole group, such as
+// `car.suspension`, that of a part, which is live only if all are.
 const Setting& setting_at(const Scene& scene, std::string_view path);
 
 // The value at a path. For `*.KEY`, that of the first object with the key.

@@ -7,6 +7,7 @@
 #include "io/json.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/scene.hpp"
+#include "scene/setting_groups.hpp"
 
 namespace taut {
 namespace {
@@ -74,9 +75,11 @@ std::string section(std::string_view title, std::string_view help,
              other.help == setting.help;
     };
     if (std::ranges::any_of(shown, same)) continue;
-    text += fmt::format("| `{}` | {} | {} | {} | {}{} |\n", setting.key, describe_values(setting),
+    const std::string condition =
+        setting.when.empty() ? "" : fmt::format(" Only where `{}`.", describe_condition(setting));
+    text += fmt::format("| `{}` | {} | {} | {} | {}{}{} |\n", setting.key, describe_values(setting),
                         describe_default(setting), setting.live ? "yes" : "no",
-                        setting.reserved ? "Reserved. " : "", setting.help);
+                        setting.reserved ? "Reserved. " : "", setting.help, condition);
   }
   return text;
 }
@@ -87,11 +90,12 @@ std::string settings_reference() {
   std::string text =
       "# Settings\n\n"
       "`taut settings` prints this page from the declarations in the code. A change to a live "
-      "setting keeps\nthe motion; a change to any other starts its object afresh.\n";
+      "setting keeps\nthe motion; a change to any other starts its object afresh. A key with a "
+      "dot, such as\n`motor.speed`, is written in a file as `\"motor\": {\"speed\": 10}`.\n";
   text += section("world", "What applies to everything.", world_settings());
   text += section("view", "How the scene is drawn. It never affects the motion.", view_settings());
   const std::vector<Setting> common = with_particle_settings({});
-  text += section("Particle objects", "Every type but `plane` takes these.", common);
+  text += section("Particle objects", "Every type that is made of particles takes these.", common);
   for (const ObjectType* type : object_types()) {
     const bool has_particles = type->count_particles != nullptr;
     text += section(type->name, type->help, type->settings,

@@ -12,6 +12,7 @@
 #include "scene/paths.hpp"
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/setting_groups.hpp"
 
 namespace taut {
 namespace {
@@ -48,14 +49,22 @@ void check_format(const Value& root) {
 void read_settings(const Value& value, Settings& settings,
                    std::initializer_list<std::string_view> own_keys = {}) {
   if (value.is_null()) return;
-  std::vector<std::string_view> keys = settings.keys();
+  std::vector<std::string_view> keys = keys_and_groups(settings);
   keys.insert(keys.end(), own_keys);
   const Value members = checked_map(value, keys);
   for (const auto& [key, member] : members.map()) {
-    if (settings.find(key) != nullptr) settings.set(key, member);
+    if (std::ranges::find(own_keys, key) == own_keys.end()) set_whole(settings, key, member);
   }
   for (const Setting& setting : settings.declarations()) {
-    if (setting.required && !settings.has(setting.key)) settings.set(setting.key, {});  // throws
+    if (!setting.required || !applies(settings, setting)) continue;
+    if (!settings.has(setting.key)) settings.set(setting.key, {});  // throws
+  }
+  for (const auto& [key, given] : settings.given().map()) {
+    const Setting& setting = *settings.find(key);
+    if (applies(settings, setting)) continue;
+    throw Fault(key, given,
+                fmt::format("applies only where {}; here it is {}", describe_condition(setting),
+                            to_json(settings.value(setting.when))));
   }
 }
 
@@ -130,14 +139,35 @@ std::vector<SceneObject> read_objects(const Value& root) {
   return objects;
 }
 
+double read_time(const Value& event) {
+  return read_member(event, "at", [](const Value& time) {
+    return checked_number(time, {.low = 0, .high = 1e9}, "s");
+  });
+}
+
+Event read_blast(const Value& item) {
+  const Value event = checked_map(item, {"at", "blast", "speed"});
+  const Vec3 point = read_member(event, "blast", [](const Value& value) {
+    return to_vector(checked_setting({.kind = Kind::vector, .unit = "m"}, value));
+  });
+  const double speed = read_member(event, "speed", [](const Value& value) {
+    return checked_number(value, {.low = -1e6, .high = 1e6}, "m/s");
+  });
+  return {.at = read_time(event), .blast = Blast{.point = point, .speed = speed}};
+}
+
 // `trial` is a copy of the scene, on which each change is tried.
 std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::vector<Event> events;
   for_each_item(list, [&](const Value& item) {
+    const Value any = checked_map(item, {"at", "set", "value", "blast", "speed"});
+    if (!any.member("blast").is_null() ||
+        (any.member("set").is_null() && !any.member("speed").is_null())) {
+      events.push_back(read_blast(item));
+      return;
+    }
     const Value event = checked_map(item, {"at", "set", "value"});
-    const double at = read_member(event, "at", [](const Value& time) {
-      return checked_number(time, {.low = 0, .high = 1e9}, "s");
-    });
+    const double at = read_time(event);
     const Change change{.path = read_member(event, "set", checked_text),
                         .value = event.member("value")};
     if (std::ranges::count(event.map(), "value", &Value::Member::first) == 0) {
@@ -153,7 +183,7 @@ std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::ranges::stable_sort(events, {}, &Event::at);
   for (const Event& event : events) {
     try {
-      change_scene(trial, event.change);
+      if (!event.blast) change_scene(trial, event.change);
     } catch (const Fault& fault) {
       throw Fault("", event.change.value, fault.what());
     }

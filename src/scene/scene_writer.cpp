@@ -1,6 +1,7 @@
 #include "io/json.hpp"
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/setting_groups.hpp"
 
 namespace taut {
 namespace {
@@ -23,12 +24,15 @@ Value write_all(const Items& items, const Write& write) {
 
 Value write_object(const SceneObject& object) {
   Value::Map map{{"type", std::string(object.type->name)}, {"name", object.name}};
-  const Value::Map& given = object.settings.given().map();
+  const Value::Map given = as_written(object.settings);
   map.insert(map.end(), given.begin(), given.end());
   return map;
 }
 
 Value write_event(const Event& event) {
+  if (const std::optional<Blast>& blast = event.blast) {
+    return Value::Map{{"at", event.at}, {"blast", to_value(blast->point)}, {"speed", blast->speed}};
+  }
   return Value::Map{{"at", event.at}, {"set", event.change.path}, {"value", event.change.value}};
 }
 
@@ -53,8 +57,8 @@ std::string write_scene(const Scene& scene) {
   Value::Map root{{"format", scene_format}};
   add(root, "title", scene.title);
   add(root, "about", scene.about);
-  add(root, "world", scene.world.given());
-  add(root, "view", scene.view.given());
+  add(root, "world", as_written(scene.world));
+  add(root, "view", as_written(scene.view));
   root.emplace_back("objects", write_all(scene.objects, write_object));
   add(root, "events", write_all(scene.events, write_event));
   add(root, "compare", write_all(scene.compare, write_pane));

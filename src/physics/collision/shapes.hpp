@@ -4,6 +4,10 @@
 
 namespace taut {
 
+// A cylinder stands on an end, rather than lies on its side, when the cosine between its axis and
+// a contact's normal is above this.
+inline constexpr double cylinder_on_end = 0.9;
+
 // The tightest box along the world's axes.
 Bounds bounds_of(const Shape& shape, const Pose& pose);
 

@@ -1,0 +1,98 @@
+#include "physics/collision/terrain.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace taut {
+namespace {
+
+// Knots are in turn high and low, so a bump comes at every second one.
+constexpr double knot_spacing = 4;  // m
+
+// From 0 to 1. Hashing, unlike drawing in turn, gives a knot the same number at any terrain size.
+double random_at(std::int64_t column, std::int64_t row, std::uint32_t seed) {
+  std::uint64_t bits = seed;
+  for (const std::int64_t word : {column, row, std::int64_t{0}}) {
+    bits = (bits + static_cast<std::uint64_t>(word) + 1) * 0x9e3779b97f4a7c15U;
+    bits ^= bits >> 29U;
+  }
+  return static_cast<double>(bits >> 11U) * 0x1p-53;
+}
+
+double knot_height(std::int64_t column, std::int64_t row, std::uint32_t seed) {
+  const double swell = (column + row) % 2 == 0 ? 0.45 : -0.45;
+  return swell + 2 * random_at(column, row, seed) - 1;
+}
+
+// Eases from 0 to 1 with no slope at either end.
+double eased(double t) {
+  return t * t * (3 - 2 * t);
+}
+
+double landscape(double x, double z, std::uint32_t seed) {
+  // The knots' grid is turned, so that no row of bumps runs along the x or z of a scene.
+  const double u = (0.96 * x + 0.28 * z) / knot_spacing + 0.5;
+  const double v = (0.96 * z - 0.28 * x) / knot_spacing + 0.5;
+  const auto column = static_cast<std::int64_t>(std::floor(u));
+  const auto row = static_cast<std::int64_t>(std::floor(v));
+  const auto along = [&](std::int64_t line) {
+    return std::lerp(knot_height(column, line, seed), knot_height(column + 1, line, seed),
+                     eased(u - std::floor(u)));
+  };
+  return std::lerp(along(row), along(row + 1), eased(v - std::floor(v)));
+}
+
+Plane triangle_at(const Terrain& terrain, double x, double z) {
+  const Index column = cell_at(terrain, x);
+  const Index row = cell_at(terrain, z);
+  const Vec3 corner = grid_point(terrain, column, row);
+  const auto [a, b, c] = cell_triangle(terrain, column, row, x - corner.x >= z - corner.z ? 0 : 1);
+  return {.point = a, .normal = cross(b - a, c - a)};
+}
+
+double onto(const Terrain& terrain, double coordinate) {
+  return std::clamp(coordinate, -terrain.size / 2, terrain.size / 2);
+}
+
+}  // namespace
+
+Terrain generate_terrain(double size, Index cells, double height, std::uint32_t seed) {
+  const std::size_t side = std::size_t{cells} + 1;
+  const auto heights = std::make_shared<std::vector<double>>(side * side, 0.0);
+  Terrain terrain{.size = size, .cells = cells, .heights = heights};
+  if (height == 0) return terrain;
+  double largest = 0;
+  for (Index row = 0; row <= cells; ++row) {
+    for (Index column = 0; column <= cells; ++column) {
+      const Vec3 point = grid_point(terrain, column, row);
+      const double y = (*heights)[row * side + column] = landscape(point.x, point.z, seed);
+      largest = std::max(largest, std::abs(y));
+    }
+  }
+  if (largest == 0) return terrain;
+  for (double& y : *heights) y = y / largest * height;
+  return terrain;
+}
+
+bool covers(const Terrain& terrain, double x, double z) {
+  return std::abs(x) <= terrain.size / 2 && std::abs(z) <= terrain.size / 2;
+}
+
+Index cell_at(const Terrain& terrain, double coordinate) {
+  const double cell = (coordinate / terrain.size + 0.5) * terrain.cells;
+  return cell > 0 ? static_cast<Index>(std::min(cell, terrain.cells - 1.0)) : 0;  // also for NaN
+}
+
+double height_at(const Terrain& terrain, double x, double z) {
+  x = onto(terrain, x);
+  z = onto(terrain, z);
+  const Plane plane = triangle_at(terrain, x, z);
+  const double across = plane.normal.x * (x - plane.point.x) + plane.normal.z * (z - plane.point.z);
+  return plane.point.y - across / plane.normal.y;
+}
+
+Vec3 normal_at(const Terrain& terrain, double x, double z) {
+  return normalize(triangle_at(terrain, onto(terrain, x), onto(terrain, z)).normal);
+}
+
+}  // namespace taut

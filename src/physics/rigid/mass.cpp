@@ -1,0 +1,129 @@
+#include "physics/rigid/mass.hpp"
+
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
+#include <numbers>
+
+namespace taut {
+namespace {
+
+using std::numbers::pi;
+
+// The integrals of 1, x and x·xᵀ over a solid.
+struct Moments {
+  double volume = 0;
+  Vec3 first{0};
+  glm::dmat3 second{0};
+};
+
+// Sums the tetrahedra from the origin to the triangles of each face.
+Moments moments_of(const Hull& hull) {
+  Moments moments;
+  for (const Hull::Face& face : hull.faces) {
+    const Vec3& a = hull.points[face.corners[0]];
+    for (std::size_t i = 2; i < face.corners.size(); ++i) {
+      const Vec3& b = hull.points[face.corners[i - 1]];
+      const Vec3& c = hull.points[face.corners[i]];
+      const double volume = dot(a, cross(b, c)) / 6;
+      const Vec3 sum = a + b + c;
+      moments.volume += volume;
+      moments.first += sum * (volume / 4);
+      for (const Vec3& v : {a, b, c, sum}) moments.second += outerProduct(v, v) * (volume / 20);
+    }
+  }
+  return moments;
+}
+
+// Jacobi's method: turn about each axis in turn, by at most 45°, to clear one product of inertia.
+glm::dmat3 principal_axes(glm::dmat3 matrix) {
+  glm::dmat3 axes(1);
+  const double negligible = 1e-14 * (matrix[0][0] + matrix[1][1] + matrix[2][2]);
+  for (int turn = 0; turn < 60; ++turn) {
+    const int p = turn % 3;
+    const int q = (turn + 1) % 3;
+    if (std::abs(matrix[p][q]) <= negligible) continue;
+    const double ratio = (matrix[p][p] - matrix[q][q]) / (2 * matrix[p][q]);
+    const double tangent =
+        std::copysign(1.0, ratio) / (std::abs(ratio) + std::sqrt(ratio * ratio + 1));
+    glm::dmat3 rotation(1);
+    rotation[p][p] = rotation[q][q] = 1 / std::sqrt(tangent * tangent + 1);
+    rotation[p][q] = tangent * rotation[p][p];
+    rotation[q][p] = -rotation[p][q];
+    matrix = transpose(rotation) * matrix * rotation;
+    axes = axes * rotation;
+  }
+  return axes;
+}
+
+// Takes a hull into the axes of `pose`.
+void move_into(Hull& hull, const Pose& pose) {
+  const Quat back = conjugate(pose.orientation);
+  for (Vec3& point : hull.points) point = back * (point - pose.position);
+  for (Hull::Face& face : hull.faces) {
+    face.normal = back * face.normal;
+    face.offset = dot(face.normal, hull.points[face.corners.front()]);
+  }
+}
+
+// The means of x², y² and z² over a shape.
+Vec3 mean_squares(const Shape& shape) {
+  const double r = shape.radius;
+  const double h = shape.half_length;
+  switch (shape.kind) {
+    case ShapeKind::sphere:
+      return Vec3(r * r / 5);
+    case ShapeKind::box:
+      return shape.half_size * shape.half_size / 3.0;
+    case ShapeKind::cylinder:
+      return {r * r / 4, h * h / 3, r * r / 4};
+    case ShapeKind::capsule: {
+      const double caps = 2 * r / (2 * r + 3 * h);  // their share of the volume
+      const Vec3 of_caps(r * r / 5, r * r / 5 + 0.75 * h * r + h * h, r * r / 5);
+      return caps * of_caps + (1 - caps) * Vec3(r * r / 4, h * h / 3, r * r / 4);
+    }
+    case ShapeKind::hull:
+      break;
+  }
+  const Moments moments = moments_of(*shape.hull);
+  return Vec3(moments.second[0][0], moments.second[1][1], moments.second[2][2]) / moments.volume;
+}
+
+}  // namespace
+
+double volume_of(const Shape& shape) {
+  const double disc = pi * shape.radius * shape.radius;
+  switch (shape.kind) {
+    case ShapeKind::sphere:
+      return disc * 4 / 3 * shape.radius;
+    case ShapeKind::box:
+      return 8 * shape.half_size.x * shape.half_size.y * shape.half_size.z;
+    case ShapeKind::capsule:
+      return disc * (2 * shape.half_length + 4 * shape.radius / 3);
+    case ShapeKind::cylinder:
+      return disc * 2 * shape.half_length;
+    case ShapeKind::hull:
+      break;
+  }
+  return moments_of(*shape.hull).volume;
+}
+
+Vec3 inertia_of(const Shape& shape, double mass) {
+  const Vec3 squares = mean_squares(shape);
+  return mass * Vec3(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y);
+}
+
+CentredHull centre_hull(Hull hull) {
+  // Measuring from a corner keeps the digits of a hull that is far from its origin.
+  const Vec3 corner = hull.points.front();
+  move_into(hull, {.position = corner});
+  const Moments moments = moments_of(hull);
+  const Vec3 centre = moments.first / moments.volume;
+  const glm::dmat3 spread = moments.second - outerProduct(centre, centre) * moments.volume;
+  const Quat orientation = normalize(quat_cast(principal_axes(spread)));
+  move_into(hull, {.position = centre, .orientation = orientation});
+  return {.shape = {.kind = ShapeKind::hull, .hull = std::make_shared<const Hull>(std::move(hull))},
+          .pose = {.position = corner + centre, .orientation = orientation}};
+}
+
+}  // namespace taut

@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "physics/rigid/mass.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+constexpr Range lengths{.low = 1e-4, .high = 1e6};
+constexpr Range speeds{.low = -1e6, .high = 1e6};
+
+CentredHull hull_of(const Value& list) {
+  if (list.list().size() > max_hull_points) {
+    throw Fault(
+        "points", list,
+        fmt::format("there are {}, past the limit of {}", list.list().size(), max_hull_points));
+  }
+  std::vector<Vec3> points;
+  points.reserve(list.list().size());
+  for (const Value& point : list.list()) points.push_back(to_vector(point));
+  std::optional<Hull> hull = convex_hull(points);
+  if (!hull) throw Fault("points", list, "must include four that are not in one plane");
+  return centre_hull(std::move(*hull));
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  Shape shape{.kind = static_cast<ShapeKind>(settings.choice("shape"))};
+  Pose pose{.position = settings.vector("position"),
+            .orientation = Quat(radians(settings.vector("rotation")))};  // about x, then y, then z
+  if (shape.kind == ShapeKind::hull) {
+    const CentredHull centred = hull_of(settings.value("points"));
+    shape = centred.shape;
+    pose.position += pose.orientation * centred.pose.position;
+    pose.orientation = normalize(pose.orientation * centred.pose.orientation);
+  } else if (shape.kind == ShapeKind::box) {
+    shape.half_size = settings.vector("size") / 2.0;
+  } else {
+    shape.radius = settings.number("radius");
+    if (shape.kind != ShapeKind::sphere) shape.half_length = settings.number("length") / 2;
+  }
+
+  builder.object().surface = surface_of(settings);
+  const Index body = builder.add_body(shape, pose, settings.number("mass"), surface_of(settings));
+  builder.body(body).fixed = settings.flag("fixed");
+  if (settings.flag("fixed")) return;
+  builder.motion(body).velocity = settings.vector("velocity");
+  builder.motion(body).spin = settings.vector("spin");
+}
+
+Value wedge_points() {
+  Value::List points;
+  for (const double z : {-0.5, 0.5}) {
+    for (const Vec3& corner : {Vec3(-0.5, -0.25, z), Vec3(0.5, -0.25, z), Vec3(0, 0.5, z)}) {
+      points.push_back(to_value(corner));
+    }
+  }
+  return points;
+}
+
+std::vector<Setting> body_settings() {
+  return {
+      {.key = "shape",
+       .kind = Kind::choice,
+       .fallback = "box",
+       .choices = {"sphere", "box", "capsule", "cylinder", "hull"},  // in the order of ShapeKind
+       .help = "Its form. The density is uniform."},
+      {.key = "radius",
+       .unit = "m",
+       .fallback = 0.5,
+       .valid = lengths,
+       .slider = {.low = 0.01, .high = 5},
+       .logarithmic = true,
+       .when = "shape",
+       .when_in = {"sphere", "capsule", "cylinder"},
+       .help = "Half its thickness."},
+      {.key = "length",
+       .unit = "m",
+       .fallback = 1,
+       .valid = lengths,
+       .slider = {.low = 0.01, .high = 10},
+       .logarithmic = true,
+       .when = "shape",
+       .when_in = {"capsule", "cylinder"},
+       .help = "The length of the straight part, which runs along its own y."},
+      {.key = "size",
+       .kind = Kind::vector,
+       .unit = "m",
+       .fallback = to_value(Vec3(1)),
+       .valid = lengths,
+       .slider = {.low = 0.02, .high = 5},
+       .when = "shape",
+       .when_in = {"box"},
+       .help = "The lengths of its edges."},
+      {.key = "points",
+       .kind = Kind::points,
+       .unit = "m",
+       .fallback = wedge_points(),
+       .when = "shape",
+       .when_in = {"hull"},
+       .help = "It is the least convex solid that holds these 4 to 256 points."},
+      point_setting("position", Vec3(0),
+                    "Where its middle starts; for a hull, the origin of its points."),
+      {.key = "rotation",
+       .kind = Kind::vector,
+       .unit = "°",
+       .fallback = to_value(Vec3(0)),
+       .slider = {.low = -180, .high = 180},
+       .help = "Turns it about the world's x, then y, then z."},
+      {.key = "mass",
+       .unit = "kg",
+       .fallback = 1,
+       .valid = {.low = 1e-9, .high = 1e9},
+       .slider = {.low = 0.01, .high = 1000},
+       .logarithmic = true,
+       .live = true,
+       .help = "Its whole mass."},
+      {.key = "velocity",
+       .kind = Kind::vector,
+       .unit = "m/s",
+       .fallback = to_value(Vec3(0)),
+       .valid = speeds,
+       .help = "The starting velocity of its centre of mass."},
+      {.key = "spin",
+       .kind = Kind::vector,
+       .unit = "rad/s",
+       .fallback = to_value(Vec3(0)),
+       .valid = speeds,
+       .slider = {.low = -30, .high = 30},
+       .help = "Its starting spin, about the world's axes."},
+      {.key = "fixed",
+       .kind = Kind::flag,
+       .fallback = false,
+       .live = true,
+       .help = "Whether it stays where it is, whatever strikes it."},
+      friction_setting(),
+      restitution_setting(),
+  };
+}
+
+}  // namespace
+
+const ObjectType& body_type() {
+  static const ObjectType type{
+      .name = "body",
+      .help = "A rigid solid: a sphere, box, capsule, cylinder or convex hull.",
+      .settings = body_settings(),
+      .build = build,
+      .count_bodies = [](const Settings& /*settings*/) { return 1.0; }};
+  return type;
+}
+
+}  // namespace taut
