@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <glm/mat3x3.hpp>
+
+#include "physics/collision/manifold.hpp"
+
+namespace taut {
+
+// The part of a solid that faces some way: a polygon, a segment or a point.
+struct Feature {
+  static constexpr std::size_t max_corners = 32;
+
+  std::array<Vec3, max_corners> corners;  // anticlockwise about the normal
+  std::size_t count = 0;
+  Vec3 normal{0};  // of a polygon
+};
+
+// A shape where it stands, or a triangle of terrain. A sphere is taken as a point and a capsule as
+// a segment, each with a rounding; all that is asked here is about that core, in the world's axes.
+struct Convex {
+  Convex(const Shape& form, const Pose& pose);
+  explicit Convex(const std::array<Vec3, 3>& triangle);
+
+  [[nodiscard]] Vec3 furthest(const Vec3& direction) const;
+  [[nodiscard]] Feature facing(const Vec3& direction) const;  // holds the furthest point
+
+  const Shape* shape = nullptr;  // none for a triangle
+  Vec3 centre;
+  glm::dmat3 axes;  // or a triangle's corners
+  double rounding = 0;
+  double scale = infinity;  // m: about half its least width. Tolerances are shares of this.
+};
+
+// A direction from b toward a, and how far apart their cores are along it.
+struct Axis {
+  Vec3 normal{0, 1, 0};
+  double separation = -infinity;
+};
+
+Manifold collide(const Convex& a, const Convex& b, double margin);
+Manifold collide(const Convex& a, const Plane& plane, double margin);
+
+// Names each point by where it lies among the others, in a's own axes. Unlike the corners and
+// edges that made it, that does not flicker when equal boxes stand squarely on each other.
+void name_points(Manifold& manifold, const Convex& a);
+
+}  // namespace taut
