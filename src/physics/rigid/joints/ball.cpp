@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <numbers>
 
 #include "physics/rigid/joints/kinds.hpp"
 
@@ -31,8 +32,13 @@ Coordinate twist(const Joint& joint, const JointFrames& frames, const Vec3& cent
   const Vec3& axis = frames.axes_a[0];
   const Vec3& cone = joint.cone_axis;
   const Quat to_cone(1 + cone.x, 0, -cone.z, cone.y);  // from b's x; its length does not matter
-  return JointFrames::about((axis + centre) / std::max(1 + dot(axis, centre), 0.02),
-                            twist_of(conjugate(to_cone) * frames.turn));
+  double angle = twist_of(conjugate(to_cone) * frames.turn);
+  if (joint.limits.high - joint.limits.low < infinity) {
+    // The angle has to jump by a whole turn somewhere: let that be furthest from the limits.
+    const double middle = (joint.limits.low + joint.limits.high) / 2;
+    angle = middle + std::remainder(angle - middle, 2 * std::numbers::pi);
+  }
+  return JointFrames::about((axis + centre) / std::max(1 + dot(axis, centre), 0.02), angle);
 }
 
 // The swing is the angle from c to x, and grows with a spin about c × x.

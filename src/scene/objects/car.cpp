@@ -1,0 +1,189 @@
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+
+#include "scene/objects/joining.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+// In the car's own axes it faces +x, and its left is -z. Wheels that spin about -z roll it forward.
+constexpr Vec3 axle(0, 0, -1);
+
+JointLimits stops_of(const Settings& settings) {
+  const JointLimits stops{.low = settings.number("suspension.lower"),
+                          .high = settings.number("suspension.upper")};
+  if (stops.low > stops.high) {
+    throw Fault("suspension.lower", settings.value("suspension.lower"),
+                "must not be above `suspension.upper`");
+  }
+  return stops;
+}
+
+// The body below the windows. Its centre of mass is at about a third of the track above the road,
+// so the tyres slide before it rolls over.
+Index add_chassis(const Settings& settings, const Pose& stance, ObjectBuilder& builder) {
+  const double wheelbase = settings.number("wheelbase");
+  const double radius = settings.number("wheel_radius");
+  const Vec3 size(1.15 * wheelbase + 2.5 * radius, 0.2 * wheelbase,
+                  settings.number("track") + 0.4 * radius);
+  const Vec3 centre(0, radius - settings.number("suspension.rest") + size.y / 6, 0);
+  return builder.add_body({.kind = ShapeKind::box, .half_size = size / 2.0},
+                          placed(stance, {.position = centre}), settings.number("mass"),
+                          {.friction = 0.4});
+}
+
+// Both front wheels turn about one point on the line of the rear axle (Ackermann's condition), so
+// the inner one is turned further and neither scrubs. `steering` is that of a wheel between them.
+double steering_of(const Settings& settings, double z) {
+  const double slope = std::tan(glm::radians(settings.number("steering")));
+  return std::atan2(slope, 1 + slope * z / settings.number("wheelbase"));
+}
+
+// `end` is 1 for the front and -1 for the rear; `side` is -1 for the left and 1 for the right.
+Index add_wheel(const Settings& settings, const Pose& stance, Index chassis, double end,
+                double side, ObjectBuilder& builder) {
+  const double radius = settings.number("wheel_radius");
+  const double rest = settings.number("suspension.rest");
+  const Vec3 hub(end * settings.number("wheelbase") / 2, radius,
+                 side * settings.number("track") / 2);
+  const Quat on_edge = angleAxis(glm::radians(90.0), Vec3(1, 0, 0));
+  const Index wheel =
+      builder.add_body({.kind = ShapeKind::cylinder, .radius = radius, .half_length = 0.3 * radius},
+                       placed(stance, {.position = hub, .orientation = on_edge}),
+                       settings.number("wheel_mass"), {.friction = settings.number("friction")});
+  const Vec3 velocity = settings.vector("velocity");
+  builder.motion(wheel).spin =
+      stance.orientation * axle * (dot(velocity, stance.orientation * Vec3(1, 0, 0)) / radius);
+
+  Joint joint = joint_at(builder.topology(), JointKind::wheel, wheel, chassis,
+                         placed(stance, frame_along(hub, axle)));
+  joint.frame_b.position.y -= rest;  // the mount, which stays put when `rest` is tuned
+  joint.limits = stops_of(settings);
+  joint.spring = {.stiffness = settings.number("suspension.stiffness"),
+                  .damping = settings.number("suspension.damping"),
+                  .rest = rest};
+  joint.friction = settings.number("brake") / 4;
+  if (end > 0) {
+    joint.steering = steering_of(settings, hub.z);
+  } else {
+    joint.motor = {.speed = settings.number("speed"), .effort = settings.number("torque") / 2};
+  }
+  return builder.add_joint(joint);
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Pose stance = figure_pose(settings);
+  builder.object().figure = Figure::car;
+  builder.object().self_collision = false;
+
+  const Index chassis = add_chassis(settings, stance, builder);
+  add_wheel(settings, stance, chassis, 1, -1, builder);
+  add_wheel(settings, stance, chassis, 1, 1, builder);
+  const Index left = add_wheel(settings, stance, chassis, -1, -1, builder);
+  const Index right = add_wheel(settings, stance, chassis, -1, 1, builder);
+  if (settings.text("axle") == "solid") {
+    builder.joint(left).twin = right;
+    builder.joint(right).twin = left;
+  }
+  for (const Index body : builder.object().bodies) {
+    builder.motion(body).velocity = settings.vector("velocity");
+  }
+}
+
+Setting size_setting(std::string_view key, double fallback, std::string_view help) {
+  return {.key = key,
+          .unit = "m",
+          .fallback = fallback,
+          .valid = {.low = 0.01, .high = 100},
+          .slider = {.low = fallback / 2, .high = fallback * 2},
+          .help = help};
+}
+
+Setting mass_setting(std::string_view key, double fallback, std::string_view help) {
+  return {.key = key,
+          .unit = "kg",
+          .fallback = fallback,
+          .valid = {.low = 1e-3, .high = 1e9},
+          .slider = {.low = fallback / 5, .high = fallback * 5},
+          .logarithmic = true,
+          .live = true,
+          .help = help};
+}
+
+Setting amount_setting(std::string_view key, std::string_view unit, double fallback, double most,
+                       std::string_view help) {
+  return {.key = key,
+          .unit = unit,
+          .fallback = fallback,
+          .valid = {.low = 0, .high = 1e12},
+          .slider = {.low = 0, .high = most},
+          .live = true,
+          .help = help};
+}
+
+Setting height_setting(std::string_view key, double fallback, Range slider, std::string_view help) {
+  return {.key = key,
+          .unit = "m",
+          .fallback = fallback,
+          .valid = {.low = -100, .high = 100},
+          .slider = slider,
+          .live = true,
+          .help = help};
+}
+
+std::vector<Setting> all_settings() {
+  return with_figure_settings(
+      "The ground under its middle. It faces +x.",
+      {mass_setting("mass", 1200, "Of the chassis, centred between the axles."),
+       size_setting("wheelbase", 2.7, "From the rear axle to the front."),
+       size_setting("track", 1.7, "From the middle of a left wheel to that of a right one."),
+       size_setting("wheel_radius", 0.4, "Of each wheel."),
+       mass_setting("wheel_mass", 25, "Of each wheel."),
+       amount_setting("suspension.stiffness", "N/m", 40000, 150000, "Of each wheel's spring."),
+       amount_setting("suspension.damping", "N·s/m", 4000, 15000, "Of each wheel's damper."),
+       height_setting(
+           "suspension.rest", -0.15, {.low = -0.5, .high = 0.2},
+           "A wheel's height against its mount when its spring is slack, as at the start."),
+       height_setting("suspension.lower", -0.3, {.low = -0.6, .high = -0.1},
+                      "The stop that a hanging wheel rests on."),
+       height_setting("suspension.upper", 0.1, {.low = -0.1, .high = 0.3},
+                      "The stop that a wheel meets on a hard landing."),
+       {.key = "speed",
+        .unit = "rad/s",
+        .fallback = 0,
+        .slider = {.low = -30, .high = 80},
+        .live = true,
+        .help = "The spin that the motor strives to give the rear wheels; positive is forward."},
+       amount_setting("torque", "N·m", 1500, 6000,
+                      "The most that the motor gives both rear wheels together; 0 coasts."),
+       {.key = "axle",
+        .kind = Kind::choice,
+        .fallback = "two-motors",
+        .choices = {"two-motors", "solid"},
+        .live = true,
+        .help = "Each rear wheel gets half the torque, or the two turn as one."},
+       amount_setting("brake", "N·m", 0, 10000, "Against the spin of all four wheels together."),
+       {.key = "steering",
+        .unit = "°",
+        .fallback = 0,
+        .valid = {.low = -90, .high = 90},
+        .slider = {.low = -40, .high = 40},
+        .live = true,
+        .help = "Of the front wheels; positive turns left, toward -z."},
+       amount_setting("friction", "", 1, 3, "Of the tyres.")});
+}
+
+}  // namespace
+
+const ObjectType& car_type() {
+  static const ObjectType type{
+      .name = "car",
+      .help = "A chassis on four sprung wheels, steered at the front and driven at the rear.",
+      .settings = all_settings(),
+      .build = build,
+      .count_bodies = [](const Settings& /*settings*/) { return 5.0; }};
+  return type;
+}
+
+}  // namespace taut

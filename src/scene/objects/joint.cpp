@@ -1,0 +1,249 @@
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+
+#include "scene/fault.hpp"
+#include "scene/object_type.hpp"
+#include "scene/objects/joining.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double default_effort = 1000;
+
+// Of an object with several bodies, the one nearest the anchor.
+Index body_named(const Settings& settings, const ObjectBuilder& builder, std::string_view key) {
+  if (!settings.has(key)) return no_index;
+  const Object& object = builder.find_object(settings.value(key), key);
+  if (object.bodies.empty()) {
+    throw Fault(std::string(key), settings.value(key),
+                "must name a body, a ragdoll or a car; a `tie` joins particles");
+  }
+  if (!settings.has("anchor")) return object.bodies.front();
+  const Vec3 anchor = settings.vector("anchor");
+  return std::ranges::min(object.bodies, {}, [&](Index body) {
+    return length_squared(builder.topology().bodies[body].built.position - anchor);
+  });
+}
+
+Vec3 direction(const Settings& settings, std::string_view key) {
+  const Vec3 vector = settings.vector(key);
+  if (length(vector) < 1e-12)
+    throw Fault(std::string(key), settings.value(key), "must not be zero");
+  return normalize(vector);
+}
+
+Vec3 travel_of(const Settings& settings, const Vec3& axis) {
+  const Vec3 travel = direction(settings, "travel");
+  if (settings.given().member("travel").is_list() && length(cross(travel, axis)) < 1e-6) {
+    throw Fault("travel", settings.value("travel"), "must not lie along the wheel's `axis`");
+  }
+  return travel;
+}
+
+// The rod runs from `anchor_a`, on a, to `anchor`, on b.
+void span_ends(const Settings& settings, const Topology& topology, Joint& joint) {
+  const Vec3 near = settings.has("anchor_a") ? settings.vector("anchor_a")
+                                             : topology.bodies[joint.a].built.position;
+  Vec3 far = settings.has("anchor") ? settings.vector("anchor") : near;
+  if (far == near && joint.b != no_index) far = topology.bodies[joint.b].built.position;
+  joint.length = distance(near, far);
+  if (joint.length < 1e-9) {
+    throw Fault("anchor", settings.value("anchor"),
+                "must lie away from the end on `a`: a distance joint needs a length");
+  }
+  joint.frame_a = carried_by(topology, joint.a, frame_along(near, near - far));
+  joint.frame_b = carried_by(topology, joint.b, frame_along(far, near - far));
+}
+
+JointLimits limits_of(const Settings& settings, const Joint& joint, double unit) {
+  if (!settings.has("limits")) {
+    // Nothing else would carry the chassis.
+    const bool unsprung = joint.kind == JointKind::wheel && joint.spring.stiffness == 0;
+    return unsprung ? JointLimits{.low = 0, .high = 0} : JointLimits{};
+  }
+  const Value& given = settings.value("limits");
+  const double low = given.list()[0].number();
+  const double high = given.list()[1].number();
+  if (joint.kind == JointKind::ball) {
+    if (low < -180 || high > 180) {
+      throw Fault("limits", given, "of a ball joint's twist must lie between -180 and 180");
+    }
+    if (high - low == 360) return {};
+  }
+  if (joint.kind == JointKind::distance && joint.length + high <= 0) {
+    throw Fault("limits", given, "leave the joint no length; they count from its starting length");
+  }
+  return {.low = low * unit, .high = high * unit};
+}
+
+void add_drives(const Settings& settings, Joint& joint) {
+  const bool turns = joint.kind == JointKind::ball || joint.kind == JointKind::hinge;
+  const double unit = turns ? glm::radians(1.0) : 1;
+  joint.spring = {.stiffness = settings.number("spring.stiffness"),
+                  .damping = settings.number("spring.damping"),
+                  .rest = settings.number("spring.rest") * unit};
+  joint.limits = limits_of(settings, joint, unit);
+  joint.friction = settings.number("friction");
+  if (settings.has("motor.speed")) {
+    joint.motor = {.speed = settings.number("motor.speed"), .effort = default_effort};
+  }
+  if (settings.has("motor.torque")) joint.motor.effort = settings.number("motor.torque");
+  if (settings.has("cone")) joint.cone = glm::radians(settings.number("cone"));
+  joint.steering = glm::radians(settings.number("steering"));
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Topology& topology = builder.topology();
+  const auto kind = static_cast<JointKind>(settings.choice("kind"));
+  const Index a = body_named(settings, builder, "a");
+  const Index b = body_named(settings, builder, "b");
+  if (a == b) throw Fault("b", settings.value("b"), "must not be the same body as `a`");
+
+  const Vec3 anchor =
+      settings.has("anchor") ? settings.vector("anchor") : topology.bodies[a].built.position;
+  const Vec3 axis = settings.has("axis")        ? direction(settings, "axis")
+                    : kind == JointKind::ball   ? Vec3(0, 1, 0)
+                    : kind == JointKind::slider ? Vec3(1, 0, 0)
+                                                : Vec3(0, 0, 1);
+  Joint joint =
+      joint_at(topology, kind, a, b, frame_along(anchor, axis, travel_of(settings, axis)));
+  if (kind == JointKind::distance) span_ends(settings, topology, joint);
+  if (kind != JointKind::fixed) add_drives(settings, joint);
+  if (settings.has("break_force")) joint.break_force = settings.number("break_force");
+  builder.add_joint(joint);
+}
+
+std::vector<Setting> placing_settings() {
+  return {{.key = "kind",
+           .kind = Kind::choice,
+           .fallback = "ball",
+           .choices = {"ball", "hinge", "slider", "distance", "fixed", "wheel"},  // as JointKind
+           .help = "Which motions it leaves free."},
+          {.key = "a",
+           .kind = Kind::text,
+           .required = true,
+           .help = "A body. Of a ragdoll or a car, the one nearest the anchor is taken."},
+          {.key = "b", .kind = Kind::text, .unset = "the world", .help = "What `a` is joined to."},
+          {.key = "anchor",
+           .kind = Kind::vector,
+           .unit = "m",
+           .unset = "the centre of `a`; for a distance joint, of `b`",
+           .help = "Where they are joined at the start. Of a distance joint, the end on `b`."},
+          {.key = "anchor_a",
+           .kind = Kind::vector,
+           .unit = "m",
+           .unset = "the centre of `a`",
+           .when = "kind",
+           .when_in = {"distance"},
+           .help = "Where the end on `a` starts."},
+          {.key = "axis",
+           .kind = Kind::vector,
+           .unset = "z; y for a ball, x for a slider",
+           .slider = {.low = -1, .high = 1},
+           .help = "What it turns about or slides along, at the start."},
+          {.key = "travel",
+           .kind = Kind::vector,
+           .fallback = to_value({0, 1, 0}),
+           .slider = {.low = -1, .high = 1},
+           .when = "kind",
+           .when_in = {"wheel"},
+           .help = "What the wheel's suspension slides along, and it is steered about."}};
+}
+
+std::vector<Setting> drive_settings() {
+  constexpr Range positive{.low = 0, .high = 1e12};
+  return {
+      {.key = "limits",
+       .kind = Kind::range,
+       .unit = "° or m",
+       .unset = "none; a wheel with no spring has no travel",
+       .slider = {.low = -180, .high = 180},
+       .help = "On a hinge's angle, a ball's twist, a slider's or wheel's travel or a distance "
+               "joint's length, counted from the start."},
+      {.key = "cone",
+       .unit = "°",
+       .unset = "no limit",
+       .valid = {.low = 0, .high = 180},
+       .slider = {.low = 0, .high = 180},
+       .when_in = {"ball"},
+       .help = "How far the axis may swing."},
+      {.key = "spring.stiffness",
+       .unit = "N/m or N·m/rad",
+       .fallback = 0,
+       .valid = positive,
+       .slider = {.low = 0, .high = 1e5},
+       .logarithmic = true,
+       .help = "Of a spring on what `limits` bounds. A ball's draws its whole orientation back."},
+      {.key = "spring.damping",
+       .unit = "N·s/m or N·m·s/rad",
+       .fallback = 0,
+       .valid = positive,
+       .slider = {.low = 0, .high = 1e4},
+       .logarithmic = true,
+       .help = "Resists in proportion to speed."},
+      {.key = "spring.rest",
+       .unit = "° or m",
+       .fallback = 0,
+       .slider = {.low = -180, .high = 180},
+       .when_in = {"hinge", "slider", "distance", "wheel"},
+       .help = "Where the spring is slack, counted from the start."},
+      {.key = "motor.speed",
+       .unit = "rad/s or m/s",
+       .unset = "0",
+       .slider = {.low = -30, .high = 30},
+       .help = "What the motor strives for, about or along the axis."},
+      {.key = "motor.torque",
+       .unit = "N·m or N",
+       .unset = "1000 if `motor.speed` is given, else no motor",
+       .valid = positive,
+       .slider = {.low = 0, .high = 1e4},
+       .logarithmic = true,
+       .help = "The most that the motor gives; a force, for a slider or a distance joint."},
+      {.key = "friction",
+       .unit = "N·m or N",
+       .fallback = 0,
+       .valid = positive,
+       .slider = {.low = 0, .high = 1e3},
+       .logarithmic = true,
+       .help = "Resists the free motion at any speed; of a wheel, its spin."},
+      {.key = "steering",
+       .unit = "°",
+       .fallback = 0,
+       .valid = {.low = -180, .high = 180},
+       .slider = {.low = -45, .high = 45},
+       .when_in = {"wheel"},
+       .help = "Turns the wheel about `travel`."}};
+}
+
+std::vector<Setting> all_settings() {
+  std::vector<Setting> settings = placing_settings();
+  for (Setting& drive : drive_settings()) {
+    drive.live = true;
+    drive.when = "kind";
+    if (drive.when_in.empty()) drive.when_in = {"ball", "hinge", "slider", "distance", "wheel"};
+    settings.push_back(std::move(drive));
+  }
+  settings.push_back({.key = "break_force",
+                      .unit = "N",
+                      .unset = "it never breaks",
+                      .valid = {.low = 0, .high = 1e15},
+                      .slider = {.low = 1, .high = 1e6},
+                      .logarithmic = true,
+                      .live = true,
+                      .help = "It lets go when it has to carry more."});
+  return settings;
+}
+
+}  // namespace
+
+const ObjectType& joint_type() {
+  static const ObjectType type{
+      .name = "joint",
+      .help = "Joins a body to another, or to the world. Joined bodies do not collide.",
+      .settings = all_settings(),
+      .build = build,
+      .connects = true};
+  return type;
+}
+
+}  // namespace taut

@@ -1,0 +1,127 @@
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+
+#include "scene/objects/joining.hpp"
+#include "scene/objects/particle_object.hpp"
+#include "scene/objects/skeleton.hpp"
+
+namespace taut {
+namespace {
+
+// A joint's friction and its damping at full muscle, as multiples of its stiffness at full muscle.
+constexpr double friction_angle = 2e-4;  // rad
+constexpr double damping_time = 0.05;    // s
+
+Shape scaled(Shape shape, double scale) {
+  shape.radius *= scale;
+  shape.half_length *= scale;
+  shape.half_size *= scale;
+  return shape;
+}
+
+double muscle_of(const Settings& settings, const Bone& bone) {
+  if (settings.has(bone.muscle)) return settings.number(bone.muscle);
+  return bone.starts_limb ? settings.number("muscle")
+                          : muscle_of(settings, skeleton()[bone.parent]);
+}
+
+// A muscle is a damped spring within the joint, so it moves the figure no more than a real one can.
+// Its stiffness goes with the cube of the setting, which spreads the way from limp to rigid over
+// the whole slider, and its damping with the root of that, which keeps the damping ratio.
+//
+// Torques go with mass × length and times with √length, so a figure of any size falls alike.
+void add_muscle(const Settings& settings, const Bone& bone, double scale, Joint& joint) {
+  const double full = bone.socket.strength * scale * settings.number("mass") / skeleton_mass;
+  const double muscle = muscle_of(settings, bone);
+  const double share = muscle * muscle * muscle;
+  joint.spring = {.stiffness = full * share,
+                  .damping = full * damping_time * std::sqrt(share * scale)};
+  joint.friction = full * friction_angle;
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Pose stance = figure_pose(settings);
+  const double scale = settings.number("height") / skeleton_height;
+  builder.object().figure = Figure::ragdoll;
+  builder.object().surface = surface_of(settings);
+  builder.object().self_collision = settings.flag("self_collision");
+
+  for (const Bone& bone : skeleton()) {
+    const Pose pose{.position = bone.pose.position * scale, .orientation = bone.pose.orientation};
+    const Index body = builder.add_body(scaled(bone.shape, scale), placed(stance, pose),
+                                        bone.share * settings.number("mass"), surface_of(settings));
+    builder.motion(body).velocity = settings.vector("velocity");
+    if (bone.parent == no_index) continue;
+
+    const Bone::Socket& socket = bone.socket;
+    const Pose frame = frame_along(socket.point * scale, socket.axis, {0, 0, 1});
+    Joint joint = joint_at(builder.topology(), socket.kind, body,
+                           builder.object().bodies[bone.parent], placed(stance, frame));
+    joint.limits = {.low = glm::radians(socket.limits.low),
+                    .high = glm::radians(socket.limits.high)};
+    joint.cone = glm::radians(socket.cone);
+    joint.cone_axis = conjugate(frame.orientation) * socket.cone_axis;
+    add_muscle(settings, bone, scale, joint);
+    builder.add_joint(joint);
+  }
+}
+
+std::vector<Setting> all_settings() {
+  constexpr Range share{.low = 0, .high = 1};
+  std::vector<Setting> settings =
+      with_figure_settings("The point between its feet. It stands facing +z.",
+                           {{.key = "height",
+                             .unit = "m",
+                             .fallback = skeleton_height,
+                             .valid = {.low = 0.1, .high = 100},
+                             .slider = {.low = 0.5, .high = 3},
+                             .help = "From sole to crown."},
+                            {.key = "mass",
+                             .unit = "kg",
+                             .fallback = skeleton_mass,
+                             .valid = {.low = 1e-3, .high = 1e9},
+                             .slider = {.low = 5, .high = 300},
+                             .logarithmic = true,
+                             .live = true,
+                             .help = "In all, shared among the bones as in a person."},
+                            {.key = "muscle",
+                             .fallback = 0,
+                             .valid = share,
+                             .slider = share,
+                             .live = true,
+                             .help = "From 0, limp, to 1, holding the pose that it starts in."},
+                            friction_setting(),
+                            restitution_setting(),
+                            {.key = "self_collision",
+                             .kind = Kind::flag,
+                             .fallback = true,
+                             .live = true,
+                             .help = "Whether its limbs meet each other."}});
+  for (const Bone& bone : skeleton()) {
+    if (bone.parent == no_index) continue;
+    settings.push_back(
+        {.key = bone.muscle,
+         .unset = bone.starts_limb ? "as `muscle`" : "as the bone that it hangs from",
+         .valid = share,
+         .slider = share,
+         .live = true,
+         .help = "The muscle that holds this bone."});
+  }
+  return settings;
+}
+
+}  // namespace
+
+const ObjectType& ragdoll_type() {
+  static const ObjectType type{
+      .name = "ragdoll",
+      .help = "A human figure of 16 rigid bones, with human joint limits and muscles.",
+      .settings = all_settings(),
+      .build = build,
+      .count_bodies = [](const Settings& /*settings*/) {
+        return static_cast<double>(skeleton().size());
+      }};
+  return type;
+}
+
+}  // namespace taut
