@@ -4,6 +4,8 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
+#include "physics/collision/terrain.hpp"
+
 namespace taut {
 namespace {
 
@@ -109,12 +111,27 @@ void resolve_impact(const Substep& substep, const Cell& cell, const Plane& wall)
   strike_until_leaving(substep, RigidCell(substep, cell), wall, surface.friction, touches);
 }
 
+// Against the slope under the corner that is nearest to it, once that corner is about to land.
+void resolve_impact(const Substep& substep, const Cell& cell, const Terrain& terrain) {
+  const auto height = [&](Index i) {
+    const Plane plane = plane_facing(terrain, substep.position[i]);
+    return dot(substep.position[i] + substep.h * substep.velocity[i] - plane.point, plane.normal);
+  };
+  const Index lowest = *std::ranges::min_element(cell.corners, {}, height);
+  const Object& object = substep.topology.objects[substep.topology.particles[lowest].object];
+  if (height(lowest) >
+      object.thickness / 2 + substep.h * substep.h * length(substep.settings.gravity))
+    return;
+  resolve_impact(substep, cell, plane_facing(terrain, substep.position[lowest]));
+}
+
 }  // namespace
 
 void resolve_cell_impacts(const Substep& substep, const WallContacts& walls) {
   for (const Cell& cell : substep.topology.cells) {
     if (!cell.stiff) continue;
     for (const Plane& wall : walls.walls()) resolve_impact(substep, cell, wall);
+    for (const Terrain& terrain : substep.topology.terrains) resolve_impact(substep, cell, terrain);
   }
 }
 

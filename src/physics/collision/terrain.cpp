@@ -95,4 +95,16 @@ Vec3 normal_at(const Terrain& terrain, double x, double z) {
   return normalize(triangle_at(terrain, onto(terrain, x), onto(terrain, z)).normal);
 }
 
+Plane plane_facing(const Terrain& terrain, const Vec3& point) {
+  Plane top = triangle_at(terrain, onto(terrain, point.x), onto(terrain, point.z));
+  top.normal = normalize(top.normal);
+  top.surface = terrain.surface;
+  Vec3 outward(0);
+  const int axis = std::abs(point.x) >= std::abs(point.z) ? 0 : 2;
+  outward[axis] = std::copysign(1.0, point[axis]);
+  const Plane side{
+      .point = outward * (terrain.size / 2), .normal = outward, .surface = terrain.surface};
+  return dot(point - top.point, top.normal) >= dot(point - side.point, outward) ? top : side;
+}
+
 }  // namespace taut

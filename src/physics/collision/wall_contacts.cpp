@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/collision/terrain.hpp"
+
 namespace taut {
 namespace {
 
@@ -28,6 +30,7 @@ Vec3 way_out(const Plane& wall, const Object& object) {
 
 void WallContacts::begin_step(const Topology& topology, const WorldSettings& settings) {
   walls_ = topology.planes;
+  terrains_ = topology.terrains;
   for (int axis = 0; settings.bounds && axis < 3; ++axis) {
     Vec3 normal(0);
     normal[axis] = 1;
@@ -37,31 +40,40 @@ void WallContacts::begin_step(const Topology& topology, const WorldSettings& set
   }
   const auto bouncy = [](const auto& thing) { return thing.surface.restitution > 0; };
   const bool bounces = std::ranges::any_of(walls_, bouncy) ||
-                       (!walls_.empty() && std::ranges::any_of(topology.objects, bouncy));
+                       std::ranges::any_of(terrains_, bouncy) ||
+                       (count() > 0 && std::ranges::any_of(topology.objects, bouncy));
   arriving_.resize(bounces ? topology.particles.size() : 0);
+}
+
+// A terrain counts as the plane that faces the particle.
+template <typename Visit>
+void WallContacts::for_each_wall(const Vec3& position, const Visit& visit) const {
+  Index number = 0;
+  for (const Plane& wall : walls_) visit(number++, wall);
+  for (const Terrain& terrain : terrains_) visit(number++, plane_facing(terrain, position));
 }
 
 // Moving the particle, rather than giving it a velocity, keeps an overlap from becoming a launch.
 void WallContacts::begin_substep(const Substep& substep) {
   contacts_.clear();
-  if (walls_.empty()) return;
+  if (count() == 0) return;
   for (const Index i : substep.moving) {
     const Object& object = object_of(substep, i);
-    for (const Plane& wall : walls_) {
+    for_each_wall(substep.position[i], [&](Index /*number*/, const Plane& wall) {
       const double depth = -gap_to(wall, substep.position[i], object);
-      if (depth <= touching) continue;
+      if (depth <= touching) return;
       substep.position[i] += way_out(wall, object) * std::min(depth, push_out_speed * substep.h);
-    }
+    });
     if (!arriving_.empty()) arriving_[i] = substep.velocity[i];
   }
 }
 
 Support WallContacts::nearest(const Substep& substep, Index particle) const {
   Support support;
-  for (const Plane& wall : walls_) {
+  for_each_wall(substep.position[particle], [&](Index /*number*/, const Plane& wall) {
     const double gap = gap_to(wall, substep.position[particle], object_of(substep, particle));
     if (gap < support.gap) support = {.normal = wall.normal, .gap = std::max(gap, 0.0)};
-  }
+  });
   return support;
 }
 
@@ -71,28 +83,28 @@ void WallContacts::find_contacts(const Substep& substep) {
   auto known = contacts_.begin();
   for (const Index i : substep.moving) {
     const Object& object = object_of(substep, i);
-    for (Index w = 0; w < walls_.size(); ++w) {
+    for_each_wall(substep.position[i], [&](Index w, const Plane& wall) {
       if (known != contacts_.end() && known->particle == i && known->wall == w) {
         merged_.push_back(*known++);
-        continue;
+        return;
       }
-      const double gap = std::max(gap_to(walls_[w], substep.position[i], object), 0.0);
-      if (gap + substep.h * dot(substep.velocity[i], walls_[w].normal) < touching) {
-        merged_.push_back({.particle = i, .wall = w, .gap = gap});
+      const double gap = std::max(gap_to(wall, substep.position[i], object), 0.0);
+      if (gap + substep.h * dot(substep.velocity[i], wall.normal) < touching) {
+        merged_.push_back({.particle = i, .wall = w, .plane = wall, .gap = gap});
       }
-    }
+    });
   }
   contacts_.swap(merged_);
 }
 
 void WallContacts::solve(const Substep& substep) {
-  if (walls_.empty()) return;
+  if (count() == 0) return;
   find_contacts(substep);
   // Where two walls meet at an angle, stopping at one can drive a particle into the other.
-  const int passes = walls_.size() > 1 ? 2 : 1;
+  const int passes = count() > 1 ? 2 : 1;
   for (int pass = 0; pass < passes; ++pass) {
     for (Contact& contact : contacts_) {
-      const Plane& wall = walls_[contact.wall];
+      const Plane& wall = contact.plane;
       Vec3& velocity = substep.velocity[contact.particle];
       const double too_fast = -contact.gap / substep.h - dot(velocity, wall.normal);
       const double more = std::max(too_fast, -contact.push);  // a wall never pulls
@@ -104,8 +116,8 @@ void WallContacts::solve(const Substep& substep) {
 }
 
 // Friction stops the sliding if it can do so with no more than μ times the wall's push.
-void WallContacts::apply_friction(const Substep& substep, Contact& contact) const {
-  const Plane& wall = walls_[contact.wall];
+void WallContacts::apply_friction(const Substep& substep, Contact& contact) {
+  const Plane& wall = contact.plane;
   const Object& object = object_of(substep, contact.particle);
   Vec3& velocity = substep.velocity[contact.particle];
   const Vec3 sliding =
@@ -122,7 +134,7 @@ void WallContacts::apply_friction(const Substep& substep, Contact& contact) cons
 void WallContacts::bounce(const Substep& substep) {
   const double h = substep.h;
   for (Contact& contact : contacts_) {
-    const Plane& wall = walls_[contact.wall];
+    const Plane& wall = contact.plane;
     const Index i = contact.particle;
     const Object& object = object_of(substep, i);
     const double closing = -dot(substep.velocity[i], wall.normal);

@@ -13,9 +13,9 @@ struct Support {
   double gap = infinity;  // m that it may still move toward the wall; never negative
 };
 
-// Particles against the world's planes and the six sides of its bounds, with Coulomb friction and
-// restitution. A contact acts before the particle arrives: it may approach only as fast as closes
-// the gap in this substep, so nothing gets through at any speed.
+// Particles against the world's planes, its terrain and the six sides of its bounds, with Coulomb
+// friction and restitution. A contact acts before the particle arrives: it may approach only as
+// fast as closes the gap in this substep, so nothing gets through at any speed.
 class WallContacts {
  public:
   void begin_step(const Topology& topology, const WorldSettings& settings);
@@ -25,6 +25,8 @@ class WallContacts {
   void solve(const Substep& substep);
   void bounce(const Substep& substep);
 
+  // The flat walls come first, and then the terrains.
+  [[nodiscard]] Index count() const { return static_cast<Index>(walls_.size() + terrains_.size()); }
   [[nodiscard]] std::span<const Plane> walls() const { return walls_; }
   [[nodiscard]] Support nearest(const Substep& substep, Index particle) const;
 
@@ -33,16 +35,20 @@ class WallContacts {
   struct Contact {
     Index particle = 0;
     Index wall = 0;
+    Plane plane;
     double gap = 0;
     double push = 0;
     Vec3 friction{0};
   };
 
+  template <typename Visit>
+  void for_each_wall(const Vec3& position, const Visit& visit) const;
   void find_contacts(const Substep& substep);
-  void apply_friction(const Substep& substep, Contact& contact) const;
+  static void apply_friction(const Substep& substep, Contact& contact);
 
   std::vector<Plane> walls_;
-  std::vector<Contact> contacts_;  // in order of particle, then wall
+  std::span<const Terrain> terrains_;  // the topology's, during a step
+  std::vector<Contact> contacts_;      // in order of particle, then wall
   std::vector<Contact> merged_;
   std::vector<Vec3> arriving_;  // velocities at the start of the substep, if anything bounces
 };

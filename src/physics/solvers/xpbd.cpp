@@ -108,7 +108,7 @@ class Xpbd final : public ParticleSolver {
   // Picks the particles that something other than the wide links may act on in this step.
   void choose_shared(const Substep& substep, const WallContacts& walls) {
     double top_speed = 0;
-    for (std::size_t i = 0; !walls.walls().empty() && i < substep.moving.size(); ++i) {
+    for (std::size_t i = 0; walls.count() > 0 && i < substep.moving.size(); ++i) {
       top_speed = std::max(top_speed, length_squared(substep.velocity[substep.moving[i]]));
     }
     // Links can hand any particle the fastest one's speed, and a whip's tip doubles it.
