@@ -100,24 +100,36 @@ Closest walk(const Convex& a, const Convex& b, const Vec3& shift, Vec3 normal, d
   return best;
 }
 
-}  // namespace
-
 // Overlapping cores are drawn just apart along the best normal so far. The normal between their
 // closest points then is never a worse way out, and repeating this settles on a face of the solid
 // of differences.
+Closest way_out(const Convex& a, const Convex& b, Axis axis, double clear) {
+  Closest best;
+  for (int round = 0; round < 10; ++round) {
+    const Vec3 shift = (2 * clear - axis.separation) * axis.normal;
+    best = walk(a, b, shift, axis.normal, infinity);
+    best.axis.separation -= dot(shift, best.axis.normal);
+    if (best.axis.separation - axis.separation < 0.1 * clear) break;
+    axis = best.axis;
+  }
+  return best;
+}
+
+}  // namespace
+
 Closest closest_points(const Convex& a, const Convex& b, const Axis& guess, double enough) {
   const double scale = std::min(a.scale, b.scale);
   const double clear = 1e-5 * scale;
-  Closest best = walk(a, b, Vec3(0), guess.normal, enough);
-  if (best.axis.separation > clear) return best;
-  for (int round = 0; round < 10; ++round) {
-    const Axis before = best.axis;
-    const Vec3 shift = (2 * clear - before.separation) * before.normal;
-    best = walk(a, b, shift, before.normal, infinity);
-    best.axis.separation -= dot(shift, best.axis.normal);
-    if (best.axis.separation - before.separation < 0.1 * clear) break;
-  }
-  return best;
+  const Closest apart = walk(a, b, Vec3(0), guess.normal, enough);
+  if (apart.axis.separation > clear) return apart;
+  const Closest first = way_out(a, b, apart.axis, clear);
+  if (first.axis.separation > -0.05 * scale || a.centre == b.centre) return first;
+
+  // So long a way out may be the best only of those near it.
+  const Vec3 line = normalize(a.centre - b.centre);
+  const Closest second =
+      way_out(a, b, {line, dot(a.furthest(-line) - b.furthest(line), line)}, clear);
+  return second.axis.separation > first.axis.separation + clear ? second : first;
 }
 
 }  // namespace taut

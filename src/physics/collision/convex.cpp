@@ -47,7 +47,7 @@ void box_face(const Convex& box, const Vec3& local, Feature& face) {
 // is what makes a cylinder round.
 void cylinder_feature(const Convex& cylinder, const Vec3& local, Feature& feature) {
   const Shape& shape = *cylinder.shape;
-  constexpr double level = 4e-4;  // a tilt below this has no direction worth following
+  constexpr double level = 3e-4;  // a tilt below this has no direction worth following
   const double tilt = std::sqrt(local.x * local.x + local.z * local.z);
   Vec3 u = shape.radius *
            (tilt > level ? cylinder.axes * Vec3(local.x, 0, local.z) / tilt : cylinder.axes[0]);

@@ -100,16 +100,23 @@ void Patch::add_segments(const Feature& a, const Feature& b, double rounding_a, 
   }
 }
 
-// On a level patch, the first point rather than whichever rounding has put lowest.
+// On a level patch, the point furthest in some odd direction, rather than whichever rounding has
+// put lowest.
 std::size_t Patch::deepest() const {
   double spread = 0;
   for (std::size_t i = 1; i < count_; ++i) {
     spread = std::max(spread, length_squared(positions_[i] - positions_[0]));
   }
-  const double level = least_ + std::min(5e-4 * std::sqrt(spread), 2e-3 * scale_);
-  std::size_t first = 0;
-  while (first + 1 < count_ && separations_[first] > level) ++first;
-  return first;
+  const double level = least_ + 3e-4 * std::min(std::sqrt(spread), 4 * scale_);
+  std::size_t best = 0;
+  double most = -infinity;
+  for (std::size_t i = 0; i < count_; ++i) {
+    const double along = dot(positions_[i], Vec3(0.87, 0.31, 0.37));
+    if (separations_[i] > level || along <= most) continue;
+    most = along;
+    best = i;
+  }
+  return best;
 }
 
 Manifold Patch::manifold() const {

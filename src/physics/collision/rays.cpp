@@ -48,7 +48,7 @@ struct Passage {
     }
   }
 
-  [[nodiscard]] bool empty() const { return !(entry.distance <= exit); }
+  [[nodiscard]] bool empty() const { return !(entry.distance < exit); }
 };
 
 Passage passage_through(const Shape& shape, const Passage& line) {
