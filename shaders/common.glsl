@@ -25,6 +25,7 @@ float sunlight(sampler2DShadow map, vec3 place) {
     vec2 offset = vec2(float(i) - row * float(taps), row) * shadow_spread;
     shaded += 1.0 - textureLod(map, first + vec3(offset, 0.0), 0.0);
   }
+  shaded *= clamp(30.0 * (0.5 - max(from_middle.x, from_middle.y)), 0.0, 1.0);  // no hard end
   return 1.0 - shaded / float(max(taps * taps, 1));
 }
 

@@ -7,6 +7,7 @@ uniform float tenths;  // how strongly the finer lines show
 
 in vec2 squares;
 in vec2 fade;
+in float tone;  // above 0 on a slope toward the light, below on one away from it
 in vec3 in_shadow_map;
 
 out vec4 result;
@@ -22,7 +23,7 @@ float lines(vec2 at, vec2 per_pixel) {
 void main() {
   vec2 per_pixel = sqrt(dFdx(squares) * dFdx(squares) + dFdy(squares) * dFdy(squares)) + 1e-6;
   float line = max(lines(squares, per_pixel), 0.4 * tenths * lines(10.0 * squares, 10.0 * per_pixel));
-  vec3 color = mix(ground.rgb, grid.rgb, grid.a * line);
+  vec3 color = mix(ground.rgb + vec3(0.3, 0.31, 0.33) * tone, grid.rgb, grid.a * line);
   color = mix(color, shade.rgb, shade.a * (1.0 - sunlight(shadow_map, in_shadow_map)));
   result = vec4(mix(color, background.rgb, smoothstep(0.15, 1.0, length(fade))), 1.0);
 }

@@ -4,8 +4,17 @@ in vec3 normal;
 in vec3 to_viewer;
 in vec3 in_shadow_map;
 in vec4 color;
+in vec2 rim;
 
 out vec4 result;
+
+// How much of a pixel the line along a face's edge covers. It fades on a face too small for it.
+float edge() {
+  vec2 per_pixel = sqrt(dFdx(rim) * dFdx(rim) + dFdy(rim) * dFdy(rim)) + 1e-6;
+  vec2 cover = clamp(0.6 * pixel_scale + 0.5 - (1.0 - abs(rim)) / per_pixel, 0.0, 1.0);
+  cover *= clamp(1.1 - 1.5 * pixel_scale * per_pixel, 0.3, 1.0);
+  return max(cover.x, cover.y);
+}
 
 void main() {
   vec3 viewer = normalize(to_viewer);
@@ -27,5 +36,5 @@ void main() {
   gloss *= gloss;
 
   vec3 lit = color.rgb * (0.42 + 0.12 * sky + 0.42 * fill + 0.2 * key) + 0.14 * gloss * gloss * sun;
-  result = vec4(lit, color.a);
+  result = vec4(lit * (1.0 - 0.5 * edge()), color.a);
 }

@@ -1,13 +1,15 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal_in;
 layout(location = 2) in vec4 color_in;
-layout(location = 3) in mat4x3 transform;  // of this copy
-layout(location = 7) in vec4 tint;
+layout(location = 3) in vec2 rim_in;
+layout(location = 4) in mat4x3 transform;  // of this copy
+layout(location = 8) in vec4 tint;
 
 out vec3 normal;
 out vec3 to_viewer;
 out vec3 in_shadow_map;
 out vec4 color;
+out vec2 rim;
 
 void main() {
   vec3 place = transform * vec4(position, 1.0);
@@ -24,5 +26,6 @@ void main() {
   vec3 lifted = place + 2.5 * shadow_texel * (normal * sign(dot(normal, to_light.xyz)) + to_light.xyz);
   in_shadow_map = (to_shadow * vec4(lifted, 1.0)).xyz;
   color = color_in * tint;
+  rim = rim_in;
   gl_Position = to_clip * seen;
 }

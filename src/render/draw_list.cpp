@@ -3,7 +3,7 @@
 namespace taut {
 
 void DrawList::clear() {
-  for (Mesh* mesh : {&solid, &translucent}) {
+  for (Mesh* mesh : {&land, &solid, &closed, &translucent}) {
     mesh->vertices.clear();
     mesh->indices.clear();
   }

@@ -37,6 +37,7 @@ struct MeshVertex {
   Offset position{0};
   glm::vec3 normal{0, 1, 0};
   Color color;
+  glm::vec2 rim{0};  // an edge is drawn where either of these reaches 1 or -1
 };
 
 // Lit on both sides.
@@ -45,7 +46,7 @@ struct Mesh {
   std::vector<std::uint32_t> indices;  // three for each triangle
 };
 
-// Copies of one mesh, such as all the rigid boxes of a scene.
+// Copies of one closed mesh, such as all the rigid boxes of a scene.
 struct Instances {
   struct Copy {
     glm::mat4x3 transform{1};  // scales along the mesh's own axes, then turns and moves it
@@ -53,6 +54,7 @@ struct Instances {
   };
   std::shared_ptr<const Mesh> mesh;
   std::vector<Copy> copies;
+  bool casts_shadow = true;
 };
 
 // A surface that nothing is behind: a plane, or the floor of the bounds.
@@ -61,6 +63,9 @@ struct Ground {
   Vec3 normal{0, 1, 0};
   std::optional<Bounds> within;  // none: it has no edge
 };
+
+// Terrain has faded away at this many times the camera's distance from its target.
+inline constexpr double land_reach = 4;
 
 // Text beside a point of the scene, over everything else.
 struct Label {
@@ -84,9 +89,11 @@ struct Marker {
 struct DrawList {
   Vec3 origin{0};
   std::vector<Ground> grounds;
+  Mesh land;  // terrain, which takes its colours from the theme
 
   // These cast shadows.
   Mesh solid;
+  Mesh closed;  // seen only from outside
   Mesh translucent;
   std::vector<Instances> instances;
   std::vector<Stroke> points;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 #include "lab/comparison.hpp"
+#include "physics/queries.hpp"
+#include "render/bodies/mesh_store.hpp"
 #include "render/draw/subject.hpp"
 #include "render/numbers.hpp"
 #include "render/trails.hpp"
@@ -51,6 +54,27 @@ std::span<const Vec3> positions_between(const Sandbox& sandbox, double blend,
   return room;
 }
 
+// A body that spins more than half a turn in a step must still be seen to go the way it spins.
+Quat turned_between(const BodyState& before, const BodyState& after, double blend, double step) {
+  const double angle = length(after.spin) * step;
+  if (angle < 2.5) return slerp(before.orientation, after.orientation, blend);
+  return angleAxis(angle * (blend - 1), normalize(after.spin)) * after.orientation;
+}
+
+std::span<const Pose> poses_between(const Sandbox& sandbox, double blend, std::vector<Pose>& room) {
+  const std::span<const BodyState> before = sandbox.previous_bodies();
+  const std::vector<BodyState>& after = sandbox.world().state.bodies;
+  const double step = sandbox.world().settings.timestep;
+  room.resize(after.size());
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    room[i] = {after[i].position, after[i].orientation};
+    if (blend >= 1 || before.size() != after.size() || after[i].asleep) continue;
+    room[i] = {mix(before[i].position, after[i].position, blend),
+               turned_between(before[i], after[i], blend, step)};
+  }
+  return room;
+}
+
 }  // namespace
 
 std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera& camera) {
@@ -82,6 +106,8 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   frame_.view = read_view(comparison.scene().view);
   frame_.camera = camera;
   frame_.panes.resize(comparison.size());
+  chases_.resize(comparison.size());
+  if (!meshes_) meshes_ = std::make_shared<MeshStore>();
 
   // The huge numbers of a pane that blew up must not flatten the scales of those that did not.
   std::vector<const World*> running;
@@ -99,14 +125,17 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   const double trail_seconds = frame_.view.trails > 0 ? frame_.view.trails : default_trail_seconds;
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     const Pane& pane = comparison.pane(i);
-    frame_.panes[i].camera = camera;
-    const Subject subject{
-        pane.world(),
-        positions_between(pane.sandbox(), comparison.blend(i, extras.blend), positions_),
-        frame_.view,
-        camera,
-        frame_.scales,
-        extras.annotations};
+    const World& world = pane.world();
+    const double blend = comparison.blend(i, extras.blend);
+    const Chase::Moment moment{world, positions_between(pane.sandbox(), blend, positions_),
+                               poses_between(pane.sandbox(), blend, poses_),
+                               world.state.clock.time() - (1 - blend) * world.state.clock.timestep};
+    const std::optional<Index> followed = frame_.view.follow.empty()
+                                              ? std::nullopt
+                                              : find_object(*world.topology, frame_.view.follow);
+    frame_.panes[i].camera = chases_[i].follow(camera, followed.value_or(no_index), moment);
+    const Subject subject{world,       moment.positions,       moment.poses,  *meshes_,
+                          frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
     DrawList& list = frame_.panes[i].list;
     build_draw_list(subject, list);
     for (const Index particle : pane.trails().particles()) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/collision/rays.hpp"
+#include "physics/collision/shapes.hpp"
+
 namespace taut {
 namespace {
 
@@ -22,6 +25,14 @@ class Extent {
  private:
   Bounds box_{Vec3(infinity), Vec3(-infinity)};
 };
+
+Pose pose_of(const World& world, Index body) {
+  return {world.state.bodies[body].position, world.state.bodies[body].orientation};
+}
+
+Bounds body_bounds(const World& world, Index body) {
+  return bounds_of(world.topology->bodies[body].shape, pose_of(world, body));
+}
 
 // A few of the object's pins, spread over them all.
 std::vector<Vec3> some_pins(const World& world, const Object& object) {
@@ -70,7 +81,7 @@ void add_reach(Extent& extent, const World& world, const Object& chain, const Ve
   for (const double side : {-reach, reach}) extent.add(pin + normalize(aside) * side);
 }
 
-// Adds the point of the first plane below `from`.
+// Adds the point of the first plane, terrain or fixed body below `from`.
 void add_landing(Extent& extent, const World& world, const Vec3& from, const Vec3& down) {
   double fall = infinity;
   for (const Plane& plane : world.topology->planes) {
@@ -78,16 +89,63 @@ void add_landing(Extent& extent, const World& world, const Vec3& from, const Vec
     if (facing < 0.1) continue;
     fall = std::min(fall, std::max(0.0, dot(from - plane.point, plane.normal)) / facing);
   }
+  const auto stop_at = [&fall](const std::optional<RayHit>& hit) {
+    if (hit) fall = std::min(fall, hit->distance);
+  };
+  for (const Terrain& terrain : world.topology->terrains) stop_at(cast_ray(from, down, terrain));
+  for (Index i = 0; i < world.state.bodies.size(); ++i) {
+    const Body& body = world.topology->bodies[i];
+    if (body.fixed) stop_at(cast_ray(from, down, body.shape, pose_of(world, i)));
+  }
   if (fall < infinity) extent.add(from + down * fall);
+}
+
+// A body that is joined to the world may hang below its anchor, or swing to the other side.
+void add_body_swing(Extent& extent, const World& world, const Joint& joint, const Vec3& down) {
+  const Vec3& anchor = joint.frame_b.position;
+  const Vec3 arm = world.state.bodies[joint.a].position - anchor;
+  const Vec3 room(bounding_radius(world.topology->bodies[joint.a].shape));
+  for (const Vec3& place : {anchor + down * length(arm), anchor + 2 * dot(arm, down) * down - arm})
+    extent.add(Bounds{place - room, place + room});
+}
+
+void add_body_motion(Extent& extent, const World& world, const Vec3& down) {
+  constexpr std::size_t enough = 32;
+  const Topology& topology = *world.topology;
+  for (std::size_t i = 0; i < topology.bodies.size(); i += topology.bodies.size() / enough + 1) {
+    if (!topology.bodies[i].fixed) add_landing(extent, world, world.state.bodies[i].position, down);
+  }
+  for (const Joint& joint : topology.joints) {
+    const bool swings = joint.kind != JointKind::fixed && joint.kind != JointKind::slider;
+    if (joint.b == no_index && swings) add_body_swing(extent, world, joint, down);
+  }
+}
+
+// Only a ball looks as well from straight ahead as from anywhere.
+bool bodies_are_planar(const World& world, double z) {
+  const auto level = [z](const Vec3& point) { return std::abs(point.z - z) < 1e-9; };
+  return std::ranges::all_of(world.topology->bodies,
+                             [](const Body& b) { return b.shape.kind == ShapeKind::sphere; }) &&
+         std::ranges::all_of(world.state.bodies,
+                             [&](const BodyState& b) {
+                               return level(b.position) &&
+                                      length(Vec3(b.spin.x, b.spin.y, b.velocity.z)) < 1e-9;
+                             }) &&
+         std::ranges::all_of(world.topology->joints, [&](const Joint& joint) {
+           return joint.b != no_index || level(joint.frame_b.position);
+         });
 }
 
 }  // namespace
 
 bool is_planar(const World& world) {
   const State& state = world.state;
-  if (state.position.empty() || world.settings.gravity.z != 0) return false;
-  const double z = state.position.front().z;
-  return std::ranges::all_of(state.position,
+  if (state.position.empty() && state.bodies.empty()) return false;
+  if (world.settings.gravity.z != 0 || !world.topology->terrains.empty()) return false;
+  const double z =
+      (state.position.empty() ? state.bodies.front().position : state.position.front()).z;
+  return bodies_are_planar(world, z) &&
+         std::ranges::all_of(state.position,
                              [z](const Vec3& p) { return std::abs(p.z - z) < 1e-9; }) &&
          std::ranges::all_of(state.velocity, [](const Vec3& v) { return std::abs(v.z) < 1e-9; }) &&
          std::ranges::all_of(world.topology->planes,
@@ -95,25 +153,41 @@ bool is_planar(const World& world) {
 }
 
 Bounds occupied_bounds(const World& world) {
+  const Topology& topology = *world.topology;
   Extent extent;
   for (const Vec3& position : world.state.position) extent.add(position);
-  const Bounds particles = extent.box();
-  if (const auto& walls = world.settings.bounds) {
-    // Walls far away would shrink the subject to a dot.
-    const double size = distance(particles.low, particles.high);
-    if (size == 0 || distance(walls->low, walls->high) < 20 * size) extent.add(*walls);
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    if (!topology.bodies[i].fixed) extent.add(body_bounds(world, i));
+  }
+  for (const Joint& joint : topology.joints) {
+    if (joint.b == no_index) extent.add(joint.frame_b.position);
+  }
+
+  // Walls far away, or a wide floor, would shrink the subject to a dot.
+  const Bounds moving = extent.box();
+  const double size = distance(moving.low, moving.high);
+  const auto add_if_within = [&](const Bounds& box, double times) {
+    const double together = distance(min(box.low, moving.low), max(box.high, moving.high));
+    if (size == 0 || together < times * size) extent.add(box);
+  };
+  if (world.settings.bounds) add_if_within(*world.settings.bounds, 20);
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    if (topology.bodies[i].fixed) add_if_within(body_bounds(world, i), 8);
+  }
+  for (const Terrain& terrain : topology.terrains) {
+    const Vec3 half(terrain.size / 2, 0, terrain.size / 2);
+    add_if_within({-half, half}, 2);
   }
   return extent.box();
 }
 
 Bounds object_bounds(const World& world, Index object) {
-  if (object >= world.topology->objects.size() ||
-      world.topology->objects[object].particles.empty()) {
-    return occupied_bounds(world);
-  }
+  if (object >= world.topology->objects.size()) return occupied_bounds(world);
+  const Object& own = world.topology->objects[object];
+  if (own.particles.empty() && own.bodies.empty()) return occupied_bounds(world);
   Extent extent;
-  for (const Index i : world.topology->objects[object].particles)
-    extent.add(world.state.position[i]);
+  for (const Index i : own.particles) extent.add(world.state.position[i]);
+  for (const Index i : own.bodies) extent.add(body_bounds(world, i));
   return extent.box();
 }
 
@@ -122,6 +196,7 @@ Bounds likely_bounds(const World& world) {
   extent.add(occupied_bounds(world));
   if (length_squared(world.settings.gravity) == 0) return extent.box();
   const Vec3 down = normalize(world.settings.gravity);
+  add_body_motion(extent, world, down);
   for (const Object& object : world.topology->objects) {
     if (object.particles.empty()) continue;
     const std::vector<Vec3> pins = some_pins(world, object);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/vector_relational.hpp>
 #include <vector>
 
+#include "physics/collision/rays.hpp"
 #include "physics/queries.hpp"
 #include "render/form.hpp"
 
@@ -127,11 +129,54 @@ class Picker {
   std::vector<Vec2> spots_;  // from the pointer to each particle; NaN behind the camera
 };
 
+// The first body along the ray under a pixel, unless terrain is in the way.
+std::optional<Pick> body_under(const World& world, const Lens& lens, Vec2 pixel) {
+  Ray ray = lens.ray(pixel);
+  if (lens.camera().flat) ray.origin -= ray.direction * (100 * lens.camera().distance);
+  double nearest = infinity;
+  for (const Terrain& terrain : world.topology->terrains) {
+    if (const auto hit = cast_ray(ray.origin, ray.direction, terrain))
+      nearest = std::min(nearest, hit->distance);
+  }
+  std::optional<Pick> best;
+  for (Index i = 0; i < world.state.bodies.size(); ++i) {
+    const Body& body = world.topology->bodies[i];
+    const Pose pose{world.state.bodies[i].position, world.state.bodies[i].orientation};
+    const std::optional<RayHit> hit = cast_ray(ray.origin, ray.direction, body.shape, pose);
+    if (!hit || hit->distance >= nearest) continue;
+    nearest = hit->distance;
+    const Vec3 point = ray.origin + ray.direction * nearest;
+    best = Pick{.part = Pick::Part::body,
+                .grip = {.body = i, .point = conjugate(pose.orientation) * (point - pose.position)},
+                .object = body.object,
+                .particle = no_index,
+                .point = point,
+                .depth = lens.depth(point)};
+  }
+  return best;
+}
+
+// A thin limb or a small ball is hard to hit, so a near miss of a moving body counts too.
+std::optional<Pick> body_near(const World& world, const Lens& lens, Vec2 pixel, double reach) {
+  const auto moves = [&world](const std::optional<Pick>& hit) {
+    return hit && !world.topology->bodies[hit->grip.body].fixed;
+  };
+  const std::optional<Pick> under = body_under(world, lens, pixel);
+  if (moves(under)) return under;
+  for (const Vec2 aside : {Vec2(1, 0), Vec2(-1, 0), Vec2(0, 1), Vec2(0, -1)}) {
+    const std::optional<Pick> beside = body_under(world, lens, pixel + aside * (reach / 2));
+    if (moves(beside)) return beside;
+  }
+  return under;
+}
+
 }  // namespace
 
 std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, double reach) {
   const Picker picker(world, lens, pixel);
-  const std::optional<Pick> skin = picker.triangle(Form::skin);
+  std::optional<Pick> skin = picker.triangle(Form::skin);
+  const std::optional<Pick> body = body_near(world, lens, pixel, reach);
+  if (body && (!skin || body->depth < skin->depth)) skin = body;
   // Parts of the skin itself, seen at a slant, lie a little deeper than the point under the
   // pointer.
   const double max_depth =
@@ -156,12 +201,12 @@ std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, doubl
 
   const std::optional<Pick> face = picker.triangle(Form::frame);
   if (face && (!skin || face->depth < skin->depth)) return face;
-  if (skin) return skin;
+  if (skin && skin->part != Pick::Part::body) return skin;
   for (const Object& object : world.topology->objects) {
     if (form_of(object) != Form::loop || !picker.inside(object)) continue;
-    return picker.link(object, infinity, infinity, gap);
+    if (auto hit = picker.link(object, infinity, max_depth, gap)) return hit;
   }
-  return std::nullopt;
+  return skin;
 }
 
 }  // namespace taut

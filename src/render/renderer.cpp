@@ -104,16 +104,17 @@ struct Renderer::Passes {
   void draw_pane(const Frame& frame, std::size_t index, const Rect& pane, const Manner& manner,
                  const gl::Tile& tile) {
     const DrawList& list = frame.panes[index].list;
+    const Camera& camera = frame.panes[index].camera;
     tile.set_scissor(pane);
-    if (frame.camera.flat) {
+    if (camera.flat) {
       Canvas behind(glyphs, manner.scale);
-      paint_backdrop(behind, frame, list, behind.to_points(pane));
+      paint_backdrop(behind, frame, list, Lens(camera, behind.to_points(pane)));
       flat.draw(behind, tile);
     }
-    scene.draw(list, Lens(frame.camera, pane), frame.view, manner.scale, manner.shadows, tile);
+    scene.draw(list, Lens(camera, pane), frame.view, manner.scale, manner.shadows, tile);
     if (!manner.with_text) return;
     Canvas over(glyphs, manner.scale);
-    paint_marks(over, frame, list, over.to_points(pane));
+    paint_marks(over, frame, list, Lens(camera, over.to_points(pane)));
     paint_pane_cards(over, frame, index, over.to_points(pane));
     flat.draw(over, tile);
   }

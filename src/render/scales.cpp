@@ -29,6 +29,10 @@ Range value_range(const World& world, Coloring coloring) {
                                   : link_value(world, static_cast<Index>(i), coloring);
     if (std::isfinite(value)) values.push_back(value);
   }
+  for (std::size_t i = 0; by_speed && i < world.state.bodies.size(); ++i) {
+    const double speed = length(world.state.bodies[i].velocity);
+    if (std::isfinite(speed)) values.push_back(speed);
+  }
   if (values.empty()) return {0, 0};
   const auto spare = static_cast<std::ptrdiff_t>(values.size() > many ? values.size() / 100 : 0);
   std::ranges::nth_element(values, values.begin() + spare);

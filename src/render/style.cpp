@@ -16,6 +16,7 @@ constexpr Style dark = {
     .muted = rgb(0x98a1b3),
     .rule = rgb(0x4a5263),
     .pin = rgb(0xf4f6fa),
+    .fixed = rgb(0x636c7e),
     .accent = rgb(0xffe07a),
     .warning = rgb(0xff8577),
     .pressure = rgb(0xff4f4a),
@@ -36,6 +37,7 @@ constexpr Style light = {
     .muted = rgb(0x5f6a7e),
     .rule = rgb(0xaab2c1),
     .pin = rgb(0x1c2230),
+    .fixed = rgb(0xb9c0cc),
     .accent = rgb(0x6b35d9),
     .warning = rgb(0xc62f25),
     .pressure = rgb(0xe0231c),
@@ -54,6 +56,7 @@ constexpr Style paper = [] {
   style.shadow = faded(rgb(0x000000), 0.18);
   style.text = style.pin = rgb(0x000000);
   style.muted = rgb(0x4d4d4d);
+  style.fixed = rgb(0xd0d0d0);
   style.rule = rgb(0x999999);
   style.series = {rgb(0xd91a1a), rgb(0x1a1a1a), rgb(0x1a66c2), rgb(0xe0951a),
                   rgb(0x14946f), rgb(0x8560d9), rgb(0x1fa3bd), rgb(0x96694b)};

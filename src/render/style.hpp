@@ -19,6 +19,7 @@ struct Style {
   Color muted;
   Color rule;  // dividers and axes
   Color pin;
+  Color fixed;   // bodies that never move
   Color accent;  // hover, selection and the hand
   Color warning;
   Color pressure;

@@ -32,10 +32,28 @@ std::vector<Index> telling_particles(const Topology& topology) {
   return chosen;
 }
 
+std::vector<Index> telling_bodies(const Topology& topology) {
+  constexpr std::size_t most = 24;
+  std::vector<Index> moving;
+  for (const Object& object : topology.objects) {
+    for (const Index body : object.bodies) {
+      if (!topology.bodies[body].fixed) moving.push_back(body);
+      if (object.figure != Figure::plain) break;
+    }
+  }
+  std::vector<Index> chosen(std::min(moving.size(), most));
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    chosen[i] = moving[i * moving.size() / chosen.size()];
+  return chosen;
+}
+
 void start_view_trails(Comparison& comparison) {
   if (comparison.scene().view.number("trails") == 0) return;
-  for (const Index particle : telling_particles(*comparison.pane(0).world().topology)) {
-    if (!comparison.pane(0).trails().follows(particle)) comparison.set_trail(particle, true);
+  const Topology& topology = *comparison.pane(0).world().topology;
+  std::vector<Index> telling = telling_particles(topology);
+  for (const Index body : telling_bodies(topology)) telling.push_back(Trails::of_body(body));
+  for (const Index followed : telling) {
+    if (!comparison.pane(0).trails().follows(followed)) comparison.set_trail(followed, true);
   }
 }
 

@@ -14,8 +14,11 @@ inline constexpr double default_trail_seconds = 5;
 // The particles whose paths tell most: loads, free ends and lone particles, the heaviest first.
 std::vector<Index> telling_particles(const Topology& topology);
 
-// Makes the comparison follow those, if `view.trails` is above 0. Call it when a scene is opened
-// and when that setting is turned on. Every trail that a comparison keeps is drawn.
+// The moving bodies, or a few spread over them all; of a ragdoll or a car, only the first.
+std::vector<Index> telling_bodies(const Topology& topology);
+
+// Makes the comparison follow all those, if `view.trails` is above 0. Call it when a scene is
+// opened and when that setting is turned on. Every trail that a comparison keeps is drawn.
 void start_view_trails(Comparison& comparison);
 
 }  // namespace taut

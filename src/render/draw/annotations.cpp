@@ -1,14 +1,17 @@
 #include <algorithm>
 #include <optional>
 
+#include "physics/collision/shapes.hpp"
 #include "render/draw/subject.hpp"
 #include "render/numbers.hpp"
 
 namespace taut {
 namespace {
 
-// None if the grip is from a world with more particles.
+// None if the grip is from a world with more particles or bodies.
 std::optional<Vec3> place_of(const Subject& subject, const Grip& grip) {
+  if (grip.body < subject.poses.size()) return subject.point_of(grip.body, grip.point);
+  if (grip.body != no_index) return std::nullopt;
   Vec3 place{0};
   for (int i = 0; i < 3; ++i) {
     if (grip.particles[i] >= subject.positions.size()) return std::nullopt;
@@ -28,12 +31,17 @@ void draw_focus(const Subject& subject, const Focus& focus, Color color, DrawLis
   }
 }
 
-// Marks the corners of the box around an object.
-void draw_brackets(const Subject& subject, const Object& object, DrawList& list) {
-  if (object.particles.empty()) return;
+// Marks the corners of the box around some particles and bodies.
+void draw_brackets(const Subject& subject, std::span<const Index> particles,
+                   std::span<const Index> bodies, DrawList& list) {
+  if (particles.empty() && bodies.empty()) return;
   Bounds box{Vec3(infinity), Vec3(-infinity)};
-  for (const Index i : object.particles) {
+  for (const Index i : particles) {
     box = {min(box.low, subject.positions[i]), max(box.high, subject.positions[i])};
+  }
+  for (const Index i : bodies) {
+    const Bounds own = bounds_of(subject.topology().bodies[i].shape, subject.poses[i]);
+    box = {min(box.low, own.low), max(box.high, own.high)};
   }
   const double pixel = subject.nominal_pixel();
   const Vec3 middle = (box.low + box.high) / 2.0;
@@ -89,8 +97,11 @@ void draw_annotations(const Subject& subject, DrawList& list) {
   const Annotations& annotations = subject.annotations;
   const bool whole_object =
       annotations.selected.particle == no_index && annotations.selected.link == no_index;
-  if (whole_object && annotations.selected.object < subject.topology().objects.size()) {
-    draw_brackets(subject, subject.topology().objects[annotations.selected.object], list);
+  if (annotations.selected.body < subject.poses.size()) {
+    draw_brackets(subject, {}, {&annotations.selected.body, 1}, list);
+  } else if (whole_object && annotations.selected.object < subject.topology().objects.size()) {
+    const Object& object = subject.topology().objects[annotations.selected.object];
+    draw_brackets(subject, object.particles, object.bodies, list);
   }
   draw_focus(subject, annotations.hovered, faded(subject.style().accent, 0.65), list);
   draw_focus(subject, annotations.selected, subject.style().accent, list);

@@ -17,14 +17,13 @@ bool is_sampled(std::size_t i, std::size_t count) {
 }
 
 // `share` is the vector over that of a full arrow.
-void add_arrow(const Subject& subject, Index particle, const Vec3& share, Color color,
-               DrawList& list) {
+void add_arrow(const Subject& subject, const Vec3& from, const Vec3& share, Color color,
+               const DrawList& list, std::vector<Stroke>& arrows) {
   const double size = length(share);
   if (!std::isfinite(size) || size < 0.03) return;
-  const Vec3& from = subject.positions[particle];
   const Vec3 to =
       from + share * (std::min(1.0, 3 / size) * full_arrow_share * subject.view_height());
-  list.arrows.push_back(ink(list.offset(from), list.offset(to), 1.6F, color));
+  arrows.push_back(ink(list.offset(from), list.offset(to), 1.6F, color));
 }
 
 }  // namespace
@@ -37,8 +36,8 @@ void draw_arrow_fields(const Subject& subject, DrawList& list) {
       const std::vector<Vec3> forces = gas_forces(subject.world, chamber);
       for (std::size_t i = 0; i < particles.size(); ++i) {
         if (!is_sampled(i, particles.size())) continue;
-        add_arrow(subject, particles[i], forces[i] / subject.scales.gas_force,
-                  subject.style().pressure, list);
+        add_arrow(subject, subject.positions[particles[i]], forces[i] / subject.scales.gas_force,
+                  subject.style().pressure, list, list.arrows);
       }
     }
   }
@@ -47,9 +46,16 @@ void draw_arrow_fields(const Subject& subject, DrawList& list) {
       for (std::size_t i = 0; i < object.particles.size(); ++i) {
         if (!is_sampled(i, object.particles.size())) continue;
         const Vec3& velocity = subject.world.state.velocity[object.particles[i]];
-        add_arrow(subject, object.particles[i], velocity / subject.scales.speed,
-                  subject.style().velocity, list);
+        add_arrow(subject, subject.positions[object.particles[i]], velocity / subject.scales.speed,
+                  subject.style().velocity, list, list.arrows);
       }
+    }
+    // From the centre of mass, so the body itself must not hide them.
+    for (std::size_t i = 0; i < subject.poses.size(); ++i) {
+      if (!is_sampled(i, subject.poses.size())) continue;
+      add_arrow(subject, subject.poses[i].position,
+                subject.world.state.bodies[i].velocity / subject.scales.speed,
+                subject.style().velocity, list, list.top_arrows);
     }
   }
 }

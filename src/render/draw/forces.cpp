@@ -44,11 +44,43 @@ std::vector<Force> forces_on_particle(const Subject& subject, Index index) {
     const std::vector<Vec3> gas = gas_forces(subject.world, topology.chambers[object.chamber]);
     forces.push_back({at, gas[static_cast<std::size_t>(place)], "gas", subject.style().pressure});
   }
+  for (std::size_t i = 0; i < topology.ties.size(); ++i) {
+    const Vec3& force = subject.world.state.ties[i].force;
+    if (topology.ties[i].particle == index)
+      forces.push_back({at, force, "tie", subject.style().text});
+    if (topology.ties[i].other_particle == index)
+      forces.push_back({at, -force, "tie", subject.style().text});
+  }
   if (particle.pinned) {
     // It does not accelerate, so the pin supplies whatever balances the rest.
     Vec3 sum{0};
     for (const Force& force : forces) sum += force.newtons;
     forces.push_back({at, -sum, "pin", subject.style().text});
+  }
+  return forces;
+}
+
+std::vector<Force> forces_on_body(const Subject& subject, Index index) {
+  const Topology& topology = subject.topology();
+  const State& state = subject.world.state;
+  const Body& body = topology.bodies[index];
+  std::vector<Force> forces;
+  if (!body.fixed) {
+    forces.push_back({subject.poses[index].position, subject.world.settings.gravity * body.mass,
+                      "weight", subject.style().weight});
+  }
+  for (std::size_t i = 0; i < topology.joints.size(); ++i) {
+    const Joint& joint = topology.joints[i];
+    if (state.joints[i].broken || (joint.a != index && joint.b != index)) continue;
+    const bool first = joint.a == index;
+    forces.push_back({subject.point_of(index, (first ? joint.frame_a : joint.frame_b).position),
+                      first ? state.joints[i].force : -state.joints[i].force, "joint",
+                      subject.style().tension});
+  }
+  for (std::size_t i = 0; i < topology.ties.size(); ++i) {
+    if (state.ties[i].broken || topology.ties[i].body != index) continue;
+    forces.push_back({subject.point_of(index, topology.ties[i].point), -state.ties[i].force, "tie",
+                      subject.style().tension});
   }
   return forces;
 }
@@ -69,6 +101,12 @@ std::vector<Force> weight_of_object(const Subject& subject, const Object& object
     mass += subject.topology().particles[i].mass;
     moment += subject.positions[i] * subject.topology().particles[i].mass;
   }
+  for (const Index i : object.bodies) {
+    const Body& body = subject.topology().bodies[i];
+    if (body.fixed) continue;
+    mass += body.mass;
+    moment += subject.poses[i].position * body.mass;
+  }
   if (mass == 0) return {};
   return {{moment / mass, subject.world.settings.gravity * mass, "weight", subject.style().weight}};
 }
@@ -76,12 +114,14 @@ std::vector<Force> weight_of_object(const Subject& subject, const Object& object
 std::vector<Force> forces_on_selection(const Subject& subject) {
   const Focus& selected = subject.annotations.selected;
   const Topology& topology = subject.topology();
+  if (selected.body < topology.bodies.size()) return forces_on_body(subject, selected.body);
   if (selected.link < topology.links.size()) return forces_of_link(subject, selected.link);
   if (selected.particle < topology.particles.size())
     return forces_on_particle(subject, selected.particle);
-  if (selected.object < topology.objects.size())
-    return weight_of_object(subject, topology.objects[selected.object]);
-  return {};
+  if (selected.object >= topology.objects.size()) return {};
+  const Object& object = topology.objects[selected.object];
+  return object.bodies.size() == 1 ? forces_on_body(subject, object.bodies.front())
+                                   : weight_of_object(subject, object);
 }
 
 }  // namespace

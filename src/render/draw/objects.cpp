@@ -21,13 +21,15 @@ Radius radius(double metres, double pixels, double factor) {
   return {static_cast<float>(metres * factor), static_cast<float>(pixels * factor)};
 }
 
-// Planes have no particles, and do not use up a colour. In a scene of very many objects, counting
+// Planes, joints and fixed bodies do not use up a colour. In a scene of very many objects, counting
 // them for each would be slow, and nobody could tell.
 std::size_t color_rank(const Topology& topology, Index object) {
+  const auto colorless = [&topology](const Object& o) {
+    return o.particles.empty() && (o.bodies.empty() || topology.bodies[o.bodies.front()].fixed);
+  };
   const auto counted = topology.objects.begin() + std::min<Index>(object, 32);
-  return object - static_cast<std::size_t>(
-                      std::count_if(topology.objects.begin(), counted,
-                                    [](const Object& o) { return o.particles.empty(); }));
+  return object -
+         static_cast<std::size_t>(std::count_if(topology.objects.begin(), counted, colorless));
 }
 
 // What is common to the parts of one object.
@@ -209,15 +211,9 @@ class ObjectPainter {
         {places_[particle], places_[particle], size, color, color, inked() ? 0.F : 1.F});
   }
 
-  // An eyelet, which no particle looks like in any theme or colouring.
   void draw_pin(Index particle, double metres, double pixels) {
-    list_.points.push_back({.from = places_[particle],
-                            .to = places_[particle],
-                            .radius = radius(metres * 1.2, pixels, std::max(view_.point_size, 0.6)),
-                            .from_color = subject_.style().pin,
-                            .to_color = subject_.style().background,
-                            .relief = 0,
-                            .core = pixels > 3 ? 0.5F : 0});
+    list_.points.push_back(eyelet(subject_.style(), places_[particle],
+                                  radius(metres * 1.2, pixels, std::max(view_.point_size, 0.6))));
   }
 
   const Subject& subject_;
@@ -235,7 +231,8 @@ class ObjectPainter {
 Color object_color(const Subject& subject, Index object) {
   const bool inked = subject.view.theme == Theme::paper;
   const Color color = subject.style().nth(inked ? 0 : color_rank(subject.topology(), object));
-  return object == subject.annotations.hovered.object ? blend(color, white, 0.14) : color;
+  const Focus& hovered = subject.annotations.hovered;
+  return object == hovered.object && hovered.body == no_index ? blend(color, white, 0.14) : color;
 }
 
 void draw_objects(const Subject& subject, DrawList& list) {

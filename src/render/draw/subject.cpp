@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lab/trails.hpp"
+
 namespace taut {
 namespace {
 
@@ -32,20 +34,27 @@ void build_draw_list(const Subject& subject, DrawList& list) {
   for (const Plane& plane : subject.topology().planes) {
     list.grounds.push_back({.point = plane.point, .normal = plane.normal});
   }
+  draw_terrains(subject, list);
   draw_objects(subject, list);
+  draw_bodies(subject, list);
+  if (subject.view.joints) draw_joints(subject, list);
   draw_arrow_fields(subject, list);
   draw_annotations(subject, list);
   if (subject.annotations.forces) draw_forces(subject, list);
 }
 
-void draw_trail(const Subject& subject, Index particle, std::span<const Vec3> path,
+void draw_trail(const Subject& subject, Index followed, std::span<const Vec3> path,
                 DrawList& list) {
-  if (path.size() < 2 || particle >= subject.positions.size()) return;
+  const Index body = Trails::body_of(followed);
+  const bool of_body = body < subject.poses.size();
+  if (path.size() < 2 || (!of_body && followed >= subject.positions.size())) return;
+  const Vec3& present = of_body ? subject.poses[body].position : subject.positions[followed];
+  const Index object = of_body ? subject.topology().bodies[body].object
+                               : subject.topology().particles[followed].object;
   const Style& style = subject.style();
   const bool plain =
       subject.view.theme == Theme::paper || subject.view.coloring != Coloring::object;
-  const Color color =
-      plain ? style.muted : object_color(subject, subject.topology().particles[particle].object);
+  const Color color = plain ? style.muted : object_color(subject, object);
   // It fades into the background, not to transparency, or the round ends would show as beads.
   const auto color_at = [&](std::size_t i) {
     const double age = 1 - static_cast<double>(i) / static_cast<double>(path.size() - 1);
@@ -57,7 +66,7 @@ void draw_trail(const Subject& subject, Index particle, std::span<const Vec3> pa
     const bool last = i + 1 == path.size();
     if (!last && distance(path[i], path[from]) < 2 * subject.nominal_pixel()) continue;
     // The newest point is of the present step, which may be ahead of the moment drawn.
-    const Vec3& to = last ? subject.positions[particle] : path[i];
+    const Vec3& to = last ? present : path[i];
     list.wires.push_back(ink(list.offset(path[from]), list.offset(to), width, color_at(from)));
     list.wires.back().to_color = color_at(i);
     from = i;

@@ -11,10 +11,14 @@
 
 namespace taut {
 
+class MeshStore;
+
 // A world at the moment to draw, and how it is to be shown.
 struct Subject {
   const World& world;
   std::span<const Vec3> positions;  // between two steps
+  std::span<const Pose> poses;      // of the bodies, likewise
+  MeshStore& meshes;
   View view;
   Camera camera;
   Scales scales;
@@ -24,6 +28,11 @@ struct Subject {
   [[nodiscard]] const Style& style() const { return style_of(view.theme); }
   [[nodiscard]] double view_height() const { return Camera::height_per_distance * camera.distance; }
 
+  // Where a point that is given in a body's own axes is; no_index stands for the world.
+  [[nodiscard]] Vec3 point_of(Index body, const Vec3& point) const {
+    return body == no_index ? point : poses[body].position + poses[body].orientation * point;
+  }
+
   // The metres in a pixel at the target, in a pane of a usual size. Detail is chosen by this rather
   // than by the real size, so that a large picture is the window's, only sharper.
   [[nodiscard]] double nominal_pixel() const { return view_height() / 600; }
@@ -32,11 +41,14 @@ struct Subject {
 // Replaces the list by all that the subject shows.
 void build_draw_list(const Subject& subject, DrawList& list);
 
-// Adds the path of a particle, oldest point first, fading toward its old end.
-void draw_trail(const Subject& subject, Index particle, std::span<const Vec3> path, DrawList& list);
+// Adds the path of what Trails follows, oldest point first, fading toward its old end.
+void draw_trail(const Subject& subject, Index followed, std::span<const Vec3> path, DrawList& list);
 
 // The parts of build_draw_list().
 void draw_objects(const Subject& subject, DrawList& list);
+void draw_bodies(const Subject& subject, DrawList& list);
+void draw_joints(const Subject& subject, DrawList& list);
+void draw_terrains(const Subject& subject, DrawList& list);
 void draw_arrow_fields(const Subject& subject, DrawList& list);
 void draw_annotations(const Subject& subject, DrawList& list);
 void draw_forces(const Subject& subject, DrawList& list);
@@ -47,6 +59,11 @@ Color object_color(const Subject& subject, Index object);
 // A stroke of one colour and a width in pixels, not lit.
 inline Stroke ink(Offset from, Offset to, float width, Color color) {
   return {from, to, {0, width / 2}, color, color, 0};
+}
+
+// The mark of a pin, which no particle looks like in any theme or colouring.
+inline Stroke eyelet(const Style& style, Offset at, Radius radius) {
+  return {at, at, radius, style.pin, style.background, 0, radius.pixels > 3 ? 0.5F : 0};
 }
 
 }  // namespace taut

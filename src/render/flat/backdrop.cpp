@@ -72,9 +72,8 @@ void paint_edge(Canvas& canvas, const Horizon& horizon, Range part, const Style&
 
 }  // namespace
 
-void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane) {
+void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, const Lens& lens) {
   const Style& style = style_of(frame.view.theme);
-  const Lens lens(frame.camera, pane);
   if (frame.view.grid) {
     const Grid grid = grid_for(frame.camera);
     paint_grid_lines(canvas, lens, grid.spacing / 10, faded(style.grid, 0.2 * grid.tenths));

@@ -28,8 +28,8 @@ Rect place_label(Vec2 size, Vec2 at, Vec2 direction, const Rect& pane,
 
 }  // namespace
 
-void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane) {
-  const Lens lens(frame.camera, pane);
+void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Lens& lens) {
+  const Rect& pane = lens.pane();
   const auto project = [&](const Offset& offset) {
     return lens.project(list.origin + Vec3(offset));
   };

@@ -10,10 +10,10 @@ namespace taut {
 // The flat parts of a frame. Rectangles are in the canvas's points.
 
 // Behind the scene in the flat view: graph paper, and each plane as a line with shaded ground.
-void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane);
+void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, const Lens& lens);
 
 // The draw list's markers and labels.
-void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Rect& pane);
+void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Lens& lens);
 
 // A pane's label, figures, energy bars and note.
 void paint_pane_cards(Canvas& canvas, const Frame& frame, std::size_t index, const Rect& pane);

@@ -14,11 +14,12 @@ StrokeBatch::StrokeBatch()
 MeshBatch::MeshBatch()
     : vertices_(sizeof(MeshVertex), {{offsetof(MeshVertex, position), 3},
                                      {offsetof(MeshVertex, normal), 3},
-                                     {offsetof(MeshVertex, color)}}) {
+                                     {offsetof(MeshVertex, color)},
+                                     {offsetof(MeshVertex, rim), 2}}) {
   constexpr std::size_t column = sizeof(glm::vec3);
   copies_.feed(
       sizeof(Instances::Copy),
-      {{0, 3}, {column, 3}, {2 * column, 3}, {3 * column, 3}, {offsetof(Instances::Copy, tint)}}, 3,
+      {{0, 3}, {column, 3}, {2 * column, 3}, {3 * column, 3}, {offsetof(Instances::Copy, tint)}}, 4,
       1);
 }
 

@@ -20,6 +20,16 @@ void set_color(const Program& program, const char* name, Color color) {
   glUniform4f(program.uniform(name), unit.x, unit.y, unit.z, unit.w);
 }
 
+void use_with_style(const Program& program, const View& view, const Grid& grid) {
+  const Style& style = style_of(view.theme);
+  program.use();
+  set_color(program, "background", style.background);
+  set_color(program, "ground", style.ground);
+  set_color(program, "grid", faded(style.grid, view.grid ? 1 : 0));
+  set_color(program, "shade", style.shadow);
+  glUniform1f(program.uniform("tenths"), static_cast<float>(grid.tenths));
+}
+
 // A plane has no end, so it is drawn as a patch under the target that fades into the background.
 void add_patch(const Ground& ground, const DrawList& list, const Lens& lens, double spacing,
                std::vector<GroundVertex>& vertices) {
@@ -56,29 +66,36 @@ GroundPass::GroundPass()
                                        {offsetof(GroundVertex, squares), 2},
                                        {offsetof(GroundVertex, fade), 2}}) {}
 
-void GroundPass::draw(const DrawList& list, const Lens& lens, const View& view) {
+void GroundPass::draw_land(const DrawList& list, const Lens& lens, const View& view) {
+  if (list.land.indices.empty()) return;
+  const Grid grid = grid_for(lens.camera());
+  use_with_style(land_program_, view, grid);
+  const glm::vec3 squares(fract(list.origin / grid.spacing));
+  glUniform3f(land_program_.uniform("grid_place"), squares.x, squares.z,
+              static_cast<float>(1 / grid.spacing));
+  glUniform1f(land_program_.uniform("reach"),
+              static_cast<float>(land_reach * lens.camera().distance));
+  land_.fill(list.land);
+  glEnable(GL_CULL_FACE);
+  glCullFace(GL_BACK);
+  land_.draw();
+  glDisable(GL_CULL_FACE);
+}
+
+bool GroundPass::draw_planes(const DrawList& list, const Lens& lens, const View& view) {
   const Grid grid = grid_for(lens.camera());
   std::vector<GroundVertex> vertices;
   for (const Ground& ground : list.grounds) add_patch(ground, list, lens, grid.spacing, vertices);
-  if (vertices.empty()) return;
-
-  const Style& style = style_of(view.theme);
-  program_.use();
-  set_color(program_, "background", style.background);
-  set_color(program_, "ground", style.ground);
-  set_color(program_, "grid", faded(style.grid, view.grid ? 1 : 0));
-  set_color(program_, "shade", style.shadow);
-  glUniform1f(program_.uniform("tenths"), static_cast<float>(grid.tenths));
+  if (vertices.empty()) return false;
+  use_with_style(program_, view, grid);
   vertices_.fill(std::span<const GroundVertex>(vertices));
 
-  // Grounds hide each other, but nothing else: a particle that rests on one is drawn larger than it
-  // is, and would be cut in half.
-  const bool several = vertices.size() > 6;
-  glDisable(GL_BLEND);
-  if (!several) glDisable(GL_DEPTH_TEST);
+  const bool several = vertices.size() > 6;  // which must hide each other
+  glDepthMask(several ? GL_TRUE : GL_FALSE);
   vertices_.draw(GL_TRIANGLES);
-  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
   if (several) glClear(GL_DEPTH_BUFFER_BIT);
+  return several;
 }
 
 }  // namespace taut::gl

@@ -2,7 +2,7 @@
 
 #include "render/camera.hpp"
 #include "render/draw_list.hpp"
-#include "render/gl/objects.hpp"
+#include "render/gl/batches.hpp"
 #include "render/view.hpp"
 
 namespace taut::gl {
@@ -12,11 +12,18 @@ class GroundPass {
  public:
   GroundPass();
 
-  void draw(const DrawList& list, const Lens& lens, const View& view);
+  void draw_land(const DrawList& list, const Lens& lens, const View& view);
+
+  // They hide what has been drawn behind them, but nothing that is drawn later: a particle that
+  // rests on one is drawn larger than it is, and would be cut in half. Returns whether that took
+  // clearing the depth.
+  bool draw_planes(const DrawList& list, const Lens& lens, const View& view);
 
  private:
   Program program_{"ground.vert", "ground.frag"};
+  Program land_program_{"land.vert", "ground.frag"};
   Vertices vertices_;
+  MeshBatch land_;
 };
 
 }  // namespace taut::gl

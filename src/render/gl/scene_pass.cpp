@@ -11,7 +11,8 @@ glm::mat4 clip_to_texture() {
 }
 
 bool can_show_shadows(const DrawList& list) {
-  return !list.grounds.empty() || !list.solid.indices.empty() || !list.instances.empty();
+  return !list.grounds.empty() || !list.solid.indices.empty() || !list.instances.empty() ||
+         !list.closed.indices.empty() || !list.land.indices.empty();
 }
 
 }  // namespace
@@ -34,10 +35,10 @@ void ScenePass::draw(const DrawList& list, const Lens& lens, const View& view, d
   tile.set_viewport(lens.pane());
   glBindTexture(GL_TEXTURE_2D, shadow_map_.name());
 
-  if (!lens.camera().flat) grounds_.draw(list, lens, view);
   glDisable(GL_BLEND);
+  draw_bodies_and_grounds(list, lens, view);
   mesh_program_.use();
-  draw_solids(list);
+  draw_sheets();
 
   // Smooth edges blend with what is already there, so the boldest strokes go last.
   glEnable(GL_BLEND);
@@ -58,6 +59,7 @@ void ScenePass::draw(const DrawList& list, const Lens& lens, const View& view, d
 
 void ScenePass::upload(const DrawList& list) {
   solid_.fill(list.solid);
+  closed_.fill(list.closed);
   translucent_.fill(list.translucent);
   while (instances_.size() < list.instances.size()) instances_.emplace_back();
   for (std::size_t i = 0; i < list.instances.size(); ++i) {
@@ -94,7 +96,8 @@ void ScenePass::draw_shadow_map(const DrawList& list, const ViewBlock& light, in
   set_view(light);
 
   mesh_depth_program_.use();
-  draw_solids(list);
+  draw_bodies(list, true);
+  draw_sheets();
   translucent_.draw();
   stroke_program_.use();
   lines_.draw();
@@ -102,12 +105,38 @@ void ScenePass::draw_shadow_map(const DrawList& list, const ViewBlock& light, in
   glEnable(GL_SCISSOR_TEST);
 }
 
+// The bodies go first, so that a plane hides what is sunk in it.
+void ScenePass::draw_bodies_and_grounds(const DrawList& list, const Lens& lens, const View& view) {
+  const auto draw_with = [&](const Program& program) {
+    program.use();
+    draw_bodies(list, false);
+    grounds_.draw_land(list, lens, view);
+  };
+  draw_with(mesh_program_);
+  if (lens.camera().flat || !grounds_.draw_planes(list, lens, view)) return;
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  draw_with(mesh_depth_program_);
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
+void ScenePass::draw_bodies(const DrawList& list, bool casters_only) const {
+  glEnable(GL_CULL_FACE);
+  glCullFace(GL_BACK);
+  if (casters_only) glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(1.5F, 2);
+  closed_.draw();
+  for (std::size_t i = 0; i < list.instances.size(); ++i) {
+    if (!casters_only || list.instances[i].casts_shadow) instances_[i].draw();
+  }
+  glDisable(GL_POLYGON_OFFSET_FILL);
+  glDisable(GL_CULL_FACE);
+}
+
 // Pushed back by their slope: behind the lines that lie on them, and out of their own shadow.
-void ScenePass::draw_solids(const DrawList& list) const {
+void ScenePass::draw_sheets() const {
   glEnable(GL_POLYGON_OFFSET_FILL);
   glPolygonOffset(1.5F, 2);
   solid_.draw();
-  for (std::size_t i = 0; i < list.instances.size(); ++i) instances_[i].draw();
   glDisable(GL_POLYGON_OFFSET_FILL);
 }
 

@@ -15,7 +15,7 @@ struct ShadowQuality {
   float spread = 1.3F;  // texels between taps
 };
 
-// Draws one draw list: its shadow map, its grounds, and then all that stands on them.
+// Draws one draw list: its shadow map, its bodies and grounds, and then all that stands on them.
 class ScenePass {
  public:
   // Into the lens's pane of the picture, whose depth must be clear.
@@ -26,7 +26,9 @@ class ScenePass {
   void upload(const DrawList& list);
   void set_view(const ViewBlock& view);
   void draw_shadow_map(const DrawList& list, const ViewBlock& light, int side);
-  void draw_solids(const DrawList& list) const;
+  void draw_bodies_and_grounds(const DrawList& list, const Lens& lens, const View& view);
+  void draw_bodies(const DrawList& list, bool casters_only) const;
+  void draw_sheets() const;
   void draw_translucent() const;
   void draw_now(std::span<const Stroke> strokes, const Program& program);
 
@@ -38,6 +40,7 @@ class ScenePass {
   GroundPass grounds_;
 
   MeshBatch solid_;
+  MeshBatch closed_;
   MeshBatch translucent_;
   std::deque<MeshBatch> instances_;
   StrokeBatch points_;

@@ -20,11 +20,13 @@ glm::mat4 eye_matrix(const Vec3& right, const Vec3& up, const Vec3& back, const 
   return {matrix};
 }
 
-// The box around all that casts a shadow, along the given axes.
+// The box around all that casts a shadow, along the given axes. Bodies that are further than
+// `reach` to the side are left out.
 class CasterBox {
  public:
-  CasterBox(const DrawList& list, const glm::mat3& to_axes) : to_axes_(to_axes) {
-    for (const Mesh* mesh : {&list.solid, &list.translucent}) {
+  CasterBox(const DrawList& list, const glm::mat3& to_axes, float reach)
+      : to_axes_(to_axes), reach_(reach) {
+    for (const Mesh* mesh : {&list.solid, &list.closed, &list.translucent}) {
       for (const MeshVertex& vertex : mesh->vertices) add(vertex.position, 0);
     }
     for (const auto* strokes : {&list.points, &list.lines}) {
@@ -46,16 +48,21 @@ class CasterBox {
   }
 
   void add(const Instances& instances) {
-    float reach = 0;
-    for (const MeshVertex& vertex : instances.mesh->vertices)
-      reach = std::max(reach, length(vertex.position));
+    if (!instances.casts_shadow) return;
+    glm::vec3 own{0};
+    for (const MeshVertex& vertex : instances.mesh->vertices) own = max(own, abs(vertex.position));
     for (const Instances::Copy& copy : instances.copies) {
-      const glm::mat4x3& m = copy.transform;
-      add(m[3], reach * std::max({length(m[0]), length(m[1]), length(m[2])}));
+      const glm::mat4x3 m = to_axes_ * copy.transform;
+      const glm::vec3 half = abs(m[0]) * own.x + abs(m[1]) * own.y + abs(m[2]) * own.z;
+      const glm::vec3 gap = abs(m[3]) - half;
+      if (std::max(gap.x, gap.y) > reach_) continue;
+      low_ = min(low_, m[3] - half);
+      high_ = max(high_, m[3] + half);
     }
   }
 
   glm::mat3 to_axes_;
+  float reach_;
   glm::vec3 low_{std::numeric_limits<float>::max()};
   glm::vec3 high_{std::numeric_limits<float>::lowest()};
 };
@@ -88,7 +95,7 @@ std::optional<ViewBlock> light_view(const DrawList& list, const Lens& lens, int 
   // One stray particle must not spread the map so thin that nothing shows in it.
   const double distance = lens.camera().distance;
   const Vec3 reach = Vec3(1.5, 1.5, 20) * distance;
-  Bounds box = CasterBox(list, to_axes).box();
+  Bounds box = CasterBox(list, to_axes, static_cast<float>(reach.x)).box();
   box = {max(box.low, -reach), min(box.high, reach)};
   const Vec3 size = box.high - box.low;
   if (!all(greaterThanEqual(size, Vec3(0)))) return std::nullopt;

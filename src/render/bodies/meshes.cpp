@@ -1,0 +1,156 @@
+#include "render/bodies/meshes.hpp"
+
+#include <array>
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+#include <span>
+
+#include "physics/collision/hull.hpp"
+
+namespace taut {
+namespace {
+
+constexpr float pi = std::numbers::pi_v<float>;
+constexpr Color white = rgb(0xffffff);
+constexpr Color marking = rgb(0xbcbcc4);
+
+// A point of an outline that is turned about y. Outlines run upward on the outside.
+struct Turn {
+  glm::vec2 at{0};  // the radius and the height
+  glm::vec2 normal{1, 0};
+  float rim = 0;
+};
+
+// Sweeps an outline round in equal sectors, which take the colours in turn.
+void add_turned(std::span<const Turn> outline, std::span<const Color> colors, int sectors,
+                int steps, Mesh& mesh) {
+  for (int sector = 0; sector < sectors; ++sector) {
+    const Color color = colors[static_cast<std::size_t>(sector) % colors.size()];
+    for (const Turn& turn : outline) {
+      for (int step = 0; step <= steps; ++step) {
+        const float angle = 2 * pi * static_cast<float>(sector * steps + step) /
+                            static_cast<float>(sectors * steps);
+        const glm::vec3 out(std::sin(angle), 0, std::cos(angle));
+        mesh.vertices.push_back({out * turn.at.x + glm::vec3(0, turn.at.y, 0),
+                                 out * turn.normal.x + glm::vec3(0, turn.normal.y, 0),
+                                 color,
+                                 {turn.rim, 0}});
+      }
+    }
+    join_grid(static_cast<std::uint32_t>(steps + 1), static_cast<std::uint32_t>(outline.size()),
+              mesh);
+  }
+}
+
+// Alternate quarters are darker, so that spin shows.
+void add_quartered(std::span<const Turn> outline, int steps, bool swapped, Mesh& mesh) {
+  add_turned(outline, swapped ? std::array{marking, white} : std::array{white, marking}, 4, steps,
+             mesh);
+}
+
+void add_dome(bool upper, int steps, Mesh& mesh) {
+  std::vector<Turn> outline;
+  for (int i = 0; i <= steps; ++i) {
+    const float angle =
+        pi / 2 * static_cast<float>(upper ? i : i - steps) / static_cast<float>(steps);
+    const glm::vec2 out(std::cos(angle), std::sin(angle));
+    outline.push_back({out, out});
+  }
+  add_quartered(outline, steps, upper, mesh);
+}
+
+void add_tube(float rim, int steps, Mesh& mesh) {
+  add_quartered(std::array{Turn{{1, -1}, {1, 0}, -rim}, Turn{{1, 1}, {1, 0}, rim}}, steps, false,
+                mesh);
+}
+
+void add_cylinder(int steps, Mesh& mesh) {
+  add_tube(1, steps, mesh);
+  add_quartered(std::array{Turn{{0, -1}, {0, -1}, 0}, Turn{{1, -1}, {0, -1}, 1}}, steps, false,
+                mesh);
+  add_quartered(std::array{Turn{{1, 1}, {0, 1}, 1}, Turn{{0, 1}, {0, 1}, 0}}, steps, false, mesh);
+}
+
+// A tyre on a hub with five spokes, alike on both sides.
+void add_wheel(int steps, Mesh& mesh) {
+  constexpr Color rubber = rgb(0x3a3c42);
+  constexpr Color metal = rgb(0xdfe3ea);
+  constexpr Color gap = rgb(0x22242a);
+  const auto add_sides = [&](std::vector<Turn> upper, std::initializer_list<Color> colors) {
+    add_turned(upper, colors, 10, (steps + 1) / 2, mesh);
+    std::vector<Turn> lower(upper.rbegin(), upper.rend());
+    for (Turn& turn : lower) turn = {{turn.at.x, -turn.at.y}, {turn.normal.x, -turn.normal.y}};
+    add_turned(lower, colors, 10, (steps + 1) / 2, mesh);
+  };
+  add_sides({{{1, 0}, {1, 0}}, {{1, 0.62}, {1, 0.1}}, {{0.96, 0.88}, {0.7, 0.35}}},
+            {rubber, rgb(0x33353b)});
+  add_sides({{{0.96, 0.88}, {0.7, 0.35}}, {{0.84, 1}, {0.2, 0.4}}, {{0.68, 0.92}, {-0.3, 0.4}}},
+            {rubber});
+  add_sides({{{0.68, 0.92}, {0.2, 0.4}}, {{0.59, 0.8}, {-0.5, 0.4}}}, {metal});
+  add_sides({{{0.59, 0.8}, {0, 1}}, {{0.2, 0.86}, {0, 1}}}, {metal, gap});
+  add_sides({{{0.2, 0.86}, {0.5, 0.4}}, {{0, 0.96}, {0, 1}}}, {metal});
+}
+
+void add_box(Mesh& mesh) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const float side : {-1.F, 1.F}) {
+      glm::vec3 normal(0);
+      normal[axis] = side;
+      for (const glm::vec2 rim : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
+        glm::vec3 corner = normal;
+        corner[(axis + 1) % 3] = rim.x * side;
+        corner[(axis + 2) % 3] = rim.y;
+        mesh.vertices.push_back({corner, normal, white, rim});
+      }
+      join_grid(2, 2, mesh);
+    }
+  }
+}
+
+}  // namespace
+
+Mesh make_solid(Solid solid, Detail detail) {
+  const int steps = std::array{2, 5, 12}[static_cast<std::size_t>(detail)];  // in a right angle
+  Mesh mesh;
+  if (solid == Solid::box) add_box(mesh);
+  if (solid == Solid::sphere) add_dome(false, steps, mesh);
+  if (solid == Solid::sphere || solid == Solid::dome) add_dome(true, steps, mesh);
+  if (solid == Solid::tube) add_tube(0, steps, mesh);
+  if (solid == Solid::cylinder) add_cylinder(steps, mesh);
+  if (solid == Solid::wheel) add_wheel(steps, mesh);
+  return mesh;
+}
+
+Placement place(const Pose& pose, const DrawList& list) {
+  return {glm::mat3(mat3_cast(pose.orientation)), list.offset(pose.position)};
+}
+
+void add_hull(const Hull& hull, const Placement& placement, Color color, Mesh& mesh) {
+  for (const Hull::Face& face : hull.faces) {
+    const auto corners = static_cast<std::uint32_t>(face.corners.size());
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    const glm::vec3 normal = placement.axes * glm::vec3(face.normal);
+    Offset middle{0};
+    for (std::uint32_t i = 0; i < corners; ++i) {
+      mesh.vertices.push_back({placement(hull.points[face.corners[i]]), normal, color, {1, 0}});
+      middle += mesh.vertices.back().position / static_cast<float>(corners);
+      mesh.indices.insert(mesh.indices.end(),
+                          {first + corners, first + i, first + (i + 1) % corners});
+    }
+    mesh.vertices.push_back({middle, normal, color});
+  }
+}
+
+void join_grid(std::uint32_t columns, std::uint32_t rows, Mesh& mesh) {
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size()) - columns * rows;
+  for (std::uint32_t row = 0; row + 1 < rows; ++row) {
+    for (std::uint32_t column = 0; column + 1 < columns; ++column) {
+      const std::uint32_t low = first + row * columns + column;
+      const std::uint32_t high = low + columns;
+      mesh.indices.insert(mesh.indices.end(), {low, low + 1, high + 1, low, high + 1, high});
+    }
+  }
+}
+
+}  // namespace taut

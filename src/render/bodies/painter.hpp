@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "render/bodies/meshes.hpp"
+#include "render/draw/subject.hpp"
+
+namespace taut {
+
+// Puts bodies into a draw list. However many there are, it fills a fixed number of batches.
+class BodyPainter {
+ public:
+  BodyPainter(const Subject& subject, DrawList& list);
+
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+  [[nodiscard]] DrawList& list() const { return list_; }
+  [[nodiscard]] Color color(Index body) const { return colors_[body]; }
+  // Enough for a round thing of this radius to look round.
+  [[nodiscard]] Detail detail(const Vec3& at, double radius) const;
+
+  // The body's own shape.
+  void draw_body(Index index);
+  void add(Solid solid, Detail detail, const glm::mat4x3& transform, Color tint,
+           bool casts_shadow = true);
+
+ private:
+  const Subject& subject_;
+  DrawList& list_;
+  Vec3 eye_;
+  std::vector<Color> colors_;
+};
+
+// The parts of draw_bodies().
+void draw_ragdoll(BodyPainter& painter, const Object& ragdoll);
+void draw_car(BodyPainter& painter, const Object& car);
+
+}  // namespace taut

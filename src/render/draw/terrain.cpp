@@ -1,0 +1,79 @@
+#include "physics/collision/terrain.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <vector>
+
+#include "render/bodies/meshes.hpp"
+#include "render/draw/subject.hpp"
+
+namespace taut {
+namespace {
+
+// The grid lines to draw along one axis: all of them near `middle`, and fewer further off. They are
+// multiples of powers of two, so that they stay put while the camera moves.
+std::vector<Index> lines_near(const Terrain& terrain, double middle, double distance) {
+  const double spacing = terrain.size / terrain.cells;
+  const Index first = cell_at(terrain, middle - land_reach * distance);
+  const Index last = cell_at(terrain, middle + land_reach * distance) + 1;
+  std::vector<Index> lines;
+  for (Index i = first; i <= last; ++i) {
+    const double away = std::abs(i * spacing - terrain.size / 2 - middle);
+    const double wanted = std::max(distance / 70, (away - distance / 2) / 14) / spacing;
+    const Index stride = std::bit_floor(static_cast<Index>(std::clamp(wanted, 1.0, 64.0)));
+    if (i % stride == 0 || i == first || i == last) lines.push_back(i);
+  }
+  return lines;
+}
+
+Vec3 smooth_normal(const Terrain& terrain, Index column, Index row) {
+  const auto before = [](Index i) { return std::max<Index>(i, 1) - 1; };
+  const auto after = [&terrain](Index i) { return std::min(i + 1, terrain.cells); };
+  return normalize(
+      cross(grid_point(terrain, column, after(row)) - grid_point(terrain, column, before(row)),
+            grid_point(terrain, after(column), row) - grid_point(terrain, before(column), row)));
+}
+
+void add_land(const Subject& subject, const Terrain& terrain, DrawList& list) {
+  const Camera& camera = subject.camera;
+  const std::vector<Index> columns = lines_near(terrain, camera.target.x, camera.distance);
+  const std::vector<Index> rows = lines_near(terrain, camera.target.z, camera.distance);
+  for (const Index column : columns) {
+    for (const Index row : rows) {
+      list.land.vertices.push_back(
+          {list.offset(grid_point(terrain, column, row)), smooth_normal(terrain, column, row), {}});
+    }
+  }
+  join_grid(static_cast<std::uint32_t>(rows.size()), static_cast<std::uint32_t>(columns.size()),
+            list.land);
+}
+
+// The flat view shows the cut through the target.
+void add_section(const Subject& subject, const Terrain& terrain, DrawList& list) {
+  const Camera& camera = subject.camera;
+  std::vector<Offset> top;
+  for (const Index column : lines_near(terrain, camera.target.x, camera.distance)) {
+    const double x = grid_point(terrain, column, 0).x;
+    top.push_back(list.offset({x, height_at(terrain, x, camera.target.z), camera.target.z}));
+  }
+  const auto far = static_cast<float>(land_reach * camera.distance);
+  for (const float drop : {far, 0.F}) {
+    for (const Offset& at : top) {
+      list.solid.vertices.push_back({at - Offset(0, drop, far), {0, 0, 1}, subject.style().ground});
+    }
+  }
+  join_grid(static_cast<std::uint32_t>(top.size()), 2, list.solid);
+  for (std::size_t i = 1; i < top.size(); ++i)
+    list.wires.push_back(ink(top[i - 1], top[i], 1.5F, subject.style().muted));
+}
+
+}  // namespace
+
+void draw_terrains(const Subject& subject, DrawList& list) {
+  for (const Terrain& terrain : subject.topology().terrains) {
+    subject.camera.flat ? add_section(subject, terrain, list) : add_land(subject, terrain, list);
+  }
+}
+
+}  // namespace taut
