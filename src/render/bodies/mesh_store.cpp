@@ -9,4 +9,10 @@ const std::shared_ptr<const Mesh>& MeshStore::solid(Solid solid, Detail detail) 
   return mesh;
 }
 
+const Skin& MeshStore::skin(Detail detail) {
+  Skin& skin = skins_[static_cast<std::size_t>(detail)];
+  if (skin.vertices.empty()) skin = make_skin(detail);
+  return skin;
+}
+
 }  // namespace taut

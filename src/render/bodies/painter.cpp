@@ -73,12 +73,16 @@ BodyPainter::BodyPainter(const Subject& subject, DrawList& list)
       eye_(Lens(subject.camera, {0, 0, 1, 1}).eye()),
       colors_(body_colors(subject)) {}
 
-Detail BodyPainter::detail(const Vec3& at, double radius) const {
+double BodyPainter::pixels(const Vec3& at, double metres) const {
   const double nearness = subject_.camera.flat ? 1 : subject_.camera.distance / distance(at, eye_);
-  const double pixels = nearness * radius / subject_.nominal_pixel();
+  return nearness * metres / subject_.nominal_pixel();
+}
+
+Detail BodyPainter::detail(const Vec3& at, double radius) const {
+  const double size = pixels(at, radius);
   const bool many = colors_.size() > 500;
-  if (pixels < (many ? 9 : 3)) return Detail::coarse;
-  return pixels < (many ? 40 : 18) ? Detail::medium : Detail::fine;
+  if (size < (many ? 9 : 3)) return Detail::coarse;
+  return size < (many ? 40 : 18) ? Detail::medium : Detail::fine;
 }
 
 void BodyPainter::add(Solid solid, Detail detail, const glm::mat4x3& transform, Color tint,
@@ -92,15 +96,14 @@ void BodyPainter::add(Solid solid, Detail detail, const glm::mat4x3& transform, 
   batch->copies.push_back({transform, tint});
 }
 
-void BodyPainter::draw_body(Index index) {
+void BodyPainter::draw_shape(Index index, const Placement& at, Color color) {
   const Body& body = subject_.topology().bodies[index];
   const Shape& shape = body.shape;
-  const Placement at = place(subject_.poses[index], list_);
   const Detail level = detail(subject_.poses[index].position, shape.radius);
   // The shadow of a floor or a long wall would spread the shadow map too thin for all else.
   const bool casts = !body.fixed || bounding_radius(shape) < subject_.camera.distance;
   const auto put = [&](Solid solid, const Placement& where, const Vec3& size) {
-    add(solid, level, where.scaled(size), colors_[index], casts);
+    add(solid, level, where.scaled(size), color, casts);
   };
   const Vec3 barrel(shape.radius, shape.half_length, shape.radius);
   switch (shape.kind) {
@@ -121,7 +124,7 @@ void BodyPainter::draw_body(Index index) {
       }
       break;
     case ShapeKind::hull:
-      add_hull(*shape.hull, at, colors_[index], list_.closed);
+      add_hull(*shape.hull, at, color, list_.closed);
       break;
   }
 }
@@ -130,6 +133,9 @@ void draw_bodies(const Subject& subject, DrawList& list) {
   if (subject.poses.empty()) return;
   BodyPainter painter(subject, list);
   for (const Object& object : subject.topology().objects) {
+    if (object.figure == Figure::ragdoll) draw_ragdoll(painter, object);
+    if (object.figure == Figure::car) draw_car(painter, object);
+    if (object.figure != Figure::plain) continue;
     for (const Index body : object.bodies) painter.draw_body(body);
   }
 }

@@ -15,11 +15,16 @@ class BodyPainter {
   [[nodiscard]] const Subject& subject() const { return subject_; }
   [[nodiscard]] DrawList& list() const { return list_; }
   [[nodiscard]] Color color(Index body) const { return colors_[body]; }
+  // The nominal pixels that a length takes up at a place.
+  [[nodiscard]] double pixels(const Vec3& at, double metres) const;
   // Enough for a round thing of this radius to look round.
   [[nodiscard]] Detail detail(const Vec3& at, double radius) const;
 
   // The body's own shape.
-  void draw_body(Index index);
+  void draw_body(Index index) {
+    draw_shape(index, place(subject_.poses[index], list_), colors_[index]);
+  }
+  void draw_shape(Index index, const Placement& at, Color color);
   void add(Solid solid, Detail detail, const glm::mat4x3& transform, Color tint,
            bool casts_shadow = true);
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// The soft parts of the person that skeleton() describes, as a signed distance field: a few lumps
+// on each bone, melted together where bones are joined and nowhere else.
+class Flesh {
+ public:
+  // A cone with round ends, which is then stretched along its own axes.
+  struct Lump {
+    Vec3 from{0};
+    double from_radius = 0;
+    Vec3 to{0};
+    double to_radius = 0;
+    Vec3 stretch{1};
+  };
+
+  struct Sample {
+    double distance = 0;  // m; negative inside
+    Index bone = 0;       // the nearest
+  };
+
+  Flesh();
+
+  [[nodiscard]] Sample at(const Vec3& point) const;
+  [[nodiscard]] static Bounds bounds();
+
+ private:
+  struct Part {
+    Vec3 origin{0};
+    Quat to_own{1, 0, 0, 0};
+    std::vector<Lump> lumps;
+    double reach = 0;  // from the origin
+
+    [[nodiscard]] double distance_to(const Vec3& point) const;
+  };
+
+  std::vector<Part> parts_;  // for each bone
+};
+
+}  // namespace taut

@@ -1,0 +1,117 @@
+#include "render/bodies/skin.hpp"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <numeric>
+
+#include "render/bodies/flesh.hpp"
+#include "render/bodies/surface_net.hpp"
+#include "scene/objects/skeleton.hpp"
+
+namespace taut {
+namespace {
+
+using Weights = std::vector<float>;  // for each point, one for each bone
+
+// Each point starts out with its nearest bone. The weights then seep along the surface, and so
+// cross joints, but not the gap between the thighs.
+Weights spread_weights(const Flesh& flesh, const SurfaceNet& net, int rounds) {
+  const std::size_t bones = skeleton().size();
+  Weights weights(net.points.size() * bones);
+  for (std::size_t i = 0; i < net.points.size(); ++i)
+    weights[i * bones + flesh.at(net.points[i]).bone] = 1;
+  std::vector<float> neighbours(net.points.size());
+  for (const auto& quad : net.quads) {
+    for (const Index corner : quad) neighbours[corner] += 4;
+  }
+  for (int round = 0; round < rounds; ++round) {
+    Weights next(weights.size());
+    for (const auto& quad : net.quads) {
+      for (std::size_t bone = 0; bone < bones; ++bone) {
+        float sum = 0;
+        for (const Index corner : quad) sum += weights[corner * bones + bone];
+        for (const Index corner : quad) next[corner * bones + bone] += sum / neighbours[corner];
+      }
+    }
+    weights = std::move(next);
+  }
+  return weights;
+}
+
+void keep_heaviest(std::span<float> weights, Skin::Vertex& vertex) {
+  for (std::size_t i = 0; i < vertex.bones.size(); ++i) {
+    const auto heaviest = std::ranges::max_element(weights);
+    vertex.bones[i] = static_cast<std::uint8_t>(heaviest - weights.begin());
+    vertex.weights[i] = *heaviest > 0.002F ? *heaviest : 0;
+    *heaviest = 0;
+  }
+  const float sum = std::accumulate(vertex.weights.begin(), vertex.weights.end(), 0.F);
+  for (float& weight : vertex.weights) weight /= sum;
+}
+
+// A turn, and then a move by 2 · shift · turn*.
+struct DualQuat {
+  glm::quat turn{0, 0, 0, 0};
+  glm::quat shift{0, 0, 0, 0};
+};
+
+// From where each bone stands in the skeleton to where it is. Of the two quaternions for a turn,
+// each takes the one nearer its parent's, so that blends go the short way round.
+std::vector<DualQuat> motions_of(const Stance& stance) {
+  std::vector<DualQuat> motions;
+  for (const Bone& bone : skeleton()) {
+    const Pose& pose = stance.poses[motions.size()];
+    const Quat exact = pose.orientation * conjugate(bone.pose.orientation);
+    const glm::vec3 move(pose.position - exact * (bone.pose.position * stance.scale));
+    glm::quat turn(exact);
+    if (bone.parent != no_index && dot(turn, motions[bone.parent].turn) < 0) turn = -turn;
+    motions.push_back({turn, glm::quat(0, move) * turn * 0.5F});
+  }
+  return motions;
+}
+
+}  // namespace
+
+Skin make_skin(Detail detail) {
+  constexpr double blend_width = 0.03;  // m: the standard deviation of the seeping
+  const double cell = std::array{0.04, 0.026, 0.017}[static_cast<std::size_t>(detail)];
+  const double padding = std::max(0.0, 0.3 * cell - 0.006);  // or a coarse grid would miss a hand
+  const Flesh flesh;
+  const SurfaceNet net = surface_net(
+      [&](const Vec3& point) { return flesh.at(point).distance - padding; }, Flesh::bounds(), cell);
+  Weights weights = spread_weights(
+      flesh, net, 1 + static_cast<int>(2.5 * blend_width * blend_width / (cell * cell)));
+
+  Skin skin;
+  const std::size_t bones = skeleton().size();
+  for (std::size_t i = 0; i < net.points.size(); ++i) {
+    skin.vertices.push_back({net.points[i] - net.normals[i] * padding, net.normals[i]});
+    keep_heaviest(std::span(weights).subspan(i * bones, bones), skin.vertices.back());
+  }
+  for (const auto& [a, b, c, d] : net.quads)
+    skin.indices.insert(skin.indices.end(), {a, b, c, a, c, d});
+  return skin;
+}
+
+void add_skin(const Skin& skin, const Stance& stance, Mesh& mesh) {
+  const std::vector<DualQuat> motions = motions_of(stance);
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (const Skin::Vertex& vertex : skin.vertices) {
+    DualQuat mean;
+    for (std::size_t i = 0; i < vertex.bones.size() && vertex.weights[i] > 0; ++i) {
+      mean.turn += motions[vertex.bones[i]].turn * vertex.weights[i];
+      mean.shift += motions[vertex.bones[i]].shift * vertex.weights[i];
+    }
+    const float size = length(mean.turn);
+    const glm::quat turn = mean.turn / size;
+    const glm::quat move = mean.shift * conjugate(turn) * (2 / size);
+    mesh.vertices.push_back(
+        {turn * (vertex.position * static_cast<float>(stance.scale)) +
+             glm::vec3(move.x, move.y, move.z),
+         turn * vertex.normal,
+         blend(stance.colors[vertex.bones[0]], stance.colors[vertex.bones[1]], vertex.weights[1])});
+  }
+  for (const std::uint32_t index : skin.indices) mesh.indices.push_back(first + index);
+}
+
+}  // namespace taut
