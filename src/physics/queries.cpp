@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 #include "physics/particles/chain_finder.hpp"
 #include "physics/particles/gas.hpp"
@@ -12,6 +13,21 @@ namespace {
 
 GasLaw law_of(const World& world, const Chamber& chamber) {
   return {*world.topology, chamber, world.settings.air_pressure, world.state.filling_pressure};
+}
+
+// Written so that a NaN fails the test.
+bool sound(const Vec3& position, const Vec3& velocity) {
+  constexpr double furthest = 1e9;  // m
+  return length_squared(position) <= furthest * furthest && length_squared(velocity) < infinity;
+}
+
+template <typename Numbers>
+void mix(std::uint64_t& hash, const Numbers& numbers) {
+  for (int i = 0; i < Numbers::length(); ++i) {
+    // Multiplying carries each bit upward, and the shift brings the high ones back down.
+    hash = (hash + 1 + std::bit_cast<std::uint64_t>(numbers[i])) * 0x9E3779B97F4A7C15U;
+    hash ^= hash >> 29U;
+  }
 }
 
 }  // namespace
@@ -29,6 +45,10 @@ double link_strain(const State& state, const Link& link) {
 }
 
 Vec3 grip_position(const State& state, const Grip& grip) {
+  if (grip.body != no_index) {
+    const BodyState& body = state.bodies[grip.body];
+    return body.position + body.orientation * grip.point;
+  }
   Vec3 point(0);
   for (int i = 0; i < 3; ++i) point += grip.weights[i] * state.position[grip.particles[i]];
   return point;
@@ -62,26 +82,30 @@ std::size_t count_chain_links(const Topology& topology) {
 }
 
 std::optional<Index> find_blown_up_particle(const State& state) {
-  constexpr double furthest = 1e9;  // m
   for (Index i = 0; i < state.position.size(); ++i) {
-    // Written so that a NaN fails the test.
-    const bool sound = length_squared(state.position[i]) <= furthest * furthest &&
-                       length_squared(state.velocity[i]) < infinity;
-    if (!sound) return i;
+    if (!sound(state.position[i], state.velocity[i])) return i;
+  }
+  return std::nullopt;
+}
+
+std::optional<Index> find_blown_up_body(const State& state) {
+  for (Index i = 0; i < state.bodies.size(); ++i) {
+    const BodyState& body = state.bodies[i];
+    if (!sound(body.position, body.velocity) || !sound(body.orientation * Vec3(1), body.spin))
+      return i;
   }
   return std::nullopt;
 }
 
 std::uint64_t hash_motion(const State& state) {
   std::uint64_t hash = 0;
-  for (const std::vector<Vec3>* vectors : {&state.position, &state.velocity}) {
-    for (const Vec3& vector : *vectors) {
-      for (int axis = 0; axis < 3; ++axis) {
-        // Multiplying carries each bit upward, and the shift brings the high ones back down.
-        hash = (hash + 1 + std::bit_cast<std::uint64_t>(vector[axis])) * 0x9E3779B97F4A7C15U;
-        hash ^= hash >> 29U;
-      }
-    }
+  for (const Vec3& position : state.position) mix(hash, position);
+  for (const Vec3& velocity : state.velocity) mix(hash, velocity);
+  for (const BodyState& body : state.bodies) {
+    mix(hash, body.position);
+    mix(hash, body.orientation);
+    mix(hash, body.velocity);
+    mix(hash, body.spin);
   }
   return hash;
 }

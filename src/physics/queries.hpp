@@ -36,10 +36,11 @@ std::vector<Vec3> gas_forces(const World& world, const Chamber& chamber);
 // How many links the default solver solves directly, as chains. Iterations do not affect those.
 std::size_t count_chain_links(const Topology& topology);
 
-// A particle whose position or velocity is not finite, or that is beyond 10⁹ m.
+// A particle or a body whose position or velocity is not finite, or that is beyond 10⁹ m.
 std::optional<Index> find_blown_up_particle(const State& state);
+std::optional<Index> find_blown_up_body(const State& state);
 
-// A digest of the bits of all positions and velocities.
+// A digest of the bits of all positions, orientations, velocities and spins.
 std::uint64_t hash_motion(const State& state);
 
 }  // namespace taut

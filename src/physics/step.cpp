@@ -16,18 +16,24 @@ void step(World& world) {
   std::ranges::fill(state.tension, 0);
   around.gas.begin_step(*world.topology, settings.air_pressure, state.filling_pressure);
   around.walls.begin_step(*world.topology, settings);
+  around.bodies.emplace(work.rigid.begin_step(world, around.walls.walls()));
   work.solver->begin_step(substep, around, state);
 
   for (int i = 0; i < settings.substeps; ++i) {
     damp_particles(substep);
+    work.rigid.begin_substep();
     around.gas.begin_substep();
     around.walls.begin_substep(substep);
     work.solver->find_velocities(substep, around);
     around.walls.bounce(substep);
+    work.rigid.solve();
     move_particles(substep);
+    work.rigid.move();
+    work.rigid.relax();
   }
 
   work.solver->end_step(substep);
+  work.rigid.end_step();
   state.clock.tick(settings.timestep);
 }
 

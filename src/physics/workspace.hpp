@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "physics/rigid/rigid_solver.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
@@ -19,6 +20,7 @@ struct Workspace {
   std::vector<Index> moving;
   std::unique_ptr<ParticleSolver> solver;
   Surroundings around;
+  RigidSolver rigid;
 
   // What it was made for.
   std::shared_ptr<const Topology> topology;

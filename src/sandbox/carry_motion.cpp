@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sandbox/carry_bodies.hpp"
 #include "scene/fault.hpp"
 
 namespace taut {
@@ -20,27 +21,46 @@ void stop_pinned_particles(World& world) {
   }
 }
 
+std::vector<Fate> settle_fates(const Topology& old, const Topology& rebuilt,
+                               const std::function<Fate(Index object)>& fate_of) {
+  std::vector<Fate> fates;
+  for (Index i = 0; i < rebuilt.objects.size(); ++i) {
+    const Object& from = old.objects[i];
+    const Object& to = rebuilt.objects[i];
+    const bool same_parts =
+        from.particles.size() == to.particles.size() && from.bodies.size() == to.bodies.size();
+    fates.push_back(same_parts ? fate_of(i) : Fate::starts_afresh);
+  }
+  spread_fresh_starts(rebuilt, fates);
+  return fates;
+}
+
 }  // namespace
 
 void carry_motion(const World& old, World& rebuilt,
-                  const std::function<bool(Index object)>& starts_afresh) {
+                  const std::function<Fate(Index object)>& fate_of) {
   const State& before = old.state;
   State& after = rebuilt.state;
   after.clock = before.clock;
   after.filling_pressure = before.filling_pressure;
   if (!before.chain_tension.empty()) after.chain_tension.assign(after.tension.size(), 0);
-  if (before.position.size() == after.position.size()) after.hand = before.hand;
+  if (before.position.size() == after.position.size() &&
+      before.bodies.size() == after.bodies.size()) {
+    after.hand = before.hand;
+  }
 
-  for (Index i = 0; i < rebuilt.topology->objects.size(); ++i) {
+  const std::vector<Fate> fates = settle_fates(*old.topology, *rebuilt.topology, fate_of);
+  for (Index i = 0; i < fates.size(); ++i) {
+    if (fates[i] == Fate::starts_afresh) continue;
     const Object& from = old.topology->objects[i];
     const Object& to = rebuilt.topology->objects[i];
-    if (starts_afresh(i) || from.particles.size() != to.particles.size()) continue;
     copy_each(before.position, from.particles, after.position, to.particles);
     copy_each(before.velocity, from.particles, after.velocity, to.particles);
     copy_each(before.tension, from.links, after.tension, to.links);
     copy_each(before.chain_tension, from.links, after.chain_tension, to.links);
   }
   stop_pinned_particles(rebuilt);
+  carry_bodies(old, rebuilt, fates);
 }
 
 void restore_motion(const State& saved, World& world) {
@@ -58,6 +78,7 @@ void restore_motion(const State& saved, World& world) {
   if (saved.chain_tension.size() != links) world.state.chain_tension.clear();
   world.state.hand.reset();
   stop_pinned_particles(world);
+  fit_saved_bodies(world);
 }
 
 }  // namespace taut

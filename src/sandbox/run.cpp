@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "physics/easing.hpp"
+#include "physics/impulses.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/queries.hpp"
+#include "physics/rigid/body_motion.hpp"
 #include "sandbox/carry_motion.hpp"
 #include "scene/build.hpp"
 #include "scene/fault.hpp"
@@ -30,6 +32,19 @@ void check_particle(const World& world, Index particle) {
   if (particle >= world.topology->particles.size()) {
     throw InputError(fmt::format("there is no particle {}", particle));
   }
+}
+
+void check_finite(double size, std::string_view what) {
+  if (!std::isfinite(size)) throw InputError(fmt::format("{} must be finite", what));
+}
+
+void check_grip(const World& world, const Grip& grip) {
+  if (grip.body == no_index) {
+    for (int i = 0; i < 3; ++i) check_particle(world, grip.particles[i]);
+  } else if (grip.body >= world.topology->bodies.size()) {
+    throw InputError(fmt::format("there is no body {}", grip.body));
+  }
+  check_finite(length(grip.point) + length(grip.weights), "the point to hold");
 }
 
 bool same_rigid_links(const Topology& old, const Topology& changed, Index object) {
@@ -84,10 +99,14 @@ void Run::prepare_step() {
   const double now = world_.state.clock.time() + 1e-6 * world_.settings.timestep;
   const std::vector<Event>& events = authored_->events;
   while (events_fired_ < events.size() && events[events_fired_].at <= now) {
-    const Change& change = events[events_fired_++].change;
-    take_effect(change);
-    forget_overridden(event_changes_, change.path);
-    event_changes_.push_back(change);
+    const Event& event = events[events_fired_++];
+    if (event.blast) {
+      perform(*event.blast);
+      continue;
+    }
+    take_effect(event.change);
+    forget_overridden(event_changes_, event.change.path);
+    event_changes_.push_back(event.change);
   }
   if (world_.state.clock.steps == 0)
     ease_rigid_links(world_, [](Index /*object*/) { return true; });
@@ -119,7 +138,7 @@ void Run::perform(const Change& change) {
 }
 
 void Run::perform(const Grab& grab) {
-  for (int i = 0; i < 3; ++i) check_particle(world_, grab.grip.particles[i]);
+  check_grip(world_, grab.grip);
   perform(Release{});
   world_.state.hand = Hand{.grip = grab.grip, .target = grip_position(world_.state, grab.grip)};
 }
@@ -150,15 +169,30 @@ void Run::perform(const Pin& pin) {
   perform(Change{.path = object.name + ".pins", .value = std::move(pins)});
 }
 
+void Run::perform(const Push& push) {
+  check_grip(world_, push.grip);
+  check_finite(length(push.impulse), "a push");
+  taut::push(world_, push.grip, push.impulse);
+}
+
+void Run::perform(const Blast& blast) {
+  check_finite(length(blast.point) + blast.speed, "a blast's point and speed");
+  taut::blast(world_, blast.point, blast.speed);
+}
+
 void Run::take_effect(const Change& change) {
   std::shared_ptr<const Scene> changed = with_change(*scene_, change);
   if (change.path.starts_with("world.")) {
     world_.settings = build_world_settings(changed->world);
+    std::ranges::for_each(world_.state.bodies, wake);
   } else if (!change.path.starts_with("view.")) {
     const bool live = setting_at(*changed, change.path).live;
     World rebuilt = rebuild(*changed, world_.state.filling_pressure);
     carry_motion(world_, rebuilt, [&](Index i) {
-      return !live && scene_->objects[i].settings.given() != changed->objects[i].settings.given();
+      if (scene_->objects[i].settings.given() == changed->objects[i].settings.given()) {
+        return Fate::untouched;
+      }
+      return live ? Fate::tuned : Fate::starts_afresh;
     });
     ease_rigid_links(rebuilt, [&](Index i) {
       return !same_rigid_links(*world_.topology, *rebuilt.topology, i);

@@ -14,8 +14,18 @@
 namespace taut {
 namespace {
 
+const Object* find_blown_up_object(const World& world) {
+  const Topology& topology = *world.topology;
+  if (const std::optional<Index> particle = find_blown_up_particle(world.state)) {
+    return &topology.objects[topology.particles[*particle].object];
+  }
+  const std::optional<Index> body = find_blown_up_body(world.state);
+  return body ? &topology.objects[topology.bodies[*body].object] : nullptr;
+}
+
 std::string advice_for(const World& world, const Object& object) {
-  switch (world.settings.solver) {
+  // The choice of solver is nothing to bodies.
+  switch (object.bodies.empty() ? world.settings.solver : Solver::xpbd) {
     case Solver::euler:
       return "Explicit Euler gains energy in every substep: raise substeps, add link damping, or "
              "choose another solver.";
@@ -81,9 +91,8 @@ std::optional<BlowUp> Sandbox::step() {
   taut::step(world);
   step_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  if (const std::optional<Index> particle = find_blown_up_particle(world.state)) {
-    const Object& object = world.topology->objects[world.topology->particles[*particle].object];
-    BlowUp blow_up{.object = object.name, .time = time(), .advice = advice_for(world, object)};
+  if (const Object* object = find_blown_up_object(world)) {
+    BlowUp blow_up{.object = object->name, .time = time(), .advice = advice_for(world, *object)};
     world.state = previous_;
     return blow_up;
   }
@@ -134,6 +143,7 @@ void Sandbox::check_events() const {
   if (authored().events.empty()) return;
   Scene trial = authored();
   for (const Event& event : authored().events) {
+    if (event.blast) continue;
     if (event.change.path.starts_with("world.") || event.change.path.starts_with("view.")) continue;
     try {
       change_scene(trial, event.change);

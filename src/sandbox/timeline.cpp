@@ -26,14 +26,18 @@ std::size_t bytes_of(const Value& value) {
 
 std::size_t bytes_of(const State& state) {
   return sizeof(Run) + bytes_of(state.position) + bytes_of(state.velocity) +
-         bytes_of(state.tension) + bytes_of(state.chain_tension);
+         bytes_of(state.tension) + bytes_of(state.chain_tension) + bytes_of(state.bodies) +
+         bytes_of(state.joints) + bytes_of(state.ties) + bytes_of(state.contacts);
 }
 
 std::size_t bytes_of(const Topology& topology) {
   std::size_t bytes = bytes_of(topology.particles) + bytes_of(topology.links) +
-                      bytes_of(topology.triangles) + bytes_of(topology.objects);
+                      bytes_of(topology.triangles) + bytes_of(topology.objects) +
+                      bytes_of(topology.bodies) + bytes_of(topology.joints) +
+                      bytes_of(topology.ties);
   for (const Object& object : topology.objects) {
-    bytes += bytes_of(object.particles) + bytes_of(object.links) + bytes_of(object.triangles);
+    bytes += bytes_of(object.particles) + bytes_of(object.links) + bytes_of(object.triangles) +
+             bytes_of(object.bodies) + bytes_of(object.joints);
   }
   return bytes;
 }
@@ -43,10 +47,22 @@ std::size_t bytes_of(const Timeline::Entry& entry) {
   return sizeof(entry) + (change != nullptr ? change->path.size() + bytes_of(change->value) : 0);
 }
 
+std::size_t unshared_ground_bytes(const Topology& older, const Topology& newer) {
+  std::size_t bytes = 0;
+  for (const Terrain& terrain : older.terrains) {
+    const auto shares = [&](const Terrain& other) { return other.heights == terrain.heights; };
+    if (std::ranges::none_of(newer.terrains, shares)) bytes += bytes_of(*terrain.heights);
+  }
+  return bytes;
+}
+
 // What `older` keeps alive that `newer` does not.
 std::size_t unshared_bytes(const Run& older, const Run& newer) {
   std::size_t bytes = 0;
-  if (older.world().topology != newer.world().topology) bytes += bytes_of(*older.world().topology);
+  const Topology& topology = *older.world().topology;
+  if (&topology != newer.world().topology.get()) {
+    bytes += bytes_of(topology) + unshared_ground_bytes(topology, *newer.world().topology);
+  }
   if (&older.scene() != &newer.scene()) {
     const Scene& scene = older.scene();
     bytes += 2 * (sizeof(Scene) + scene.about.size() + bytes_of(scene.objects) +

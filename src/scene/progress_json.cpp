@@ -1,6 +1,7 @@
 #include "scene/progress_json.hpp"
 
 #include "scene/checks.hpp"
+#include "scene/rigid_json.hpp"
 
 namespace taut {
 namespace {
@@ -57,23 +58,26 @@ Value write_clock(const Clock& clock) {
 }  // namespace
 
 Progress read_progress(const Value& value) {
-  const Value saved =
-      checked_map(value, {"clock", "events_fired", "event_changes", "filling_pressure", "position",
-                          "velocity", "tension", "chain_tension"});
-  return {.state = {.clock = read_member(saved, "clock", read_clock),
-                    .position = read_member(saved, "position", read_vectors),
-                    .velocity = read_member(saved, "velocity", read_vectors),
-                    .tension = read_member(saved, "tension", read_numbers),
-                    .chain_tension = read_member(saved, "chain_tension", read_numbers),
-                    .filling_pressure = read_member(saved, "filling_pressure", read_real)},
-          .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
-          .event_changes = read_member(saved, "event_changes", read_changes)};
+  const Value saved = checked_map(
+      value, {"clock", "events_fired", "event_changes", "filling_pressure", "position", "velocity",
+              "tension", "chain_tension", "bodies", "joints", "ties", "contacts"});
+  Progress progress{
+      .state = {.clock = read_member(saved, "clock", read_clock),
+                .position = read_member(saved, "position", read_vectors),
+                .velocity = read_member(saved, "velocity", read_vectors),
+                .tension = read_member(saved, "tension", read_numbers),
+                .chain_tension = read_member(saved, "chain_tension", read_numbers),
+                .filling_pressure = read_member(saved, "filling_pressure", read_real)},
+      .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
+      .event_changes = read_member(saved, "event_changes", read_changes)};
+  read_rigid_state(saved, progress.state);
+  return progress;
 }
 
 // The hand is not saved: nobody is holding the mouse when the file is opened.
 Value write_progress(const Progress& progress) {
   const State& state = progress.state;
-  return Value::Map{
+  Value::Map saved{
       {"clock", write_clock(state.clock)},
       {"events_fired", static_cast<double>(progress.events_fired)},
       {"event_changes", write_changes(progress.event_changes)},
@@ -82,6 +86,8 @@ Value write_progress(const Progress& progress) {
       {"velocity", write_vectors(state.velocity)},
       {"tension", Value::List(state.tension.begin(), state.tension.end())},
       {"chain_tension", Value::List(state.chain_tension.begin(), state.chain_tension.end())}};
+  write_rigid_state(state, saved);
+  return saved;
 }
 
 std::vector<Change> read_changes(const Value& value) {

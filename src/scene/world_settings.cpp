@@ -90,8 +90,8 @@ std::span<const Setting> world_settings() {
        .kind = Kind::flag,
        .fallback = true,
        .live = true,
-       .reserved = true,
-       .help = "Whether resting things may stop being simulated. Particles never do."},
+       .help = "Whether resting bodies stop being simulated until they are disturbed. Particles "
+               "never do."},
   };
   return settings;
 }
@@ -104,6 +104,7 @@ WorldSettings build_world_settings(const Settings& world) {
                          .solver = static_cast<Solver>(world.choice("solver")),
                          .damping = world.number("damping"),
                          .air_pressure = world.number("air_pressure"),
+                         .sleep = world.flag("sleep"),
                          .bounds_surface = {.friction = world.number("bounds_friction"),
                                             .restitution = world.number("bounds_restitution")}};
   if (world.has("bounds")) {

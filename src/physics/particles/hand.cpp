@@ -6,10 +6,28 @@ namespace {
 constexpr double frequency = 25;     // rad/s
 constexpr double longest_reach = 2;  // m; a target further off pulls no harder
 
+bool on_particles(const std::optional<Hand>& hand) {
+  return hand && hand->grip.body == no_index;
+}
+
 }  // namespace
 
+double hand_weight(double h) {
+  const double turn = frequency * h;
+  return 2 * turn + turn * turn;
+}
+
+Vec3 hand_velocity(Vec3 error, double h) {
+  if (length(error) > longest_reach) error *= longest_reach / length(error);
+  return error * (frequency / (2 + frequency * h));
+}
+
+bool holds_particle(const std::optional<Hand>& hand, Index particle) {
+  return on_particles(hand) && any(equal(hand->grip.particles, glm::vec<3, Index>(particle)));
+}
+
 Index lifted_pin(const Topology& topology, const std::optional<Hand>& hand) {
-  for (int i = 0; hand && i < 3; ++i) {
+  for (int i = 0; on_particles(hand) && i < 3; ++i) {
     const Index particle = hand->grip.particles[i];
     if (hand->grip.weights[i] > 0.999 && topology.particles[particle].pinned) return particle;
   }
@@ -18,28 +36,24 @@ Index lifted_pin(const Topology& topology, const std::optional<Hand>& hand) {
 
 void weigh_down_grip(const Topology& topology, const Grip& grip, double h,
                      std::span<double> inverse_mass) {
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; grip.body == no_index && i < 3; ++i) {
     const Index held = grip.particles[i];
     if (grip.weights[i] <= 0 || inverse_mass[held] == 0) continue;
     double object_mass = 0;
     for (const Index particle : topology.objects[topology.particles[held].object].particles) {
       object_mass += topology.particles[particle].mass;
     }
-    const double turn = frequency * h;
-    const double added = grip.weights[i] * object_mass * (2 * turn + turn * turn);
+    const double added = grip.weights[i] * object_mass * hand_weight(h);
     inverse_mass[held] = 1 / (1 / inverse_mass[held] + added);
   }
 }
 
 void pull_by_hand(const Substep& substep) {
-  if (!substep.hand) return;
+  if (!on_particles(substep.hand)) return;
   const Grip& grip = substep.hand->grip;
   Vec3 error = substep.hand->target;
   for (int i = 0; i < 3; ++i) error -= grip.weights[i] * substep.position[grip.particles[i]];
-  if (length(error) > longest_reach) error *= longest_reach / length(error);
-
-  // The velocity at which spring and damper would balance, h·k·error / (h·c + h²·k).
-  const Vec3 wanted = error * (frequency / (2 + frequency * substep.h));
+  const Vec3 wanted = hand_velocity(error, substep.h);
   for (int i = 0; i < 3; ++i) {
     const Index held = grip.particles[i];
     if (grip.weights[i] <= 0 || substep.inverse_mass[held] == 0) continue;

@@ -10,6 +10,15 @@ namespace taut {
 // so a held particle is simply a heavier one. That is stable in every solver, however light the
 // particle and however heavy what hangs from it.
 
+// (h·c + h²·k) for each kilogram that the hand carries.
+double hand_weight(double h);
+
+// The velocity at which spring and damper would balance, h·k·error / (h·c + h²·k).
+Vec3 hand_velocity(Vec3 error, double h);
+
+// Whether the hand holds this particle.
+bool holds_particle(const std::optional<Hand>& hand, Index particle);
+
 // The pinned particle that the hand has pulled free, if any.
 Index lifted_pin(const Topology& topology, const std::optional<Hand>& hand);
 

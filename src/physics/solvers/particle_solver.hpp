@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/particles/gas.hpp"
+#include "physics/rigid/body_substep.hpp"
 #include "physics/substep.hpp"
 
 namespace taut {
@@ -13,6 +15,7 @@ namespace taut {
 struct Surroundings {
   GasSolver gas;
   WallContacts walls;
+  std::optional<BodySubstep> bodies;  // there throughout a step
 };
 
 // One way of advancing particles. It is made for one topology, and holds only what follows from it.

@@ -115,12 +115,10 @@ class Xpbd final : public ParticleSolver {
     const double dt = substep.settings.timestep;
     const double reach =
         0.05 + dt * (2 * std::sqrt(top_speed) + dt * length(substep.settings.gravity));
-    const auto held = [&](Index i) {
-      return substep.hand && any(equal(substep.hand->grip.particles, glm::vec<3, Index>(i)));
-    };
     shared_.clear();
     for (const Index i : substep.moving) {
-      if (always_shared_[i] || held(i) || walls.nearest(substep, i).gap < reach) {
+      if (always_shared_[i] || holds_particle(substep.hand, i) ||
+          walls.nearest(substep, i).gap < reach) {
         shared_.push_back(i);
       }
     }

@@ -1,0 +1,92 @@
+#include "physics/rigid/body_motion.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+
+#include "physics/particles/hand.hpp"
+
+namespace taut {
+namespace {
+
+// As a sphere or a cube is: then its spin never changes in flight.
+bool alike_about_every_axis(const Body& body) {
+  return body.inertia.x == body.inertia.y && body.inertia.y == body.inertia.z;
+}
+
+// A turn by nearly |angle|, with no trigonometry, whose last bits differ between machines.
+Quat cayley_turn(const Vec3& angle) {
+  return {1, angle / 2.0};
+}
+
+// The implicit midpoint rule on Euler's equations, in the body's own axes.
+Vec3 midpoint_spin(const Vec3& inertia, const Vec3& spin, double h) {
+  const Vec3 rate =
+      h / 2 * Vec3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y) / inertia;
+  Vec3 middle = spin;
+  for (int i = 0; i < 16; ++i) {
+    const Vec3 guess = middle;
+    middle = spin + rate * Vec3(guess.y * guess.z, guess.z * guess.x, guess.x * guess.y);
+    if (length_squared(middle - guess) <= 1e-20 * length_squared(spin)) break;
+  }
+  return middle;
+}
+
+// The matrix that crosses `v` with what it multiplies.
+glm::dmat3 crossing(const Vec3& v) {
+  return {0, v.z, -v.y, -v.z, 0, v.x, v.y, -v.x, 0};
+}
+
+}  // namespace
+
+BodyYield yield_of(const Body& body, const Quat& orientation) {
+  BodyYield yield{.inverse_mass = 1 / body.mass, .inverse_inertia = glm::dmat3(1 / body.inertia.x)};
+  if (alike_about_every_axis(body)) return yield;
+  const glm::dmat3 axes = mat3_cast(orientation);
+  const glm::dmat3 scaled(axes[0] / body.inertia.x, axes[1] / body.inertia.y,
+                          axes[2] / body.inertia.z);
+  yield.inverse_inertia = scaled * transpose(axes);
+  return yield;
+}
+
+void fly(const Body& body, BodyState& state, double h) {
+  state.position += h * state.velocity;
+
+  // The midpoint is found by iteration, which needs each turn to be a small one.
+  constexpr double largest_turn = 0.25;  // rad
+  constexpr double most_pieces = 64;
+  const double turns = h * length(state.spin) / largest_turn;
+  if (turns == 0) return;
+  const int pieces = turns < most_pieces ? 1 + static_cast<int>(turns) : 1;
+  const double piece = h / pieces;
+  if (alike_about_every_axis(body) || !(turns < most_pieces)) {
+    const Quat turn = cayley_turn(piece * state.spin);
+    for (int i = 0; i < pieces; ++i) state.orientation = normalize(turn * state.orientation);
+    return;
+  }
+  Vec3 spin = conjugate(state.orientation) * state.spin;
+  for (int i = 0; i < pieces; ++i) {
+    const Vec3 middle = midpoint_spin(body.inertia, spin, piece);
+    state.orientation = normalize(state.orientation * cayley_turn(piece * middle));
+    spin = 2.0 * middle - spin;
+  }
+  state.spin = state.orientation * spin;
+}
+
+void pull_body_by_hand(const BodySubstep& substep, const Hand& hand, double carried_mass) {
+  const Index held = hand.grip.body;
+  const BodyYield& yield = substep.yields[held];
+  if (yield.inverse_mass == 0) return;
+  BodyState& body = substep.bodies[held];
+  constexpr double finger_damping = 2;  // 1/s; what hangs from a point would never stop swinging
+  body.spin /= 1 + finger_damping * substep.h;
+
+  const Vec3 arm = body.orientation * hand.grip.point;
+  const Vec3 wanted = hand_velocity(hand.target - body.position - arm, substep.h);
+  const double softness = 1 / (carried_mass * hand_weight(substep.h));
+  const glm::dmat3 response = glm::dmat3(yield.inverse_mass + softness) -
+                              crossing(arm) * yield.inverse_inertia * crossing(arm);
+  substep.strike(held, arm, inverse(response) * (wanted - substep.velocity_at(held, arm)));
+}
+
+}  // namespace taut

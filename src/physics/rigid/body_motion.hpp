@@ -1,0 +1,22 @@
+#pragma once
+
+#include "physics/rigid/body_substep.hpp"
+
+namespace taut {
+
+// How a body that is free to move gives way, as it lies now.
+BodyYield yield_of(const Body& body, const Quat& orientation);
+
+// Flies a body freely for h seconds. It keeps its angular momentum and its energy of rotation.
+void fly(const Body& body, BodyState& state, double h);
+
+// The hand: a critically damped spring on the held point, taken implicitly and made to suit
+// `carried_mass`, the mass of the body and of all that is joined to it.
+void pull_body_by_hand(const BodySubstep& substep, const Hand& hand, double carried_mass);
+
+inline void wake(BodyState& state) {
+  state.asleep = false;
+  state.still_time = 0;
+}
+
+}  // namespace taut

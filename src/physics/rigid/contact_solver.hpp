@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "physics/rigid/contact.hpp"
+
+namespace taut {
+
+// Runs over contacts in colours: those of one colour share no moving body, so threads change
+// nothing. Contacts with fixed things come last, and so have the last word.
+class ContactSolver {
+ public:
+  // Takes the contacts at `in_use`. They must stay where they are until the next call.
+  void arrange(std::span<Contact> contacts, std::span<const Index> in_use, std::size_t bodies);
+
+  // Passes blows from body to body, one contact at a time, as in Newton's cradle.
+  void resolve_impacts(const BodySubstep& substep) const;
+
+  void warm_start(const BodySubstep& substep) const;
+  void solve(const BodySubstep& substep) const;
+  void relax(const BodySubstep& substep, std::span<const Motion> moved) const;
+
+ private:
+  template <typename Visit>
+  void for_each(const Visit& visit) const;
+
+  // The last colour of each half takes what is left over, and is never split among threads.
+  static constexpr Index colours_in_half = 32;
+
+  std::vector<Contact*> order_;
+  std::array<Index, 2 * colours_in_half + 1> starts_{};
+  std::vector<std::uint64_t> taken_;  // for each body, a bit for each colour
+  std::vector<std::uint8_t> colours_;
+};
+
+}  // namespace taut

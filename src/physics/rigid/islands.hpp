@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/disjoint_sets.hpp"
+#include "physics/rigid/broad_phase.hpp"
+
+namespace taut {
+
+// An island is a set of bodies that hold each other up, through contacts and joints. It falls
+// asleep as a whole and wakes as a whole.
+class Islands {
+ public:
+  // Wakes the bodies that may not sleep: those held, tied or driven, and all if sleep is off.
+  static void rouse(World& world);
+
+  // Wakes the islands of the `disturbed` bodies, and appends all that woke to `woken`.
+  void wake(const Topology& topology, State& state, std::span<const Index> disturbed,
+            std::vector<Index>& woken);
+
+  // Notes which of the `awake` bodies lay still in this step, and puts islands of them to sleep.
+  void settle(World& world, std::span<const Index> awake, std::span<const Course> courses);
+
+ private:
+  void find(const Topology& topology, const State& state);
+
+  DisjointSets sets_;
+  std::vector<bool> marks_;
+};
+
+}  // namespace taut

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/value.hpp"
+#include "physics/state.hpp"
+
+namespace taut {
+
+// The bodies, joints, ties and contacts of a saved "state". Reading throws Fault.
+void read_rigid_state(const Value& saved, State& state);
+void write_rigid_state(const State& state, Value::Map& saved);
+
+}  // namespace taut
