@@ -95,6 +95,7 @@ void App::frame() {
 void App::take_shortcuts() {
   const bool in_menu =
       !desk_.file_choice && !desk_.help_open && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  desk_.session.hold_arrows(desk_.file_choice || desk_.help_open ? Arrows{} : gui_.arrows());
   for (const KeyPress& key : gui_.keys()) {
     if (key.shortcut == "Esc" && in_menu) {
       ImGui::SetWindowFocus(nullptr);  // which closes it
@@ -110,7 +111,7 @@ void App::simulate(double seconds) {
   Session& session = desk_.session;
   const bool user_is_active = since_input_.seconds() < 0.3 || frames_owed_ > 0;
   if (session.playback.sluggish() && !session.playback.paused() && user_is_active &&
-      !session.holding())
+      !session.holding() && !session.driving.arrows.any())
     return;
   const bool was_busy = session.busy();
   // The time spent asleep while paused is not owed to the scene.

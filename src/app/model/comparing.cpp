@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lab/variants.hpp"
+
 namespace taut::app {
 
 void toggle_comparison(Session& session) {
@@ -15,6 +17,18 @@ void toggle_comparison(Session& session) {
 
 void add_pane(Session& session) {
   Comparison& comparison = session.comparison;
+  session.balancer.reset();
+  if (is_all_bodies(*session.shown().world().topology)) {
+    for (const int substeps : {1, 4, 20, 60}) {
+      const auto has_them = [&](const Pane& pane) {
+        return pane.world().settings.substeps == substeps;
+      };
+      if (std::ranges::any_of(comparison.panes(), has_them)) continue;
+      comparison.add_pane({.changes = {{"world.substeps", substeps}}});
+      break;
+    }
+    return;
+  }
   // Euler is left out: it would blow up at once in most scenes.
   for (const char* solver : {"xpbd", "verlet", "symplectic", "verlet-fast", "rk4"}) {
     const auto uses_it = [&](const Pane& pane) {
@@ -24,7 +38,6 @@ void add_pane(Session& session) {
     comparison.add_pane({.changes = {{"world.solver", solver}}});
     break;
   }
-  session.balancer.reset();
 }
 
 void remove_pane(Session& session, std::size_t pane) {

@@ -4,10 +4,10 @@
 
 namespace taut::app {
 
-// Opens the default solver beside Verlet; or, in a comparison, goes back to its first pane.
+// Opens the default panes; or, in a comparison, goes back to its first pane.
 void toggle_comparison(Session& session);
 
-// Adds a pane with a solver that no other has.
+// Adds a pane with a solver that no other has; or for bodies, with substeps that no other has.
 void add_pane(Session& session);
 void remove_pane(Session& session, std::size_t pane);
 

@@ -15,6 +15,8 @@ Desk::Desk(Scene scene) : session(std::move(scene)) {
 
 Tool& Desk::tool(ToolKind kind) {
   if (kind == ToolKind::pin) return pin_;
+  if (kind == ToolKind::push) return push_;
+  if (kind == ToolKind::blast) return blast_;
   if (kind == ToolKind::ruler) return ruler_;
   return grab_;
 }

@@ -6,13 +6,15 @@
 #include "app/model/folder.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/session.hpp"
+#include "app/tools/blast.hpp"
 #include "app/tools/grab.hpp"
 #include "app/tools/pin.hpp"
+#include "app/tools/push.hpp"
 #include "app/tools/ruler.hpp"
 
 namespace taut::app {
 
-enum class ToolKind : std::uint8_t { grab, pin, ruler };
+enum class ToolKind : std::uint8_t { grab, pin, push, blast, ruler };
 enum class DrawerTab : std::uint8_t { plots, compare };
 
 // All that the panels share: the session, and how the window is arranged around it.
@@ -51,6 +53,8 @@ class Desk {
  private:
   GrabTool grab_;
   PinTool pin_;
+  PushTool push_;
+  BlastTool blast_;
   RulerTool ruler_;
   std::filesystem::path last_file_;
 };

@@ -76,6 +76,31 @@ Readout read_particle(const World& world, Index index) {
        {"Speed", quantity_text(length(velocity), "m/s")}}};
 }
 
+std::string body_title(const Topology& topology, Index index) {
+  const Object& object = topology.objects[topology.bodies[index].object];
+  if (object.figure == Figure::ragdoll) return part_title(object, "bone", object.bodies, index);
+  if (object.figure == Figure::plain) {
+    return topology.bodies[index].fixed ? object.name + ", fixed" : object.name;
+  }
+  const auto place = std::ranges::find(object.bodies, index) - object.bodies.begin();
+  return fmt::format("{}, {}", object.name,
+                     place == 0 ? "chassis" : (place <= 2 ? "front wheel" : "rear wheel"));
+}
+
+Readout read_body(const World& world, Index index) {
+  const Body& body = world.topology->bodies[index];
+  const BodyState& state = world.state.bodies[index];
+  return {body_title(*world.topology, index),
+          {{"Mass", quantity_text(body.mass, "kg")},
+           {"Inertia", fmt::format("{}, {}, {} kg·m²", number_text(body.inertia.x, 2),
+                                   number_text(body.inertia.y, 2), number_text(body.inertia.z, 2))},
+           {"Position", vector_text(state.position, "m")},
+           {"Velocity", vector_text(state.velocity, "m/s")},
+           {"Spin", vector_text(state.spin, "rad/s")},
+           {"Speed", state.asleep && !body.fixed ? "asleep"
+                                                 : quantity_text(length(state.velocity), "m/s")}}};
+}
+
 }  // namespace
 
 void toggle_measure(Session& session, std::size_t plot, MeasureId measure) {
@@ -182,6 +207,7 @@ std::string measure_text(const Topology& topology, MeasureId measure, double val
 }
 
 Readout read_out(const World& world, const Focus& focus) {
+  if (focus.body < world.topology->bodies.size()) return read_body(world, focus.body);
   if (focus.link < world.topology->links.size()) return read_link(world, focus.link);
   if (focus.particle < world.topology->particles.size())
     return read_particle(world, focus.particle);
@@ -189,14 +215,19 @@ Readout read_out(const World& world, const Focus& focus) {
 }
 
 Focus focus_of(const Pick& picked) {
+  if (picked.part == Pick::Part::body) return {.object = picked.object, .body = picked.grip.body};
   if (picked.part == Pick::Part::link) return {.object = picked.object, .link = picked.link};
   return {.object = picked.object, .particle = picked.particle};
 }
 
+Index trail_of(const Focus& focus) {
+  return focus.body != no_index ? Trails::of_body(focus.body) : focus.particle;
+}
+
 void toggle_trail(Session& session) {
-  const Index particle = session.annotations.selected.particle;
+  const Index particle = trail_of(session.annotations.selected);
   if (particle == no_index) {
-    session.notices.tell("Click a particle first: the trail follows the selected one.");
+    session.notices.tell("Click a particle or a body first: the trail follows the selected one.");
     return;
   }
   const bool shown = session.shown().trails().follows(particle);

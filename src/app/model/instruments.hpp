@@ -36,18 +36,20 @@ std::string measure_text(const Topology& topology, MeasureId measure, double val
 std::string percent_text(double ratio);
 std::string milliseconds_text(double seconds);
 
-// The numbers of a particle or a link.
+// The numbers of a particle, a link or a body.
 struct Readout {
   std::string title;
   std::vector<std::pair<std::string, std::string>> rows;
 };
-// Of the focus's link if it has one, or else of its particle; with no rows if the world has
-// neither.
+// Of the focus's body, link or particle; with no rows if the world has none of them.
 Readout read_out(const World& world, const Focus& focus);
 
 Focus focus_of(const Pick& picked);
 
-// Starts or ends a trail behind the selected particle.
+// What Trails calls the focus's particle or body.
+Index trail_of(const Focus& focus);
+
+// Starts or ends a trail behind the selected particle or body.
 void toggle_trail(Session& session);
 
 }  // namespace taut::app

@@ -6,10 +6,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lab/variants.hpp"
 #include "physics/queries.hpp"
 
 namespace taut::app {
 namespace {
+
+constexpr std::string_view bodies_differ = "bodies have their own solver";
 
 bool uses_forces(Solver solver) {
   return solver == Solver::symplectic || solver == Solver::euler || solver == Solver::rk4;
@@ -17,9 +20,14 @@ bool uses_forces(Solver solver) {
 
 std::string_view why_world_idle(const World& world, std::string_view key) {
   const Topology& topology = *world.topology;
-  if (key == "gravity" && std::ranges::all_of(topology.particles, &Particle::pinned)) {
+  if (key == "gravity" && std::ranges::all_of(topology.particles, &Particle::pinned) &&
+      std::ranges::all_of(topology.bodies, &Body::fixed)) {
     return "nothing is free to fall";
   }
+  if (key == "solver" && topology.particles.empty() && !topology.bodies.empty()) {
+    return bodies_differ;
+  }
+  if (key == "sleep" && topology.bodies.empty()) return "only bodies sleep";
   const auto is_balloon = [&](const Chamber& chamber) {
     return !world.topology->objects[chamber.object].planar;
   };
@@ -37,9 +45,21 @@ std::string_view why_view_idle(const Session& session, const World& world, std::
     return "the colours show objects";
   }
   if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
-  if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty()) {
+  if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty() &&
+      topology.bodies.empty()) {
     return "nothing has a surface";
   }
+  const auto is_plain = [](const Object& object) { return object.figure == Figure::plain; };
+  if ((key == "skin" || key == "skeleton") && std::ranges::all_of(topology.objects, is_plain)) {
+    return "there is no ragdoll or car";
+  }
+  if (key == "joints" && topology.joints.empty() && topology.ties.empty()) {
+    return "there are no joints or ties";
+  }
+  if ((key == "points" || key == "point_size") && topology.particles.empty()) {
+    return "there are no particles";
+  }
+  if (key == "target" && session.following()) return "the camera follows an object";
   if (key == "point_size" && !view.flag("points")) return "points are off";
   if (key == "line_width" && !view.flag("lines")) return "lines are off";
   if ((key == "yaw" || key == "pitch") && session.camera.flat) return "the view is flat";
@@ -51,11 +71,17 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
   const Topology& topology = *world.topology;
   const std::optional<Index> index = find_object(topology, name);
   const bool of_links = key == "stiffness" || key == "link_damping";
+  const Object* object = index ? &topology.objects[*index] : nullptr;
+  if (object != nullptr && !object->joints.empty()) return {};
+  if (key == "mass" && object != nullptr && object->bodies.size() == 1 &&
+      topology.bodies[object->bodies.front()].fixed) {
+    return "it is fixed";
+  }
   if (of_links && (index ? topology.objects[*index].links.empty() : topology.links.empty())) {
     return "there are no links";
   }
   if ((key == "friction" || key == "restitution") && topology.planes.empty() &&
-      !world.settings.bounds) {
+      topology.terrains.empty() && topology.bodies.empty() && !world.settings.bounds) {
     return "there is no plane or wall to touch";
   }
   if (key == "link_damping" && index && !uses_forces(world.settings.solver)) {
@@ -71,6 +97,7 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
 
 std::string_view Relevance::why_iterations_idle(const World& world) {
   const Topology& topology = *world.topology;
+  if (is_all_bodies(topology)) return bodies_differ;
   if (uses_forces(world.settings.solver)) return "this solver sums forces once";
   if (topology.links.empty()) return "there are no links";
   if (world.settings.solver != Solver::xpbd) return {};

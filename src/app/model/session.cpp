@@ -1,6 +1,7 @@
 #include "app/model/session.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <glm/common.hpp>
 #include <utility>
@@ -20,6 +21,10 @@ Value camera_settings(const Settings& view) {
     if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
   }
   return values;
+}
+
+bool has_parts(const Object& object) {
+  return !object.particles.empty() || !object.bodies.empty();
 }
 
 }  // namespace
@@ -47,6 +52,8 @@ void Session::begin() {
   tuned_pane.reset();
   balancer.reset();
   hold_.reset();
+  driving = {};
+  drawn_cameras.clear();
   camera_settings_ = {};
   if (!dark_ && comparison.scene().view.given().member("theme").is_null()) set_dark(false);
   follow_view();
@@ -61,6 +68,7 @@ void Session::open(Scene scene) {
 }
 
 void Session::restart() {
+  driving.hand_back(comparison);
   comparison.restart();
   playback.forget();
   hold_.reset();
@@ -91,6 +99,7 @@ void Session::balance() {
 }
 
 void Session::before_step() {
+  if (const std::optional<Index> driven = car()) driving.drive(comparison, shown_index(), *driven);
   if (hold_) {
     constexpr double share_per_step = 0.35;
     const Vec3 gap = hold_->goal - hold_->target;
@@ -145,6 +154,10 @@ void Session::set_timeline_megabytes(const std::optional<Value>& megabytes) {
 }
 
 void Session::select(Focus focus) {
+  const std::vector<Object>& objects = shown().world().topology->objects;
+  if (focus.object < objects.size() && objects[focus.object].bodies.size() == 1) {
+    focus.body = objects[focus.object].bodies.front();
+  }
   annotations.selected = focus;
   if (focus.object != no_index) comparison.favour(focus.object);
 }
@@ -166,6 +179,56 @@ void Session::release() {
   if (std::exchange(hold_, std::nullopt) && in_the_present) comparison.apply(Release{});
 }
 
+Index Session::followed() const {
+  if (!following()) return no_index;
+  return find_object(*shown().world().topology, comparison.scene().view.text("follow"))
+      .value_or(no_index);
+}
+
+std::optional<Index> Session::car() const {
+  const Topology& topology = *shown().world().topology;
+  const Index selected = annotations.selected.object;
+  return find_car(topology, find_car(topology, selected) == selected ? selected : followed());
+}
+
+void Session::hold_arrows(Arrows arrows) {
+  if (arrows.any() && !car()) arrows = {};
+  if (arrows.any() && !driving.arrows.any()) playback.play();
+  driving.arrows = arrows;
+}
+
+const Camera& Session::camera_in(std::size_t pane) const {
+  return following() && pane < drawn_cameras.size() ? drawn_cameras[pane] : camera;
+}
+
+void Session::set_following(bool on) {
+  if (!on) {
+    const Camera& drawn = camera_in(shown_index());  // so that the picture does not jump
+    camera.target = drawn.target;
+    camera.yaw = std::remainder(drawn.yaw, 360.0);
+    comparison.apply(Change{"view.follow", {}});
+    keep_camera();
+    return;
+  }
+  const std::vector<Object>& objects = shown().world().topology->objects;
+  const Index selected = annotations.selected.object;
+  const bool moves = selected < objects.size() && has_parts(objects[selected]);
+  const std::optional<Index> object = moves ? selected : car();
+  if (!object) {
+    notices.tell("Click something first: the camera follows the selection.");
+    return;
+  }
+  if (objects[*object].figure == Figure::car) {
+    const Bounds box = object_bounds(shown().world(), *object);
+    camera = {.target = camera.target,
+              .yaw = -90,
+              .pitch = 14,
+              .distance = 2.6 * distance(box.low, box.high)};
+  }
+  comparison.apply(Change{"view.follow", objects[*object].name});
+  keep_camera();
+}
+
 void Session::keep_camera() {
   for (const Change& change : camera_changes(camera)) comparison.apply(change);
   camera_settings_ = camera_settings(comparison.scene().view);
@@ -173,8 +236,9 @@ void Session::keep_camera() {
 
 void Session::frame() {
   const Index object = annotations.selected.object;
+  if (following() && object != followed()) set_following(false);
   const std::vector<Object>& objects = shown().world().topology->objects;
-  const bool one = object < objects.size() && !objects[object].particles.empty();
+  const bool one = object < objects.size() && has_parts(objects[object]);
   const auto bounds_in = [&](const Pane& pane) {
     return one ? object_bounds(pane.world(), object) : occupied_bounds(pane.world());
   };

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "app/model/driving.hpp"
 #include "app/model/notices.hpp"
 #include "app/model/playback.hpp"
 #include "lab/balance.hpp"
@@ -19,7 +20,9 @@ class Session {
 
   Comparison comparison;
   Playback playback;
-  Camera camera;  // keep_camera() stores it in the scene's view
+  Camera camera;                      // keep_camera() stores it in the scene's view
+  std::vector<Camera> drawn_cameras;  // for each pane, as last drawn
+  Driving driving;
   Annotations annotations;
   Notices notices;
   std::optional<std::size_t> tuned_pane;  // the pane that settings go to; none for all of them
@@ -55,6 +58,15 @@ class Session {
   [[nodiscard]] bool holding() const { return hold_.has_value(); }
   [[nodiscard]] bool has_ever_grabbed() const { return has_ever_grabbed_; }
 
+  // The car that the arrow keys drive: the selected one, or the one followed, or the first.
+  [[nodiscard]] std::optional<Index> car() const;
+  void hold_arrows(Arrows arrows);
+
+  // `camera`, or what following an object has made of it.
+  [[nodiscard]] const Camera& camera_in(std::size_t pane) const;
+  [[nodiscard]] bool following() const { return comparison.scene().view.has("follow"); }
+  void set_following(bool on);  // the selection, or else the car
+
   void keep_camera();
   void frame();  // the selection, or else everything
   void set_flat(bool flat);
@@ -75,6 +87,7 @@ class Session {
   void balance();
   void drop_stale_choices();
   void follow_view();
+  [[nodiscard]] Index followed() const;
 
   std::optional<Hold> hold_;
   Value camera_settings_;  // as they were when `camera` last agreed with them

@@ -7,6 +7,7 @@
 
 #include "app/model/numbers.hpp"
 #include "io/errors.hpp"
+#include "lab/variants.hpp"
 #include "render/trails.hpp"
 #include "render/view.hpp"
 #include "scene/paths.hpp"
@@ -126,6 +127,7 @@ void Tuner::reset(const std::string& path) const {
 }
 
 std::string Tuner::stiffness_path() const {
+  if (is_all_bodies(*session_.shown().world().topology)) return "";
   const auto stiff = [](const SceneObject& object) {
     return object.settings.find("stiffness") != nullptr;
   };

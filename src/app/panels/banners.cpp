@@ -1,6 +1,9 @@
 #include "app/panels/banners.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/text.hpp"
@@ -83,6 +86,27 @@ void draw_hint(const Rect& stage) {
   ImGui::End();
 }
 
+void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
+  Session& session = desk.session;
+  begin_banner("dashboard", stage, colors().line);
+  const long speed = std::lround(3.6 * road_speed(session.shown().world(), car));
+  ImGui::AlignTextToFramePadding();
+  heading(fmt::format("{} km/h", speed));
+  landmark("speed");
+  ImGui::SameLine(px(96));
+  if (!session.driving.has_driven() && stage.width > px(560)) {
+    text("Drive with the arrow keys", colors().accent);
+    ImGui::SameLine(0, px(16));
+  }
+  action_button(desk, ActionId::follow, {.label = "Chase"});
+  ImGui::SameLine();
+  if (button({.label = "Tune", .help = "Show the car's suspension and motor."})) {
+    session.select({.object = car});
+    desk.folds.controls = true;
+  }
+  ImGui::End();
+}
+
 }  // namespace
 
 void draw_banner(Desk& desk, const Rect& stage) {
@@ -93,6 +117,8 @@ void draw_banner(Desk& desk, const Rect& stage) {
     draw_notice(session, stage);
   } else if (session.playback.blow_up()) {
     draw_blow_up(desk, stage);
+  } else if (const std::optional<Index> car = session.car()) {
+    if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
   } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
              session.comparison.size() == 1 && stage.height > px(200)) {
     draw_hint(stage);

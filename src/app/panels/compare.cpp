@@ -15,6 +15,7 @@
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
 #include "lab/comparison_table.hpp"
+#include "lab/variants.hpp"
 #include "render/style.hpp"
 
 namespace taut::app {
@@ -147,8 +148,11 @@ bool draw_row(Desk& desk, std::size_t pane) {
 
 void balance_button(Session& session, BalanceGoal goal, std::string_view label,
                     std::string_view what) {
-  const std::string help = fmt::format("Find the substeps that give every pane the {} of pane {}.",
-                                       what, session.shown_index() + 1);
+  std::string help(why_not_balance(session.comparison, goal));
+  if (help.empty()) {
+    help = fmt::format("Find the substeps that give every pane the {} of pane {}.", what,
+                       session.shown_index() + 1);
+  }
   if (button({.label = label, .enabled = !session.balancer, .help = help})) {
     session.notices.attempt([&] { start_balancing(session, goal); });
   }
@@ -201,8 +205,11 @@ void draw_compare_table(Desk& desk) {
         "Run this scene under two to four solvers or settings at once, with one camera, one "
         "clock and one hand.",
         colors().muted);
-    action_button(desk, ActionId::compare,
-                  {.label = "Compare with Verlet", .emphasis = Emphasis::primary});
+    action_button(
+        desk, ActionId::compare,
+        {.label = is_all_bodies(*session.shown().world().topology) ? "Compare with one substep"
+                                                                   : "Compare with Verlet",
+         .emphasis = Emphasis::primary});
     return;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(3, 2));

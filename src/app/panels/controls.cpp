@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/model/numbers.hpp"
+#include "app/model/setting_groups.hpp"
 #include "app/model/tuning.hpp"
 #include "app/panels/compare.hpp"
 #include "app/widgets/action_controls.hpp"
@@ -60,6 +61,10 @@ void ControlsPanel::draw_main_sliders(Session& session) {
     const std::string label =
         path.starts_with("*.") ? "Stiffness" : "Stiffness of " + session.selected_object()->name;
     draw_setting(session, setting_at(session.comparison.scene(), path), path, label);
+  } else if (!session.shown().world().topology->bodies.empty()) {
+    text("Stiffness", colors().muted);
+    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
+    footnote("No effect: bodies are rigid.");
   }
   const auto draw_world_setting = [&](const std::string& key) {
     draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
@@ -120,26 +125,37 @@ void ControlsPanel::draw_object(Desk& desk) {
         "numbers.");
     return;
   }
-  // Copies, because a change replaces the scene.
-  const std::string name = session.selected_object()->name;
-  const ObjectType& type = *session.selected_object()->type;
+  const SceneObject object = *session.selected_object();  // a change replaces the scene
   draw_selected_part(desk);
-  if (section(name, true, "settings")) {
-    for (const Setting& setting : type.settings) {
-      const std::string path = fmt::format("{}.{}", name, setting.key);
-      if (setting.kind == Kind::loads) draw_loads(session, path);
-      if (setting.live && setting.key != "stiffness") draw_setting(session, setting, path);
-    }
-  }
+  if (section(object.name, true, "settings")) draw_own_settings(session, object, true);
   const auto restarts = [](const Setting& setting) { return !setting.live && !setting.reserved; };
-  if (std::ranges::any_of(type.settings, restarts)) {
+  if (std::ranges::any_of(object.type->settings, restarts)) {
     rule();
     if (section("Shape and start")) {
       footnote("Changing these starts the object afresh.");
-      for (const Setting& setting : type.settings) {
-        if (restarts(setting))
-          draw_setting(session, setting, fmt::format("{}.{}", name, setting.key));
-      }
+      draw_own_settings(session, object, false);
+    }
+  }
+}
+
+// Plain keys come first. Dotted ones follow, under a heading for each group.
+void ControlsPanel::draw_own_settings(Session& session, const SceneObject& object, bool live) {
+  const auto path_of = [&](const Setting& setting) {
+    return fmt::format("{}.{}", object.name, setting.key);
+  };
+  const std::string main_slider = Tuner(session).stiffness_path();
+  for (const SettingGroup& group : group_settings(object.settings, live)) {
+    if (!group.name.empty()) {
+      rule();
+      constexpr std::size_t most_unfolded = 8;
+      if (!section(key_label(group.name), group.settings.size() <= most_unfolded)) continue;
+    }
+    for (const Setting* setting : group.settings) {
+      const std::string path = path_of(*setting);
+      if (setting->kind == Kind::loads) draw_loads(session, path);
+      if (path == main_slider) continue;
+      draw_setting(session, *setting, path,
+                   key_label(setting->key.substr(setting->key.find('.') + 1)));
     }
   }
 }

@@ -26,6 +26,12 @@ constexpr auto panel_gestures = std::to_array<std::pair<std::string_view, std::s
     {"Go to a moment", "Click a plot"},
 });
 
+constexpr auto driving_keys = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Accelerate", "↑"},
+    {"Brake, then reverse", "↓"},
+    {"Steer", "← →"},
+});
+
 void entry(std::string_view what, std::string_view how) {
   text(what);
   align_right(text_width(how));
@@ -63,6 +69,9 @@ void draw_columns() {
   ImGui::Dummy(px(0, 6));
   heading("In the panels");
   for (const auto& [what, how] : panel_gestures) entry(what, how);
+  ImGui::Dummy(px(0, 6));
+  heading("In a car");
+  for (const auto& [what, how] : driving_keys) entry(what, how);
   ImGui::TableNextColumn();
   keys("Time", ActionId::play, ActionId::faster);
   keys("Tools", ActionId::grab, ActionId::plots);
@@ -74,7 +83,7 @@ void draw_columns() {
 }  // namespace
 
 void draw_help(Desk& desk) {
-  if (!begin_dialog("help", desk.help_open, px(800, 440))) return;
+  if (!begin_dialog("help", desk.help_open, px(800, 490))) return;
   ImGui::AlignTextToFramePadding();
   text("Taut " TAUT_VERSION, colors().muted);
   align_right(px(28));

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "app/model/numbers.hpp"
+#include "app/model/object_search.hpp"
 #include "app/widgets/buttons.hpp"
+#include "app/widgets/fields.hpp"
 #include "app/widgets/picture.hpp"
 #include "app/widgets/text.hpp"
 #include "scene/presets.hpp"
@@ -12,18 +14,46 @@
 namespace taut::app {
 namespace {
 
-void draw_objects(Session& session) {
+std::string detail_of(const SceneObject& written, const Object& built) {
+  const bool shaped = written.settings.find("shape") != nullptr;
+  std::string detail = shaped ? written.settings.text("shape") : std::string(written.type->name);
+  const std::size_t count = built.particles.size() + (shaped ? 0 : built.bodies.size());
+  if (count > 0) detail += " · " + number_text(static_cast<double>(count));
+  return detail;
+}
+
+}  // namespace
+
+void LibraryPanel::draw_search(const Session& session) {
+  constexpr std::size_t most_without_search = 12;
+  const Scene& scene = session.comparison.scene();
+  if (std::exchange(listed_for_, session.opening()) != session.opening()) {
+    search_.clear();
+    listed_ = search_objects(scene, search_);
+  }
+  if (scene.objects.size() <= most_without_search) return;
+  const std::string invitation =
+      "Search " + number_text(static_cast<double>(scene.objects.size())) + " objects";
+  if (const auto typed =
+          text_field("search", search_, invitation, ImGui::GetContentRegionAvail().x)) {
+    search_ = *typed;
+    listed_ = search_objects(scene, search_);
+  }
+}
+
+void LibraryPanel::draw_objects(Session& session) {
+  draw_search(session);
+  if (listed_.empty())
+    footnote(search_.empty() ? "This scene is empty." : "No name or type holds that.");
   const std::vector<SceneObject>& objects = session.comparison.scene().objects;
-  if (objects.empty()) footnote("This scene is empty.");
   ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(objects.size()), ImGui::GetFrameHeight() + px(1));
+  clipper.Begin(static_cast<int>(listed_.size()), ImGui::GetFrameHeight() + px(1));
   std::optional<Focus> chosen;
   while (clipper.Step()) {
-    for (auto i = static_cast<Index>(clipper.DisplayStart); std::cmp_less(i, clipper.DisplayEnd);
-         ++i) {
-      const std::size_t count = session.shown().world().topology->objects[i].particles.size();
-      std::string detail(objects[i].type->name);
-      if (count > 0) detail += " · " + number_text(static_cast<double>(count));
+    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+      const Index i = listed_[row];
+      const std::string detail =
+          detail_of(objects[i], session.shown().world().topology->objects[i]);
       const bool selected = session.annotations.selected.object == i;
       if (list_row({objects[i].name, selected, detail})) chosen = selected ? Focus{} : Focus{i};
       if (ImGui::IsItemHovered()) session.annotations.hovered = {i};
@@ -32,7 +62,7 @@ void draw_objects(Session& session) {
   if (chosen) session.select(*chosen);
 }
 
-void draw_about(Session& session) {
+void LibraryPanel::draw_about(Session& session) {
   if (section(session.title().empty() ? "This scene" : session.title(), true, "about")) {
     const std::string& about = session.comparison.scene().about;
     if (!about.empty()) footnote(about, colors().text);
@@ -40,8 +70,6 @@ void draw_about(Session& session) {
   rule();
   if (section("Objects")) draw_objects(session);
 }
-
-}  // namespace
 
 LibraryPanel::LibraryPanel() {
   for (const Preset& preset : presets()) {

@@ -25,10 +25,16 @@ class LibraryPanel {
 
   void draw_gallery(Desk& desk);
   void draw_card(Desk& desk, std::size_t index, float width);
+  void draw_about(Session& session);
+  void draw_search(const Session& session);
+  void draw_objects(Session& session);
 
   std::vector<Card> cards_;  // one for each preset
   float lower_height_ = 0;   // that the About and the objects took in the last frame
   int scrolled_for_ = 0;     // the opening of a scene
+  std::string search_;
+  std::vector<Index> listed_;  // the objects that the search found
+  int listed_for_ = 0;         // the opening of a scene
 };
 
 }  // namespace taut::app

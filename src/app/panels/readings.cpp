@@ -26,10 +26,12 @@ void draw_selected_part(Desk& desk) {
   if (section(readout.title, true, "part")) {
     draw_readout_rows(readout, ImGui::GetContentRegionAvail().x);
     ImGui::Dummy({0, 0});
-    action_button(desk, ActionId::forces, {});
-    if (focus.particle != no_index) {
+    action_button(desk, ActionId::forces, {.label = "Forces"});
+    if (trail_of(focus) != no_index) {
       ImGui::SameLine();
       action_button(desk, ActionId::trail, {});
+      ImGui::SameLine();
+      action_button(desk, ActionId::follow, {});
     }
   }
   rule();

@@ -32,7 +32,7 @@ Rect StagePanel::in_window(const Rect& pixels) const {
 std::optional<Vec2> StagePanel::locate(const Session& session, std::size_t pane,
                                        const Vec3& point) const {
   if (pane >= panes_.size()) return std::nullopt;
-  const std::optional<Vec2> pixel = Lens(session.camera, panes_[pane]).project(point);
+  const std::optional<Vec2> pixel = Lens(session.camera_in(pane), panes_[pane]).project(point);
   if (!pixel) return std::nullopt;
   return Vec2(area_.x, area_.y) + *pixel / density_;
 }
@@ -73,11 +73,13 @@ void StagePanel::move_camera(Session& session, bool hovered) {
   } else if (*camera_pane_ < panes_.size() && drag != Vec2(0)) {
     constexpr double degrees_per_pixel = 0.35;
     const Vec2 turn = drag * (degrees_per_pixel / scale_);
+    if (pans && session.following()) session.set_following(false);
     pans ? session.camera.pan(drag, panes_[*camera_pane_]) : session.camera.orbit(-turn.x, turn.y);
   }
   if (hovered && io.MouseWheel != 0) {
     const Pointer pointer = pointer_in(pane_under_mouse());
-    session.camera.zoom(std::pow(0.88, io.MouseWheel), pointer.pixel, pointer.area);
+    const Vec2 toward = session.following() ? pointer.area.center() : pointer.pixel;
+    session.camera.zoom(std::pow(0.88, io.MouseWheel), toward, pointer.area);
   }
   camera_moved_ = camera_moved_ || session.camera != before;
   if (!camera_pane_ && std::exchange(camera_moved_, false)) session.keep_camera();
@@ -95,6 +97,21 @@ void StagePanel::show_hovered(Session& session) const {
   heading(fitted(readout.title, px(220)));
   draw_readout_rows(readout, px(picked->part == Pick::Part::link ? 170 : 220));
   end_tooltip();
+}
+
+void StagePanel::draw_aim(Desk& desk) const {
+  const std::optional<Vec2> pixel = press_ ? desk.tool(press_->tool).aims_from() : std::nullopt;
+  if (!pixel || !ImGui::IsMousePosValid()) return;
+  const Vec2 tail = Vec2(area_.x, area_.y) + *pixel / density_;
+  const Vec2 tip(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
+  if (distance(tail, tip) < px(12)) return;
+  const Vec2 along = normalize(tip - tail) * double{px(12)};
+  const Vec2 across(-along.y / 2, along.x / 2);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddCircleFilled(to_imgui(tail), px(4), colors().changed);
+  list->AddLine(to_imgui(tail), to_imgui(tip - along), colors().changed, px(3));
+  list->AddTriangleFilled(to_imgui(tip), to_imgui(tip - along + across),
+                          to_imgui(tip - along - across), colors().changed);
 }
 
 void StagePanel::mark_panes(const Session& session) const {
@@ -125,15 +142,19 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   session.notices.attempt([&] { move_camera(session, hovered); });
   if (hovered && !ImGui::IsAnyMouseDown()) show_hovered(session);
   if (session.holding()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  draw_aim(desk);
   mark_panes(session);
   ImGui::End();
 }
 
-void StagePanel::render(const Session& session, Renderer& renderer, int window_height) {
+void StagePanel::render(Session& session, Renderer& renderer, int window_height) {
   if (!session.playback.travelling() || target_.size() != size_) {
     target_.resize(size_, renderer.live_samples());
     const Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
-    renderer.draw(composer_.compose(session.comparison, session.camera, extras), target_, scale_);
+    const Frame& frame = composer_.compose(session.comparison, session.camera, extras);
+    session.drawn_cameras.clear();
+    for (const PaneFrame& pane : frame.panes) session.drawn_cameras.push_back(pane.camera);
+    renderer.draw(frame, target_, scale_);
   }
   target_.present(static_cast<int>(area_.x * density_), static_cast<int>(area_.y * density_),
                   window_height);

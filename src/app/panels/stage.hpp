@@ -13,7 +13,7 @@ class StagePanel {
   void draw(Desk& desk, const Rect& area);
 
   // Draws the scene into the window, under what ImGui will draw.
-  void render(const Session& session, Renderer& renderer, int window_height);
+  void render(Session& session, Renderer& renderer, int window_height);
 
   // The scene as it is on the screen, but larger and smoother.
   Image photograph(const Session& session, Renderer& renderer);
@@ -34,6 +34,7 @@ class StagePanel {
   void use_tool(Desk& desk, bool hovered);
   void move_camera(Session& session, bool hovered);
   void show_hovered(Session& session) const;
+  void draw_aim(Desk& desk) const;
   void mark_panes(const Session& session) const;
 
   Composer composer_;

@@ -19,6 +19,23 @@ void figure(std::string_view words, float least_width, ImU32 color = colors().mu
   ImGui::SameLine(start + std::max(px(least_width), text_width(words) + px(16)));
 }
 
+std::string count_text(std::size_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", number_text(static_cast<double>(count)), count == 1 ? one : many);
+}
+
+void draw_counts(const World& world) {
+  const std::size_t particles = world.topology->particles.size();
+  const std::vector<Body>& bodies = world.topology->bodies;
+  if (particles > 0 || bodies.empty()) figure(count_text(particles, "particle", "particles"), 0);
+  if (bodies.empty()) return;
+  std::size_t asleep = 0;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    if (world.state.bodies[i].asleep && !bodies[i].fixed) ++asleep;
+  }
+  figure(count_text(bodies.size(), "body", "bodies"), 0);
+  figure(count_text(asleep, "asleep", "asleep"), 84);
+}
+
 std::string pace_text(const Session& session) {
   const Playback& playback = session.playback;
   if (playback.pace() < 0.9) {
@@ -43,13 +60,11 @@ void draw_status(Desk& desk, const Rect& area) {
     const Session& session = desk.session;
     double step_seconds = 0;
     for (const Pane& pane : session.comparison.panes()) step_seconds += pane.stats().step_seconds;
-    const std::size_t particles = session.shown().world().topology->particles.size();
+    const World& world = session.shown().world();
     figure(fmt::format("{:.2f} s", session.comparison.time()), 64, colors().text);
     figure(milliseconds_text(step_seconds) + " a step", 112);
-    figure(fmt::format("{} particle{}", number_text(static_cast<double>(particles)),
-                       particles == 1 ? "" : "s"),
-           0);
-    if (session.comparison.size() == 1)
+    draw_counts(world);
+    if (session.comparison.size() == 1 && !world.topology->links.empty())
       figure("stretch " + percent_text(session.shown().stats().stretch), 112);
     text(pace_text(session), colors().changed);
 

@@ -47,7 +47,7 @@ void menus(Desk& desk) {
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
-       {{frame, flat, forces}, {library, controls, plots}, {light, larger, smaller}});
+       {{frame, follow, flat, forces}, {library, controls, plots}, {light, larger, smaller}});
   menu(desk, "Help", browsing, {{help}});
 }
 
@@ -58,6 +58,8 @@ void tools(Desk& desk, bool labelled) {
   };
   tool(ActionId::grab, Icon::grab);
   tool(ActionId::pin, Icon::pin);
+  tool(ActionId::push, Icon::push);
+  tool(ActionId::blast, Icon::blast);
   tool(ActionId::ruler, Icon::ruler);
   ImGui::Dummy(px(labelled ? 16 : 4, 0));
   ImGui::SameLine();
@@ -74,8 +76,8 @@ void draw_toolbar(Desk& desk, const Rect& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
   menus(desk);
 
-  const bool labelled = area.width > px(820);
-  const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 180 : 64);
+  const bool labelled = area.width > px(980);
+  const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 250 : 94);
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), middle));
   tools(desk, labelled);
 

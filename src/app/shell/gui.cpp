@@ -49,6 +49,13 @@ std::string shortcut_of(const InputEvent& event) {
   return name + key;
 }
 
+bool* arrow_of(int key, Arrows& arrows) {
+  if (key == GLFW_KEY_UP) return &arrows.up;
+  if (key == GLFW_KEY_DOWN) return &arrows.down;
+  if (key == GLFW_KEY_LEFT) return &arrows.left;
+  return key == GLFW_KEY_RIGHT ? &arrows.right : nullptr;
+}
+
 }  // namespace
 
 Gui::Gui(Window& window) : window_(window) {
@@ -97,7 +104,10 @@ void Gui::feed_events() {
     // A key that types something arrives as a character too, and need not wait.
     const bool types = is_key && event.code < GLFW_KEY_ESCAPE && ImGui::GetIO().WantTextInput &&
                        (event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) == 0;
-    const bool changes = (is_key && !types) || event.type == InputEvent::Type::button;
+    // A held arrow may repeat faster than frames come, and must not hold up its own release.
+    const bool repeats =
+        is_key && event.action == GLFW_REPEAT && arrow_of(event.code, arrows_) != nullptr;
+    const bool changes = (is_key && !types && !repeats) || event.type == InputEvent::Type::button;
     if (changes && typed) break;
     events.pop_front();
     feed(event);
@@ -120,9 +130,11 @@ void Gui::feed(const InputEvent& event) {
       break;
     case InputEvent::Type::key:
       ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
-      if (event.action != GLFW_RELEASE &&
-          (!ImGui::GetIO().WantTextInput || event.code == GLFW_KEY_ESCAPE ||
-           (event.code >= GLFW_KEY_F1 && event.code <= GLFW_KEY_F12))) {
+      if (bool* arrow = arrow_of(event.code, arrows_)) {
+        *arrow = event.action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput;
+      } else if (event.action != GLFW_RELEASE &&
+                 (!ImGui::GetIO().WantTextInput || event.code == GLFW_KEY_ESCAPE ||
+                  (event.code >= GLFW_KEY_F1 && event.code <= GLFW_KEY_F12))) {
         keys_.push_back({shortcut_of(event), event.action == GLFW_REPEAT});
       }
       break;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/model/driving.hpp"
 #include "app/shell/window.hpp"
 #include "app/widgets/look.hpp"
 
@@ -29,6 +30,7 @@ class Gui {
 
   // Those of this frame that no text field took.
   [[nodiscard]] const std::vector<KeyPress>& keys() const { return keys_; }
+  [[nodiscard]] Arrows arrows() const { return arrows_; }
 
  private:
   void restyle(bool dark, float scale);
@@ -41,6 +43,7 @@ class Gui {
   bool dark_ = true;
   float font_scale_ = 0;
   std::vector<KeyPress> keys_;
+  Arrows arrows_;
   ImVec2 pointer_{-FLT_MAX, -FLT_MAX};
   std::array<bool, 3> buttons_{};
 };

@@ -20,7 +20,7 @@ Value describe_controls() {
   return controls;
 }
 
-// The last particle stands for the whole scene: in most, it is a free end.
+// One point stands for the whole scene: a car, or else the last particle or body.
 Value describe_pane(const Session& session, const StagePanel& stage, std::size_t index) {
   const Pane& pane = session.comparison.pane(index);
   const State& state = pane.world().state;
@@ -29,9 +29,14 @@ Value describe_pane(const Session& session, const StagePanel& stage, std::size_t
                    {"solver", pane.scene().world.value("solver")},
                    {"substeps", pane.world().settings.substeps},
                    {"gravity", to_value(pane.world().settings.gravity)}};
-  if (state.position.empty()) return facts;
-  facts.emplace_back("position", to_value(state.position.back()));
-  if (const std::optional<Vec2> pixel = stage.locate(session, index, state.position.back())) {
+  if (state.position.empty() && state.bodies.empty()) return facts;
+  Vec3 position = state.position.empty() ? state.bodies.back().position : state.position.back();
+  if (const std::optional<Index> car = session.car()) {
+    position = state.bodies[pane.world().topology->objects[*car].bodies.front()].position;
+    facts.emplace_back("road_speed", road_speed(pane.world(), *car));
+  }
+  facts.emplace_back("position", to_value(position));
+  if (const std::optional<Vec2> pixel = stage.locate(session, index, position)) {
     facts.emplace_back("pixel", Value::List{pixel->x, pixel->y});
   }
   return facts;
@@ -62,6 +67,7 @@ void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
       {"scene", session.comparison.scene().source},
       {"steps", static_cast<double>(session.comparison.steps())},
       {"paused", session.playback.paused()},
+      {"following", session.following()},
       {"notice", notice ? notice->text : ""},
       {"panes", std::move(panes)},
       {"controls", describe_controls()}};

@@ -17,6 +17,12 @@ void GrabTool::drag(Session& session, const Pointer& pointer) {
     // A mere click gives no command, so it neither disturbs the motion nor ends a rewound future.
     if (distance(pointer.pixel, pressed_at_) < pointer.reach / 3) return;
     pulling_ = true;
+    const Topology& topology = *session.comparison.pane(pointer.pane).world().topology;
+    if (picked_ && picked_->grip.body < topology.bodies.size() &&
+        topology.bodies[picked_->grip.body].fixed) {
+      session.notices.tell("That body is fixed. The pin tool frees it.");
+      picked_.reset();
+    }
     if (picked_) session.grab(picked_->grip, pointer.pane);
   }
   if (picked_)

@@ -16,7 +16,7 @@ struct Pointer {
   Vec2 pixel{0};
   double reach = 10;  // pixels
 
-  [[nodiscard]] Lens lens(const Session& session) const { return {session.camera, area}; }
+  [[nodiscard]] Lens lens(const Session& session) const { return {session.camera_in(pane), area}; }
   [[nodiscard]] std::optional<Pick> pick_in(const Session& session) const {
     return pick(session.comparison.pane(pane).world(), lens(session), pixel, reach);
   }
@@ -36,6 +36,9 @@ class Tool {
   virtual void press(Session& session, const Pointer& pointer) = 0;
   virtual void drag(Session& /*session*/, const Pointer& /*pointer*/) {}
   virtual void release(Session& /*session*/) {}
+
+  // During a drag, the pixel from which to draw an arrow to the pointer.
+  [[nodiscard]] virtual std::optional<Vec2> aims_from() const { return std::nullopt; }
 };
 
 }  // namespace taut::app

@@ -80,6 +80,17 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
       pen.outline({{-3, -6}, {3, -6}, {2.5F, -1}, {5, 2}, {-5, 2}, {-2.5F, -1}});
       pen.line({{0, 2}, {0, 8}});
       break;
+    case Icon::push:
+      pen.line({{-8, 0}, {0, 0}});
+      pen.line({{-3, -3}, {0, 0}, {-3, 3}});
+      pen.box({2, -6}, {8, 6});
+      break;
+    case Icon::blast:
+      for (const ImVec2 ray : {ImVec2{1, 0}, {0, 1}, {0.62F, 0.62F}, {0.62F, -0.62F}}) {
+        pen.line({ray * 3.5F, ray * 7.5F});
+        pen.line({ray * -3.5F, ray * -7.5F});
+      }
+      break;
     case Icon::ruler:
       pen.box({-8, -4}, {8, 4});
       for (const float x : {-4.0F, 0.0F, 4.0F}) pen.line({{x, -4}, {x, x == 0 ? 1.0F : -0.5F}});

@@ -17,6 +17,8 @@ enum class Icon : std::uint8_t {
   restart,
   grab,
   pin,
+  push,
+  blast,
   ruler,
   compare,
   camera,

@@ -81,6 +81,33 @@ std::optional<Value> edit_vector(const Control& control) {
   return Value(std::move(parts));
 }
 
+// The two ends of a range; one that is dragged past the other takes it along.
+std::optional<Value> edit_range(const Control& control) {
+  const Setting& setting = *control.setting;
+  const float width = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 0));
+  draw_label(control, 0, setting.unit);
+  Value::List ends = control.dial.value.list();
+  ends.resize(2);
+  std::optional<Value> edited;
+  for (std::size_t end = 0; end < 2; ++end) {
+    if (end > 0) ImGui::SameLine();
+    const std::string name = fmt::format("{}.{}", control.name, end == 0 ? "low" : "high");
+    const std::optional<Value> given = number_field(name, setting, ends[end], width);
+    if (!given) continue;
+    if (!given->is_number()) {
+      edited = given;  // nothing removes the range; the scene says what is wrong with the rest
+      continue;
+    }
+    const double number = given->number();
+    const double other = ends[1 - end].is_number() ? ends[1 - end].number() : 0;
+    edited = end == 0 ? Value::List{number, std::max(number, other)}
+                      : Value::List{std::min(number, other), number};
+  }
+  ImGui::PopStyleVar();
+  return edited;
+}
+
 // Lists are edited as the JSON of a scene file, unless they are too long to read.
 std::optional<Value> edit_as_text(const Control& control) {
   constexpr std::size_t longest_list = 300;
@@ -96,8 +123,8 @@ std::optional<Value> edit_as_text(const Control& control) {
   const auto typed =
       text_field(control.name, value.is_null() ? "" : value_text(value, ""), unset, width);
   if (!typed) return std::nullopt;
-  if (control.setting->kind == Kind::text) return *typed;
   if (typed->empty()) return Value();
+  if (control.setting->kind == Kind::text) return *typed;
   // The outer brackets may be left out.
   const bool bare = !typed->starts_with('[');
   return parse_json_or_word(bare ? fmt::format("[{}]", *typed) : *typed);
@@ -123,6 +150,8 @@ std::optional<Value> edit_value(const Control& control) {
       return edit_number(control);
     case Kind::vector:
       return edit_vector(control);
+    case Kind::range:
+      return edit_range(control);
     default:
       return edit_as_text(control);
   }

@@ -1,0 +1,65 @@
+#include "app/tools/blast.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/collision/rays.hpp"
+
+namespace taut::app {
+namespace {
+
+// On a thing or the ground, or else in the air at the depth of the camera's target.
+Vec3 place_under(const Session& session, const Pointer& pointer) {
+  if (const std::optional<Pick> picked = pointer.pick_in(session)) return picked->point;
+  const Lens lens = pointer.lens(session);
+  const Topology& topology = *session.comparison.pane(pointer.pane).world().topology;
+  const auto [origin, direction] = lens.ray(pointer.pixel);
+  double nearest = infinity;
+  for (const Plane& plane : topology.planes) {
+    const double approach = -dot(direction, plane.normal);
+    const double height = dot(origin - plane.point, plane.normal);
+    if (approach > 0 && height > 0) nearest = std::min(nearest, height / approach);
+  }
+  for (const Terrain& terrain : topology.terrains) {
+    if (const std::optional<RayHit> hit = cast_ray(origin, direction, terrain)) {
+      nearest = std::min(nearest, hit->distance);
+    }
+  }
+  const double depth = lens.camera().distance;
+  const bool on_ground = !lens.camera().flat && nearest < 3 * depth;
+  return on_ground ? origin + nearest * direction : lens.unproject(pointer.pixel, depth);
+}
+
+double squared_distance_to_nearest(const World& world, const Vec3& point) {
+  double nearest = infinity;
+  for (const Vec3& position : world.state.position) {
+    nearest = std::min(nearest, length_squared(position - point));
+  }
+  for (std::size_t i = 0; i < world.state.bodies.size(); ++i) {
+    if (world.topology->bodies[i].fixed) continue;
+    nearest = std::min(nearest, length_squared(world.state.bodies[i].position - point));
+  }
+  return nearest;
+}
+
+}  // namespace
+
+void BlastTool::press(Session& session, const Pointer& pointer) {
+  const Lens lens = pointer.lens(session);
+  const double radius = 0.1 * lens.camera().distance;
+  const double speed_at_radius = 2 * std::sqrt(lens.camera().distance);
+  // From below and in front, so that things fly up and away, and not into the floor or the camera.
+  const Vec3 front = lens.camera().flat ? Vec3(0) : Vec3(-lens.forward().x, 0, -lens.forward().z);
+  const Vec3 point = place_under(session, pointer) + 0.6 * radius * (front - Vec3(0, 1, 0));
+
+  // Speed falls with the square of distance, so what is very near must not leave like a bullet.
+  constexpr double most_gain = 3;
+  const double nearest =
+      squared_distance_to_nearest(session.comparison.pane(pointer.pane).world(), point);
+  const double reach_squared =
+      std::clamp(most_gain * nearest, radius * radius / 4, radius * radius);
+  session.comparison.apply(Blast{point, speed_at_radius * reach_squared}, pointer.pane);
+  session.playback.play();
+}
+
+}  // namespace taut::app
