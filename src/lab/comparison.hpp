@@ -77,7 +77,7 @@ class Comparison {
   // A last pane's changes become the scene's own. The only pane cannot be removed.
   void remove_pane(std::size_t pane);
   // Leaves the two panes of default_panes().
-  void compare_with_verlet();
+  void open_default_panes();
 
   // Starts or ends a particle's trail in every pane, or with Trails::of_body(), a body's.
   void set_trail(Index particle, bool shown, std::size_t source = 0);

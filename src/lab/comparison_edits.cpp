@@ -221,7 +221,7 @@ void Comparison::remove_pane(std::size_t pane) {
   begin_past(shared);
 }
 
-void Comparison::compare_with_verlet() {
+void Comparison::open_default_panes() {
   const std::size_t source = first_running().value_or(0);
   Scene shared = log_.present();
   shared.compare = default_panes(panes_[source].world());

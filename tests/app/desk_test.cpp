@@ -10,6 +10,7 @@
 #include "app/model/documents.hpp"
 #include "app/model/instruments.hpp"
 #include "app/model/tuning.hpp"
+#include "gestures.hpp"
 #include "io/files.hpp"
 #include "physics/queries.hpp"
 #include "support/scenes.hpp"
@@ -25,39 +26,6 @@ constexpr std::string_view hanging_rope =
     R"({"type": "rope", "from": [0, 2, 0], "to": [0, 0, 0], "particles": 5, "pins": [0]})";
 constexpr std::string_view swinging_rope =
     R"({"type": "rope", "from": [0, 2, 0], "to": [2, 2, 0], "particles": 5, "pins": [0]})";
-
-const State& state_of(const Desk& desk, std::size_t pane = 0) {
-  return desk.session.comparison.pane(pane).world().state;
-}
-
-void play_steps(Desk& desk, int steps) {
-  desk.session.playback.play();
-  const std::int64_t goal = desk.session.comparison.steps() + steps;
-  while (desk.session.comparison.steps() < goal && !desk.session.playback.paused()) {
-    desk.session.update(desk.session.comparison.timestep());
-  }
-}
-
-void settle(Desk& desk) {
-  while (desk.session.busy()) desk.session.update(0);
-}
-
-Pointer pointer_at(const Desk& desk, const Vec3& point) {
-  const Rect area{0, 0, 800, 600};
-  return {.area = area, .pixel = Lens(desk.session.camera, area).project(point).value()};
-}
-
-void click(Desk& desk, ToolKind tool, const Vec3& point) {
-  desk.tool(tool).press(desk.session, pointer_at(desk, point));
-  desk.tool(tool).drag(desk.session, pointer_at(desk, point));
-  desk.tool(tool).release(desk.session);
-}
-
-// Leaves the button down.
-void drag(Desk& desk, ToolKind tool, const Vec3& from, const Vec3& to) {
-  desk.tool(tool).press(desk.session, pointer_at(desk, from));
-  desk.tool(tool).drag(desk.session, pointer_at(desk, to));
-}
 
 TEST(Grab, OneDragPullsTheRopeInEveryPane) {
   Desk desk(scene_of(hanging_rope));

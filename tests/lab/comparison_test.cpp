@@ -144,7 +144,7 @@ TEST(Comparison, ANewPaneStartsFromThePresent) {
   Comparison comparison = compare(rope, {});
   advance(comparison, 20);
   const std::uint64_t present = hashes(comparison).front();
-  comparison.compare_with_verlet();
+  comparison.open_default_panes();
   comparison.add_pane({});
   EXPECT_THAT(hashes(comparison), ElementsAre(present, present, present));
   EXPECT_EQ(comparison.label(1), "Verlet");

@@ -112,7 +112,7 @@ TEST_F(Picture, TilesJoinWithoutASeam) {
 
 TEST_F(Picture, SizeOutOfRangeIsRefusedAndATinyOneIsDrawn) {
   Comparison scene(scene_of(floor_and_sheet));
-  scene.compare_with_verlet();
+  scene.open_default_panes();
   EXPECT_NE(complaint([&] { studio.picture(scene, {8193, 10}); }).find("8192"), std::string::npos);
   EXPECT_EQ(studio.picture(scene, {1, 1}).rgba.size(), 4U);
   EXPECT_EQ(studio.picture(Plot{}, {1, 1}).rgba.size(), 4U);

@@ -252,7 +252,7 @@ TEST(PlotLayout, ThinningKeepsASpike) {
 
 TEST(PlotLayout, PanesAreOverlaidAndARewindIsMarked) {
   Comparison comparison(scene_of(rope));
-  comparison.compare_with_verlet();
+  comparison.open_default_panes();
   for (int i = 0; i < 30; ++i) comparison.step();
   comparison.seek(15);
   const Plot plot = make_plot(comparison, {{"rope.stretch"}, {{"limit", 0.005}}});

@@ -141,6 +141,14 @@ void Driver::key(const std::string& name) {
   xdotool({"key", name});
 }
 
+void Driver::hold_key(const std::string& name) {
+  xdotool({"keydown", name});
+}
+
+void Driver::release_key(const std::string& name) {
+  xdotool({"keyup", name});
+}
+
 void Driver::type(const std::string& text) {
   wait_until("a field takes the keys", [&] { return fact("typing").flag(); });
   xdotool({"type", "--delay", "1", text});

@@ -38,6 +38,8 @@ class Driver {
   void click(std::string_view control, int button = 1);
   void drag(Vec2 from, Vec2 to);
   void key(const std::string& name);
+  void hold_key(const std::string& name);
+  void release_key(const std::string& name);
   void type(const std::string& text);  // into the field that is gaining the focus, then Enter
   void resize(int width, int height);
 

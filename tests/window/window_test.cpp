@@ -86,6 +86,28 @@ TEST(Window, ADraggedParticleFollowsThePointerAndSwingsBackWhenLetGo) {
   window.wait_until("it swings past", [&] { return end_position(window, 0).x < -0.2; });
 }
 
+TEST(Window, TheArrowKeysDriveTheCarSteerItAndBackItUp) {
+  Driver window(R"({"format": 1, "objects": [{"type": "plane", "friction": 1}, {"type": "car"}]})");
+  const auto speed = [&] { return window.pane_fact(0, "road_speed").number(); };
+  window.click("Chase");
+  window.wait_until("the camera follows", [&] { return window.fact("following").flag(); });
+  EXPECT_NEAR(speed(), 0, 0.1);
+
+  window.hold_key("Up");
+  window.wait_until("it has moved", [&] { return end_position(window, 0).x > 3; });
+  EXPECT_NEAR(end_position(window, 0).z, 0, 0.1);
+  window.hold_key("Left");
+  window.wait_until("it has turned left", [&] { return end_position(window, 0).z < -2; });
+  EXPECT_NEAR(end_pixel(window, 0).x, window.place_on("stage").x, 60);
+  window.release_key("Left");
+  window.release_key("Up");
+  window.hold_key("Down");
+  window.wait_until("it reverses", [&] { return speed() < -1; });
+  window.release_key("Down");
+  EXPECT_TRUE(window.shows("speed"));
+  EXPECT_EQ(window.fact("notice").text(), "");
+}
+
 TEST(Window, F12SavesAPictureOfTheSceneAndNeverOverAnOldOne) {
   Driver window(swinging_rope);
   const std::filesystem::path first = window.home() / "Pictures/taut-scene.png";

@@ -11,7 +11,7 @@ void toggle_comparison(Session& session) {
     while (session.comparison.size() > 1) remove_pane(session, session.comparison.size() - 1);
     return;
   }
-  session.comparison.compare_with_verlet();
+  session.comparison.open_default_panes();
   session.playback.play();
 }
 

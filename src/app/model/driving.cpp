@@ -13,12 +13,13 @@
 namespace taut::app {
 namespace {
 
-constexpr double top_speed = 20;     // m/s, unless the scene's own is higher
-constexpr double reverse_speed = 6;  // m/s
-constexpr double crawl = 0.5;        // m/s, below which the brake gives way to the other gear
-constexpr double acceleration = 4;   // m/s², of a car whose scene gives it no torque
-constexpr double full_lock = 32;     // degrees
-constexpr double cornering = 7;      // m/s² that the steering asks of the tyres at most
+constexpr double top_speed = 20;      // m/s, unless the scene's own is higher
+constexpr double reverse_speed = 6;   // m/s
+constexpr double crawl = 0.5;         // m/s, below which the brake gives way to the other gear
+constexpr double acceleration = 4;    // m/s², of a car whose scene gives it no torque
+constexpr double deceleration = 6.5;  // m/s²; more would lock the rear wheels
+constexpr double full_lock = 32;      // degrees
+constexpr double cornering = 7;       // m/s² that the steering asks of the tyres at most
 constexpr double seconds_to_lock = 0.4;
 
 // Wheels turned by δ follow a circle of radius wheelbase/tan δ, which takes v²/radius sideways.
@@ -85,7 +86,7 @@ void Driving::work_pedals(Comparison& comparison, const World& world, double spe
   if (forward) set(comparison, "speed", top_spin);
   if (backward) set(comparison, "speed", -std::round(reverse_speed / radius));
   set(comparison, "torque", forward || backward ? torque : 0);
-  set(comparison, "brake", braking ? 1 : 0);
+  set(comparison, "brake", braking ? std::round(deceleration * torque_per_acceleration) : 0);
 }
 
 void Driving::steer(Comparison& comparison, double speed) {
