@@ -14,6 +14,7 @@ void step(World& world) {
   Substep substep = work.substep_of(world);
 
   std::ranges::fill(state.tension, 0);
+  std::ranges::fill(state.ties, TieState());
   around.gas.begin_step(*world.topology, settings.air_pressure, state.filling_pressure);
   around.walls.begin_step(*world.topology, settings);
   around.bodies.emplace(work.rigid.begin_step(world, around.walls.walls()));

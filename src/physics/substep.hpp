@@ -16,6 +16,7 @@ struct Substep {
   std::span<Vec3> position;
   std::span<Vec3> velocity;
   std::span<double> tension;             // gathers the step's mean
+  std::span<TieState> ties;              // likewise
   std::span<const double> inverse_mass;  // 0 for a pinned particle
   std::span<const Index> moving;         // the particles to advance
   const std::optional<Hand>& hand;

@@ -87,6 +87,7 @@ Substep Workspace::substep_of(World& world) const {
           .position = world.state.position,
           .velocity = world.state.velocity,
           .tension = world.state.tension,
+          .ties = world.state.ties,
           .inverse_mass = inverse_mass,
           .moving = moving,
           .hand = world.state.hand,

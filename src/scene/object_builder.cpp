@@ -129,6 +129,14 @@ Index ObjectBuilder::add_joint(Joint joint) {
   return object().joints.back();
 }
 
+void ObjectBuilder::add_rod(Index a, Index b) {
+  const double length = distance(state_->position[a], state_->position[b]);
+  const Index material = append(topology_->materials, LinkMaterial());
+  object().links.push_back(
+      append(topology_->links,
+             {.a = a, .b = b, .min_length = length, .max_length = length, .material = material}));
+}
+
 Index ObjectBuilder::add_tie(Tie tie) {
   tie.object = object_;
   state_->ties.emplace_back();

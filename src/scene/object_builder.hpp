@@ -54,6 +54,7 @@ class ObjectBuilder {
   Index add_joint(Joint joint);
   [[nodiscard]] Joint& joint(Index joint) { return topology_->joints[joint]; }
   Index add_tie(Tie tie);
+  void add_rod(Index a, Index b);  // a rigid link between particles of other objects
 
  private:
   Topology* topology_;

@@ -19,24 +19,26 @@ Vec3 Chain::Node::stopped(const Vec3& free_move) const {
 }
 
 void Chain::begin_substep(const Substep& substep) {
-  for (Node& node : nodes_) node.velocity = substep.velocity[node.particle];
+  for (Node& node : particle_nodes()) node.velocity = substep.velocity[node.particle];
 }
 
-void Chain::solve(const Substep& substep, const WallContacts& walls,
+void Chain::solve(const Substep& substep, const WallContacts& walls, const BodySubstep& bodies,
                   std::span<double> last_tension) {
   const double h = substep.h;
-  for (Node& node : nodes_) {
+  for (Node& node : particle_nodes()) {
     node.inverse_mass = substep.inverse_mass[node.particle];
     node.kick = (substep.velocity[node.particle] - node.velocity) * (1 / h);
     node.travelled = Vec3(0);
     node.support = walls.nearest(substep, node.particle);
   }
   for (ChainLink& link : links_) link.tension = last_tension[link.id];
+  read_ties(substep, bodies);
 
   in_one_piece_ = true;
   advance(substep, h, 0);
 
   for (const ChainLink& link : links_) last_tension[link.id] = link.tension;
+  for (const ChainTie& tie : ties_) pass_on_pull(tie.id, tie.end.arm, tie.pull, substep, bodies);
   for (const Node& node : nodes_) {
     if (node.inverse_mass == 0) continue;
     // Stopping a node at its wall is left to the contacts, which then know how hard it presses.
@@ -113,6 +115,7 @@ void Chain::assemble() {
     responses_[i] = row.b;
     pulls_[i] = row.r + row.b * (b.stopped(b.unlinked) - b.move - (a.stopped(a.unlinked) - a.move));
   }
+  assemble_ties();
   for (const Meeting& meeting : meetings_) {
     const Node& node = nodes_[meeting.node];
     Mat3 block = responses_[meeting.row] * (meeting.sign * node.inverse_mass);
@@ -129,6 +132,7 @@ bool Chain::take_newton_step() {
     nodes_[links_[i].a].pulled += pulls_[i] * nodes_[links_[i].a].inverse_mass;
     nodes_[links_[i].b].pulled -= pulls_[i] * nodes_[links_[i].b].inverse_mass;
   }
+  pull_by_ties();
   const auto change_of = [&](const ChainLink& link) {
     const Node& a = nodes_[link.a];
     const Node& b = nodes_[link.b];
@@ -186,6 +190,9 @@ void Chain::finish(const Substep& substep, double h, bool converged) {
   for (Node& node : nodes_) {
     node.travelled += node.move;
     node.velocity = node.move * (slowing / h);
+  }
+  for (std::size_t i = 0; converged && i < ties_.size(); ++i) {
+    ties_[i].pull += pulls_[links_.size() + i] * (substep.h / h);
   }
   for (ChainLink& link : links_) {
     link.tension = converged ? link.strength * link.arm() / (h * h) : 0;

@@ -6,6 +6,8 @@
 
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/particles/chain_link.hpp"
+#include "physics/particles/strands.hpp"
+#include "physics/particles/ties.hpp"
 #include "physics/substep.hpp"
 
 namespace taut {
@@ -13,20 +15,23 @@ namespace taut {
 // Connected links that are solved all at once by Newton's method: a rope, ropes that meet at knots,
 // a small net. Relaxing links one at a time passes a load along by one link in each pass, so a
 // light rope under a heavy load stretches. Solved together, they carry it at once.
+// Ties are part of it, so two ropes that hold one body are one chain.
 class Chain {
  public:
-  // Gives nothing if the links have so many loops that solving them together would be slow.
-  // `on_loop` is indexed by the world's links.
-  static std::optional<Chain> of(const Topology& topology, std::span<const double> inverse_mass,
-                                 std::span<const Index> links, const std::vector<bool>& on_loop);
+  // Gives nothing if the strands have so many loops that solving them together would be slow.
+  // `strands` are in increasing order, and `on_loop` is indexed by them.
+  static std::optional<Chain> of(const Strands& graph, std::span<const Index> strands,
+                                 const std::vector<bool>& on_loop);
 
   // Notes the velocities before any force has acted.
   void begin_substep(const Substep& substep);
 
   // `last_tension` is the first guess for each link of the world, and is updated.
-  void solve(const Substep& substep, const WallContacts& walls, std::span<double> last_tension);
+  void solve(const Substep& substep, const WallContacts& walls, const BodySubstep& bodies,
+             std::span<double> last_tension);
 
  private:
+  // A particle, or a tied point of a body, which has no mass of its own.
   // Moves are in m, over the interval being solved: a substep, or a part of one.
   struct Node {
     Index particle = 0;
@@ -52,6 +57,23 @@ class Chain {
     double sign = 1;  // + if the node is the same end of both
   };
 
+  struct ChainTie {
+    Index id = 0;  // in the world
+    Index a = 0;   // in the chain
+    Index b = 0;
+    TieEnd end;
+    double yield = 0;
+    Vec3 pull{0};  // in all of this substep
+  };
+
+  // One tie's pull moves the body that another, or itself, holds.
+  struct BodyMeeting {
+    Index tie = 0;
+    Index pulling_tie = 0;
+    Index place = 0;
+    Mat3 mobility{0};
+  };
+
   explicit Chain(BlockMatrix matrix) : matrix_(std::move(matrix)) {}
 
   void advance(const Substep& substep, double h, int halvings);
@@ -61,9 +83,17 @@ class Chain {
   bool take_newton_step();
   bool update_supports();
   void finish(const Substep& substep, double h, bool converged);
+  std::span<Node> particle_nodes() { return std::span(nodes_).first(particle_count_); }
 
-  std::vector<Node> nodes_;
-  std::vector<ChainLink> links_;
+  void read_ties(const Substep& substep, const BodySubstep& bodies);
+  void assemble_ties();
+  void pull_by_ties();
+
+  std::vector<Node> nodes_;  // the particles, and then the points of bodies
+  Index particle_count_ = 0;
+  std::vector<ChainLink> links_;  // the first rows of the matrix
+  std::vector<ChainTie> ties_;    // the rest
+  std::vector<BodyMeeting> body_meetings_;
   std::vector<Meeting> meetings_;
   BlockMatrix matrix_;
   std::vector<Mat3> responses_;  // B of each link's row

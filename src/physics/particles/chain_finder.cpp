@@ -6,13 +6,12 @@
 namespace taut {
 namespace {
 
-// All the links at a knot are coupled with each other, at a cost of the cube of their number.
-constexpr Index most_links_at_a_knot = 48;
+// All the strands at a knot are coupled with each other, at a cost of the cube of their number.
+constexpr Index most_strands_at_a_knot = 48;
 
 class Planner {
  public:
-  Planner(const Topology& topology, std::span<const double> inverse_mass)
-      : topology_(&topology), inverse_mass_(inverse_mass) {}
+  explicit Planner(const Strands& strands) : strands_(strands) {}
 
   LinkPlan plan() {
     const std::vector<Index> candidates = find_candidates();
@@ -20,94 +19,111 @@ class Planner {
     // What is too tangled is tried again without its loops, so that a rope hanging from a large
     // net is still a chain.
     std::vector<Index> untangled;
-    for (const Index link : make_chains(candidates)) {
-      (on_loop_[link] ? plan_.relaxed : untangled).push_back(link);
+    for (const Index strand : make_chains(candidates)) {
+      on_loop_[strand] ? relax(strand) : untangled.push_back(strand);
     }
-    std::ranges::copy(make_chains(untangled), std::back_inserter(plan_.relaxed));
+    for (const Index strand : make_chains(untangled)) relax(strand);
     if (!candidates.empty()) std::ranges::sort(plan_.relaxed);
     return std::move(plan_);
   }
 
  private:
-  [[nodiscard]] bool moves(Index particle) const { return inverse_mass_[particle] > 0; }
-  [[nodiscard]] const Link& link_at(Index link) const { return topology_->links[link]; }
+  void relax(Index strand) {
+    if (strand < strands_.links()) {
+      plan_.relaxed.push_back(strand);
+    } else {
+      plan_.relaxed_ties.push_back(strand - strands_.links());
+    }
+  }
+
+  [[nodiscard]] bool both_move(Index strand) const {
+    const auto [a, b] = strands_.ends(strand);
+    return strands_.moves(a) && strands_.moves(b);
+  }
 
   std::vector<Index> find_candidates() {
-    std::vector<bool> on_surface(topology_->particles.size());
-    for (const Triangle& triangle : topology_->triangles) {
+    const Topology& topology = strands_.topology();
+    std::vector<bool> on_surface(strands_.knots());
+    for (const Triangle& triangle : topology.triangles) {
       for (const Index corner : triangle) on_surface[corner] = true;
     }
-    for (const Object& object : topology_->objects) {
+    for (const Object& object : topology.objects) {
       if (!object.planar) continue;
       for (const Index particle : object.particles) on_surface[particle] = true;
     }
-    std::vector<Index> links_at(on_surface.size());
-    for (const Link& link : topology_->links) {
-      links_at[link.a] += moves(link.a) ? 1 : 0;
-      links_at[link.b] += moves(link.b) ? 1 : 0;
+    std::vector<Index> strands_at(strands_.knots());
+    for (Index i = 0; i < strands_.size(); ++i) {
+      for (const Index end : strands_.ends(i)) strands_at[end] += strands_.moves(end) ? 1 : 0;
     }
     std::vector<Index> candidates;
-    for (Index i = 0; i < topology_->links.size(); ++i) {
-      const Link& link = link_at(i);
-      const Index crowd = std::max(links_at[link.a], links_at[link.b]);
-      const bool suits = !(on_surface[link.a] && on_surface[link.b]) && crowd > 0 &&
-                         crowd <= most_links_at_a_knot && link.rest_length() > 0;
-      (suits ? candidates : plan_.relaxed).push_back(i);
+    for (Index i = 0; i < strands_.size(); ++i) {
+      const auto [a, b] = strands_.ends(i);
+      const Index crowd = std::max(strands_at[a], strands_at[b]);
+      const bool suits = !(on_surface[a] && on_surface[b]) && crowd > 0 &&
+                         crowd <= most_strands_at_a_knot &&
+                         (i >= strands_.links() || topology.links[i].rest_length() > 0);
+      suits ? candidates.push_back(i) : relax(i);
     }
     return candidates;
   }
 
   // Snips off loose ends until none is left. What remains is the loops and what joins them. A pin
   // cuts a loop, as nothing passes through it.
-  void find_loops(std::span<const Index> links) {
+  void find_loops(std::span<const Index> strands) {
     struct Knot {
-      Index links = 0;
-      Index sum = 0;  // of their numbers: once one link is left, this is it
+      Index strands = 0;
+      Index sum = 0;  // of their numbers: once one strand is left, this is it
     };
-    std::vector<Knot> knots(links.empty() ? 0 : topology_->particles.size());
-    on_loop_.assign(topology_->links.size(), false);
-    for (const Index link : links) {
-      on_loop_[link] = moves(link_at(link).a) && moves(link_at(link).b);
-      if (!on_loop_[link]) continue;
-      for (const Index end : {link_at(link).a, link_at(link).b}) {
-        ++knots[end].links;
-        knots[end].sum += link;
+    std::vector<Knot> knots(strands.empty() ? 0 : strands_.knots());
+    on_loop_.assign(strands_.size(), false);
+    for (const Index strand : strands) {
+      if (!both_move(strand)) continue;
+      on_loop_[strand] = true;
+      for (const Index end : strands_.ends(strand)) {
+        ++knots[end].strands;
+        knots[end].sum += strand;
       }
     }
     for (Index start = 0; start < knots.size(); ++start) {
-      for (Index tip = start; knots[tip].links == 1;) {
-        const Index link = knots[tip].sum;
-        on_loop_[link] = false;
+      for (Index tip = start; knots[tip].strands == 1;) {
+        const Index strand = knots[tip].sum;
+        const auto [a, b] = strands_.ends(strand);
+        on_loop_[strand] = false;
         knots[tip] = {};
-        tip = link_at(link).a == tip ? link_at(link).b : link_at(link).a;
-        --knots[tip].links;
-        knots[tip].sum -= link;
+        tip = a == tip ? b : a;
+        --knots[tip].strands;
+        knots[tip].sum -= strand;
       }
     }
   }
 
-  // Makes a chain of each connected group, and returns the links of those that cannot be one.
-  std::vector<Index> make_chains(std::vector<Index> links) {
-    if (links.empty()) return {};
-    std::vector<Index> parent(topology_->particles.size());
+  // Makes a chain of each connected group, and returns the strands of those that cannot be one.
+  std::vector<Index> make_chains(std::vector<Index> strands) {
+    if (strands.empty()) return {};
+    std::vector<Index> parent(strands_.knots());
     std::iota(parent.begin(), parent.end(), 0);
-    const auto root = [&](Index particle) {
-      while (parent[particle] != particle) particle = parent[particle] = parent[parent[particle]];
-      return particle;
+    const auto root = [&](Index knot) {
+      while (parent[knot] != knot) {
+        parent[knot] = parent[parent[knot]];
+        knot = parent[knot];
+      }
+      return knot;
     };
-    for (const Index link : links) {
-      const Link& ends = link_at(link);
-      if (moves(ends.a) && moves(ends.b)) parent[root(ends.b)] = root(ends.a);
+    for (const Index strand : strands) {
+      const auto [a, b] = strands_.ends(strand);
+      if (both_move(strand)) parent[root(b)] = root(a);
     }
-    const auto group_of = [&](Index link) {
-      return root(moves(link_at(link).a) ? link_at(link).a : link_at(link).b);
+    const auto group_of = [&](Index strand) {
+      const auto [a, b] = strands_.ends(strand);
+      return root(strands_.moves(a) ? a : b);
     };
-    std::ranges::stable_sort(links, {}, group_of);
+    std::ranges::stable_sort(strands, {}, group_of);
 
     std::vector<Index> refused;
-    for (auto begin = links.begin(); begin != links.end();) {
-      const auto end = std::ranges::upper_bound(begin, links.end(), group_of(*begin), {}, group_of);
-      if (auto chain = Chain::of(*topology_, inverse_mass_, {begin, end}, on_loop_)) {
+    for (auto begin = strands.begin(); begin != strands.end();) {
+      const auto end =
+          std::ranges::upper_bound(begin, strands.end(), group_of(*begin), {}, group_of);
+      if (auto chain = Chain::of(strands_, {begin, end}, on_loop_)) {
         plan_.chains.push_back(std::move(*chain));
       } else {
         refused.insert(refused.end(), begin, end);
@@ -117,8 +133,7 @@ class Planner {
     return refused;
   }
 
-  const Topology* topology_;
-  std::span<const double> inverse_mass_;
+  Strands strands_;
   std::vector<bool> on_loop_;
   LinkPlan plan_;
 };
@@ -126,7 +141,7 @@ class Planner {
 }  // namespace
 
 LinkPlan plan_links(const Topology& topology, std::span<const double> inverse_mass) {
-  return Planner(topology, inverse_mass).plan();
+  return Planner(Strands(topology, inverse_mass)).plan();
 }
 
 }  // namespace taut

@@ -9,8 +9,9 @@ namespace taut {
 
 // How the default solver shares out the links.
 struct LinkPlan {
-  std::vector<Chain> chains;   // no two share a particle that can move
+  std::vector<Chain> chains;   // no two share a particle or body that can move
   std::vector<Index> relaxed;  // for XPBD: the links of surfaces and rings, and of large nets
+  std::vector<Index> relaxed_ties;
 };
 
 LinkPlan plan_links(const Topology& topology, std::span<const double> inverse_mass);

@@ -29,6 +29,9 @@ struct ChainLink {
   // Which limit holds the link. An ordinary link is always held by `both`.
   enum class Limit : std::int8_t { minimum = -1, none = 0, maximum = 1, both = 2 };
 
+  ChainLink(Index link, Index first, Index second, bool loops)
+      : id(link), a(first), b(second), on_loop(loops) {}
+
   Index id = 0;  // in the world
   Index a = 0;   // in the chain
   Index b = 0;

@@ -5,6 +5,7 @@
 #include "physics/particles/cells.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
+#include "physics/particles/ties.hpp"
 
 namespace taut {
 
@@ -35,6 +36,7 @@ void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) 
   pull_by_hand(substep);
   hold_in_planes(substep);
   integrate(substep, around.gas);
+  relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);
   around.walls.solve(substep);
 }

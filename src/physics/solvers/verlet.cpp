@@ -10,6 +10,7 @@
 #include "physics/particles/colouring.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
+#include "physics/particles/ties.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
@@ -51,6 +52,7 @@ class Verlet final : public ParticleSolver {
     for (const Index link : damped_) damp(substep, link);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
       for (Stick& stick : sticks_) relax(substep, stick);
+      relax_all_ties(substep, *around.bodies);
       keep_cells_right_way_out(substep);
       around.gas.solve(substep);
       around.walls.solve(substep);

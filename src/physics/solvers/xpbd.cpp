@@ -21,7 +21,8 @@ std::vector<Index> select(const Topology& topology, std::span<const Index> links
   std::vector<Index> selected;
   std::ranges::copy_if(links, std::back_inserter(selected), [&](Index link) {
     const Index object = topology.particles[topology.links[link].a].object;
-    return (topology.objects[object].chamber != no_index) == with_gas;
+    const bool own = topology.particles[topology.links[link].b].object == object;
+    return (own && topology.objects[object].chamber != no_index) == with_gas;
   });
   return selected;
 }
@@ -33,7 +34,8 @@ class Xpbd final : public ParticleSolver {
                 WideLinks::Sweep::one_way),
         skins_(topology, inverse_mass, select(topology, plan.relaxed, true),
                WideLinks::Sweep::there_and_back),
-        chains_(std::move(plan.chains)) {
+        chains_(std::move(plan.chains)),
+        relaxed_ties_(std::move(plan.relaxed_ties)) {
     const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
     constexpr std::size_t links_worth_a_thread = 200;
     chain_grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + chain_links);
@@ -51,7 +53,8 @@ class Xpbd final : public ParticleSolver {
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
       sheets_.solve(substep);
       solve_skins(substep, around.gas);
-      if (pass == 0) solve_chains(substep, around.walls);
+      for (const Index tie : relaxed_ties_) relax_tie(tie, substep, *around.bodies);
+      if (pass + 1 == substep.settings.iterations) solve_chains(substep, around);
       keep_cells_right_way_out(substep);
       around.walls.solve(substep);
     }
@@ -87,9 +90,11 @@ class Xpbd final : public ParticleSolver {
     spin_.restore(substep);
   }
 
-  void solve_chains(const Substep& substep, const WallContacts& walls) {
+  void solve_chains(const Substep& substep, const Surroundings& around) {
     parallel_ranges(chains_.size(), chain_grain_, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) chains_[i].solve(substep, walls, chain_tension_);
+      for (std::size_t i = begin; i < end; ++i) {
+        chains_[i].solve(substep, around.walls, *around.bodies, chain_tension_);
+      }
     });
   }
 
@@ -97,7 +102,12 @@ class Xpbd final : public ParticleSolver {
     always_shared_.resize(topology.particles.size());
     for (Index i = 0; i < always_shared_.size(); ++i) {
       const Object& object = topology.objects[topology.particles[i].object];
-      always_shared_[i] = !sheets_.holds(i) || object.particles.size() <= small_object;
+      always_shared_[i] =
+          !sheets_.holds(i) || skins_.holds(i) || object.particles.size() <= small_object;
+    }
+    for (const Tie& tie : topology.ties) {
+      always_shared_[tie.particle] = true;
+      if (tie.body == no_index) always_shared_[tie.other_particle] = true;
     }
     for (Index i = 0; !chains_.empty() && i < topology.links.size(); ++i) {
       if (std::ranges::binary_search(relaxed, i)) continue;
@@ -130,6 +140,7 @@ class Xpbd final : public ParticleSolver {
   WideLinks skins_;  // with one-way passes, a light balloon shivers and rolls away by itself
   SpinKeeper spin_;
   std::vector<Chain> chains_;
+  std::vector<Index> relaxed_ties_;
   std::size_t chain_grain_ = 1;
   std::span<double> chain_tension_;
   std::vector<bool> always_shared_;

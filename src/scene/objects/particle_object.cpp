@@ -142,7 +142,11 @@ LinkMaterial material_of(const Settings& settings, std::string_view stiffness_ke
 }
 
 Index particle_index(const Value& index, const ObjectBuilder& builder, std::string_view key) {
-  const double count = builder.particle_count();
+  return particle_index(index, builder.particle_count(), key);
+}
+
+Index particle_index(const Value& index, std::size_t particles, std::string_view key) {
+  const auto count = static_cast<double>(particles);
   const double number = index.number();
   if (number >= count || number < -count) {
     throw Fault(std::string(key), index,

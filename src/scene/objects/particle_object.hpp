@@ -28,6 +28,7 @@ Surface surface_of(const Settings& settings);
 LinkMaterial material_of(const Settings& settings, std::string_view stiffness_key = "stiffness");
 
 // A particle's number from what the user wrote, where -1 is the last. Throws Fault.
+Index particle_index(const Value& index, std::size_t particles, std::string_view key);
 Index particle_index(const Value& index, const ObjectBuilder& builder, std::string_view key);
 
 // Gives the particles their masses, loads, pins and velocity, and the object its surface.

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+
+#include "physics/particles/block_matrix.hpp"
+#include "physics/rigid/body_substep.hpp"
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// A tie holds a particle on a point of a body, or on another particle. It is three equations, and
+// its pull p acts on the particle, with -p on the other side.
+//
+// A tie on a rope is solved as part of the rope's chain. On its own it could pass on no more force
+// than the light particle's inertia offers, and a heavy crate would tear away from its rope.
+
+// The other side of a tie, at the start of a substep.
+struct TieEnd {
+  Vec3 gap{0};       // from the particle: as much of it as is to be closed in this substep
+  Vec3 arm{0};       // from a body's centre of mass
+  Vec3 velocity{0};  // of a body's point, along the chord of the arc that it is about to turn
+};
+TieEnd far_end_of(const Tie& tie, const Substep& substep, const BodySubstep& bodies);
+
+// How the point of a body at `arm` moves under a push at `pushed_arm`.
+Mat3 mobility(const BodyYield& body, const Vec3& arm, const Vec3& pushed_arm);
+
+// Passes a tie's pull, in kg·m, on to its body, if it has one, and notes its force.
+void pass_on_pull(Index tie, const Vec3& arm, const Vec3& pull, const Substep& substep,
+                  const BodySubstep& bodies);
+
+// Solves one tie by itself, as a stick would be.
+void relax_tie(Index tie, const Substep& substep, const BodySubstep& bodies);
+void relax_all_ties(const Substep& substep, const BodySubstep& bodies);
+
+}  // namespace taut

@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "io/json.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+// In the world's numbering.
+Index particle_of(const Object& object, const Settings& settings, std::string_view key) {
+  return object.particles[particle_index(settings.value(key), object.particles.size(), key)];
+}
+
+// Of a ragdoll's bones or a car's parts, the one whose middle is nearest.
+void tie_to_body(Index particle, const Object& holder, ObjectBuilder& builder) {
+  const State& state = builder.state();
+  const Vec3 point = state.position[particle];
+  const Index body = *std::ranges::min_element(
+      holder.bodies, {}, [&](Index each) { return distance(state.bodies[each].position, point); });
+  const BodyState& pose = state.bodies[body];
+  builder.add_tie({.particle = particle,
+                   .body = body,
+                   .point = conjugate(pose.orientation) * (point - pose.position)});
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const auto wrong = [&](const char* key, std::string_view cause) {
+    const Value& value = settings.value(key);
+    return Fault(key, value, fmt::format("{} {}", to_json(value), cause));
+  };
+  const Object& object = builder.find_object(settings.value("object"), "object");
+  const Object& holder = builder.find_object(settings.value("to"), "to");
+  if (object.particles.empty()) throw wrong("object", "has no particles to tie");
+  const Index particle = particle_of(object, settings, "particle");
+
+  if (!holder.bodies.empty()) {
+    if (settings.has("to_particle")) throw wrong("to", R"(is rigid, so it has no "to_particle")");
+    tie_to_body(particle, holder, builder);
+    return;
+  }
+  if (holder.particles.empty()) throw wrong("to", "is neither a body nor made of particles");
+  if (!settings.has("to_particle"))
+    throw wrong("to", R"(is made of particles: give "to_particle")");
+  const Index other = particle_of(holder, settings, "to_particle");
+  if (other == particle) throw wrong("to_particle", "is the very particle that is being tied");
+
+  constexpr double same_place = 1e-6;  // m
+  const std::vector<Vec3>& position = builder.state().position;
+  if (distance(position[particle], position[other]) < same_place) {
+    builder.add_tie({.particle = particle, .other_particle = other});
+  } else {
+    builder.add_rod(particle, other);
+  }
+}
+
+}  // namespace
+
+const ObjectType& tie_type() {
+  static const ObjectType type{
+      .name = "tie",
+      .help =
+          "Joins a particle to a body or to another particle, where they start. Both sides "
+          "feel it.\nTwo particles that start apart keep their distance.",
+      .settings = {{.key = "object",
+                    .kind = Kind::text,
+                    .required = true,
+                    .help = "The name of the object whose particle is tied."},
+                   {.key = "particle",
+                    .kind = Kind::integer,
+                    .required = true,
+                    .slider = {.low = -20, .high = 20},
+                    .help = "Which of its particles; -1 is the last."},
+                   {.key = "to",
+                    .kind = Kind::text,
+                    .required = true,
+                    .help = "The name of a body or of an object of particles. A ragdoll or a car "
+                            "is held by its nearest part."},
+                   {.key = "to_particle",
+                    .kind = Kind::integer,
+                    .slider = {.low = -20, .high = 20},
+                    .help = "Which particle of that object."}},
+      .build = build,
+      .connects = true};
+  return type;
+}
+
+}  // namespace taut

@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "scene/scene_file.hpp"
+#include "support/readings.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string crate(std::string_view position) {
+  return fmt::format(R"({{"type": "body", "name": "crate", "shape": "box", "size": [0.5, 0.5, 0.5],
+                          "mass": 80, "position": {}}},)",
+                     position);
+}
+
+// A thin rope from a pin to the crate.
+std::string line(std::string_view name, std::string_view from, std::string_view to,
+                 std::string_view more = "") {
+  return fmt::format(
+      R"({{"type": "tie", "object": "{0}", "particle": -1, "to": "crate"}},
+         {{"type": "rope", "name": "{0}", "from": {1}, "to": {2}, "particles": 21, "mass": 0.2,
+           "pins": [0], {3}}},)",
+      name, from, to, more);
+}
+
+double energy_with_crate(const World& world) {
+  const Body& body = world.topology->bodies[0];
+  const BodyState& state = world.state.bodies[0];
+  const Vec3 spin = conjugate(state.orientation) * state.spin;
+  return particle_energy(world) + dot(spin, body.inertia * spin) / 2 +
+         body.mass * (length_squared(state.velocity) / 2 + g * state.position.y);
+}
+
+double widest_tie(const World& world) {
+  double widest = 0;
+  for (const Tie& tie : world.topology->ties) {
+    const BodyState& body = world.state.bodies[tie.body];
+    widest = std::max(widest, distance(world.state.position[tie.particle],
+                                       body.position + body.orientation * tie.point));
+  }
+  return widest;
+}
+
+TEST(Ties, OneTwoOrFourThinRopesSwingACrateWithoutStretching) {
+  const std::string one = line("a", "[0, 0, 0]", "[2, 0, 0]");
+  const std::string two =
+      line("a", "[0, 0, 0.4]", "[2, 0, 0.2]") + line("b", "[0, 0, -0.4]", "[2, 0, -0.2]");
+  const std::string four = line("a", "[0, 0.2, 0.2]", "[2, 0.2, 0.2]") +
+                           line("b", "[0, 0.2, -0.2]", "[2, 0.2, -0.2]") +
+                           line("c", "[0, -0.2, 0.2]", "[2, -0.2, 0.2]") +
+                           line("d", "[0, -0.2, -0.2]", "[2, -0.2, -0.2]");
+  for (const std::string& ropes : {one, two, four}) {
+    double least_energy = 0;
+    double furthest = 0;
+    world_after(scene_of(crate("[2.25, 0, 0]") + ropes), 5, [&](const World& world) {
+      ASSERT_LT(total_stretch(world), 1e-3) << ropes;
+      ASSERT_LT(widest_tie(world), 1e-3) << ropes;
+      ASSERT_LT(energy_with_crate(world), least_energy + 10) << ropes;
+      least_energy = std::min(least_energy, energy_with_crate(world));
+      furthest = std::min(furthest, world.state.bodies[0].position.x);
+    });
+    EXPECT_LT(furthest, -1.8) << ropes;
+  }
+}
+
+TEST(Ties, FourRopesShareTheWeight) {
+  std::string ropes;
+  for (const auto& [x, z] : {std::pair{0.2, 0.2}, {0.2, -0.2}, {-0.2, 0.2}, {-0.2, -0.2}}) {
+    ropes += line(fmt::format("at {} {}", x, z), fmt::format("[{}, 2, {}]", x, z),
+                  fmt::format("[{}, 0.25, {}]", x, z));
+  }
+  const World world = world_after(scene_of(crate("[0, 0, 0]") + ropes, R"("damping": 1)"), 2);
+  for (const TieState& tie : world.state.ties) EXPECT_NEAR(tie.force.y, -20 * g, 0.5);
+}
+
+TEST(Ties, FrictionHoldsACrateAgainstARope) {
+  Sandbox sandbox(scene_of(
+      R"({"type": "plane"},)" + crate("[0, 0.25, 0]") +
+          line("a", "[-2.25, 0.25, 0]", "[-0.25, 0.25, 0]", R"("length": 1.8, "stiffness": 20000)"),
+      R"("damping": 0.5)"));
+  run_for(sandbox, 2);
+  const double x = sandbox.world().state.bodies[0].position.x;
+  run_for(sandbox, 4);
+  EXPECT_NEAR(sandbox.world().state.tension[0], 200, 10);
+  EXPECT_NEAR(sandbox.world().state.bodies[0].position.x, x, 1e-3);
+}
+
+TEST(Ties, BothSidesFeelItUnderEverySolver) {
+  for (const char* solver : {"xpbd", "verlet", "verlet-fast", "symplectic", "euler", "rk4"}) {
+    const World world = world_after(
+        scene_of(crate("[0, 0, 0]") + R"({"type": "cloth", "origin": [0.25, 0, 0], "rows": 9,
+                     "columns": 9, "mass": 20, "velocity": [5, 0, 0]},
+                     {"type": "tie", "object": "cloth", "particle": 0, "to": "crate"})",
+                 fmt::format(R"("gravity": [0, 0, 0], "solver": "{}")", solver)),
+        1);
+    Vec3 momentum = 80.0 * world.state.bodies[0].velocity;
+    EXPECT_GT(momentum.x, 20) << solver;
+    for (const Vec3& velocity : world.state.velocity) momentum += velocity * (20.0 / 81);
+    EXPECT_LT(distance(momentum, Vec3(100, 0, 0)), 0.01) << solver;
+    EXPECT_LT(widest_tie(world), 1e-3) << solver;
+  }
+}
+
+TEST(Ties, TwoRopesTiedEndToEndCarryALoadAsOne) {
+  for (const double gap : {0.0, 0.3}) {
+    const World world = world_after(
+        scene_of(fmt::format(R"({{"type": "rope", "name": "a", "from": [0, 0, 0], "to": [1, 0, 0],
+                                  "mass": 0.1, "pins": [0]}},
+            {{"type": "rope", "name": "b", "from": [{}, 0, 0], "to": [2, 0, 0], "mass": 0.1,
+              "loads": [{{"particle": -1, "mass": 100}}]}},
+            {{"type": "tie", "object": "a", "particle": -1, "to": "b", "to_particle": 0}})",
+                             1 + gap),
+                 R"("damping": 3)"),
+        8);
+    EXPECT_NEAR(world.state.position.back().y, -2, 1e-4) << gap;
+    EXPECT_NEAR(world.state.tension[0], 100.195 * g, 0.1) << gap;
+  }
+}
+
+TEST(Ties, SavedSwingContinuesBitForBit) {
+  Sandbox whole(scene_of(crate("[2.25, 0, 0]") + line("a", "[0, 0, 0]", "[2, 0.1, 0.1]")));
+  run_for(whole, 0.5);
+  Sandbox resumed(read_scene(write_scene(whole.snapshot()), "saved"));
+  run_for(whole, 1);
+  run_for(resumed, 1);
+  EXPECT_EQ(hash_motion(resumed.world().state), hash_motion(whole.world().state));
+}
+
+TEST(Ties, TieThatCannotHoldSaysWhy) {
+  const auto fault = [](std::string_view keys) {
+    return complaint([&] {
+      const Sandbox sandbox(scene_of(
+          crate("[0, 0, 0]") + fmt::format(R"({{"type": "rope"}}, {{"type": "tie", {}}})", keys)));
+    });
+  };
+  EXPECT_THAT(fault(R"("object": "rope", "particle": 0, "to": "crat")"), HasSubstr("\"crate\"?"));
+  EXPECT_THAT(fault(R"("object": "rope", "particle": 20, "to": "crate")"),
+              HasSubstr("particle 20"));
+  EXPECT_THAT(fault(R"("object": "crate", "particle": 0, "to": "rope")"),
+              HasSubstr("no particles"));
+  EXPECT_THAT(fault(R"("object": "rope", "particle": 0, "to": "rope")"), HasSubstr("to_particle"));
+}
+
+}  // namespace
+}  // namespace taut::test
