@@ -89,7 +89,10 @@ void App::frame() {
   paint();
   probe_.report(desk_, panels_, !needs_frames());
   window_.set_title(session.title().empty() ? "Taut" : session.title() + " - Taut");
-  if (!window_.has_events()) panels_.library.thumbnails.work(renderer_, 0.008);
+  if (!window_.has_events() && panels_.library.thumbnails.busy()) {
+    panels_.library.thumbnails.work(renderer_, 0.008);
+    frames_owed_ = std::max(frames_owed_, 1);  // to show the last one
+  }
 }
 
 void App::take_shortcuts() {

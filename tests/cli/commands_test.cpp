@@ -26,7 +26,9 @@ constexpr std::string_view spring = R"({"format": 1, "objects": [
      "stiffness": 100, "pins": [0]}],
   "events": [{"at": 0.5, "set": "dust.mass", "value": 7}]})";
 
-const std::string unstable = " --set world.solver=symplectic --set world.substeps=1";
+// The floor would catch a spring that has gone wild, so it is moved out of reach.
+const std::string unstable =
+    " --set world.solver=symplectic --set world.substeps=1 --set plane.point.y=-1e8";
 
 class Commands : public Program {
  protected:
