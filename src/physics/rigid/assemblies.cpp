@@ -82,6 +82,10 @@ void Assemblies::solve(const BodySubstep& substep) {
   for_each_started([&](const JointIsland& island) { solver_.solve(substep, island, Pass::soft); });
 }
 
+void Assemblies::hold_together(const BodySubstep& substep) {
+  for_each_started([&](const JointIsland& island) { solver_.hold_together(substep, island); });
+}
+
 void Assemblies::relax(const BodySubstep& substep) {
   for_each_started([&](const JointIsland& island) {
     solver_.solve(substep, island, Pass::relax);

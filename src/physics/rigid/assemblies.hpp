@@ -21,6 +21,7 @@ class Assemblies {
 
   void warm_start(const BodySubstep& substep);
   void solve(const BodySubstep& substep);
+  void hold_together(const BodySubstep& substep);
 
   // Also breaks the joints that bore too much.
   void relax(const BodySubstep& substep);

@@ -63,6 +63,7 @@ class RigidSolver::Phases {
       assemblies_.solve(substep());
       contacts_.solve(substep());
     }
+    assemblies_.hold_together(substep());
   }
 
   void move() {

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <numbers>
 
 #include "physics/rigid/joints/kinds.hpp"
 
@@ -35,8 +34,7 @@ Coordinate twist(const Joint& joint, const JointFrames& frames, const Vec3& cent
   double angle = twist_of(conjugate(to_cone) * frames.turn);
   if (joint.limits.high - joint.limits.low < infinity) {
     // The angle has to jump by a whole turn somewhere: let that be furthest from the limits.
-    const double middle = (joint.limits.low + joint.limits.high) / 2;
-    angle = middle + std::remainder(angle - middle, 2 * std::numbers::pi);
+    angle = nearest_alike(angle, (joint.limits.low + joint.limits.high) / 2);
   }
   return JointFrames::about((axis + centre) / std::max(1 + dot(axis, centre), 0.02), angle);
 }
@@ -46,7 +44,7 @@ Coordinate swing(const JointFrames& frames, const Vec3& centre) {
   const Vec3 normal = cross(centre, frames.axes_a[0]);
   const double sine = length(normal);
   return JointFrames::about(sine > 1e-9 ? normal / sine : frames.axes_a[1],
-                            std::atan2(sine, dot(centre, frames.axes_a[0])));
+                            angle_of(sine, dot(centre, frames.axes_a[0])));
 }
 
 }  // namespace

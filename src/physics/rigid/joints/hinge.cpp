@@ -1,6 +1,3 @@
-#include <cmath>
-#include <numbers>
-
 #include "physics/rigid/joints/kinds.hpp"
 
 namespace taut {
@@ -16,9 +13,7 @@ void describe_hinge(const Joint& joint, const JointFrames& frames, double& angle
   rows.hold(JointFrames::about(frames.axes_b[1], dot(tilt, frames.axes_b[1])));
   rows.hold(JointFrames::about(frames.axes_b[2], dot(tilt, frames.axes_b[2])));
 
-  constexpr double whole_turn = 2 * std::numbers::pi;
-  const double twist = twist_of(frames.turn);
-  angle = twist + whole_turn * std::round((angle - twist) / whole_turn);
+  angle = nearest_alike(twist_of(frames.turn), angle);
   drive(joint, JointFrames::about(frames.axes_b[0], angle), rows);
 }
 

@@ -1,7 +1,9 @@
 #include "physics/rigid/joints/joint_frames.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <numbers>
 
 namespace taut {
 
@@ -20,11 +22,31 @@ JointFrames::JointFrames(const Joint& joint, const BodyState& a, const BodyState
 Vec3 JointFrames::turn_vector() const {
   const Vec3 axis = Vec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -1.0 : 1.0);
   const double sine = length(axis);  // of half the angle
-  return sine < 1e-4 ? 2.0 * axis : axis * (2 * std::atan2(sine, std::abs(turn.w)) / sine);
+  return sine < 1e-4 ? 2.0 * axis : axis * (2 * angle_of(sine, std::abs(turn.w)) / sine);
+}
+
+double angle_of(double y, double x) {
+  using std::numbers::pi;
+  const double small = std::min(std::abs(x), std::abs(y));
+  const double large = std::max(std::abs(x), std::abs(y));
+  if (large == 0) return 0;
+  // Measured from the nearest multiple of 45°, the tangent t is small enough for t - t³/3 + t⁵/5 …
+  const bool diagonal = small > (std::numbers::sqrt2 - 1) * large;
+  const double t = diagonal ? (small - large) / (small + large) : small / large;
+  double sum = 0;
+  for (const double odd : {23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1}) sum = 1 / odd - t * t * sum;
+  double angle = t * sum + (diagonal ? pi / 4 : 0);
+  if (std::abs(y) > std::abs(x)) angle = pi / 2 - angle;
+  return std::copysign(x < 0 ? pi - angle : angle, y);
+}
+
+double nearest_alike(double angle, double near) {
+  constexpr double whole_turn = 2 * std::numbers::pi;
+  return angle + whole_turn * std::round((near - angle) / whole_turn);
 }
 
 double twist_of(const Quat& turn) {
-  return 2 * std::atan2(turn.w < 0 ? -turn.x : turn.x, std::abs(turn.w));
+  return 2 * angle_of(turn.w < 0 ? -turn.x : turn.x, std::abs(turn.w));
 }
 
 }  // namespace taut

@@ -15,6 +15,10 @@ struct Coordinate {
   Vec3 linear{0};
   Vec3 turn_a{0};
   Vec3 turn_b{0};
+
+  [[nodiscard]] double rate(const BodyState& a, const BodyState& b) const {
+    return dot(linear, a.velocity - b.velocity) + dot(turn_a, a.spin) - dot(turn_b, b.spin);
+  }
 };
 
 // A joint's two frames as they now lie in the world.
@@ -46,6 +50,12 @@ struct JointFrames {
   Vec3 gap;   // from b's origin to a's
   Vec3 spin;  // of a against b
 };
+
+// As std::atan2, to 1e-11, by arithmetic alone: the library's last bits differ between machines.
+double angle_of(double y, double x);
+
+// The angle that differs from `angle` by whole turns, and is nearest to `near`.
+double nearest_alike(double angle, double near);
 
 // Any turn is a twist about x followed by a swing of x. This is the twist, in [-π, π].
 double twist_of(const Quat& turn);

@@ -6,7 +6,8 @@
 namespace taut {
 namespace {
 
-constexpr double hertz = 240;
+// A quarter of a swing in each substep, 300 Hz by default, is as stiff as the iteration can follow.
+constexpr double swings_per_substep = 0.25;
 constexpr double damping_ratio = 2;
 
 // A stop that finds itself passed, as when its slider is moved, pushes back no faster than this.
@@ -22,7 +23,7 @@ constexpr BodyYield world_yield;
 }  // namespace
 
 JointSoftness::JointSoftness(double h) {
-  const double omega = 2 * std::numbers::pi * std::min(hertz, 0.25 / h);
+  const double omega = 2 * std::numbers::pi * swings_per_substep / h;
   rate = omega / (2 * damping_ratio + h * omega);
   leak = 1 / (1 + h * omega * (2 * damping_ratio + h * omega));
 }
@@ -146,6 +147,18 @@ Vec3 JointRows::force(const JointState& state) const {
   return sum;
 }
 
+bool JointRows::opening(const BodySubstep& substep, const Joint& joint) const {
+  constexpr double visible = 1e-3;   // m
+  constexpr double widening = 5e-5;  // m in a substep
+  const BodyState& a = substep.bodies[joint.a];
+  const BodyState& b = joint.b == no_index ? world_state : substep.bodies[joint.b];
+  return std::any_of(rows_.begin(), rows_.begin() + held_, [&](const Coordinate& row) {
+    if (row.linear == Vec3(0)) return false;
+    const double next = std::abs(row.value + h_ * row.rate(a, b));
+    return next > std::max(visible, std::abs(row.value) + widening);
+  });
+}
+
 void JointRows::apply(const BodySubstep& substep, const Joint& joint, const Column& forces) const {
   Vec3 force(0);
   Vec3 torque_a(0);
@@ -190,16 +203,14 @@ void JointRows::solve(const BodySubstep& substep, const Joint& joint, JointState
                       Pass pass) const {
   const BodyState& a = substep.bodies[joint.a];
   const BodyState& b = joint.b == no_index ? world_state : substep.bodies[joint.b];
-  const Vec3 velocity = a.velocity - b.velocity;
   const double leak = pass == Pass::soft ? softness_.leak : 0;
   const double mending = pass == Pass::soft ? softness_.rate : 0;
 
   // Forward: each row's rate, once the held rows before it have been met.
   Column rate;
   for (std::size_t i = 0; i < count_; ++i) {
-    const Coordinate& row = rows_[i];
-    rate[i] = dot(row.linear, velocity) + dot(row.turn_a, a.spin) - dot(row.turn_b, b.spin);
-    if (i < held_) rate[i] = (1 - leak) * (rate[i] + mending * row.value);
+    rate[i] = rows_[i].rate(a, b);
+    if (i < held_) rate[i] = (1 - leak) * (rate[i] + mending * rows_[i].value);
   }
   for (std::size_t i = 0; i < held_; ++i) {
     double leaked = 0;  // this row of D·Lᵀ·f, which L turns into K·f

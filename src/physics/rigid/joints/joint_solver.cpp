@@ -80,6 +80,20 @@ void JointSolver::solve(const BodySubstep& substep, const JointIsland& island, P
   }
 }
 
+void JointSolver::hold_together(const BodySubstep& substep, const JointIsland& island) const {
+  constexpr int most_sweeps = 8;
+  bool any_opening = true;
+  for (int sweep = 0; sweep < most_sweeps && any_opening; ++sweep) {
+    any_opening = false;
+    for (const Index i : island.joints) {
+      const Joint& joint = substep.topology.joints[i];
+      if (island.states[i].broken || !rows_[i].opening(substep, joint)) continue;
+      rows_[i].solve(substep, joint, island.states[i], Pass::relax);
+      any_opening = true;
+    }
+  }
+}
+
 bool JointSolver::end_substep(const BodySubstep& substep, const JointIsland& island) const {
   const double share = substep.h / substep.settings.timestep;
   bool any_broke = false;

@@ -18,7 +18,8 @@ struct JointIsland {
 // Holds joints together by impulses. A step calls, for each island,
 //
 //   begin_step
-//   in each substep: warm_start, solve(soft), [the bodies move], solve(relax), end_substep
+//   in each substep: warm_start, solve(soft), hold_together, [the bodies move], solve(relax),
+//   end_substep
 //
 // The poses and yields of the bodies are read in begin_step and in solve(relax). Islands may run on
 // different threads at once. Broken joints are passed over. Only JointState outlasts a step.
@@ -35,6 +36,10 @@ class JointSolver {
   void begin_step(const BodySubstep& substep, const JointIsland& island);
   void warm_start(const BodySubstep& substep, const JointIsland& island) const;
   void solve(const BodySubstep& substep, const JointIsland& island, Pass pass);
+
+  // A contact can stop a light hand in one impulse, but its joint needs many to stop the arm behind
+  // it. So, after the contacts, joints that are being pulled open are given the last word.
+  void hold_together(const BodySubstep& substep, const JointIsland& island) const;
 
   // Adds this substep's share to each joint's mean force, and breaks those that bore too much.
   // Returns whether any broke.

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <numbers>
 
 #include "physics/rigid/joints/kinds.hpp"
 
@@ -29,8 +27,8 @@ void twist_axle(const BodySubstep& substep, const Joint& joint, const Vec3& impu
 void describe_wheel(const Joint& joint, const JointFrames& frames, JointRows& rows) {
   const Vec3& axle = frames.axes_a[0];
   const Vec3& up = frames.axes_b[1];
-  const double heading = std::atan2(-dot(axle, frames.axes_b[2]), dot(axle, frames.axes_b[0]));
-  const double astray = std::remainder(heading - joint.steering, 2 * std::numbers::pi);
+  const double heading = angle_of(-dot(axle, frames.axes_b[2]), dot(axle, frames.axes_b[0]));
+  const double astray = nearest_alike(heading - joint.steering, 0);
   const double most = rows.error_at(steering_speed);
 
   rows.hold(frames.along(frames.axes_b[0]));
