@@ -98,7 +98,7 @@ TEST(Manifold, OfAStackKeepsItsFourNamesWhileItTrembles) {
     EXPECT_EQ(names.size(), 4U);
     check_property(100, [&] {
       const Pose pose{.position = Vec3(0, 0.2, 0) + random_vector(-1e-4, 1e-4),
-                      .orientation = Quat(random_vector(-3e-5, 3e-5))};
+                      .orientation = Quat(random_vector(-2e-5, 2e-5))};
       RC_ASSERT(features_of(collide(shape, pose, shape, {}, 0.008)) == names);
     });
   }

@@ -14,21 +14,6 @@ namespace {
 constexpr std::array<double, 5> cosines = {1, 0.9238795325112867, 0.7071067811865476,
                                            0.3826834323650898, 0};
 
-double scale_of(const Shape& shape) {
-  switch (shape.kind) {
-    case ShapeKind::sphere:
-    case ShapeKind::capsule:
-      return shape.radius;
-    case ShapeKind::box:
-      return std::min({shape.half_size.x, shape.half_size.y, shape.half_size.z});
-    case ShapeKind::cylinder:
-      return std::min(shape.radius, shape.half_length);
-    case ShapeKind::hull:
-      break;
-  }
-  return std::ranges::min_element(shape.hull->faces, {}, &Hull::Face::offset)->offset;
-}
-
 void box_face(const Convex& box, const Vec3& local, Feature& face) {
   const Vec3 size = abs(local);
   int axis = size.x >= size.y ? 0 : 1;
@@ -47,11 +32,12 @@ void box_face(const Convex& box, const Vec3& local, Feature& face) {
 // is what makes a cylinder round.
 void cylinder_feature(const Convex& cylinder, const Vec3& local, Feature& feature) {
   const Shape& shape = *cylinder.shape;
-  constexpr double level = 3e-4;  // a tilt below this has no direction worth following
+  constexpr double on_end = 0.9;  // the cosine of the greatest tilt at which the end is taken
+  constexpr double level = 1e-4;  // a tilt below this has no direction worth following
   const double tilt = std::sqrt(local.x * local.x + local.z * local.z);
   Vec3 u = shape.radius *
            (tilt > level ? cylinder.axes * Vec3(local.x, 0, local.z) / tilt : cylinder.axes[0]);
-  if (std::abs(local.y) <= cylinder_on_end) {
+  if (std::abs(local.y) <= on_end) {
     for (const double y : {-shape.half_length, shape.half_length}) {
       feature.corners[feature.count++] = cylinder.centre + y * cylinder.axes[1] + u;
     }
@@ -102,7 +88,7 @@ Convex::Convex(const Shape& form, const Pose& pose)
       centre(pose.position),
       axes(mat3_cast(pose.orientation)),
       rounding(form.kind == ShapeKind::sphere || form.kind == ShapeKind::capsule ? form.radius : 0),
-      scale(scale_of(form)) {}
+      scale(inner_radius(form)) {}
 
 Convex::Convex(const std::array<Vec3, 3>& triangle)
     : centre((triangle[0] + triangle[1] + triangle[2]) / 3.0),

@@ -94,9 +94,8 @@ void Patch::add_segments(const Feature& a, const Feature& b, double rounding_a, 
     const Vec3 between = point - b.corners[0] - run * (dot(point - b.corners[0], along) / span);
     const double height = dot(between, normal_);
     const double aside = length_squared(between - height * normal_);
-    if (aside > 0.01 * scale_ * scale_) continue;
-    // Round sides that are out of line are a little further apart than their crests.
-    add(point - rounding_a * normal_, height - rounding_a - rounding_b + aside / (4 * scale_));
+    if (aside > 1e-4 * scale_ * scale_) continue;  // a push that is out of line would spin them
+    add(point - rounding_a * normal_, height - rounding_a - rounding_b);
   }
 }
 
@@ -107,7 +106,7 @@ std::size_t Patch::deepest() const {
   for (std::size_t i = 1; i < count_; ++i) {
     spread = std::max(spread, length_squared(positions_[i] - positions_[0]));
   }
-  const double level = least_ + 3e-4 * std::min(std::sqrt(spread), 4 * scale_);
+  const double level = least_ + 1e-4 * std::min(std::sqrt(spread), 4 * scale_);
   std::size_t best = 0;
   double most = -infinity;
   for (std::size_t i = 0; i < count_; ++i) {

@@ -55,6 +55,21 @@ double bounding_radius(const Shape& shape) {
   return length(*std::ranges::max_element(shape.hull->points, {}, length_squared));
 }
 
+double inner_radius(const Shape& shape) {
+  switch (shape.kind) {
+    case ShapeKind::sphere:
+    case ShapeKind::capsule:
+      return shape.radius;
+    case ShapeKind::box:
+      return std::min({shape.half_size.x, shape.half_size.y, shape.half_size.z});
+    case ShapeKind::cylinder:
+      return std::min(shape.radius, shape.half_length);
+    case ShapeKind::hull:
+      break;
+  }
+  return std::ranges::min_element(shape.hull->faces, {}, &Hull::Face::offset)->offset;
+}
+
 Vec3 furthest_point(const Shape& shape, const Vec3& direction) {
   const Vec3 end(0, std::copysign(shape.half_length, direction.y), 0);
   switch (shape.kind) {
@@ -79,23 +94,6 @@ Vec3 furthest_point(const Shape& shape, const Vec3& direction) {
     best = &point;
   }
   return *best;
-}
-
-Vec3 rolled_point(const Shape& shape, const Vec3& point, const Vec3& direction) {
-  switch (shape.kind) {
-    case ShapeKind::sphere:
-      return shape.radius * direction;
-    case ShapeKind::capsule:
-      return Vec3(0, std::clamp(point.y, -shape.half_length, shape.half_length), 0) +
-             shape.radius * direction;
-    case ShapeKind::cylinder:
-      if (std::abs(direction.y) > cylinder_on_end) return point;
-      return Vec3(0, point.y, 0) + on_circle(shape.radius, direction);
-    case ShapeKind::box:
-    case ShapeKind::hull:
-      break;
-  }
-  return point;
 }
 
 }  // namespace taut

@@ -30,10 +30,18 @@ bool is_level(const Terrain& terrain, const Region& region) {
   return true;
 }
 
+std::span<const Manifold::Point> points_of(const Manifold& manifold) {
+  return std::span(manifold.points).first(manifold.count);
+}
+
+template <typename Test>
+void drop_points(Manifold& manifold, const Test& test) {
+  const auto points = std::span(manifold.points).first(manifold.count);
+  manifold.count -= static_cast<Index>(std::ranges::remove_if(points, test).size());
+}
+
 const Manifold::Point& nearest_point(const Manifold& manifold) {
-  return *std::min_element(
-      manifold.points.begin(), manifold.points.begin() + manifold.count,
-      [](const auto& p, const auto& q) { return p.separation < q.separation; });
+  return *std::ranges::min_element(points_of(manifold), {}, &Manifold::Point::separation);
 }
 
 double gap_of(const Manifold& manifold) {
@@ -68,8 +76,7 @@ Manifold meet_plane(const Convex& a, const Plane& plane, const Terrain& terrain,
     return !covers(terrain, spot.x, spot.z) ||
            spot.y > height_at(terrain, spot.x, spot.z) + 1e-6 * a.scale;
   };
-  const auto points = std::span(manifold.points).first(manifold.count);
-  manifold.count -= static_cast<Index>(std::ranges::remove_if(points, in_the_air).size());
+  drop_points(manifold, in_the_air);
   return manifold;
 }
 
@@ -90,13 +97,18 @@ class Slopes {
   Slopes(std::vector<Manifold>& manifolds, const Convex& a)
       : manifolds_(&manifolds), first_(manifolds.size()), a_(&a) {}
 
-  void add(const Manifold& manifold) {
+  // Only on one plane can four points stand for more. Anywhere else, a point that was left out
+  // would sink in until it was chosen, and the body would rock for ever.
+  void add(Manifold manifold) {
     if (manifold.count == 0) return;
     for (Manifold& known : slopes()) {
-      if (dot(known.normal, manifold.normal) < 0.99999) continue;
+      if (!on_one_plane(known, manifold)) continue;
       known = merged(known, manifold);
       return;
     }
+    drop_points(manifold,
+                [&](const Manifold::Point& point) { return has(point, manifold.normal); });
+    if (manifold.count == 0) return;
     if (slopes().size() < max_terrain_manifolds) {
       manifolds_->push_back(manifold);
       return;
@@ -123,10 +135,33 @@ class Slopes {
     return std::span(*manifolds_).subspan(first_);
   }
 
+  [[nodiscard]] bool on_one_plane(const Manifold& one, const Manifold& other) const {
+    if (dot(one.normal, other.normal) < 1 - 1e-12) return false;
+    const auto level = [&](const Manifold::Point& point) {
+      return dot(point.position - a_->centre, one.normal) - point.separation;
+    };
+    const auto on_it = [&](const Manifold::Point& point) {
+      return std::abs(level(point) - level(one.points[0])) < 1e-5 * a_->scale;
+    };
+    return std::ranges::all_of(points_of(one), on_it) &&
+           std::ranges::all_of(points_of(other), on_it);
+  }
+
+  // The triangles around an edge or a corner each find it.
+  [[nodiscard]] bool has(const Manifold::Point& point, const Vec3& normal) const {
+    const auto same = [&](const Manifold::Point& known) {
+      return distance(known.position, point.position) < 1e-3 * a_->scale &&
+             known.separation < point.separation + 1e-4 * a_->scale;
+    };
+    return std::ranges::any_of(slopes(), [&](const Manifold& known) {
+      return dot(known.normal, normal) > 0.9999 && std::ranges::any_of(points_of(known), same);
+    });
+  }
+
   [[nodiscard]] Manifold merged(const Manifold& one, const Manifold& other) const {
-    Patch patch(gap_of(other) < gap_of(one) ? other.normal : one.normal, infinity, a_->scale);
+    Patch patch(one.normal, infinity, a_->scale);
     for (const Manifold* manifold : {&one, &other}) {
-      for (const Manifold::Point& point : std::span(manifold->points).first(manifold->count)) {
+      for (const Manifold::Point& point : points_of(*manifold)) {
         patch.add(point.position, point.separation);
       }
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "physics/collision/hull.hpp"
 #include "physics/collision/shapes.hpp"
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
@@ -12,21 +11,6 @@ namespace taut {
 namespace {
 
 constexpr std::size_t batch_size = 64;  // pairs
-
-double thickness_of(const Shape& shape) {
-  switch (shape.kind) {
-    case ShapeKind::box:
-      return std::min({shape.half_size.x, shape.half_size.y, shape.half_size.z});
-    case ShapeKind::cylinder:
-      return std::min(shape.radius, shape.half_length);
-    case ShapeKind::hull:
-      return std::ranges::min_element(shape.hull->faces, {}, &Hull::Face::offset)->offset;
-    case ShapeKind::sphere:
-    case ShapeKind::capsule:
-      break;
-  }
-  return shape.radius;
-}
 
 // Turning about an axis of symmetry leaves a surface where it is.
 double rim_speed(const Shape& shape, const BodyState& body, double reach) {
@@ -71,7 +55,7 @@ void ContactFinder::begin_step(const BodySubstep& substep, const State& state,
   for (Index i = 0; i < courses_.size(); ++i) {
     const Shape& shape = substep.topology.bodies[i].shape;
     courses_[i] = {.reach = bounding_radius(shape),
-                   .thickness = thickness_of(shape),
+                   .thickness = inner_radius(shape),
                    .next = substep.bodies[i].position};
   }
   broad_phase_.begin_step(substep, state, walls);
