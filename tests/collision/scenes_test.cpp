@@ -129,6 +129,14 @@ TEST(Cylinders, StandInAStack) {
   EXPECT_LT(length(world.state.bodies.back().velocity), 0.002);
 }
 
+TEST(Cylinders, StandOnASlopeThatPutsTheirWeightNearTheRim) {
+  const World world = world_after(scene_of(R"({"type": "plane", "friction": 2},
+      {"type": "body", "shape": "cylinder", "radius": 0.2, "position": [0, 0.5, 0], "rotation": [0, 45, 0]})",
+                                           R"("sleep": false, "gravity": [3.19, -9.28, 0])"),
+                                  4);
+  EXPECT_LT(distance(world.state.bodies[0].position, Vec3(0, 0.5, 0)), 0.001);
+}
+
 TEST(BodyPresets, InclineGivesTheTextbookAccelerations) {
   const World world = world_after(load_scene("incline"), 1.5);
   const double free = 1.5 * g * std::sin(glm::radians(20.0));

@@ -30,10 +30,9 @@ void box_face(const Convex& box, const Vec3& local, Feature& face) {
 
 // An end or a line down the side. Either passes through the truly furthest point of the rim, which
 // is what makes a cylinder round.
-void cylinder_feature(const Convex& cylinder, const Vec3& local, Feature& feature) {
+void cylinder_feature(const Convex& cylinder, const Vec3& local, double level, Feature& feature) {
   const Shape& shape = *cylinder.shape;
   constexpr double on_end = 0.9;  // the cosine of the greatest tilt at which the end is taken
-  constexpr double level = 1e-4;  // a tilt below this has no direction worth following
   const double tilt = std::sqrt(local.x * local.x + local.z * local.z);
   Vec3 u = shape.radius *
            (tilt > level ? cylinder.axes * Vec3(local.x, 0, local.z) / tilt : cylinder.axes[0]);
@@ -104,7 +103,7 @@ Vec3 Convex::furthest(const Vec3& direction) const {
   return centre + axes * furthest_point(*shape, local);
 }
 
-Feature Convex::facing(const Vec3& direction) const {
+Feature Convex::facing(const Vec3& direction, double level) const {
   Feature feature;
   if (shape == nullptr) {
     for (int i = 0; i < 3; ++i) feature.corners[feature.count++] = axes[i];
@@ -123,7 +122,7 @@ Feature Convex::facing(const Vec3& direction) const {
       box_face(*this, direction * axes, feature);
       break;
     case ShapeKind::cylinder:
-      cylinder_feature(*this, direction * axes, feature);
+      cylinder_feature(*this, direction * axes, level, feature);
       break;
     case ShapeKind::hull:
       hull_face(*this, direction * axes, feature);

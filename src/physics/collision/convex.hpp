@@ -23,7 +23,9 @@ struct Convex {
   explicit Convex(const std::array<Vec3, 3>& triangle);
 
   [[nodiscard]] Vec3 furthest(const Vec3& direction) const;
-  [[nodiscard]] Feature facing(const Vec3& direction) const;  // holds the furthest point
+  // Holds the furthest point, except on a cylinder's end that is tilted by less than `level`.
+  [[nodiscard]] Feature facing(const Vec3& direction, double level) const;
+  [[nodiscard]] bool is(ShapeKind kind) const { return shape != nullptr && shape->kind == kind; }
 
   const Shape* shape = nullptr;  // none for a triangle
   Vec3 centre;

@@ -10,8 +10,7 @@ namespace taut {
 namespace {
 
 bool has_round_side(const Convex& convex) {
-  return convex.shape != nullptr &&
-         (convex.shape->kind == ShapeKind::cylinder || convex.shape->kind == ShapeKind::capsule);
+  return convex.is(ShapeKind::cylinder) || convex.is(ShapeKind::capsule);
 }
 
 struct Search {

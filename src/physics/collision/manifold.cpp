@@ -56,8 +56,13 @@ Manifold collide_sphere(double radius, const Vec3& centre, const Shape& b, const
   return manifold;
 }
 
-bool is_box(const Convex& convex) {
-  return convex.shape != nullptr && convex.shape->kind == ShapeKind::box;
+// Four points cannot fill a disc. So on a floor they follow even the slight lean that a load gives
+// a cylinder, which can then bear on any part of its rim.
+constexpr double level_for_a_disc = 2e-6;
+
+double level_for(const Convex& a, const Convex& b) {
+  const bool one_disc = a.is(ShapeKind::cylinder) != b.is(ShapeKind::cylinder);
+  return one_disc ? level_for_a_disc : usually_level;
 }
 
 }  // namespace
@@ -67,7 +72,7 @@ bool is_box(const Convex& convex) {
 Manifold collide(const Convex& a, const Convex& b, double margin) {
   const double rounding = a.rounding + b.rounding;
   const double enough = margin + rounding;
-  const bool boxes = is_box(a) && is_box(b);
+  const bool boxes = a.is(ShapeKind::box) && b.is(ShapeKind::box);
   const Axis guess = boxes ? best_box_axis(a, b, enough) : best_face_axis(a, b, enough);
   if (!(guess.separation <= enough)) return {};
 
@@ -75,7 +80,7 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
   const double tolerance = 1e-4 * scale;
   const double gap = guess.separation - rounding;
   if (boxes || gap > -0.01 * scale) {
-    Patch patch(guess.normal, margin, scale);
+    Patch patch(guess.normal, margin, scale, level_for(a, b));
     patch.add_overlap(a, b);
     if (patch.least_separation() <= (boxes ? std::max(gap, 0.0) : gap) + tolerance) {
       return patch.manifold();
@@ -84,7 +89,7 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
 
   const auto [axis, on_a] = closest_points(a, b, guess, enough);
   if (!(axis.separation <= enough)) return {};
-  Patch patch(axis.normal, margin, scale);
+  Patch patch(axis.normal, margin, scale, level_for(a, b));
   patch.add_overlap(a, b);
   if (patch.least_separation() > axis.separation - rounding + tolerance) {
     patch.add(on_a - a.rounding * axis.normal, axis.separation - rounding);
@@ -94,8 +99,9 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
 
 Manifold collide(const Convex& a, const Plane& plane, double margin) {
   if (dot(a.furthest(-plane.normal) - plane.point, plane.normal) - a.rounding > margin) return {};
-  const Feature feature = a.facing(-plane.normal);
-  Patch patch(plane.normal, margin, a.scale);
+  const double level = a.is(ShapeKind::cylinder) ? level_for_a_disc : usually_level;
+  const Feature feature = a.facing(-plane.normal, level);
+  Patch patch(plane.normal, margin, a.scale, level);
   for (std::size_t i = 0; i < feature.count; ++i) {
     const Vec3 point = feature.corners[i] - a.rounding * plane.normal;
     patch.add(point, dot(point - plane.point, plane.normal));

@@ -49,8 +49,8 @@ void Patch::add(const Vec3& position, double separation) {
 }
 
 void Patch::add_overlap(const Convex& a, const Convex& b) {
-  const Feature of_a = a.facing(-normal_);
-  const Feature of_b = b.facing(normal_);
+  const Feature of_a = a.facing(-normal_, level_);
+  const Feature of_b = b.facing(normal_, level_);
   if (of_a.count < 3 && of_b.count < 3) {
     if (of_a.count == 2 && of_b.count == 2) add_segments(of_a, of_b, a.rounding, b.rounding);
     return;
@@ -106,12 +106,12 @@ std::size_t Patch::deepest() const {
   for (std::size_t i = 1; i < count_; ++i) {
     spread = std::max(spread, length_squared(positions_[i] - positions_[0]));
   }
-  const double level = least_ + 1e-4 * std::min(std::sqrt(spread), 4 * scale_);
+  const double lowest = least_ + level_ * std::min(std::sqrt(spread), 4 * scale_);
   std::size_t best = 0;
   double most = -infinity;
   for (std::size_t i = 0; i < count_; ++i) {
     const double along = dot(positions_[i], Vec3(0.87, 0.31, 0.37));
-    if (separations_[i] > level || along <= most) continue;
+    if (separations_[i] > lowest || along <= most) continue;
     most = along;
     best = i;
   }

@@ -4,13 +4,18 @@
 
 namespace taut {
 
+// The tilt, in rad, below which a patch counts as level and keeps the same points from step to
+// step.
+inline constexpr double usually_level = 1e-4;
+
 // The points at which two solids face each other along a normal, before the best four are chosen.
 class Patch {
  public:
   // Points further apart than `margin` are left out, and those that are very near on `scale` count
   // as one.
-  Patch(const Vec3& normal, double margin, double scale)  // NOLINT(*-member-init): see positions_
-      : normal_(normal), margin_(margin), scale_(scale) {}
+  Patch(const Vec3& normal, double margin, double scale,
+        double level = usually_level)  // NOLINT(*-member-init): see positions_
+      : normal_(normal), margin_(margin), scale_(scale), level_(level) {}
 
   void add(const Vec3& position, double separation);
 
@@ -32,6 +37,7 @@ class Patch {
   Vec3 normal_;
   double margin_;
   double scale_;
+  double level_;
   double least_ = infinity;
   std::size_t count_ = 0;
   std::array<Vec3, capacity> positions_;  // left unset: clearing them would double a box's cost
