@@ -15,7 +15,7 @@ void main() {
   fade = position.xz / reach;
   // As if lit from much lower than shadows are, or gentle slopes would not show.
   float slope = dot(normal.xz, normalize(to_light.xz + vec2(-0.3, 0.0)));
-  tone = 1.6 * slope / (1.0 + 2.5 * abs(slope));
+  tone = 2.8 * slope / (1.0 + 6.0 * abs(slope));
   in_shadow_map = (to_shadow * vec4(position, 1.0)).xyz;
   gl_Position = to_clip * (to_eye * vec4(position, 1.0));
 }

@@ -121,7 +121,6 @@ void add_body_motion(Extent& extent, const World& world, const Vec3& down) {
   }
 }
 
-// Only a ball looks as well from straight ahead as from anywhere.
 bool bodies_are_planar(const World& world, double z) {
   const auto level = [z](const Vec3& point) { return std::abs(point.z - z) < 1e-9; };
   return std::ranges::all_of(world.topology->bodies,

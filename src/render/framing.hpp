@@ -4,10 +4,12 @@
 
 namespace taut {
 
-// Whether everything lies, moves and is pulled in one xy plane.
+// Whether everything lies, moves and is pulled in one xy plane, and looks well from straight ahead:
+// the only bodies that do are balls.
 bool is_planar(const World& world);
 
-// The box around the particles and the world's bounds, for Camera::frame().
+// The box around all that moves, with such walls and fixed bodies as do not dwarf it, for
+// Camera::frame().
 Bounds occupied_bounds(const World& world);
 
 // The same around one object.

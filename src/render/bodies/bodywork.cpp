@@ -16,6 +16,7 @@ using glm::vec3;
 constexpr Color trim = rgb(0x25272d);
 constexpr Color glass = rgb(0x1d2a3a);
 constexpr vec3 up(0, 1, 0);
+constexpr std::array deck_rows{0.F, 0.12F, 0.25F, 0.38F, 0.5F, 0.75F, 1.F};
 
 // The right half of a panel, as a function of two numbers.
 using Panel = std::function<vec3(float u, float v)>;
@@ -45,7 +46,7 @@ class Coachbuilder {
     const Panel under = [this](float x, float v) { return flank(x, 0) * vec3(1, 1, v); };
     add(side, xs, steps(0, 1, 1), {0, 0, 1}, trim);
     add(side, xs, steps(1, 2, 2), {0, 0, 1}, paint_);
-    add(top, xs, std::array{0.F, 0.12F, 0.25F, 0.38F, 0.5F, 0.75F, 1.F}, up, paint_);
+    add(top, xs, deck_rows, up, paint_);
     add(under, xs, steps(0, 1, 1), -up, trim);
     // The inner wall of the wheel wells.
     const float well = std::max(plan_.mount.z - plan_.wheel_half_width - 0.62F * plan_.wheel_radius,
@@ -68,14 +69,37 @@ class Coachbuilder {
       return vec3(x + end * 0.06F * half_.x * bulge, rim.y, rim.z * u);
     };
     add(face, steps(0, 1, 6), steps(0, 0.35F, 1), out, trim);
-    add(face, steps(0, 1, 6),
-        std::array{0.35F, 0.45F, 0.58F, 0.7F, 0.736F, 0.775F, 0.814F, 0.85F, 1.F}, out, paint_);
+    std::vector<float> rows{0.35F, 0.525F};
+    for (const float v : deck_rows) rows.push_back(0.7F + 0.3F * v);
+    add(face, steps(0, 1, 6), rows, out, paint_);
     const auto fit = [&](vec2 us, vec2 vs, Color color) {
       add(face, steps(us.x, us.y, 4), steps(vs.x, vs.y, 2), out, color, 0.006F * half_.x);
     };
-    fit({0.56F, 0.97F}, {0.6F, 0.72F}, end > 0 ? rgb(0xfffbe0) : rgb(0xe5261f));
+    const std::size_t first_lamp = mesh_.vertices.size();
+    fit({0.56F, 0.97F}, {0.59F, 0.7F}, end > 0 ? rgb(0xfffdf0) : rgb(0xff2d24));
+    // Lamps are lit as if they faced the sky, so that they seem to shine.
+    for (MeshVertex& vertex : std::span(mesh_.vertices).subspan(first_lamp)) vertex.normal = up;
     if (end > 0) fit({0, 0.48F}, {0.55F, 0.69F}, trim);
     fit({0, 0.27F}, end > 0 ? vec2(0.39F, 0.48F) : vec2(0.48F, 0.58F), rgb(0xe8eaee));
+  }
+
+  // The seams and handles of the doors, and the mirrors.
+  void add_doors() {
+    const Panel side = [this](float x, float v) { return flank(x, v); };
+    const float lift = 0.003F * half_.x;
+    const float room = plan_.mount.x - 1.1F * arch_radius();
+    for (const float x : {-0.2F * room, 0.95F * room})
+      add(side, steps(x, x + 0.005F * half_.x, 1), steps(1, 2, 2), {0, 0, 1},
+          blend(paint_, trim, 0.55), lift);
+    for (const float x : {-0.97F * room, -0.1F * room})
+      add(side, steps(x, x + 0.08F * half_.x, 1), steps(1.84F, 1.9F, 1), {0, 0, 1}, trim, lift);
+    const vec3 centre = cabin(0.93F, 0.3F, 1.14F);
+    const Panel mirror = [centre, this](float turn, float rise) {
+      const vec3 out(std::cos(turn) * std::cos(rise), std::sin(rise),
+                     std::sin(turn) * std::cos(rise));
+      return centre + out * vec3(0.028F, 0.034F, 0.062F) * half_.x;
+    };
+    add(mirror, steps(-3.1416F, 3.1416F, 8), steps(-1.55F, 1.55F, 4), {1, 0, 0}, paint_);
   }
 
   void add_cabin() {
@@ -220,6 +244,7 @@ void add_bodywork(const CarPlan& plan, const Placement& placement, Color paint, 
   builder.add_flanks();
   builder.add_end(1);
   builder.add_end(-1);
+  builder.add_doors();
   builder.add_cabin();
 }
 

@@ -80,31 +80,31 @@ std::vector<Lump> symmetric(std::vector<Lump> lumps) {
 std::vector<Lump> lumps_of(std::size_t bone) {
   switch (role_of(bone)) {
     case Role::pelvis:
-      return symmetric({{{0, 0.03, 0}, 0.105, {0, -0.02, 0}, 0.105, {1.4, 1, 0.92}},
-                        {{0.06, -0.02, -0.025}, 0.075, {0.072, -0.05, -0.035}, 0.078}});
+      return symmetric({{{0, 0.05, 0}, 0.098, {0, -0.025, 0}, 0.104, {1.4, 1, 0.94}},
+                        {{0.05, 0, -0.015}, 0.07, {0.066, -0.055, -0.028}, 0.076}});
     case Role::abdomen:
-      return {{{0, -0.05, 0.004}, 0.1, {0, 0.05, 0.008}, 0.1, {1.3, 1, 0.92}}};
+      return {{{0, -0.06, 0.002}, 0.1, {0, 0.06, 0.006}, 0.101, {1.32, 1, 0.94}}};
     case Role::chest:
-      return symmetric({{{0, -0.11, 0.004}, 0.103, {0, 0.02, 0}, 0.118, {1.3, 1, 0.88}},
-                        {{0, 0.13, -0.022}, 0.05, {0.165, 0.092, -0.005}, 0.042},
-                        {{0.055, 0.025, 0.052}, 0.062, {0.085, 0.035, 0.042}, 0.058}});
+      return symmetric({{{0, -0.13, 0.006}, 0.102, {0, 0.025, 0}, 0.122, {1.3, 1, 0.88}},
+                        {{0, 0.095, -0.016}, 0.072, {0.16, 0.082, -0.004}, 0.05},
+                        {{0.03, 0.02, 0.04}, 0.068, {0.085, 0.035, 0.03}, 0.064}});
     case Role::head:
-      return {{{0, 0.032, -0.014}, 0.092, {0, 0.034, 0.002}, 0.09, {0.85, 1, 1}},
-              {{0, 0, 0.018}, 0.072, {0, -0.072, 0.046}, 0.034, {0.9, 1, 1}},
-              {{0, 0.005, 0.082}, 0.007, {0, -0.022, 0.096}, 0.012},
-              {{0, -0.15, -0.022}, 0.052, {0, -0.05, -0.016}, 0.046}};
+      return {{{0, 0.032, -0.014}, 0.091, {0, 0.034, 0.002}, 0.089, {0.86, 1, 1}},
+              {{0, 0.005, 0.016}, 0.074, {0, -0.062, 0.036}, 0.044, {0.92, 1, 1}},
+              {{0, 0.006, 0.08}, 0.01, {0, -0.02, 0.09}, 0.015},
+              {{0, -0.15, -0.022}, 0.055, {0, -0.05, -0.016}, 0.05}};
     case Role::upper_arm:
-      return limb(bone, {1.1, 0.98, 0.74}, 0.003);
+      return limb(bone, {1.04, 1.04, 0.78}, 0.003);
     case Role::forearm:
-      return limb(bone, {0.9, 1, 0.6}, 0);
+      return limb(bone, {0.94, 1.04, 0.68}, 0);
     case Role::hand:
       return {{{0, 0.07, 0}, 0.026, {0, 0.012, 0}, 0.04, {0.48, 1, 1}},
               {{0, 0.012, 0}, 0.036, {0, -0.056, 0}, 0.029, {0.5, 1, 1}},
               {{0, 0.05, 0.022}, 0.016, {0, -0.004, 0.06}, 0.013}};
     case Role::thigh:
-      return limb(bone, {1.06, 1.02, 0.7}, 0.008);
+      return limb(bone, {1.06, 1.06, 0.71}, 0.008);
     case Role::shin:
-      return limb(bone, {0.94, 1.04, 0.58}, -0.014);
+      return limb(bone, {0.96, 1.08, 0.62}, -0.014);
     case Role::foot:
       return {{{0, 0.002, -0.09}, 0.036, {0, 0.045, -0.055}, 0.03},
               {{0, 0.004, -0.06}, 0.036, {0, -0.012, 0.104}, 0.022, {1.1, 1, 1}},
@@ -116,7 +116,7 @@ std::vector<Lump> lumps_of(std::size_t bone) {
 // How wide the fillet is between a bone and its parent.
 double fillet_of(Role role) {
   if (role == Role::upper_arm || role == Role::thigh || role == Role::head) return 0.035;
-  return role == Role::abdomen || role == Role::chest ? 0.02 : 0.008;
+  return role == Role::abdomen || role == Role::chest ? 0.008 : 0.003;
 }
 
 }  // namespace
@@ -126,6 +126,7 @@ Flesh::Flesh() {
     const bool trunk = parts_.size() < trunk_bones;
     Part part{bone.pose.position, trunk ? Quat(1, 0, 0, 0) : conjugate(bone.pose.orientation),
               lumps_of(parts_.size())};
+    part.fillet = part.lumps.size() > 2 || trunk ? 0.018 : 0;  // a limb is smooth already
     for (const Lump& lump : part.lumps) {
       const double widest = std::max({lump.stretch.x, lump.stretch.y, lump.stretch.z});
       part.reach = std::max({part.reach, length(lump.from) + widest * lump.from_radius,
@@ -141,7 +142,7 @@ double Flesh::Part::distance_to(const Vec3& point) const {
   if (at_least > far) return at_least;
   const Vec3 own = to_own * (point - origin);
   double least = infinity;
-  for (const Lump& lump : lumps) least = melt(least, lump_distance(lump, own), 0.016);
+  for (const Lump& lump : lumps) least = melt(least, lump_distance(lump, own), fillet);
   return least;
 }
 

@@ -34,7 +34,8 @@ class Flesh {
     Vec3 origin{0};
     Quat to_own{1, 0, 0, 0};
     std::vector<Lump> lumps;
-    double reach = 0;  // from the origin
+    double fillet = 0;  // m, between its lumps
+    double reach = 0;   // from the origin
 
     [[nodiscard]] double distance_to(const Vec3& point) const;
   };

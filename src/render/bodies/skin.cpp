@@ -1,6 +1,7 @@
 #include "render/bodies/skin.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numeric>
 
@@ -11,30 +12,39 @@
 namespace taut {
 namespace {
 
-using Weights = std::vector<float>;  // for each point, one for each bone
-
-// Each point starts out with its nearest bone. The weights then seep along the surface, and so
-// cross joints, but not the gap between the thighs.
-Weights spread_weights(const Flesh& flesh, const SurfaceNet& net, int rounds) {
-  const std::size_t bones = skeleton().size();
-  Weights weights(net.points.size() * bones);
-  for (std::size_t i = 0; i < net.points.size(); ++i)
-    weights[i * bones + flesh.at(net.points[i]).bone] = 1;
-  std::vector<float> neighbours(net.points.size());
+// Lets values seep along the surface. Each point has `width` of them.
+template <typename T>
+void diffuse(const SurfaceNet& net, std::size_t width, int rounds, std::vector<T>& values) {
+  std::vector<float> shares(net.points.size());
   for (const auto& quad : net.quads) {
-    for (const Index corner : quad) neighbours[corner] += 4;
+    for (const Index corner : quad) shares[corner] += 4;
   }
   for (int round = 0; round < rounds; ++round) {
-    Weights next(weights.size());
+    std::vector<T> next(values.size(), T(0));
     for (const auto& quad : net.quads) {
-      for (std::size_t bone = 0; bone < bones; ++bone) {
-        float sum = 0;
-        for (const Index corner : quad) sum += weights[corner * bones + bone];
-        for (const Index corner : quad) next[corner * bones + bone] += sum / neighbours[corner];
+      for (std::size_t i = 0; i < width; ++i) {
+        T sum(0);
+        for (const Index corner : quad) sum += values[corner * width + i];
+        for (const Index corner : quad) next[corner * width + i] += sum / shares[corner];
       }
     }
-    weights = std::move(next);
+    values = std::move(next);
   }
+}
+
+// The rounds of diffusion that blur over a distance, as a standard deviation.
+int rounds_for(double metres, double cell) {
+  return static_cast<int>(std::lround(2.5 * metres * metres / (cell * cell)));
+}
+
+// For each point, a weight for each bone. A point starts out with its nearest bone. By seeping
+// along the surface, the weights cross joints, but not the gap between the thighs.
+std::vector<float> bone_weights(const Flesh& flesh, const SurfaceNet& net, double cell) {
+  const std::size_t bones = skeleton().size();
+  std::vector<float> weights(net.points.size() * bones);
+  for (std::size_t i = 0; i < net.points.size(); ++i)
+    weights[i * bones + flesh.at(net.points[i]).bone] = 1;
+  diffuse(net, bones, rounds_for(0.032, cell), weights);
   return weights;
 }
 
@@ -73,19 +83,20 @@ std::vector<DualQuat> motions_of(const Stance& stance) {
 }  // namespace
 
 Skin make_skin(Detail detail) {
-  constexpr double blend_width = 0.03;  // m: the standard deviation of the seeping
   const double cell = std::array{0.04, 0.026, 0.017}[static_cast<std::size_t>(detail)];
   const double padding = std::max(0.0, 0.3 * cell - 0.006);  // or a coarse grid would miss a hand
   const Flesh flesh;
   const SurfaceNet net = surface_net(
       [&](const Vec3& point) { return flesh.at(point).distance - padding; }, Flesh::bounds(), cell);
-  Weights weights = spread_weights(
-      flesh, net, 1 + static_cast<int>(2.5 * blend_width * blend_width / (cell * cell)));
+  std::vector<float> weights = bone_weights(flesh, net, cell);
+  // Or the light would pick out each lump.
+  std::vector<glm::vec3> normals(net.normals.begin(), net.normals.end());
+  diffuse(net, 1, rounds_for(0.016, cell), normals);
 
   Skin skin;
   const std::size_t bones = skeleton().size();
   for (std::size_t i = 0; i < net.points.size(); ++i) {
-    skin.vertices.push_back({net.points[i] - net.normals[i] * padding, net.normals[i]});
+    skin.vertices.push_back({net.points[i] - net.normals[i] * padding, normalize(normals[i])});
     keep_heaviest(std::span(weights).subspan(i * bones, bones), skin.vertices.back());
   }
   for (const auto& [a, b, c, d] : net.quads)

@@ -35,6 +35,23 @@ Vec3 smooth_normal(const Terrain& terrain, Index column, Index row) {
             grid_point(terrain, after(column), row) - grid_point(terrain, before(column), row)));
 }
 
+// A line where the terrain ends, if that is in sight. `along` is 0 for the two sides that run
+// along x, and 1 for the others.
+void add_rim(const Subject& subject, const Terrain& terrain, std::span<const Index> lines,
+             int along, DrawList& list) {
+  for (const Index side : {Index{0}, terrain.cells}) {
+    const auto at = [&](Index i) {
+      return list.offset(along == 0 ? grid_point(terrain, i, side) : grid_point(terrain, side, i));
+    };
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+      const double far = length(at(lines[i])) / (land_reach * subject.camera.distance);
+      if (far >= 1) continue;
+      list.wires.push_back(ink(at(lines[i - 1]), at(lines[i]), 1.6F,
+                               blend(subject.style().muted, subject.style().background, far)));
+    }
+  }
+}
+
 void add_land(const Subject& subject, const Terrain& terrain, DrawList& list) {
   const Camera& camera = subject.camera;
   const std::vector<Index> columns = lines_near(terrain, camera.target.x, camera.distance);
@@ -47,6 +64,8 @@ void add_land(const Subject& subject, const Terrain& terrain, DrawList& list) {
   }
   join_grid(static_cast<std::uint32_t>(rows.size()), static_cast<std::uint32_t>(columns.size()),
             list.land);
+  add_rim(subject, terrain, columns, 0, list);
+  add_rim(subject, terrain, rows, 1, list);
 }
 
 // The flat view shows the cut through the target.
