@@ -22,7 +22,7 @@ void main() {
   if (!gl_FrontFacing) n = -n;
 
   // What light passes through is not shaded by its own far side.
-  float sun = color.a < 1.0 ? 1.0 : sunlight(shadow_map, in_shadow_map);
+  float sun = color.a < 0.99 ? 1.0 : sunlight(shadow_map, in_shadow_map);
   float facing = dot(n, to_light.xyz);
   float key = max(facing, 0.0) * sun;
   float sky = 0.5 + 0.5 * facing;  // soft, so that folds show on the shaded side too
@@ -36,5 +36,6 @@ void main() {
   gloss *= gloss;
 
   vec3 lit = color.rgb * (0.42 + 0.12 * sky + 0.42 * fill + 0.2 * key) + 0.14 * gloss * gloss * sun;
+  lit *= 1.0 - 0.26 * max(facing, 0.0) * (1.0 - sun);  // a shadow blocks some of the sky too
   result = vec4(lit * (1.0 - 0.5 * edge()), color.a);
 }

@@ -180,11 +180,21 @@ Value value_at(const Scene& scene, std::string_view path) {
   }
 }
 
+void check_followed(const Scene& scene, const Settings& view) {
+  const Value& name = view.value("follow");
+  if (name.is_null() || name.text().empty()) return;
+  if (std::ranges::find(scene.objects, name.text(), &SceneObject::name) != scene.objects.end())
+    return;
+  throw Fault("follow", name, fmt::format("there is no object named \"{}\"", name.text()))
+      .inside("view");
+}
+
 void change_scene(Scene& scene, const Change& change) {
   const auto targets = targets_of(scene, change.path);
   std::vector<Settings> results;
   results.reserve(targets.size());
   for (const auto& target : targets) results.push_back(changed(target, change.value));
+  if (change.path.starts_with("view.")) check_followed(scene, results.front());
   for (std::size_t i = 0; i < targets.size(); ++i) *targets[i].settings = results[i];
   forget_overridden_events(scene, change.path);
 }

@@ -15,6 +15,9 @@ const Setting& setting_at(const Scene& scene, std::string_view path);
 // The value at a path. For `*.KEY`, that of the first object with the key.
 Value value_at(const Scene& scene, std::string_view path);
 
+// Throws Fault if the view would follow an object that the scene lacks.
+void check_followed(const Scene& scene, const Settings& view);
+
 // Checks the value against its declaration and stores it. On failure the scene is unchanged.
 void change_scene(Scene& scene, const Change& change);
 

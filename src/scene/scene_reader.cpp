@@ -249,6 +249,7 @@ void read_root(const Value& document, Scene& scene) {
   read_member(root, "world", [&](const Value& value) { read_settings(value, scene.world); });
   read_member(root, "view", [&](const Value& value) { read_settings(value, scene.view); });
   scene.objects = read_objects(root);
+  check_followed(scene, scene.view);
   scene.events = read_member(root, "events", [&](const Value& list) {
     Scene trial = scene;
     return read_events(list, trial);

@@ -65,6 +65,37 @@ TEST_F(Picture, SheetShadesTheGroundUnderIt) {
   EXPECT_LT(shaded.g, color_at(scene, under).g - 15);
 }
 
+TEST_F(Picture, BodyShadesTerrainAndAHugeFixedFloorAlike) {
+  for (
+      const std::string_view floor :
+      {R"({"type": "terrain", "size": 500, "height": 0})",
+       R"({"type": "body", "shape": "box", "size": [500, 2, 500], "position": [0, -1, 0], "fixed": true})"}) {
+    Comparison scene(scene_of(
+        fmt::format(
+            R"({}, {{"type": "body", "shape": "sphere", "radius": 0.2, "position": [0, 1, 0]}})",
+            floor),
+        "", R"("view": {"target": [0, 0.4, 0], "distance": 5})"));
+    const Vec3 under(0.3, 0, -0.42);
+    const Color shaded = color_at(scene, under);
+    scene.apply(Change{"view.shadows", false});
+    EXPECT_LT(shaded.g, color_at(scene, under).g - 15) << floor;
+  }
+}
+
+TEST_F(Picture, PlaneHidesWhatIsSunkInIt) {
+  const auto picture_of = [this](std::string_view objects) {
+    return studio.picture(
+        Comparison(scene_of(
+            objects, "",
+            R"("view": {"target": [0, 0, 0], "distance": 5, "pitch": 40, "shadows": false})")),
+        size);
+  };
+  EXPECT_EQ(count_differences(picture_of(R"({"type": "plane"})"), picture_of(R"({"type": "plane"},
+      {"type": "body", "shape": "sphere", "radius": 0.3, "position": [0, -0.4, 0], "fixed": true})"),
+                              0),
+            0);
+}
+
 TEST_F(Picture, SurfaceIsLitFromBothSides) {
   for (const int pitch : {60, -60}) {
     const Comparison scene(scene_of(
@@ -171,6 +202,11 @@ TEST_F(Picture, CallsDoNotGrowWithTheScene) {
     for (int i = 0; i < boxes; ++i) {
       objects += fmt::format(
           R"(, {{"type": "box", "center": [{}, 1, 0], "size": [1, 1, 1], "mass": 1}})", i);
+      objects += fmt::format(
+          R"(, {{"type": "body", "shape": "box", "size": [1, 1, {0}], "position": [{0}, 3, 0]}},
+          {{"type": "body", "shape": "hull", "position": [{0}, 5, 0],
+            "points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, {0}]]}})",
+          1 + i * 0.01);
     }
     const Counted<glDrawArrays> arrays;
     const Counted<glDrawElementsInstanced> elements;

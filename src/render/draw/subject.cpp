@@ -20,7 +20,9 @@ void draw_bounds(const Subject& subject, const Bounds& box, DrawList& list) {
       if ((from & axis) != 0 || (subject.camera.flat && axis == 4)) continue;
       Stroke edge = ink(corner(from), corner(from | axis), 1.4F, color);
       if (subject.camera.flat) edge.from.z = edge.to.z = 0;  // the walls may be very deep
-      list.wires.push_back(edge);
+      // Where the ground has long faded away, an edge would be a stray line in the sky.
+      const Offset nearest = clamp(Offset(0), edge.from, edge.to);
+      if (length(nearest) < land_reach * subject.camera.distance) list.wires.push_back(edge);
     }
   }
 }

@@ -1,0 +1,199 @@
+// How bodies are picked, framed, followed and turned into meshes. None of it needs OpenGL.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <map>
+#include <numbers>
+
+#include "lab/comparison.hpp"
+#include "render/bodies/skin.hpp"
+#include "render/frame.hpp"
+#include "render/framing.hpp"
+#include "render/pick.hpp"
+#include "render/trails.hpp"
+#include "scene/build.hpp"
+#include "scene/objects/skeleton.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+constexpr Rect pane{0, 0, 800, 600};
+constexpr double pi = std::numbers::pi;
+const Camera front{.target = {0, 1, 0}, .yaw = 0, .pitch = 0};
+constexpr std::string_view hanging_ball = R"({"type": "body", "name": "ball", "shape": "sphere",
+    "radius": 0.1, "mass": 2, "position": [0, 1, 0]},
+    {"type": "joint", "name": "hook", "kind": "ball", "a": "ball", "anchor": [0, 2, 0]})";
+
+PaneFrame pane_of(const Comparison& comparison, const Composer::Extras& extras = {}) {
+  return Composer().compose(comparison, front, extras).panes.front();
+}
+
+void run(Comparison& comparison, int steps) {
+  for (int i = 0; i < steps; ++i) ASSERT_FALSE(comparison.step());
+}
+
+// Positive only if the triangles face outward.
+double volume_of(const Mesh& mesh) {
+  double volume = 0;
+  for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+    const auto at = [&](std::size_t corner) {
+      return Vec3(mesh.vertices[mesh.indices[i + corner]].position);
+    };
+    volume += dot(at(0), cross(at(1), at(2))) / 6;
+  }
+  return volume;
+}
+
+std::vector<Pose> standing() {
+  std::vector<Pose> poses;
+  for (const Bone& bone : skeleton()) poses.push_back(bone.pose);
+  return poses;
+}
+
+Mesh skinned(const Skin& skin, const std::vector<Pose>& poses) {
+  const std::vector<Color> colors(poses.size());
+  Mesh mesh;
+  add_skin(skin, {poses, colors}, mesh);
+  return mesh;
+}
+
+TEST(Solids, HaveTheVolumesOfTheirShapes) {
+  EXPECT_NEAR(volume_of(make_solid(Solid::box, Detail::fine)), 8, 1e-6);
+  EXPECT_NEAR(volume_of(make_solid(Solid::sphere, Detail::fine)), 4 * pi / 3, 0.04);
+  EXPECT_NEAR(volume_of(make_solid(Solid::cylinder, Detail::fine)), 2 * pi, 0.03);
+}
+
+TEST(Skin, IsOneClosedSurfaceWithNoWebBetweenTheLimbs) {
+  const Skin skin = make_skin(Detail::fine);
+  std::map<std::pair<std::uint32_t, std::uint32_t>, int> edges;
+  for (std::size_t i = 0; i < skin.indices.size(); ++i) {
+    const std::uint32_t from = skin.indices[i];
+    const std::uint32_t to = skin.indices[i % 3 == 2 ? i - 2 : i + 1];
+    edges[std::minmax(from, to)] += from < to ? 1 : -1;
+  }
+  EXPECT_TRUE(std::ranges::all_of(edges, [](const auto& edge) { return edge.second == 0; }));
+  // Euler's formula for a surface with no handles.
+  EXPECT_EQ(skin.vertices.size() + skin.indices.size() / 3, edges.size() + 2);
+}
+
+TEST(Skin, HoldsAsMuchAsAPersonOfItsMassAndKeepsThatWhenAKneeBends) {
+  const Skin skin = make_skin(Detail::fine);
+  std::vector<Pose> poses = standing();
+  const double straight = volume_of(skinned(skin, poses));
+  EXPECT_NEAR(straight, skeleton_mass / 1000, 0.015);
+
+  constexpr std::size_t shin = 8;
+  const Vec3 knee = skeleton()[shin].socket.point;
+  const Quat bend = angleAxis(pi / 2, Vec3(1, 0, 0));
+  for (const std::size_t i : {shin, shin + 1})
+    poses[i] = {knee + bend * (poses[i].position - knee), bend * poses[i].orientation};
+  const Mesh bent = skinned(skin, poses);
+  EXPECT_NEAR(volume_of(bent), straight, 1e-4);
+  const auto z = [](const MeshVertex& vertex) { return vertex.position.z; };
+  EXPECT_NEAR(z(std::ranges::min(bent.vertices, {}, z)), -knee.y, 0.02);  // the sole
+}
+
+TEST(Ragdoll, ShowsSkinAndSkeletonEachOnItsOwn) {
+  Comparison doll(scene_of(R"({"type": "ragdoll", "height": 0.9, "position": [0, 1, 0]})"));
+  const DrawList skin = pane_of(doll).list;
+  const auto y = [](const MeshVertex& vertex) { return vertex.position.y; };
+  EXPECT_NEAR(y(std::ranges::max(skin.closed.vertices, {}, y)), 0.9, 0.01);
+  EXPECT_TRUE(skin.points.empty());
+
+  doll.apply(Change{"view.skeleton", true});
+  EXPECT_FALSE(pane_of(doll).list.translucent.vertices.empty());
+  doll.apply(Change{"view.skin", false});
+  const DrawList bones = pane_of(doll).list;
+  EXPECT_EQ(bones.points.size(), skeleton().size() - 1);
+  EXPECT_TRUE(bones.closed.vertices.empty() && bones.translucent.vertices.empty());
+}
+
+TEST(Bodies, AreDrawnBetweenSteps) {
+  Comparison thrown(scene_of(R"({"type": "body", "shape": "box", "size": [2, 2, 2],
+      "velocity": [6, 0, 0], "spin": [0, 0, 60]})",
+                             R"("gravity": [0, 0, 0], "timestep": 0.01)"));
+  run(thrown, 1);
+  const glm::mat4x3 half_way =
+      pane_of(thrown, {.blend = 0.5}).list.instances.at(0).copies.at(0).transform;
+  EXPECT_NEAR(half_way[3].x, 0.03, 1e-6);
+  EXPECT_NEAR(std::atan2(half_way[0].y, half_way[0].x), 0.3, 1e-3);
+}
+
+TEST(Bodies, ThePickedPointIsInTheNearestBodysOwnAxes) {
+  const World world = build_world(scene_of(R"(
+      {"type": "body", "shape": "sphere", "radius": 1, "position": [0, 1, -3]},
+      {"type": "body", "shape": "box", "size": [1, 1, 1], "position": [0, 1, 0], "rotation": [0, 90, 0]})"));
+  const Lens lens(front, pane);
+  const Pick hit = pick(world, lens, lens.project({0.2, 1.1, 0.5}).value()).value();
+  EXPECT_EQ(hit.part, Pick::Part::body);
+  EXPECT_EQ(hit.grip.body, 1U);
+  EXPECT_LT(distance(hit.grip.point, Vec3(-0.5, 0.1, 0.2)), 1e-9);
+  EXPECT_FALSE(pick(world, lens, {5, 5}));
+}
+
+TEST(Bodies, AHangingOneShowsItsWeightAndItsJointsEqualPull) {
+  Comparison scene(scene_of(hanging_ball));
+  run(scene, 20);
+  const DrawList list =
+      pane_of(scene, {.annotations = {.selected = {.object = 0, .body = 0}}}).list;
+  std::vector<std::string> labels(list.labels.size());
+  std::ranges::transform(list.labels, labels.begin(), &Label::text);
+  EXPECT_THAT(labels, testing::UnorderedElementsAre("weight 19.6 N", "joint 19.6 N"));
+  const auto rise = [&](std::size_t i) {
+    return list.top_arrows.at(i).to.y - list.top_arrows.at(i).from.y;
+  };
+  EXPECT_NEAR(rise(0), -rise(1), 0.01);
+}
+
+TEST(Bodies, ABrokenJointIsNotDrawnAndTheFallingBodyLeavesATrail) {
+  Comparison scene(scene_of(hanging_ball, "", R"("view": {"trails": 2})"));
+  start_view_trails(scene);
+  EXPECT_EQ(pane_of(scene).list.lines.size(), 1U);
+  scene.apply(Change{"hook.break_force", 1});
+  run(scene, 30);
+  const DrawList list = pane_of(scene).list;
+  EXPECT_TRUE(list.lines.empty() && list.points.empty());
+  ASSERT_FALSE(list.wires.empty());
+  EXPECT_EQ(list.wires.back().to, list.instances.at(0).copies.at(0).transform[3]);
+}
+
+TEST(Framing, FollowsWhatMovesAndNotAWideFloor) {
+  const World world = build_world(scene_of(R"({"type": "terrain", "size": 400, "height": 0},
+      {"type": "body", "shape": "box", "size": [200, 1, 200], "position": [0, 0.5, 0], "fixed": true},
+      {"type": "body", "shape": "box", "size": [1, 1, 1], "position": [7, 4, 0]})"));
+  const Bounds box = likely_bounds(world);
+  EXPECT_LT(distance(box.low, Vec3(6.5, 1, -0.5)), 1e-9);  // where it will land
+  EXPECT_LT(distance(box.high, Vec3(7.5, 4.5, 0.5)), 1e-9);
+  EXPECT_FALSE(is_planar(world));
+  EXPECT_TRUE(is_planar(build_world(scene_of(hanging_ball))));
+}
+
+TEST(Chase, StaysBehindACarWhicheverWayItFaces) {
+  const Comparison scene(
+      scene_of(R"({"type": "car", "name": "car", "position": [30, 0, 40], "rotation": [0, 90, 0]})",
+               "", R"("view": {"follow": "car"})"));
+  const Camera behind{.yaw = -90, .pitch = 0, .distance = 10};
+  const Vec3 eye = Lens(Composer().compose(scene, behind, {}).panes[0].camera, pane).eye();
+  EXPECT_NEAR(eye.x, 30, 1e-6);
+  EXPECT_NEAR(eye.z, 50, 1e-6);  // the car faces -z
+}
+
+TEST(Chase, OfAnObjectThatIsNotThereIsRefused) {
+  const auto names_it = testing::HasSubstr(R"(view.follow: there is no object named "bal")");
+  EXPECT_THAT(complaint([] { scene_of(hanging_ball, "", R"("view": {"follow": "bal"})"); }),
+              names_it);
+  Comparison scene(scene_of(hanging_ball));
+  EXPECT_THAT(complaint([&] { scene.apply(Change{"view.follow", "bal"}); }), names_it);
+}
+
+TEST(Terrain, TakesNoMoreTrianglesForBeingHuge) {
+  const Comparison scene(scene_of(R"({"type": "terrain", "size": 500, "cells": 1000})"));
+  EXPECT_THAT(pane_of(scene).list.land.indices.size() / 3,
+              testing::AllOf(testing::Gt(1000), testing::Lt(30'000)));
+}
+
+}  // namespace
+}  // namespace taut::test
