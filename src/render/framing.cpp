@@ -169,7 +169,7 @@ Bounds occupied_bounds(const World& world) {
     const double together = distance(min(box.low, moving.low), max(box.high, moving.high));
     if (size == 0 || together < times * size) extent.add(box);
   };
-  if (world.settings.bounds) add_if_within(*world.settings.bounds, 20);
+  if (world.settings.bounds && topology.terrains.empty()) add_if_within(*world.settings.bounds, 20);
   for (Index i = 0; i < topology.bodies.size(); ++i) {
     if (topology.bodies[i].fixed) add_if_within(body_bounds(world, i), 8);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "physics/queries.hpp"
 #include "render/framing.hpp"
 
 namespace taut {
@@ -10,6 +11,16 @@ namespace {
 
 std::optional<double> number_if_set(const Settings& view, std::string_view key) {
   return view.has(key) ? std::optional(view.number(key)) : std::nullopt;
+}
+
+// A followed object, with room to see what it meets; otherwise the whole scene.
+Bounds subject_bounds(const Settings& view, const World& world) {
+  const std::optional<Index> followed =
+      view.has("follow") ? find_object(*world.topology, view.text("follow")) : std::nullopt;
+  if (!followed) return likely_bounds(world);
+  const Bounds box = object_bounds(world, *followed);
+  const double room = std::max(0.25 * distance(box.low, box.high), 0.5);
+  return {box.low - room, box.high + room};
 }
 
 }  // namespace
@@ -44,7 +55,7 @@ Camera read_camera(const Settings& view, const World& world) {
   // Whoever names an angle wants to see the scene from it.
   camera.flat = projection == "flat" ||
                 (projection == "auto" && !given("yaw") && !given("pitch") && is_planar(world));
-  if (!view.has("target") || !view.has("distance")) camera.frame(likely_bounds(world));
+  if (!view.has("target") || !view.has("distance")) camera.frame(subject_bounds(view, world));
   if (view.has("target")) camera.target = view.vector("target");
   if (view.has("distance")) camera.distance = view.number("distance");
   if (view.has("distance") || given("aspect")) camera.aspect = view.number("aspect");
