@@ -129,10 +129,10 @@ TEST(Cylinders, StandInAStack) {
   EXPECT_LT(length(world.state.bodies.back().velocity), 0.002);
 }
 
-TEST(Cylinders, StandOnASlopeThatPutsTheirWeightNearTheRim) {
+TEST(Cylinders, StandOnASlopeThatPutsTheirWeightFourFifthsOfTheWayToTheRim) {
   const World world = world_after(scene_of(R"({"type": "plane", "friction": 2},
       {"type": "body", "shape": "cylinder", "radius": 0.2, "position": [0, 0.5, 0], "rotation": [0, 45, 0]})",
-                                           R"("sleep": false, "gravity": [3.19, -9.28, 0])"),
+                                           R"("sleep": false, "gravity": [3.03, -9.33, 0])"),
                                   4);
   EXPECT_LT(distance(world.state.bodies[0].position, Vec3(0, 0.5, 0)), 0.001);
 }

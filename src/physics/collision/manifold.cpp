@@ -57,7 +57,7 @@ Manifold collide_sphere(double radius, const Vec3& centre, const Shape& b, const
 }
 
 // Four points cannot fill a disc. So on a floor they follow even the slight lean that a load gives
-// a cylinder, which can then bear on any part of its rim.
+// a cylinder, which can then bear on the side that it leans to.
 constexpr double level_for_a_disc = 2e-6;
 
 double level_for(const Convex& a, const Convex& b) {
