@@ -49,7 +49,8 @@ Simplex span_of(const Corner& a, const Corner& b, const Corner& c) {
   const double area = length_squared(normal);
   const double u = dot(cross(ac, a.difference), normal) / area;
   const double v = dot(cross(a.difference, ab), normal) / area;
-  if (!(u > 0 && v > 0 && u + v < 1)) return nearer(span_of(a, b), span_of(a, c));
+  const bool inside = u > 0 && v > 0 && u + v < 1;  // false too if they are not numbers
+  if (!inside) return nearer(span_of(a, b), span_of(a, c));
   return {.corners = {a, b, c},
           .count = 3,
           .nearest = {normal * (dot(normal, a.difference) / area),
