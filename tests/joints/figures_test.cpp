@@ -93,11 +93,23 @@ TEST(Ragdoll, FallsWholeWithinItsLimitsAndComesToRest) {
                 : std::acos(dot(frames.axes_a[0], frames.axes_b * joint.cone_axis)) - joint.cone);
       }
     });
-    EXPECT_LT(widest, 0.01) << keys;
+    EXPECT_LT(widest, 0.003) << keys;
     EXPECT_LT(glm::degrees(past_limit), 5) << keys;
     EXPECT_LT(most_energy, start + 1) << keys;
     EXPECT_LT(top_speed(sandbox.world()), 0.02) << keys;
   }
+}
+
+TEST(Ragdoll, ThrownAtAThinWallStaysWholeAndOnItsSide) {
+  const Scene scene =
+      scene_of(R"({"type": "ragdoll", "velocity": [20, 0, 0], "rotation": [0, 30, 10]},
+      {"type": "body", "shape": "box", "size": [0.02, 9, 9], "position": [3, 0, 0], "fixed": true})");
+  world_after(scene, 0.5, [](const World& world) {
+    for (std::size_t i = 0; i < world.state.joints.size(); ++i) {
+      EXPECT_LT(world.state.bodies[world.topology->joints[i].a].position.x, 2.99);
+      EXPECT_LT(length(frames_of(world, i).gap), 0.005);
+    }
+  });
 }
 
 TEST(Ragdoll, MuscleHoldsThePoseAndMayBeLetGo) {

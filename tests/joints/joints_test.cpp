@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "joints/readings.hpp"
+#include "physics/rigid/joints/joint_frames.hpp"
 
 namespace taut::test {
 namespace {
@@ -92,6 +93,15 @@ TEST(Hinge, TorsionSpringHasItsTextbookPeriod) {
                          "spring": {"stiffness": 25, "rest": 400})"),
               6, [&](const World& world) { period.note(world, first(world).spin.y); });
   EXPECT_NEAR(period.mean(), 2 * pi / 5, 0.002);
+}
+
+TEST(Hinge, StaysWoundWhenItsBodyIsTuned) {
+  Sandbox sandbox(disc_on(R"("kind": "hinge", "axis": [0, 1, 0],
+                             "spring": {"stiffness": 100, "damping": 20, "rest": 720})"));
+  run_for(sandbox, 2);
+  set(sandbox, "disc.mass", 10);
+  run_for(sandbox, 0.1);
+  EXPECT_NEAR(first(sandbox.world()).spin.y, 0, 1e-3);
 }
 
 TEST(Hinge, FrictionHoldsWhatItCanAndNoMore) {
@@ -254,6 +264,12 @@ TEST(Joint, LoadedJointStaysStillWhenTheSubstepChanges) {
   set(sandbox, "world.substeps", 80);
   run_for(sandbox, 0.1);
   EXPECT_FALSE(sandbox.world().state.joints[0].broken);
+}
+
+TEST(Joint, AnglesAgreeWithTheLibrarysAllRoundTheCircle) {
+  for (double angle = -3.14; angle < pi; angle += 0.003) {
+    ASSERT_NEAR(angle_of(3 * std::sin(angle), 3 * std::cos(angle)), angle, 2e-11);
+  }
 }
 
 TEST(Joint, BadOnesAreRefusedWithTheCause) {
