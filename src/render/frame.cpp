@@ -14,13 +14,16 @@
 namespace taut {
 namespace {
 
-std::vector<Statistic> figures_of(const PaneStats& stats) {
+std::vector<Statistic> figures_of(const Pane& pane) {
+  const PaneStats stats = pane.stats();
   const double percent = 100 * stats.stretch;
   const bool brief = stats.step_seconds < 1e-4;
-  return {
+  std::vector<Statistic> figures{
       {format_quantity((brief ? 1e6 : 1e3) * stats.step_seconds, brief ? "µs" : "ms"), "per step"},
       {std::abs(percent) < 0.001 ? "< 0.001%" : format_quantity(percent, "%"), "stretch"},
       {format_quantity(stats.energy, "J"), "energy"}};
+  if (pane.world().topology->links.empty()) figures.erase(figures.begin() + 1);
+  return figures;
 }
 
 std::vector<EnergyBar> energy_of(const Pane& pane) {
@@ -37,7 +40,7 @@ void describe(const Comparison& comparison, std::size_t index, const View& view,
   const Pane& pane = comparison.pane(index);
   const bool several = comparison.size() > 1;
   frame.label = several ? comparison.label(index) : "";
-  frame.figures = several ? figures_of(pane.stats()) : std::vector<Statistic>{};
+  frame.figures = several ? figures_of(pane) : std::vector<Statistic>{};
   frame.energy = view.energy_bars ? energy_of(pane) : std::vector<EnergyBar>{};
   const std::optional<BlowUp>& blow_up = pane.blow_up();
   frame.note = blow_up ? blow_up->message() : "";

@@ -120,7 +120,7 @@ TEST(Period, IsAbsentFromWhatDoesNotRepeat) {
 }
 
 TEST(History, OfALongRunFitsItsBudgetAndStillSpansTheRun) {
-  constexpr std::size_t budget = 200'000;
+  constexpr std::size_t budget = 1100 * sizeof(History::Row);
   History history(budget);
   record_steps(history, 1, 50'000);
   EXPECT_LE(history.bytes(), budget);

@@ -34,6 +34,7 @@ class Desk {
 
   // Wishes that only the window can grant.
   bool wants_photo = false;
+  bool wants_first_group = false;  // of the selection's settings, scrolled into view
   bool wants_to_quit = false;
 
   [[nodiscard]] Tool& tool(ToolKind kind);

@@ -8,6 +8,7 @@
 #include "app/model/numbers.hpp"
 #include "io/errors.hpp"
 #include "physics/queries.hpp"
+#include "scene/objects/skeleton.hpp"
 
 namespace taut::app {
 namespace {
@@ -78,11 +79,18 @@ Readout read_particle(const World& world, Index index) {
 
 std::string body_title(const Topology& topology, Index index) {
   const Object& object = topology.objects[topology.bodies[index].object];
-  if (object.figure == Figure::ragdoll) return part_title(object, "bone", object.bodies, index);
   if (object.figure == Figure::plain) {
     return topology.bodies[index].fixed ? object.name + ", fixed" : object.name;
   }
   const auto place = std::ranges::find(object.bodies, index) - object.bodies.begin();
+  if (object.figure == Figure::ragdoll) {
+    const Bone& bone = skeleton().at(place);
+    // A bone goes by the key of its muscle. The pelvis hangs from nothing, and has none.
+    std::string name(bone.parent == no_index ? "pelvis"
+                                             : bone.muscle.substr(bone.muscle.find('.') + 1));
+    std::ranges::replace(name, '_', ' ');
+    return fmt::format("{}, {}", object.name, name);
+  }
   return fmt::format("{}, {}", object.name,
                      place == 0 ? "chassis" : (place <= 2 ? "front wheel" : "rear wheel"));
 }
@@ -90,15 +98,16 @@ std::string body_title(const Topology& topology, Index index) {
 Readout read_body(const World& world, Index index) {
   const Body& body = world.topology->bodies[index];
   const BodyState& state = world.state.bodies[index];
-  return {body_title(*world.topology, index),
-          {{"Mass", quantity_text(body.mass, "kg")},
-           {"Inertia", fmt::format("{}, {}, {} kg·m²", number_text(body.inertia.x, 2),
-                                   number_text(body.inertia.y, 2), number_text(body.inertia.z, 2))},
-           {"Position", vector_text(state.position, "m")},
-           {"Velocity", vector_text(state.velocity, "m/s")},
-           {"Spin", vector_text(state.spin, "rad/s")},
-           {"Speed", state.asleep && !body.fixed ? "asleep"
-                                                 : quantity_text(length(state.velocity), "m/s")}}};
+  return {
+      body_title(*world.topology, index),
+      {{"Mass", quantity_text(body.mass, "kg")},
+       {"Inertia", fmt::format("{} · {} · {} kg·m²", number_text(body.inertia.x, 3),
+                               number_text(body.inertia.y, 3), number_text(body.inertia.z, 3))},
+       {"Position", vector_text(state.position, "m")},
+       {"Velocity", vector_text(state.velocity, "m/s")},
+       {"Spin", vector_text(state.spin, "rad/s")},
+       {"Speed", state.asleep && !body.fixed ? "asleep"
+                                             : fmt::format("{:.3f} m/s", length(state.velocity))}}};
 }
 
 }  // namespace

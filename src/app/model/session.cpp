@@ -223,7 +223,7 @@ void Session::set_following(bool on) {
     camera = {.target = camera.target,
               .yaw = -90,
               .pitch = 14,
-              .distance = 2.6 * distance(box.low, box.high)};
+              .distance = 2.1 * distance(box.low, box.high)};
   }
   comparison.apply(Change{"view.follow", objects[*object].name});
   keep_camera();

@@ -100,9 +100,10 @@ void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
   }
   action_button(desk, ActionId::follow, {.label = "Chase"});
   ImGui::SameLine();
-  if (button({.label = "Tune", .help = "Show the car's suspension and motor."})) {
+  if (button({.label = "Tune", .help = "Show the car's suspension. Its motor is just above."})) {
     session.select({.object = car});
     desk.folds.controls = true;
+    desk.wants_first_group = true;
   }
   ImGui::End();
 }

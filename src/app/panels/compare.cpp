@@ -113,6 +113,10 @@ void draw_figure(const Comparison& comparison, std::size_t pane, double PaneStat
     tooltip(blow_up->message());
     return;
   }
+  if (to_text == percent_text && comparison.pane(pane).world().topology->links.empty()) {
+    text("no links", colors().muted);
+    return;
+  }
   const double value = comparison.pane(pane).stats().*figure;
   const ImVec2 low = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;

@@ -127,19 +127,20 @@ void ControlsPanel::draw_object(Desk& desk) {
   }
   const SceneObject object = *session.selected_object();  // a change replaces the scene
   draw_selected_part(desk);
-  if (section(object.name, true, "settings")) draw_own_settings(session, object, true);
+  if (section(object.name, true, "settings")) draw_own_settings(desk, object, true);
   const auto restarts = [](const Setting& setting) { return !setting.live && !setting.reserved; };
   if (std::ranges::any_of(object.type->settings, restarts)) {
     rule();
     if (section("Shape and start")) {
       footnote("Changing these starts the object afresh.");
-      draw_own_settings(session, object, false);
+      draw_own_settings(desk, object, false);
     }
   }
 }
 
 // Plain keys come first. Dotted ones follow, under a heading for each group.
-void ControlsPanel::draw_own_settings(Session& session, const SceneObject& object, bool live) {
+void ControlsPanel::draw_own_settings(Desk& desk, const SceneObject& object, bool live) {
+  Session& session = desk.session;
   const auto path_of = [&](const Setting& setting) {
     return fmt::format("{}.{}", object.name, setting.key);
   };
@@ -147,6 +148,7 @@ void ControlsPanel::draw_own_settings(Session& session, const SceneObject& objec
   for (const SettingGroup& group : group_settings(object.settings, live)) {
     if (!group.name.empty()) {
       rule();
+      if (std::exchange(desk.wants_first_group, false)) ImGui::SetScrollHereY(0);
       constexpr std::size_t most_unfolded = 8;
       if (!section(key_label(group.name), group.settings.size() <= most_unfolded)) continue;
     }
@@ -197,12 +199,14 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   draw_main_sliders(desk.session);
   rule();
   draw_tabs(desk.session);
+  if (desk.wants_first_group) tab_ = Tab::object;
   main_height_ = ImGui::GetCursorPosY();
   if (apart) {
     ImGui::EndChild();
     begin_scroller(tab_labels.at(static_cast<std::size_t>(tab_)), 0);
   }
   if (tab_ == Tab::object) draw_object(desk);
+  desk.wants_first_group = false;
   if (tab_ == Tab::world) draw_world(desk);
   if (tab_ == Tab::view) draw_view(desk);
   if (tab_ == Tab::measures) measures_.draw(desk);

@@ -5,6 +5,16 @@
 #include "app/widgets/text.hpp"
 
 namespace taut::app {
+namespace {
+
+// The parts of the angular momentum stand under the whole, since their names would not fit.
+std::string short_label(const Measure& measure) {
+  const std::string_view label = measure.label;
+  const bool part = measure.key.starts_with("angular_momentum_");
+  return part ? "   " + std::string(label.substr(label.find("about"))) : std::string(label);
+}
+
+}  // namespace
 
 void draw_readout_rows(const Readout& readout, float width) {
   const FontScope small(look().small);
@@ -61,7 +71,7 @@ void MeasureList::draw(Desk& desk) {
     const Measure& measure = measure_of(id.quantity);
     const std::string reading = measure_text(topology, id, session.shown().readings()[id]);
     const bool plotted = is_plotted(session, id);
-    const bool clicked = list_row({key_label(measure.label), plotted, reading});
+    const bool clicked = list_row({short_label(measure), plotted, reading});
     tooltip(measure.help, plotted ? "Click to stop plotting it." : "Click to plot it.");
     if (clicked && session.notices.attempt([&] { toggle_plot_of(session, id); }) && !plotted) {
       desk.show(DrawerTab::plots);

@@ -95,7 +95,7 @@ void StagePanel::show_hovered(Session& session) const {
       read_out(session.comparison.pane(pointer.pane).world(), focus_of(*picked));
   begin_tooltip();
   heading(fitted(readout.title, px(220)));
-  draw_readout_rows(readout, px(picked->part == Pick::Part::link ? 170 : 220));
+  draw_readout_rows(readout, px(picked->part == Pick::Part::link ? 170 : 240));
   end_tooltip();
 }
 

@@ -46,7 +46,7 @@ double squared_distance_to_nearest(const World& world, const Vec3& point) {
 
 void BlastTool::press(Session& session, const Pointer& pointer) {
   const Lens lens = pointer.lens(session);
-  const double radius = 0.1 * lens.camera().distance;
+  const double radius = 0.13 * lens.camera().distance;
   const double speed_at_radius = 2 * std::sqrt(lens.camera().distance);
   // From below and in front, so that things fly up and away, and not into the floor or the camera.
   const Vec3 front = lens.camera().flat ? Vec3(0) : Vec3(-lens.forward().x, 0, -lens.forward().z);
