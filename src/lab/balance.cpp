@@ -12,6 +12,7 @@
 #include "lab/comparison_table.hpp"
 #include "lab/substep_search.hpp"
 #include "physics/queries.hpp"
+#include "physics/rigid/body_motion.hpp"
 
 namespace taut {
 
@@ -32,6 +33,9 @@ class Trial {
  public:
   Trial(World world, int substeps) : world_(std::move(world)), start_(world_.state.clock.time()) {
     world_.settings.substeps = substeps;
+    // A sleeping body costs nothing, whatever the substeps.
+    world_.settings.sleep = false;
+    std::ranges::for_each(world_.state.bodies, wake);
   }
 
   void step() {

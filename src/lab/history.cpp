@@ -7,6 +7,8 @@ namespace taut {
 namespace {
 constexpr std::size_t max_favoured = 6;
 constexpr std::size_t least_capacity = 8;  // with fewer rows a track is of no use, and keeps none
+// Past this many objects, recording them all would cost as much as simulating them.
+constexpr std::size_t most_recorded = 2000;
 }  // namespace
 
 void History::Track::add(const Row& row) {
@@ -34,7 +36,8 @@ void History::share_budget() {
   const std::size_t tracks = objects_.size() + 1;
   const bool few = objects_.size() <= 2 * max_favoured;
   const std::size_t large = few ? all_rows / tracks : all_rows / 2 / (max_favoured + 1);
-  const std::size_t small = few ? large : all_rows / 2 / tracks;
+  const std::size_t small =
+      few ? large : (objects_.size() > most_recorded ? 0 : all_rows / 2 / tracks);
 
   const auto give = [](Track& track, std::size_t capacity) {
     track.capacity = capacity < least_capacity ? 0 : capacity;

@@ -76,6 +76,16 @@ TEST(BodyMeasures, AJointsSpringCarriesTheWeightAndHoldsItsEnergy) {
   EXPECT_EQ(measure(world, "world.elastic"), measure(world, "j.elastic"));
 }
 
+TEST(BodyMeasures, ATieCarriesWhatHangsFromIt) {
+  const World world = world_after(scene_of(R"(
+      {"type": "rope", "from": [0, 2, 0], "to": [0, 0.5, 0], "particles": 5, "pins": [0]},
+      {"type": "body", "name": "b", "shape": "sphere", "radius": 0.5, "mass": 80},
+      {"type": "tie", "object": "rope", "particle": -1, "to": "b"})",
+                                           R"("damping": 5)"),
+                                  2);
+  EXPECT_NEAR(measure(world, "tie.force"), 80 * g, 1);
+}
+
 TEST(BodyMeasures, OfManyObjectsAddUpAndKeepTheDefaultCsvNarrow) {
   const World world = build_world(scene_of(row_of_balls(600)));
   EXPECT_DOUBLE_EQ(measure(world, "world.momentum_x"), 1200);

@@ -132,7 +132,7 @@ TEST(History, OfALongRunFitsItsBudgetAndStillSpansTheRun) {
 }
 
 TEST(History, OfAThousandObjectsKeepsTheFavouredOnesWhole) {
-  constexpr std::size_t budget = 4 << 20;
+  constexpr std::size_t budget = 22'000 * sizeof(History::Row);
   History history(budget);
   history.favour(500);
   record_steps(history, 1000, 200);
@@ -140,6 +140,14 @@ TEST(History, OfAThousandObjectsKeepsTheFavouredOnesWhole) {
   EXPECT_EQ(history.rows(500).size(), 201);
   EXPECT_EQ(history.rows(whole_world).size(), 201);
   EXPECT_EQ(history.rows(7).back().step, 200);
+}
+
+TEST(History, OfTenThousandObjectsKeepsOnlyTheFavouredOnes) {
+  History history(std::size_t{128} << 20);
+  history.favour(500);
+  record_steps(history, 10'000, 20);
+  EXPECT_EQ(history.rows(500).size(), 21);
+  EXPECT_TRUE(history.rows(7).empty());
 }
 
 TEST(Trails, KeepOnlyTheLatestPoints) {

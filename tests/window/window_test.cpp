@@ -104,7 +104,7 @@ TEST(Window, TheArrowKeysDriveTheCarSteerItAndBackItUp) {
   window.hold_key("Down");
   window.wait_until("it reverses", [&] { return speed() < -1; });
   window.release_key("Down");
-  EXPECT_TRUE(window.shows("speed"));
+  EXPECT_TRUE(window.shows("road speed"));
   EXPECT_EQ(window.fact("notice").text(), "");
 }
 

@@ -92,7 +92,7 @@ void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
   const long speed = std::lround(3.6 * road_speed(session.shown().world(), car));
   ImGui::AlignTextToFramePadding();
   heading(fmt::format("{} km/h", speed));
-  landmark("speed");
+  landmark("road speed");
   ImGui::SameLine(px(96));
   if (!session.driving.has_driven() && stage.width > px(560)) {
     text("Drive with the arrow keys", colors().accent);
