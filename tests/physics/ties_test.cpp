@@ -122,6 +122,15 @@ TEST(Ties, TwoRopesTiedEndToEndCarryALoadAsOne) {
   }
 }
 
+TEST(Ties, HandLiftsACrateByItsRope) {
+  Sandbox sandbox(
+      scene_of(crate("[0, -2.25, 0]") + line("a", "[0, 0, 0]", "[0, -2, 0]"), R"("damping": 2)"));
+  sandbox.apply(Grab{});
+  sandbox.apply(Drag{.target = {0, 1, 0}});
+  run_for(sandbox, 3);
+  EXPECT_NEAR(sandbox.world().state.bodies[0].position.y, -1.25, 0.05);
+}
+
 TEST(Ties, SavedSwingContinuesBitForBit) {
   Sandbox whole(scene_of(crate("[2.25, 0, 0]") + line("a", "[0, 0, 0]", "[2, 0.1, 0.1]")));
   run_for(whole, 0.5);

@@ -1,7 +1,8 @@
 #include "physics/particles/chain_finder.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "physics/disjoint_sets.hpp"
 
 namespace taut {
 namespace {
@@ -100,22 +101,14 @@ class Planner {
   // Makes a chain of each connected group, and returns the strands of those that cannot be one.
   std::vector<Index> make_chains(std::vector<Index> strands) {
     if (strands.empty()) return {};
-    std::vector<Index> parent(strands_.knots());
-    std::iota(parent.begin(), parent.end(), 0);
-    const auto root = [&](Index knot) {
-      while (parent[knot] != knot) {
-        parent[knot] = parent[parent[knot]];
-        knot = parent[knot];
-      }
-      return knot;
-    };
+    DisjointSets groups(strands_.knots());
     for (const Index strand : strands) {
       const auto [a, b] = strands_.ends(strand);
-      if (both_move(strand)) parent[root(b)] = root(a);
+      if (both_move(strand)) groups.join(a, b);
     }
     const auto group_of = [&](Index strand) {
       const auto [a, b] = strands_.ends(strand);
-      return root(strands_.moves(a) ? a : b);
+      return groups.find(strands_.moves(a) ? a : b);
     };
     std::ranges::stable_sort(strands, {}, group_of);
 

@@ -1,5 +1,7 @@
 #include "physics/particles/hand.hpp"
 
+#include "physics/disjoint_sets.hpp"
+
 namespace taut {
 namespace {
 
@@ -8,6 +10,24 @@ constexpr double longest_reach = 2;  // m; a target further off pulls no harder
 
 bool on_particles(const std::optional<Hand>& hand) {
   return hand && hand->grip.body == no_index;
+}
+
+// Of an object and all that is tied to it, however indirectly.
+double mass_with_ties(const Topology& topology, Index object) {
+  DisjointSets tied(topology.objects.size());
+  for (const Tie& tie : topology.ties) {
+    tied.join(topology.particles[tie.particle].object,
+              tie.body == no_index ? topology.particles[tie.other_particle].object
+                                   : topology.bodies[tie.body].object);
+  }
+  double mass = 0;
+  for (const Particle& particle : topology.particles) {
+    if (tied.find(particle.object) == tied.find(object)) mass += particle.mass;
+  }
+  for (const Body& body : topology.bodies) {
+    if (!body.fixed && tied.find(body.object) == tied.find(object)) mass += body.mass;
+  }
+  return mass;
 }
 
 }  // namespace
@@ -39,10 +59,7 @@ void weigh_down_grip(const Topology& topology, const Grip& grip, double h,
   for (int i = 0; grip.body == no_index && i < 3; ++i) {
     const Index held = grip.particles[i];
     if (grip.weights[i] <= 0 || inverse_mass[held] == 0) continue;
-    double object_mass = 0;
-    for (const Index particle : topology.objects[topology.particles[held].object].particles) {
-      object_mass += topology.particles[particle].mass;
-    }
+    const double object_mass = mass_with_ties(topology, topology.particles[held].object);
     const double added = grip.weights[i] * object_mass * hand_weight(h);
     inverse_mass[held] = 1 / (1 / inverse_mass[held] + added);
   }

@@ -29,13 +29,22 @@ void ForceSolver::tune(const Substep& substep) {
     }
     springs_.push_back(spring);
   }
+  tied_.clear();
+  for (const Tie& tie : topology.ties) {
+    tied_.emplace_back(tie.particle, Vec3(0));
+    if (tie.body == no_index) tied_.emplace_back(tie.other_particle, Vec3(0));
+  }
   result_.resize(topology.particles.size());
 }
 
 void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) {
   pull_by_hand(substep);
   hold_in_planes(substep);
+  // Euler and Runge-Kutta shift a particle so as to move it by something other than its final
+  // velocity. A tied one must move as what holds it does, or its springs would act on it twice.
+  for (auto& [particle, start] : tied_) start = substep.position[particle];
   integrate(substep, around.gas);
+  for (const auto& [particle, start] : tied_) substep.position[particle] = start;
   relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);
   around.walls.solve(substep);

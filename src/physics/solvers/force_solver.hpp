@@ -25,7 +25,8 @@ class ForceSolver : public ParticleSolver {
                                       std::span<const Vec3> velocity, double weight = 1);
 
  private:
-  std::vector<LinkMaterial> springs_;  // for each link
+  std::vector<LinkMaterial> springs_;         // for each link
+  std::vector<std::pair<Index, Vec3>> tied_;  // each tied particle, and where it starts a substep
   std::vector<Vec3> result_;
 };
 
