@@ -8,20 +8,13 @@
 #include <deque>
 #include <utility>
 
+#include "bench/bullet_parts.hpp"
 #include "bench/engine.hpp"
 #include "physics/queries.hpp"
 
 namespace taut::bench {
 
 namespace {
-
-btVector3 to_bullet(const Vec3& v) {
-  return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)};
-}
-
-Vec3 from_bullet(const btVector3& v) {
-  return {v.x(), v.y(), v.z()};
-}
 
 // No two links of a colour share a particle. Bullet is both faster and more stable in this order
 // than in a grid's own.
@@ -41,20 +34,6 @@ std::vector<Link> in_colour_order(const Topology& topology) {
   return links;
 }
 
-// Bullet's soft bodies collide only with convex shapes, so a plane becomes a thick slab.
-struct Slab {
-  static constexpr btScalar half_depth = 1;
-  btBoxShape shape{btVector3(50, half_depth, 50)};
-  btRigidBody body{0, nullptr, &shape};
-
-  explicit Slab(const Plane& plane) {
-    const btVector3 normal = to_bullet(plane.normal);
-    body.setWorldTransform(btTransform(shortestArcQuat({0, 1, 0}, normal),
-                                       to_bullet(plane.point) - half_depth * normal));
-    body.setFriction(1);  // it multiplies the soft body's
-  }
-};
-
 // The whole world is one soft body with rigid links, no damping and no sleep.
 class BulletEngine : public Engine {
  public:
@@ -69,7 +48,8 @@ class BulletEngine : public Engine {
     body_->setActivationState(DISABLE_DEACTIVATION);
     dynamics_.addSoftBody(body_.get());
     for (const Plane& plane : world_.topology->planes) {
-      dynamics_.addRigidBody(&slabs_.emplace_back(plane).body);
+      // The slab's friction multiplies the soft body's.
+      dynamics_.addRigidBody(&slabs_.emplace_back(plane, 1).body);
     }
   }
 

@@ -48,19 +48,25 @@ Outcome run(const Workload& workload, MakeEngine make, Effort effort) {
     engine->step();
     seconds += thread_seconds() - start;
     const World& world = engine->world();
-    if (find_blown_up_particle(world.state)) return {effort, seconds / step, {false, "blew up"}};
-    readings.push_back(take_readings(world).world);
+    if (find_blown_up_particle(world.state) || find_blown_up_body(world.state)) {
+      return {effort, seconds / step, {false, "blew up"}};
+    }
+    if (workload.judge != nullptr) readings.push_back(take_readings(world).world);
   }
-  return {effort, seconds / workload.steps, workload.judge(readings)};
+  return {effort, seconds / workload.steps,
+          workload.judge != nullptr ? workload.judge(readings)
+                                    : workload.judge_bodies(engine->world())};
 }
 
-std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make) {
+std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make,
+                                     const Search& search) {
   std::optional<Outcome> best;
-  for (int iterations = 1; iterations <= most_iterations; iterations *= 2) {
+  for (int iterations = search.first.iterations; iterations <= search.most.iterations;
+       iterations *= 2) {
     // With more iterations, only fewer substeps could be quicker.
-    const int most = best ? best->effort.substeps - 1 : most_substeps;
-    const std::optional<Outcome> found =
-        find_fewest_substeps(workload, make, iterations, best ? (3 * most + 3) / 4 : 8, most);
+    const int most = best ? best->effort.substeps - 1 : search.most.substeps;
+    const std::optional<Outcome> found = find_fewest_substeps(
+        workload, make, iterations, best ? (3 * most + 3) / 4 : search.first.substeps, most);
     if (best && (!found || found->step_seconds >= best->step_seconds)) break;
     if (found) best = found;
   }

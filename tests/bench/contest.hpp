@@ -7,8 +7,11 @@
 
 namespace taut::bench {
 
-inline constexpr int most_substeps = 128;
-inline constexpr int most_iterations = 4;
+// The efforts to try: any number of substeps, and iterations that double.
+struct Search {
+  Effort first{8, 1};
+  Effort most{128, 4};
+};
 
 struct Outcome {
   Effort effort;
@@ -19,6 +22,7 @@ struct Outcome {
 Outcome run(const Workload& workload, MakeEngine make, Effort effort);
 
 // The quickest effort that meets the workload's bound, if any within the limits does.
-std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make);
+std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make,
+                                     const Search& search);
 
 }  // namespace taut::bench

@@ -12,7 +12,7 @@ struct Effort {
   int iterations = 1;
 };
 
-// Steps the particles, links, gas and planes of a world. Both engines start from the same World and
+// Steps a world. Both engines start from the same World and
 // report through one, so they do the same work and are judged by the same measures.
 class Engine {
  public:
@@ -25,5 +25,6 @@ using MakeEngine = std::unique_ptr<Engine> (*)(const World& start, Effort effort
 
 std::unique_ptr<Engine> make_taut(const World& start, Effort effort);
 std::unique_ptr<Engine> make_bullet(const World& start, Effort effort);
+std::unique_ptr<Engine> make_bullet_bodies(const World& start, Effort effort);
 
 }  // namespace taut::bench

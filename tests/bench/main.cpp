@@ -34,8 +34,20 @@ struct Entrant {
   std::string_view name;
   MakeEngine make;
   Effort defaults;
+  Search search;
   Outcome outcome;
 };
+
+// Taut's bodies have no iterations. Bullet's have 10 unless told otherwise.
+std::array<Entrant, 2> entrants_for(const Workload& workload) {
+  const WorldSettings settings;
+  const Effort ours{settings.substeps, settings.iterations};
+  if (workload.judge_bodies == nullptr) {
+    return {{{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, ours}}};
+  }
+  return {{{"Bullet", make_bullet_bodies, {1, 10}, {.first = {1, 5}, .most = {8, 80}}},
+           {"Taut", make_taut, ours, {.first = {1, 1}, .most = {32, 1}}}}};
+}
 
 void print_row(const Workload& workload, const Entrant& entrant, const Outcome& outcome,
                std::string_view ratio, std::string_view remark) {
@@ -53,17 +65,15 @@ void print_rows(const Workload& workload, const Entrant& entrant, std::string_vi
   }
   print_row(workload, entrant, entrant.outcome, ratio,
             "; its defaults, as no setting meets the bound");
-  print_row(workload, entrant, run(workload, entrant.make, {most_substeps, most_iterations}), "",
+  print_row(workload, entrant, run(workload, entrant.make, entrant.search.most), "",
             "; the highest setting tried");
 }
 
 // The engines take turns, so that a slow spell of the machine falls on both; each keeps its best.
 void report(const Workload& workload) {
-  const WorldSettings ours;
-  std::array<Entrant, 2> entrants{
-      {{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, {ours.substeps, ours.iterations}}}};
+  std::array<Entrant, 2> entrants = entrants_for(workload);
   for (Entrant& entrant : entrants) {
-    const std::optional<Outcome> cheapest = find_cheapest(workload, entrant.make);
+    const std::optional<Outcome> cheapest = find_cheapest(workload, entrant.make, entrant.search);
     entrant.outcome = {cheapest ? cheapest->effort : entrant.defaults, infinity};
   }
   for (int round = 0; round < rounds; ++round) {
@@ -80,7 +90,8 @@ void report(const Workload& workload) {
 }
 
 int run_benchmarks(std::span<const std::string_view> chosen) {
-  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(), balloon()};
+  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(),
+                                  balloon(),    pyramid(),       pile()};
   std::vector<std::string_view> names{"memory"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {

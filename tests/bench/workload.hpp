@@ -21,12 +21,16 @@ struct Workload {
   int steps = 0;
   // Gets the world's readings at the start and after each step.
   Verdict (*judge)(std::span<const Reading> readings) = nullptr;
+  // Instead, for a workload of rigid bodies.
+  Verdict (*judge_bodies)(const World& end) = nullptr;
 };
 
 Workload cloth_edge();
 Workload cloth_corners();
 Workload rope();
 Workload balloon();
+Workload pyramid();
+Workload pile();
 
 Scene scene_of(std::string_view objects);
 
