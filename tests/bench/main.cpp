@@ -45,7 +45,7 @@ std::array<Entrant, 2> entrants_for(const Workload& workload) {
   if (workload.judge_bodies == nullptr) {
     return {{{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, ours}}};
   }
-  return {{{"Bullet", make_bullet_bodies, {1, 10}, {.first = {1, 5}, .most = {8, 80}}},
+  return {{{"Bullet", make_bullet_bodies, {1, 10}, {.first = {1, 5}, .most = {4, 40}}},
            {"Taut", make_taut, ours, {.first = {1, 1}, .most = {32, 1}}}}};
 }
 

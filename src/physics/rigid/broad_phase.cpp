@@ -69,7 +69,9 @@ std::span<const Pair> BroadPhase::find(const BodySubstep& substep, std::span<con
     for (const Index i : strays_) stray_flags_[i] = 1;
     for (const Pair& pair : finder_.find(boxes_, stray_flags_)) add_pair(topology, pair.a, pair.b);
   }
-  std::ranges::sort(pairs_);
+  // They come in long runs that are in order already, which suits a merge sort.
+  std::ranges::stable_sort(pairs_, {},
+                           [](Pair pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
   pairs_.erase(std::ranges::unique(pairs_).begin(), pairs_.end());
   return pairs_;
 }

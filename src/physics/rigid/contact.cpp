@@ -11,12 +11,12 @@ constexpr double overlapping = 1e-3;  // m; what is deeper than this is being ea
 
 }  // namespace
 
-inline Motion Contact::relative(const Motion& a, const Motion& b) const {
+[[gnu::always_inline]] inline Motion Contact::relative(const Motion& a, const Motion& b) const {
   return {.velocity = a.velocity + cross(a.spin, arm_a_) - b.velocity - cross(b.spin, arm_b_),
           .spin = a.spin - b.spin};
 }
 
-inline Motion Contact::relative(const BodySubstep& substep) const {
+[[gnu::always_inline]] inline Motion Contact::relative(const BodySubstep& substep) const {
   Motion motion{.velocity = substep.velocity_at(name_.a, arm_a_),
                 .spin = substep.bodies[name_.a].spin};
   if (name_.b_moves) {
@@ -27,7 +27,7 @@ inline Motion Contact::relative(const BodySubstep& substep) const {
 }
 
 // How fast each point's gap opens.
-inline Contact::Speeds Contact::speeds(const Motion& motion) const {
+[[gnu::always_inline]] inline Contact::Speeds Contact::speeds(const Motion& motion) const {
   const double middle = dot(motion.velocity, normal_);
   Speeds speeds{};
   for (Index i = 0; i < count_; ++i) speeds[i] = middle + dot(motion.spin, points_[i].lever);
@@ -35,8 +35,8 @@ inline Contact::Speeds Contact::speeds(const Motion& motion) const {
 }
 
 // On a at the middle, and the opposite on b.
-inline void Contact::apply(const BodySubstep& substep, const Vec3& impulse,
-                           const Vec3& torque) const {
+[[gnu::always_inline]] inline void Contact::apply(const BodySubstep& substep, const Vec3& impulse,
+                                                  const Vec3& torque) const {
   BodyState& a = substep.bodies[name_.a];
   const BodyYield& yield_a = substep.yields[name_.a];
   a.velocity += yield_a.inverse_mass * impulse;
@@ -59,15 +59,15 @@ void Contact::warm_start(const BodySubstep& substep) const {
 }
 
 void Contact::solve(const BodySubstep& substep, const ContactSoftness& softness) {
-  solve_pushes(substep, softness, infinity);
   solve_friction(substep);
+  solve_pushes(substep, softness, infinity);
 }
 
 void Contact::relax(const BodySubstep& substep, std::span<const Motion> moved) {
   const Speeds opened = speeds(relative(moved[name_.a], name_.b_moves ? moved[name_.b] : Motion{}));
   for (Index i = 0; i < count_; ++i) points_[i].gap += substep.h * opened[i];
-  solve_pushes(substep, {}, impact_speed_);
   solve_friction(substep);
+  solve_pushes(substep, {}, impact_speed_);
 }
 
 // Sweeps the points there and back among themselves, which favours none and is cheap: the bodies
@@ -165,7 +165,7 @@ bool Contact::resolve_impact(const BodySubstep& substep) const {
     point.push = 0;
     if (bounces) point.gap -= std::max(first_gap, 0.0);
   }
-  const int rounds = count_ == 1 ? 2 : 6;
+  const int rounds = count_ == 1 ? 3 : 6;
   for (int round = 0; round < rounds; ++round) blow.solve(substep, {});
   if (!bounces) return false;
 

@@ -141,7 +141,10 @@ void ContactFinder::remember(const BodySubstep& substep, std::vector<ContactMemo
 }
 
 void ContactFinder::add_watches(std::span<const Pair> pairs) {
-  if (pairs.empty()) return;
+  const auto known = [&](Pair pair) {
+    return std::ranges::binary_search(watches_, pair, {}, &Watch::pair);
+  };
+  if (std::ranges::all_of(pairs, known)) return;
   merged_.clear();
   auto old = watches_.begin();
   for (const Pair& pair : pairs) {

@@ -27,7 +27,8 @@ double impact_speed(const BodySubstep& substep, const Surface& surface) {
 
 ContactSoftness ContactSoftness::for_substep(double h) {
   constexpr double damping_ratio = 10;
-  const double frequency = 2 * std::numbers::pi * std::min(120.0, 0.25 / h);
+  // With fewer than about 6 substeps to a period, a tall stack shivers.
+  const double frequency = 2 * std::numbers::pi * std::min(120.0, 0.125 / h);
   const double damping = 2 * damping_ratio + h * frequency;
   return {.rate = frequency / damping, .give = 1 / (1 + h * frequency * damping)};
 }

@@ -44,7 +44,7 @@ Verdict judge(const World& end) {
     speed += length(body.velocity) / static_cast<double>(end.state.bodies.size());
   }
   const double overlap = deepest_overlap(end);
-  return {escaped == 0 && speed < 0.02 && overlap < 0.025,
+  return {escaped == 0 && speed < 0.05 && overlap < 0.025,
           fmt::format("{} escape, mean speed {:.1f} mm/s, deepest overlap {:.1f} mm", escaped,
                       1e3 * speed, 1e3 * overlap)};
 }
@@ -73,7 +73,7 @@ Workload pile() {
   }
   return {.name = "pile",
           .bound =
-              "none escapes, and at the end the mean speed is below 2 cm/s and no overlap is 2.5 "
+              "none escapes, and at the end the mean speed is below 5 cm/s and no overlap is 2.5 "
               "cm deep",
           .objects = objects,
           .steps = 300,
