@@ -30,6 +30,24 @@ void mix(std::uint64_t& hash, const Numbers& numbers) {
   }
 }
 
+void mix(std::uint64_t& hash, const Surface& surface) {
+  mix(hash, Vec3(surface.friction, surface.restitution, 0));
+}
+
+void mix(std::uint64_t& hash, const Pose& pose) {
+  mix(hash, pose.position);
+  mix(hash, pose.orientation);
+}
+
+void mix(std::uint64_t& hash, const Joint& joint) {
+  mix(hash, joint.frame_a);
+  mix(hash, joint.frame_b);
+  mix(hash, Vec3(joint.a, joint.b, static_cast<int>(joint.kind)));
+  mix(hash, Vec3(joint.limits.low, joint.limits.high, joint.cone));
+  mix(hash, Vec3(joint.spring.stiffness, joint.spring.rest, joint.motor.effort));
+  mix(hash, Vec3(joint.steering, joint.friction, joint.break_force));
+}
+
 }  // namespace
 
 std::optional<Index> find_object(const Topology& topology, std::string_view name) {
@@ -95,6 +113,30 @@ std::optional<Index> find_blown_up_body(const State& state) {
       return i;
   }
   return std::nullopt;
+}
+
+std::uint32_t hash_rigid_setup(const World& world) {
+  const Topology& topology = *world.topology;
+  const Bounds bounds = world.settings.bounds.value_or(Bounds{});
+  std::uint64_t hash = 0;
+  for (const Vec3& vector : {world.settings.gravity, bounds.low, bounds.high}) mix(hash, vector);
+  mix(hash, world.settings.bounds_surface);
+  for (const Plane& plane : topology.planes) {
+    mix(hash, plane.point);
+    mix(hash, plane.normal);
+    mix(hash, plane.surface);
+  }
+  for (const Terrain& terrain : topology.terrains) {
+    mix(hash, Vec3(terrain.size, terrain.cells, terrain.heights->front()));
+    mix(hash, terrain.surface);
+  }
+  for (const Body& body : topology.bodies) {
+    mix(hash, Vec3(body.mass, body.fixed ? 1 : 0, static_cast<int>(body.shape.kind)));
+    mix(hash, body.inertia);  // stands for its size
+    mix(hash, body.surface);
+  }
+  for (const Joint& joint : topology.joints) mix(hash, joint);
+  return static_cast<std::uint32_t>(hash);
 }
 
 std::uint64_t hash_motion(const State& state) {

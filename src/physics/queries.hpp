@@ -43,4 +43,7 @@ std::optional<Index> find_blown_up_body(const State& state);
 // A digest of the bits of all positions, orientations, velocities and spins.
 std::uint64_t hash_motion(const State& state);
 
+// A digest of all but their motion that decides whether bodies stay at rest.
+std::uint32_t hash_rigid_setup(const World& world);
+
 }  // namespace taut

@@ -128,13 +128,11 @@ void fit_saved_bodies(World& world) {
   const std::size_t things =
       bodies + topology.planes.size() + (world.settings.bounds ? 6 : 0) + topology.terrains.size();
   const auto gone = [&](const ContactMemory& each) { return each.a >= bodies || each.b >= things; };
-  bool edited = std::erase_if(state.contacts, gone) > 0;
+  std::erase_if(state.contacts, gone);
   if (state.joints.size() != topology.joints.size()) {
     state.joints.assign(topology.joints.size(), {});
-    edited = true;
   }
   if (state.ties.size() != topology.ties.size()) state.ties.assign(topology.ties.size(), {});
-  if (edited) std::ranges::for_each(state.bodies, wake);
   stop_fixed_bodies(world);
 }
 

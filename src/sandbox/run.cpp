@@ -57,10 +57,10 @@ bool same_rigid_links(const Topology& old, const Topology& changed, Index object
 }
 
 // Balloons are checked against the air that filled them, whatever it has become since.
-World rebuild(Scene scene, double filling_pressure) {
+World rebuild(Scene scene, double filling_pressure, std::span<const Terrain> kept = {}) {
   const WorldSettings settings = build_world_settings(scene.world);
   scene.world.set("air_pressure", filling_pressure);
-  World world = build_world(scene);
+  World world = build_world(scene, kept);
   world.settings = settings;
   return world;
 }
@@ -82,13 +82,18 @@ Run::Run(Scene scene) {
     for (const Change& change : event_changes_) scene_ = with_change(*scene_, change);
     world_ = rebuild(*scene_, progress->state.filling_pressure);
     restore_motion(progress->state, world_);
+    if (progress->setup != hash_rigid_setup(world_))
+      std::ranges::for_each(world_.state.bodies, wake);
   } catch (const Fault& fault) {
     throw fault.in_file(authored_->source);
   }
 }
 
 Progress Run::progress() const {
-  return {.state = world_.state, .events_fired = events_fired_, .event_changes = event_changes_};
+  return {.state = world_.state,
+          .events_fired = events_fired_,
+          .event_changes = event_changes_,
+          .setup = hash_rigid_setup(world_)};
 }
 
 void Run::apply(const Command& command) {
@@ -187,11 +192,14 @@ void Run::take_effect(const Change& change) {
     std::ranges::for_each(world_.state.bodies, wake);
   } else if (!change.path.starts_with("view.")) {
     const bool live = setting_at(*changed, change.path).live;
-    World rebuilt = rebuild(*changed, world_.state.filling_pressure);
+    const auto untouched = [&](Index i) {
+      return scene_->objects[i].settings.given() == changed->objects[i].settings.given();
+    };
+    std::vector<Terrain> kept = world_.topology->terrains;
+    std::erase_if(kept, [&](const Terrain& terrain) { return !untouched(terrain.object); });
+    World rebuilt = rebuild(*changed, world_.state.filling_pressure, kept);
     carry_motion(world_, rebuilt, [&](Index i) {
-      if (scene_->objects[i].settings.given() == changed->objects[i].settings.given()) {
-        return Fate::untouched;
-      }
+      if (untouched(i)) return Fate::untouched;
       return live ? Fate::tuned : Fate::starts_afresh;
     });
     ease_rigid_links(rebuilt, [&](Index i) {

@@ -27,7 +27,8 @@ std::size_t checked_count(const Scene& scene, Counter counter, int limit, std::s
   return static_cast<std::size_t>(count);
 }
 
-void build_objects(const Scene& scene, Topology& topology, State& state) {
+void build_objects(const Scene& scene, std::span<const Terrain> kept, Topology& topology,
+                   State& state) {
   ObjectsByName names(scene.objects.size());
   topology.objects.reserve(scene.objects.size());
   for (const SceneObject& object : scene.objects) {
@@ -39,6 +40,12 @@ void build_objects(const Scene& scene, Topology& topology, State& state) {
       const SceneObject& object = scene.objects[i];
       if (object.type->connects != connects) continue;
       ObjectBuilder builder(topology, state, names, i);
+      if (const auto terrain = std::ranges::find(kept, i, &Terrain::object);
+          terrain != kept.end()) {
+        builder.object().surface = terrain->surface;
+        builder.add_terrain(*terrain);
+        continue;
+      }
       try {
         object.type->build(object.settings, builder);
       } catch (const Fault& fault) {
@@ -50,7 +57,7 @@ void build_objects(const Scene& scene, Topology& topology, State& state) {
 
 }  // namespace
 
-World build_world(const Scene& scene) {
+World build_world(const Scene& scene, std::span<const Terrain> kept) {
   World world{.settings = build_world_settings(scene.world)};
   world.state.filling_pressure = world.settings.air_pressure;
 
@@ -63,7 +70,7 @@ World build_world(const Scene& scene) {
   topology->particles.reserve(particles);
   world.state.position.reserve(particles);
   world.state.velocity.reserve(particles);
-  build_objects(scene, *topology, world.state);
+  build_objects(scene, kept, *topology, world.state);
   world.state.tension.assign(topology->links.size(), 0);
   world.topology = std::move(topology);
   return world;

@@ -60,7 +60,7 @@ Value write_clock(const Clock& clock) {
 Progress read_progress(const Value& value) {
   const Value saved = checked_map(
       value, {"clock", "events_fired", "event_changes", "filling_pressure", "position", "velocity",
-              "tension", "chain_tension", "bodies", "joints", "ties", "contacts"});
+              "tension", "chain_tension", "bodies", "joints", "ties", "contacts", "setup"});
   Progress progress{
       .state = {.clock = read_member(saved, "clock", read_clock),
                 .position = read_member(saved, "position", read_vectors),
@@ -70,6 +70,9 @@ Progress read_progress(const Value& value) {
                 .filling_pressure = read_member(saved, "filling_pressure", read_real)},
       .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
       .event_changes = read_member(saved, "event_changes", read_changes)};
+  if (!saved.member("setup").is_null()) {
+    progress.setup = static_cast<std::uint32_t>(read_member(saved, "setup", read_count));
+  }
   read_rigid_state(saved, progress.state);
   return progress;
 }
@@ -86,6 +89,7 @@ Value write_progress(const Progress& progress) {
       {"velocity", write_vectors(state.velocity)},
       {"tension", Value::List(state.tension.begin(), state.tension.end())},
       {"chain_tension", Value::List(state.chain_tension.begin(), state.chain_tension.end())}};
+  if (!state.bodies.empty()) saved.emplace_back("setup", static_cast<double>(progress.setup));
   write_rigid_state(state, saved);
   return saved;
 }

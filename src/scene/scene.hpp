@@ -72,6 +72,8 @@ struct Progress {
   State state;
   std::size_t events_fired = 0;
   std::vector<Change> event_changes;  // those that events made and that still hold
+  // A digest of what the bodies lay in. If the scene has been edited since, the sleepers wake.
+  std::uint32_t setup = 0;
 };
 
 // What the user wrote.

@@ -24,7 +24,8 @@ inline std::string body(std::string_view shape, const Vec3& at, std::string_view
 }
 
 inline std::string box(const Vec3& size, const Vec3& at, std::string_view more = "") {
-  return body(fmt::format(R"("shape": "box", "size": [{}, {}, {}])", size.x, size.y, size.z), at, more);
+  return body(fmt::format(R"("shape": "box", "size": [{}, {}, {}])", size.x, size.y, size.z), at,
+              more);
 }
 
 inline std::string cube(const Vec3& at, std::string_view more = "") {
@@ -46,8 +47,9 @@ inline std::string column(int boxes) {
 // Gravity tilted so that level ground is a slope, falling toward `heading` degrees from +x.
 inline std::string slope(double degrees, double heading = 0) {
   const double along = g * std::sin(glm::radians(degrees));
-  return fmt::format(R"("sleep": false, "gravity": [{}, {}, {}])", along * std::cos(glm::radians(heading)),
-                     -g * std::cos(glm::radians(degrees)), along * std::sin(glm::radians(heading)));
+  return fmt::format(R"("sleep": false, "gravity": [{}, {}, {}])",
+                     along * std::cos(glm::radians(heading)), -g * std::cos(glm::radians(degrees)),
+                     along * std::sin(glm::radians(heading)));
 }
 
 inline double body_energy(const World& world) {
@@ -56,7 +58,8 @@ inline double body_energy(const World& world) {
     const Body& body = world.topology->bodies[i];
     const BodyState& state = world.state.bodies[i];
     const Vec3 spin = conjugate(state.orientation) * state.spin;
-    energy += body.mass * (length_squared(state.velocity) / 2 - dot(world.settings.gravity, state.position)) +
+    energy += body.mass * (length_squared(state.velocity) / 2 -
+                           dot(world.settings.gravity, state.position)) +
               dot(spin, body.inertia * spin) / 2;
   }
   return energy;

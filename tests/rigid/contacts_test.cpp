@@ -8,10 +8,12 @@ namespace taut::test {
 namespace {
 
 TEST(Flight, ATumblingBrickFlipsAndKeepsItsAngularMomentumAndEnergy) {
-  const Scene scene = scene_of(nothing + box({0.1, 0.4, 0.8}, Vec3(0), R"("spin": [0.05, 5, 0])"), weightless);
+  const Scene scene =
+      scene_of(nothing + box({0.1, 0.4, 0.8}, Vec3(0), R"("spin": [0.05, 5, 0])"), weightless);
   const auto momentum = [](const World& world) {
     const BodyState& brick = world.state.bodies[0];
-    return brick.orientation * (world.topology->bodies[0].inertia * (conjugate(brick.orientation) * brick.spin));
+    return brick.orientation *
+           (world.topology->bodies[0].inertia * (conjugate(brick.orientation) * brick.spin));
   };
   const World start = world_after(scene, 0);
   double lowest = 1;
@@ -25,7 +27,8 @@ TEST(Flight, ATumblingBrickFlipsAndKeepsItsAngularMomentumAndEnergy) {
 
 TEST(Flight, BodiesFallAlikeUnderEveryParticleSolver) {
   for (const char* solver : {"xpbd", "verlet", "verlet-fast", "symplectic", "euler", "rk4"}) {
-    const World end = world_after(scene_of(nothing + cube(Vec3(0)), fmt::format(R"("solver": "{}")", solver)), 1);
+    const World end =
+        world_after(scene_of(nothing + cube(Vec3(0)), fmt::format(R"("solver": "{}")", solver)), 1);
     EXPECT_NEAR(end.state.bodies[0].position.y, -g / 2, 0.005) << solver;
   }
 }
@@ -41,14 +44,16 @@ TEST(Friction, HoldsABoxWithoutCreep) {
 TEST(Friction, ABoxSlidesAsCoulombSaysInEveryDirection) {
   const double speed = 2 * g * (std::sin(glm::radians(35.0)) - 0.5 * std::cos(glm::radians(35.0)));
   for (const double heading : {0.0, 20.0, 45.0, 110.0, 250.0}) {
-    const World end = world_after(scene_of(ground + box({2, 0.4, 0.5}, {0, 0.2, 0}), slope(35, heading)), 2);
+    const World end =
+        world_after(scene_of(ground + box({2, 0.4, 0.5}, {0, 0.2, 0}), slope(35, heading)), 2);
     const Vec3 downhill(std::cos(glm::radians(heading)), 0, std::sin(glm::radians(heading)));
     EXPECT_LT(distance(end.state.bodies[0].velocity, speed * downhill), 0.01) << heading;
   }
 }
 
 TEST(Friction, ABallRollsAtFiveSeventhsAndACylinderAtTwoThirds) {
-  const std::string cylinder = body(R"("shape": "cylinder", "radius": 0.2, "length": 0.5)", {0, 0.2, 2}, R"("rotation": [90, 0, 0])");
+  const std::string cylinder = body(R"("shape": "cylinder", "radius": 0.2, "length": 0.5)",
+                                    {0, 0.2, 2}, R"("rotation": [90, 0, 0])");
   const World end = world_after(scene_of(ground + ball(0.2, {0, 0.2, 0}) + cylinder, slope(20)), 3);
   const double sliding = 3 * g * std::sin(glm::radians(20.0));
   EXPECT_NEAR(end.state.bodies[0].velocity.x / sliding, 5.0 / 7, 0.002);
@@ -56,17 +61,21 @@ TEST(Friction, ABallRollsAtFiveSeventhsAndACylinderAtTwoThirds) {
 }
 
 TEST(Friction, StopsASpinningBox) {
-  const World end = world_after(scene_of(ground + cube({0, 0.5, 0}, R"("spin": [0, 5, 0])"), sleepless), 1);
+  const World end =
+      world_after(scene_of(ground + cube({0, 0.5, 0}, R"("spin": [0, 5, 0])"), sleepless), 1);
   EXPECT_LT(length(end.state.bodies[0].spin), 1e-4);
 }
 
 TEST(Restitution, ABallAndAFlatBoxRiseToItsSquare) {
   const std::string bouncy = R"("restitution": 0.8)";
   Vec3 peaks(0);
-  const World end = world_after(scene_of(ground + ball(0.5, {0, 2.5, 0}, bouncy) + cube({3, 2.5, 0}, bouncy)), 1.5, [&](const World& world) {
-    if (world.state.clock.time() < 0.8) return;
-    for (int i = 0; i < 2; ++i) peaks[i] = std::max(peaks[i], world.state.bodies[i].position.y - 0.5);
-  });
+  const World end =
+      world_after(scene_of(ground + ball(0.5, {0, 2.5, 0}, bouncy) + cube({3, 2.5, 0}, bouncy)),
+                  1.5, [&](const World& world) {
+                    if (world.state.clock.time() < 0.8) return;
+                    for (int i = 0; i < 2; ++i)
+                      peaks[i] = std::max(peaks[i], world.state.bodies[i].position.y - 0.5);
+                  });
   EXPECT_NEAR(peaks[0], 1.28, 0.01);
   EXPECT_NEAR(peaks[1], 1.28, 0.01);
   EXPECT_LT(length(end.state.bodies[1].spin), 0.05);
@@ -83,10 +92,12 @@ TEST(Restitution, ARowOfBallsLetsOutAsManyAsCameIn) {
     std::string objects = nothing;
     for (int i = 0; i < 5; ++i) {
       const bool comes = i < incoming;
-      objects += ball(0.1, {0.2 * i - (comes ? 0.3 : 0), 0, 0}, fmt::format(R"("restitution": 1, "velocity": [{}, 0, 0])", comes ? 2 : 0));
+      objects += ball(0.1, {0.2 * i - (comes ? 0.3 : 0), 0, 0},
+                      fmt::format(R"("restitution": 1, "velocity": [{}, 0, 0])", comes ? 2 : 0));
     }
     const World end = world_after(scene_of(objects, weightless), 0.5);
-    for (int i = 0; i < 5; ++i) EXPECT_NEAR(end.state.bodies[i].velocity.x, i >= 5 - incoming ? 2 : 0, 1e-6) << i;
+    for (int i = 0; i < 5; ++i)
+      EXPECT_NEAR(end.state.bodies[i].velocity.x, i >= 5 - incoming ? 2 : 0, 1e-6) << i;
   }
 }
 
@@ -101,9 +112,10 @@ TEST(Restitution, WithNoneADroppedBoxStaysDown) {
 
 double furthest_x(const std::string& objects, Index body, std::string_view more = "") {
   double furthest = -infinity;
-  world_after(scene_of(objects, std::string(weightless) + std::string(more)), 0.5, [&](const World& world) {
-    furthest = std::max(furthest, world.state.bodies[body].position.x);
-  });
+  world_after(scene_of(objects, std::string(weightless) + std::string(more)), 0.5,
+              [&](const World& world) {
+                furthest = std::max(furthest, world.state.bodies[body].position.x);
+              });
   return furthest;
 }
 
@@ -112,14 +124,20 @@ const std::string thin_wall = box({0.02, 4, 4}, {5, 0, 0}, R"("fixed": true)");
 TEST(Tunnelling, FastBodiesStopAtAThinWall) {
   const std::string fast = R"("velocity": [200, 0, 0])";
   for (const char* substeps : {R"(, "substeps": 1)", R"(, "substeps": 20)"}) {
-    EXPECT_NEAR(furthest_x(nothing + thin_wall + ball(0.03, Vec3(0), fast), 1, substeps), 4.96, 1e-3);
-    EXPECT_LT(furthest_x(nothing + thin_wall + box(Vec3(0.06), Vec3(0), fast + R"(, "rotation": [10, 20, 30])"), 1, substeps), 4.97);
+    EXPECT_NEAR(furthest_x(nothing + thin_wall + ball(0.03, Vec3(0), fast), 1, substeps), 4.96,
+                1e-3);
+    EXPECT_LT(furthest_x(nothing + thin_wall +
+                             box(Vec3(0.06), Vec3(0), fast + R"(, "rotation": [10, 20, 30])"),
+                         1, substeps),
+              4.97);
   }
 }
 
 TEST(Tunnelling, ABallThatIsStruckWithinAStepStopsToo) {
   for (const double restitution : {0.0, 1.0}) {
-    const std::string bullet = ball(0.03, Vec3(0), fmt::format(R"("velocity": [300, 0, 0], "mass": 5, "restitution": {})", restitution));
+    const std::string bullet =
+        ball(0.03, Vec3(0),
+             fmt::format(R"("velocity": [300, 0, 0], "mass": 5, "restitution": {})", restitution));
     const std::string objects = nothing + thin_wall + ball(0.03, {4.8, 0, 0}) + bullet;
     EXPECT_LT(furthest_x(objects, 1), 4.97) << restitution;
     EXPECT_LT(furthest_x(objects, 2), 4.97) << restitution;
@@ -127,32 +145,41 @@ TEST(Tunnelling, ABallThatIsStruckWithinAStepStopsToo) {
 }
 
 TEST(Tunnelling, ABallThatTurnsRoundWithinAStepStaysBetweenTwoWalls) {
-  const std::string objects = nothing + thin_wall + box({0.02, 4, 4}, {4.5, 0, 0}, R"("fixed": true)") +
-                              ball(0.03, {4.75, 0, 0}, R"("velocity": [200, 0, 0], "restitution": 1)");
+  const std::string objects =
+      nothing + thin_wall + box({0.02, 4, 4}, {4.5, 0, 0}, R"("fixed": true)") +
+      ball(0.03, {4.75, 0, 0}, R"("velocity": [200, 0, 0], "restitution": 1)");
   const World end = world_after(scene_of(objects, weightless), 1);
   EXPECT_NEAR(end.state.bodies[2].position.x, 4.75, 0.22);
   EXPECT_NEAR(length(end.state.bodies[2].velocity), 200, 1e-6);
 }
 
 TEST(Tunnelling, AFastBallPassesCloseByACorner) {
-  const std::string objects = nothing + cube({5, 0, 0}, R"("fixed": true)") + ball(0.03, {0, 0.58, 0}, R"("velocity": [60, 0, 0])");
-  EXPECT_EQ(world_after(scene_of(objects, weightless), 0.5).state.bodies[1].velocity, Vec3(60, 0, 0));
+  const std::string objects = nothing + cube({5, 0, 0}, R"("fixed": true)") +
+                              ball(0.03, {0, 0.58, 0}, R"("velocity": [60, 0, 0])");
+  EXPECT_EQ(world_after(scene_of(objects, weightless), 0.5).state.bodies[1].velocity,
+            Vec3(60, 0, 0));
 }
 
 TEST(Tunnelling, BoundsKeepBodiesIn) {
-  const World end = world_after(scene_of(nothing + cube(Vec3(0), R"("velocity": [90, 70, -50], "spin": [9, 0, 30], "restitution": 0.5)"),
-                                         R"("bounds": [[-2, -2, -2], [2, 2, 2]])"), 8);
+  const World end = world_after(
+      scene_of(
+          nothing +
+              cube(Vec3(0), R"("velocity": [90, 70, -50], "spin": [9, 0, 30], "restitution": 0.5)"),
+          R"("bounds": [[-2, -2, -2], [2, 2, 2]])"),
+      8);
   EXPECT_NEAR(end.state.bodies[0].position.y, -1.5, 1e-3);
 }
 
 TEST(Stacks, AColumnOfTwentyStandsAwake) {
   const World end = world_after(scene_of(ground + column(20), sleepless), 10);
-  EXPECT_LT(distance(end.state.bodies.back().position, end.topology->bodies.back().built.position), 0.01);
+  EXPECT_LT(distance(end.state.bodies.back().position, end.topology->bodies.back().built.position),
+            0.01);
   EXPECT_LT(top_body_speed(end), 0.005);
 }
 
 TEST(Stacks, ABoxTwoHundredTimesHeavierRestsOnALightOne) {
-  const World end = world_after(scene_of(ground + cube({0, 0.5, 0}) + cube({0.1, 1.5, 0}, R"("mass": 200)"), sleepless), 5);
+  const World end = world_after(
+      scene_of(ground + cube({0, 0.5, 0}) + cube({0.1, 1.5, 0}, R"("mass": 200)"), sleepless), 5);
   EXPECT_LT(distance(end.state.bodies[1].position, Vec3(0.1, 1.5, 0)), 0.01);
   EXPECT_LT(top_body_speed(end), 1e-3);
 }
@@ -161,26 +188,29 @@ TEST(Stacks, ContactsCarryTheWeight) {
   const World end = world_after(scene_of(ground + column(3), sleepless), 1);
   double on_ground = 0;
   for (const ContactMemory& contact : end.state.contacts) {
-    for (const ContactMemory::Point& point : contact.points) on_ground += contact.b == 3 ? point.push : 0;
+    for (const ContactMemory::Point& point : contact.points)
+      on_ground += contact.b == 3 ? point.push : 0;
   }
   EXPECT_NEAR(on_ground, 3 * g, 0.01);
 }
 
 TEST(Overlap, EasesApartWithoutALaunch) {
   double highest = 0;
-  const World end = world_after(scene_of(ground + cube({0, 0.1, 0}) + cube({0.05, 0.6, 0})), 2, [&](const World& world) {
-    highest = std::max(highest, world.state.bodies[1].position.y);
-  });
+  const World end = world_after(
+      scene_of(ground + cube({0, 0.1, 0}) + cube({0.05, 0.6, 0})), 2,
+      [&](const World& world) { highest = std::max(highest, world.state.bodies[1].position.y); });
   EXPECT_LT(highest, 1.52);
   EXPECT_NEAR(end.state.bodies[1].position.y, 1.5, 0.002);
 
-  const World apart = world_after(scene_of(nothing + ball(0.5, Vec3(0)) + cube({0.3, 0.1, 0}), weightless), 2);
+  const World apart =
+      world_after(scene_of(nothing + ball(0.5, Vec3(0)) + cube({0.3, 0.1, 0}), weightless), 2);
   EXPECT_LT(top_body_speed(apart), 0.01);
 }
 
 TEST(Overlap, JoinedBodiesIgnoreEachOtherUntilTheJointBreaks) {
-  const std::string objects = nothing + cube(Vec3(0), R"("name": "a")") + cube({0.5, 0, 0}, R"("name": "b")") +
-                              R"(, {"type": "joint", "kind": "ball", "a": "a", "b": "b", "anchor": [0, 0, 0]})";
+  const std::string objects =
+      nothing + cube(Vec3(0), R"("name": "a")") + cube({0.5, 0, 0}, R"("name": "b")") +
+      R"(, {"type": "joint", "kind": "ball", "a": "a", "b": "b", "anchor": [0, 0, 0]})";
   World world = world_after(scene_of(objects, weightless), 0.2);
   EXPECT_EQ(world.state.bodies[1].position, Vec3(0.5, 0, 0));
   world.state.joints[0].broken = true;

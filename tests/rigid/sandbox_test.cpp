@@ -39,7 +39,8 @@ TEST(Sleep, RestingBodiesSleepUnlessItIsOff) {
 }
 
 TEST(Sleep, AGrabAPushOrATuningWakesOneIsland) {
-  for (const Command& command : std::vector<Command>{Grab{{.body = 2}}, Push{{.body = 2}, {0.1, 0, 0}}, Change{"b2.mass", 2.0}}) {
+  for (const Command& command : std::vector<Command>{
+           Grab{{.body = 2}}, Push{{.body = 2}, {0.1, 0, 0}}, Change{"b2.mass", 2.0}}) {
     Sandbox sandbox = asleep();
     sandbox.apply(command);
     sandbox.step();
@@ -49,7 +50,8 @@ TEST(Sleep, AGrabAPushOrATuningWakesOneIsland) {
 
 TEST(Sleep, ABlowMovesASleeperAsIfItWereAwake) {
   const auto struck = [](std::string_view world) {
-    const std::string objects = ground + column(2) + ball(0.2, {-30, 6.4, 0}, R"("velocity": [30, 0, 0])");
+    const std::string objects =
+        ground + column(2) + ball(0.2, {-30, 6.4, 0}, R"("velocity": [30, 0, 0])");
     return world_after(scene_of(objects, world), 1.2).state.bodies[1].position;
   };
   EXPECT_GT(struck("").x, 1);
@@ -57,7 +59,8 @@ TEST(Sleep, ABlowMovesASleeperAsIfItWereAwake) {
 }
 
 TEST(Sleep, BodiesFallWhenTheirSupportGoesOrGravityTurns) {
-  for (const Change& change : {Change{"ground.point.y", -5.0}, Change{"b0.position.x", 5.0}, Change{"world.gravity.y", 9.81}}) {
+  for (const Change& change : {Change{"ground.point.y", -5.0}, Change{"b0.position.x", 5.0},
+                               Change{"world.gravity.y", 9.81}}) {
     Sandbox sandbox = asleep();
     sandbox.apply(change);
     run_for(sandbox, 0.4);
@@ -74,11 +77,13 @@ TEST(Sleep, ASavedSleeperWakesInAnEditedScene) {
 
 TEST(Sleep, NeverCatchesASlowPendulumOrADrifter) {
   // A wheel 0.1 mm out of balance, whose period is about 45 s.
-  const std::string wheel = ball(0.35, {1e-4, 0, 0}, R"("name": "a")") +
-                            R"(, {"type": "joint", "kind": "hinge", "a": "a", "anchor": [0, 0, 0], "axis": [0, 0, 1]})";
+  const std::string wheel =
+      ball(0.35, {1e-4, 0, 0}, R"("name": "a")") +
+      R"(, {"type": "joint", "kind": "hinge", "a": "a", "anchor": [0, 0, 0], "axis": [0, 0, 1]})";
   const auto awake = [](const World& world) { ASSERT_FALSE(world.state.bodies[0].asleep); };
   world_after(scene_of(nothing + wheel), 60, awake);
-  world_after(scene_of(nothing + cube(Vec3(0), R"("velocity": [1e-4, 0, 0])"), weightless), 2, awake);
+  world_after(scene_of(nothing + cube(Vec3(0), R"("velocity": [1e-4, 0, 0])"), weightless), 2,
+              awake);
 }
 
 TEST(Hand, LiftsABoxByACornerAndThrowsIt) {
@@ -95,7 +100,7 @@ TEST(Hand, LiftsABoxByACornerAndThrowsIt) {
   }
   sandbox.apply(Release{});
   sandbox.step();
-  EXPECT_NEAR(sandbox.world().state.bodies[0].velocity.x, 3, 0.6);
+  EXPECT_NEAR(sandbox.world().state.bodies[0].velocity.x, 3, 0.1);
 }
 
 TEST(Hand, LiftsARagdollOrACarByAnyOfItsBodies) {
@@ -106,27 +111,34 @@ TEST(Hand, LiftsARagdollOrACarByAnyOfItsBodies) {
       sandbox.apply(Grab{{.body = body}});
       sandbox.apply(Drag{{0, 6, 0}});
       run_for(sandbox, 3);
-      EXPECT_LT(distance(sandbox.world().state.bodies[body].position, Vec3(0, 6, 0)), 0.15) << type << body;
+      EXPECT_LT(distance(sandbox.world().state.bodies[body].position, Vec3(0, 6, 0)), 0.15)
+          << type << body;
     }
   }
 }
 
 TEST(Push, GivesItsMomentumToABodyOrAParticle) {
-  Sandbox sandbox(scene_of(R"({"type": "particles", "positions": [[5, 0, 0]], "mass": 4})" + cube(Vec3(0), R"("mass": 6)")));
+  Sandbox sandbox(scene_of(R"({"type": "particles", "positions": [[5, 0, 0]], "mass": 4})" +
+                           cube(Vec3(0), R"("mass": 6)")));
   sandbox.apply(Push{{.body = 0, .point = {0, 0.5, 0}}, {12, 0, 0}});
   sandbox.apply(Push{{}, {12, 0, 0}});
   const State& state = sandbox.world().state;
   EXPECT_EQ(state.bodies[0].velocity, Vec3(2, 0, 0));
   EXPECT_NEAR(state.bodies[0].spin.z, -6, 1e-12);
   EXPECT_EQ(state.velocity[0], Vec3(3, 0, 0));
-  EXPECT_THAT(complaint([&] { sandbox.apply(Push{{.body = 1}, Vec3(1)}); }), HasSubstr("no body 1"));
-  EXPECT_THAT(complaint([&] { sandbox.apply(Push{{.body = 0}, Vec3(infinity)}); }), HasSubstr("finite"));
+  EXPECT_THAT(complaint([&] { sandbox.apply(Push{{.body = 1}, Vec3(1)}); }),
+              HasSubstr("no body 1"));
+  EXPECT_THAT(complaint([&] { sandbox.apply(Push{{.body = 0}, Vec3(infinity)}); }),
+              HasSubstr("finite"));
 }
 
 TEST(Blast, FallsWithTheSquareOfDistanceAndIsFiniteAtItsCentre) {
-  const std::string objects = R"({"type": "particles", "positions": [[0, 0, 4]]})" + ball(0.1, {2, 0, 0}) + ball(0.1, Vec3(0)) +
+  const std::string objects = R"({"type": "particles", "positions": [[0, 0, 4]]})" +
+                              ball(0.1, {2, 0, 0}) + ball(0.1, Vec3(0)) +
                               ball(0.1, {-2, 0, 0}, R"("fixed": true)");
-  const World end = world_after(scene_of(objects, weightless, R"("events": [{"at": 0.1, "blast": [0, 0, 0], "speed": 16}])"), 0.2);
+  const World end = world_after(
+      scene_of(objects, weightless, R"("events": [{"at": 0.1, "blast": [0, 0, 0], "speed": 16}])"),
+      0.2);
   EXPECT_NEAR(end.state.velocity[0].z, 1, 1e-9);
   EXPECT_EQ(end.state.bodies[0].velocity, Vec3(4, 0, 0));
   EXPECT_EQ(end.state.bodies[1].velocity, Vec3(0, 256, 0));
@@ -134,7 +146,8 @@ TEST(Blast, FallsWithTheSquareOfDistanceAndIsFiniteAtItsCentre) {
 }
 
 TEST(Progress, SavingAndRewindingGoOnBitForBit) {
-  const std::string objects = car_on_bumps + R"(, {"type": "ragdoll", "position": [4, 0.3, 0]})" + cube({8, 0.7, 0}) + cube({8, 1.8, 0});
+  const std::string objects = car_on_bumps + R"(, {"type": "ragdoll", "position": [4, 0.3, 0]})" +
+                              cube({8, 0.7, 0}) + cube({8, 1.8, 0});
   Sandbox sandbox(scene_of(objects));
   run_for(sandbox, 1.9);
   sandbox.apply(Change{"car.steering", 5.0});
@@ -159,7 +172,8 @@ TEST(Progress, ThatDoesNotFitIsRefusedOrMended) {
     return complaint([&] { world_after(read_scene(write_scene(scene), "saved"), 0.1); });
   };
   EXPECT_THAT(edited([](State& state) { state.bodies.pop_back(); }), HasSubstr("holds 3 bodies"));
-  EXPECT_THAT(edited([](State& state) { state.bodies[1].orientation.w = 7; }), HasSubstr("bodies.1.orientation"));
+  EXPECT_THAT(edited([](State& state) { state.bodies[1].orientation.w = 7; }),
+              HasSubstr("bodies.1.orientation"));
   EXPECT_EQ(edited([](State& state) { state.contacts[0].a = state.contacts[1].b = 99; }), "");
 }
 
@@ -177,8 +191,9 @@ TEST(Tuning, DrivingDisturbsNothingAndSharesTheGround) {
 }
 
 TEST(Tuning, KeepsTheMotionAndLeavesABrokenJointBroken) {
-  Sandbox sandbox(scene_of(nothing + cube(Vec3(0), R"("name": "a")") +
-                           R"(, {"type": "joint", "name": "j", "kind": "ball", "a": "a", "anchor": [0, 1, 0], "break_force": 5})"));
+  Sandbox sandbox(scene_of(
+      nothing + cube(Vec3(0), R"("name": "a")") +
+      R"(, {"type": "joint", "name": "j", "kind": "ball", "a": "a", "anchor": [0, 1, 0], "break_force": 5})"));
   run_for(sandbox, 0.5);
   const BodyState before = sandbox.world().state.bodies[0];
   sandbox.apply(Change{"a.mass", 0.1});
@@ -190,7 +205,7 @@ TEST(Tuning, KeepsTheMotionAndLeavesABrokenJointBroken) {
 
 TEST(BlowUp, NamesTheBody) {
   Sandbox sandbox(scene_of(ground + cube({0, 0.5, 0}) + cube({3, 0.5, 0}, R"("name": "rocket")")));
-  sandbox.apply(Push{{.body = 1, .point = Vec3(0.1)}, {0, 1e150, 0}});
+  sandbox.apply(Push{{.body = 1}, {0, 1e150, 0}});
   EXPECT_EQ(sandbox.step().value_or(BlowUp{}).object, "rocket");
 }
 

@@ -78,10 +78,14 @@ void pull_body_by_hand(const BodySubstep& substep, const Hand& hand, double carr
   const BodyYield& yield = substep.yields[held];
   if (yield.inverse_mass == 0) return;
   BodyState& body = substep.bodies[held];
-  constexpr double finger_damping = 2;  // 1/s; what hangs from a point would never stop swinging
-  body.spin /= 1 + finger_damping * substep.h;
-
   const Vec3 arm = body.orientation * hand.grip.point;
+
+  // The fingers damp its turning about the held point, or it would never stop swinging.
+  constexpr double finger_damping = 3;  // 1/s
+  const Vec3 damped = body.spin / (1 + finger_damping * substep.h);
+  body.velocity += cross(body.spin - damped, arm);
+  body.spin = damped;
+
   const Vec3 wanted = hand_velocity(hand.target - body.position - arm, substep.h);
   const double softness = 1 / (carried_mass * hand_weight(substep.h));
   const glm::dmat3 response = glm::dmat3(yield.inverse_mass + softness) -

@@ -58,6 +58,8 @@ void Contact::warm_start(const BodySubstep& substep) const {
   if (push > 0) apply(substep, push * normal_ + friction_, torque);
 }
 
+// The pushes come last here, since the bodies move next. In relax(), friction comes last, so that
+// it is left within what the real pushes allow.
 void Contact::solve(const BodySubstep& substep, const ContactSoftness& softness) {
   solve_friction(substep);
   solve_pushes(substep, softness, infinity);
@@ -66,8 +68,8 @@ void Contact::solve(const BodySubstep& substep, const ContactSoftness& softness)
 void Contact::relax(const BodySubstep& substep, std::span<const Motion> moved) {
   const Speeds opened = speeds(relative(moved[name_.a], name_.b_moves ? moved[name_.b] : Motion{}));
   for (Index i = 0; i < count_; ++i) points_[i].gap += substep.h * opened[i];
-  solve_friction(substep);
   solve_pushes(substep, {}, impact_speed_);
+  solve_friction(substep);
 }
 
 // Sweeps the points there and back among themselves, which favours none and is cheap: the bodies
@@ -165,7 +167,8 @@ bool Contact::resolve_impact(const BodySubstep& substep) const {
     point.push = 0;
     if (bounces) point.gap -= std::max(first_gap, 0.0);
   }
-  const int rounds = count_ == 1 ? 3 : 6;
+  // Nothing corrects a bounce afterwards, so it must be solved well.
+  const int rounds = count_ == 1 ? 3 : (bounces ? 16 : 8);
   for (int round = 0; round < rounds; ++round) blow.solve(substep, {});
   if (!bounces) return false;
 
