@@ -81,6 +81,11 @@ TEST(Restitution, ABallAndAFlatBoxRiseToItsSquare) {
   EXPECT_LT(length(end.state.bodies[1].spin), 0.05);
 }
 
+TEST(Restitution, AtOneABallKeepsItsEnergyForAMinute) {
+  const Scene scene = scene_of(ground + ball(0.3, {0, 2, 0}, R"("restitution": 1)"));
+  EXPECT_NEAR(body_energy(world_after(scene, 60)) / (2 * g), 1, 0.003);
+}
+
 TEST(Restitution, BouncyThingsComeToRestInAStack) {
   std::string objects = ground;
   for (int i = 0; i < 4; ++i) objects += cube({0, 0.52 + 1.02 * i, 0}, R"("restitution": 0.7)");

@@ -84,7 +84,7 @@ void Contact::solve_pushes(const BodySubstep& substep, const ContactSoftness& so
   for (Index i = 0; i < count_; ++i) {
     const Point& point = points_[i];
     before[i] = point.push;
-    if (excess[i] < -too_fast && point.gap > -overlapping && point.push == 0) {
+    if (excess[i] < -too_fast && point.gap > -overlapping) {
       excess[i] = 0;
     } else if (point.gap > 0) {
       excess[i] += point.gap * per_h;
@@ -147,6 +147,20 @@ void Contact::solve_friction(const BodySubstep& substep) {
   twist_ = twist;
 }
 
+// Until it settles: an error in a blow would be left as a spin.
+void Contact::solve_fully(const BodySubstep& substep) {
+  constexpr int most_rounds = 24;
+  for (int round = 0; round < most_rounds; ++round) {
+    const Motion before = relative(substep);
+    solve(substep, {});
+    const Motion after = relative(substep);
+    const Vec3 rim = cross(after.spin - before.spin, arm_a_);
+    constexpr double settled = 1e-3;  // m/s
+    if (length_squared(after.velocity - before.velocity) + length_squared(rim) < settled * settled)
+      break;
+  }
+}
+
 // Poisson's law: what it took to stop them is given again, times the restitution.
 bool Contact::resolve_impact(const BodySubstep& substep) const {
   const Speeds opening = speeds(relative(substep));
@@ -167,9 +181,7 @@ bool Contact::resolve_impact(const BodySubstep& substep) const {
     point.push = 0;
     if (bounces) point.gap -= std::max(first_gap, 0.0);
   }
-  // Nothing corrects a bounce afterwards, so it must be solved well.
-  const int rounds = count_ == 1 ? 3 : (bounces ? 16 : 8);
-  for (int round = 0; round < rounds; ++round) blow.solve(substep, {});
+  blow.solve_fully(substep);
   if (!bounces) return false;
 
   double push = 0;

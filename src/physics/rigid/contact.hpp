@@ -86,6 +86,7 @@ class Contact {
 
   void solve_pushes(const BodySubstep& substep, const ContactSoftness& softness, double too_fast);
   void solve_friction(const BodySubstep& substep);
+  void solve_fully(const BodySubstep& substep);
 
   Name name_;
   Index count_ = 0;

@@ -43,9 +43,11 @@ class RigidSolver::Phases {
   void begin_substep() {
     damp();
     look_ahead();
+    // A velocity is that of the last move, half a substep ago. Bouncing it as it stands would lose
+    // energy at each bounce.
+    fall_for(substep().h / 2);
     contacts_.resolve_impacts(substep());
-    const Vec3 kick = substep().h * world_->settings.gravity;
-    for (const Index i : awake_) substep().bodies[i].velocity += kick;
+    fall_for(substep().h / 2);
     assemblies_.warm_start(substep());
     contacts_.warm_start(substep());
     // After the warm start, so that the hand feels the whole weight that hangs from the limb.
@@ -130,6 +132,11 @@ class RigidSolver::Phases {
       substep().bodies[i].velocity *= decay;
       substep().bodies[i].spin *= decay;
     }
+  }
+
+  void fall_for(double time) {
+    const Vec3 kick = time * world_->settings.gravity;
+    for (const Index i : awake_) substep().bodies[i].velocity += kick;
   }
 
   void look_ahead() {
