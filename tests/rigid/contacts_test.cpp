@@ -86,6 +86,59 @@ TEST(Restitution, AtOneABallKeepsItsEnergyForAMinute) {
   EXPECT_NEAR(body_energy(world_after(scene, 60)) / (2 * g), 1, 0.003);
 }
 
+TEST(Restitution, ABallBouncesOffACrateOnTheFloorAsOffTheFloor) {
+  for (const double mass : {0.05, 1.0, 20.0}) {
+    const std::string objects = ground + cube({0, 0.5, 0}, fmt::format(R"("mass": {})", mass)) +
+                                ball(0.1, {0, 3.1, 0}, R"("restitution": 0.8)");
+    double peak = 0;
+    const World end = world_after(scene_of(objects), 1.5, [&](const World& world) {
+      if (world.state.clock.time() > 0.8) peak = std::max(peak, world.state.bodies[1].position.y);
+    });
+    EXPECT_NEAR(peak - 1.1, 1.28, 0.02) << mass;
+    EXPECT_LT(distance(end.state.bodies[0].position, Vec3(0, 0.5, 0)), 1e-3) << mass;
+  }
+}
+
+World after_striking_a_welded_cube(std::string_view joint_keys) {
+  return world_after(
+      scene_of(
+          nothing + ball(0.1, {-1, 0, 0}, R"("restitution": 1, "velocity": [2, 0, 0])") +
+              cube(Vec3(0), R"("name": "wall")") +
+              fmt::format(R"(, {{"type": "joint", "kind": "fixed", "a": "wall"{}}})", joint_keys),
+          weightless),
+      0.5);
+}
+
+TEST(Restitution, ABallComesBackFromAWeldedCubeUnlessTheWeldBreaks) {
+  EXPECT_NEAR(after_striking_a_welded_cube("").state.bodies[0].velocity.x, -2, 1e-4);
+  const World broken = after_striking_a_welded_cube(R"(, "break_force": 100)");
+  EXPECT_TRUE(broken.state.joints[0].broken);
+  EXPECT_NEAR(broken.state.bodies[1].velocity.x, 2, 1e-4);
+}
+
+TEST(Restitution, AHingedRodComesBackFromAPegAsFastAsItCame) {
+  const std::string objects =
+      nothing +
+      box({1, 0.05, 0.05}, {0.5, 0, 0},
+          R"("name": "rod", "restitution": 1, "friction": 0, "spin": [0, 0, -2],
+             "velocity": [0, -1, 0])") +
+      ball(0.05, {0.95, -0.2, 0}, R"("fixed": true)") +
+      R"(, {"type": "joint", "kind": "hinge", "a": "rod", "anchor": [0, 0, 0]})";
+  EXPECT_NEAR(world_after(scene_of(objects, weightless), 0.3).state.bodies[0].spin.z, 2, 0.01);
+}
+
+TEST(Restitution, ALevelCubeAndAnUprightCylinderBounceOnTheSpot) {
+  for (const char* shape : {R"("shape": "box", "size": [0.5, 0.5, 0.5])",
+                            R"("shape": "cylinder", "radius": 0.25, "length": 0.5)"}) {
+    const Scene scene = scene_of(ground + body(shape, {0, 2.25, 0}, R"("restitution": 1)"));
+    const World end = world_after(scene, 10);
+    const BodyState& state = end.state.bodies[0];
+    EXPECT_LT(std::hypot(state.position.x, state.position.z), 1e-3) << shape;
+    EXPECT_LT(length(state.spin), 1e-3) << shape;
+    EXPECT_NEAR(body_energy(end) / (2.25 * g), 1, 0.02) << shape;
+  }
+}
+
 TEST(Restitution, BouncyThingsComeToRestInAStack) {
   std::string objects = ground;
   for (int i = 0; i < 4; ++i) objects += cube({0, 0.52 + 1.02 * i, 0}, R"("restitution": 0.7)");

@@ -19,6 +19,8 @@ class Assemblies {
   // The mass of a body and all that is joined to it, in kg.
   double mass_with(const Topology& topology, Index body);
 
+  [[nodiscard]] const JointSolver& solver() const { return solver_; }
+
   void warm_start(const BodySubstep& substep);
   void solve(const BodySubstep& substep);
   void hold_together(const BodySubstep& substep);

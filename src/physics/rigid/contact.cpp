@@ -8,6 +8,7 @@ namespace {
 
 constexpr double push_out_speed = 3;  // m/s
 constexpr double overlapping = 1e-3;  // m; what is deeper than this is being eased out, not struck
+constexpr double level = 1e-3;        // m within which points count as touching together
 
 }  // namespace
 
@@ -73,7 +74,7 @@ void Contact::relax(const BodySubstep& substep, std::span<const Motion> moved) {
 }
 
 // Sweeps the points there and back among themselves, which favours none and is cheap: the bodies
-// are read and written once. A point that arrives `too_fast` is left for resolve_impact().
+// are read and written once. A point that arrives `too_fast` is left for a blow.
 void Contact::solve_pushes(const BodySubstep& substep, const ContactSoftness& softness,
                            double too_fast) {
   Speeds excess = speeds(relative(substep));  // over the least speed that is allowed
@@ -147,53 +148,76 @@ void Contact::solve_friction(const BodySubstep& substep) {
   twist_ = twist;
 }
 
+// The least gap of the points that are about to meet at speed, or infinity.
+double Contact::first_struck_gap(const BodySubstep& substep) const {
+  const Speeds opening = speeds(relative(substep));
+  // Gravity is still to come. A bounce that it hid from this test would be stopped dead.
+  const double slack = surface_.restitution > 0 ? impact_speed_ / 2 : 0;
+  double first = infinity;
+  for (Index i = 0; i < count_; ++i) {
+    const double gap = points_[i].gap;
+    if (opening[i] < -impact_speed_ && gap + substep.h * (opening[i] - slack) < 0)
+      first = std::min(first, gap);
+  }
+  return first;
+}
+
+bool Contact::struck(const BodySubstep& substep) const {
+  return first_struck_gap(substep) < infinity;
+}
+
+bool Contact::resting(const BodySubstep& substep) const {
+  const Speeds opening = speeds(relative(substep));
+  bool touches = false;
+  for (Index i = 0; i < count_; ++i) {
+    if (points_[i].gap > level) continue;
+    if (opening[i] < -impact_speed_) return false;
+    touches = touches || opening[i] < impact_speed_;
+  }
+  return touches;
+}
+
+Contact Contact::unloaded() const {
+  Contact copy = *this;
+  copy.friction_ = Vec3(0);
+  copy.twist_ = 0;
+  for (Point& point : copy.points_) point.push = 0;
+  return copy;
+}
+
+// What bounces turns round where it is, less than a substep early. A face that is nearly level
+// lands all at once: otherwise each bounce would multiply the least tilt a thousandfold.
+Contact Contact::as_blow(const BodySubstep& substep) const {
+  const double early = std::max(first_struck_gap(substep), 0.0);
+  Contact blow = unloaded();
+  for (Point& point : blow.points_) point.gap = point.gap < early + level ? 0 : point.gap - early;
+  return blow;
+}
+
 // Until it settles: an error in a blow would be left as a spin.
-void Contact::solve_fully(const BodySubstep& substep) {
+void Contact::absorb(const BodySubstep& substep) const {
   constexpr int most_rounds = 24;
+  constexpr double settled = 1e-3;  // m/s
+  Contact blow = unloaded();
   for (int round = 0; round < most_rounds; ++round) {
     const Motion before = relative(substep);
-    solve(substep, {});
+    blow.solve(substep, {});
     const Motion after = relative(substep);
     const Vec3 rim = cross(after.spin - before.spin, arm_a_);
-    constexpr double settled = 1e-3;  // m/s
     if (length_squared(after.velocity - before.velocity) + length_squared(rim) < settled * settled)
       break;
   }
 }
 
-// Poisson's law: what it took to stop them is given again, times the restitution.
-bool Contact::resolve_impact(const BodySubstep& substep) const {
-  const Speeds opening = speeds(relative(substep));
-  double first_gap = infinity;
-  for (Index i = 0; i < count_; ++i) {
-    const double gap = points_[i].gap;
-    if (opening[i] < -impact_speed_ && gap + substep.h * opening[i] < 0)
-      first_gap = std::min(first_gap, gap);
-  }
-  if (first_gap == infinity) return false;
-
-  // What bounces turns round where it is, less than a substep early. All else is left to arrive.
-  const bool bounces = surface_.restitution > 0;
-  Contact blow = *this;
-  blow.friction_ = Vec3(0);
-  blow.twist_ = 0;
-  for (Point& point : blow.points_) {
-    point.push = 0;
-    if (bounces) point.gap -= std::max(first_gap, 0.0);
-  }
-  blow.solve_fully(substep);
-  if (!bounces) return false;
-
+void Contact::rebound(const BodySubstep& substep) {
   double push = 0;
   Vec3 torque(0);
-  for (Point& point : blow.points_) {
+  for (Point& point : points_) {
     push += surface_.restitution * point.push;
     torque += surface_.restitution * point.push * point.lever;
     point.push *= 1 + surface_.restitution;
   }
-  blow.apply(substep, push * normal_, torque);
-  blow.solve_friction(substep);
-  return true;
+  apply(substep, push * normal_, torque);
 }
 
 }  // namespace taut

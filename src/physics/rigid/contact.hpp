@@ -41,6 +41,7 @@ class Contact {
           const ContactMemory* earlier);
 
   [[nodiscard]] const Name& name() const { return name_; }
+  [[nodiscard]] double restitution() const { return surface_.restitution; }
   [[nodiscard]] ContactMemory memory(double h) const;
 
   void warm_start(const BodySubstep& substep) const;
@@ -49,9 +50,20 @@ class Contact {
   // `moved` is the motion with which each body has just been moved.
   void relax(const BodySubstep& substep, std::span<const Motion> moved);
 
-  // If the two are about to meet at speed, deals the whole blow now. Returns whether they bounced.
-  // A blow is kept out of the impulses, since the next substep must not start by repeating it.
-  [[nodiscard]] bool resolve_impact(const BodySubstep& substep) const;
+  // Whether the two are about to meet at speed.
+  [[nodiscard]] bool struck(const BodySubstep& substep) const;
+  // Whether they touch, and neither meet nor part at speed.
+  [[nodiscard]] bool resting(const BodySubstep& substep) const;
+
+  // A blow is dealt on a copy, since the next substep must not start by repeating it.
+  [[nodiscard]] Contact unloaded() const;
+  [[nodiscard]] Contact as_blow(const BodySubstep& substep) const;
+
+  // Deals the whole of a blow that does not bounce.
+  void absorb(const BodySubstep& substep) const;
+  // Gives the pushes again, times the restitution.
+  void rebound(const BodySubstep& substep);
+  void solve_friction(const BodySubstep& substep);
 
  private:
   struct Point {
@@ -85,8 +97,7 @@ class Contact {
   void apply(const BodySubstep& substep, const Vec3& impulse, const Vec3& torque) const;
 
   void solve_pushes(const BodySubstep& substep, const ContactSoftness& softness, double too_fast);
-  void solve_friction(const BodySubstep& substep);
-  void solve_fully(const BodySubstep& substep);
+  [[nodiscard]] double first_struck_gap(const BodySubstep& substep) const;
 
   Name name_;
   Index count_ = 0;

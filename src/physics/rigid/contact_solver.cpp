@@ -52,13 +52,25 @@ void ContactSolver::for_each(const Visit& visit) const {
 
 // A blow crosses at least two contacts in a sweep. One that is still going after the last is ended
 // by the soft solve, which shares it out.
-void ContactSolver::resolve_impacts(const BodySubstep& substep) const {
+// Those that bounce reach beyond their own two bodies, so one thread deals them.
+void ContactSolver::resolve_impacts(const BodySubstep& substep, const Joints& joints) {
   constexpr int most_sweeps = 64;
-  std::atomic<bool> bounced = true;
-  for (int sweep = 0; sweep < most_sweeps && bounced.exchange(false); ++sweep) {
+  for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    std::atomic<bool> bouncing = false;
     for_each([&](const Contact& contact) {
-      if (contact.resolve_impact(substep)) bounced.store(true, std::memory_order_relaxed);
+      if (!contact.struck(substep)) return;
+      if (contact.restitution() > 0) {
+        bouncing.store(true, std::memory_order_relaxed);
+      } else {
+        contact.absorb(substep);
+      }
     });
+    if (!bouncing) return;
+    if (sweep == 0) blows_.survey(substep, order_, joints);
+    for (const Contact* contact : order_) {
+      if (contact->restitution() > 0 && contact->struck(substep))
+        blows_.deal(substep, *contact, joints);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "physics/rigid/blows.hpp"
 #include "physics/rigid/contact.hpp"
 
 namespace taut {
@@ -15,7 +16,7 @@ class ContactSolver {
   void arrange(std::span<Contact> contacts, std::span<const Index> in_use, std::size_t bodies);
 
   // Passes blows from body to body, one contact at a time, as in Newton's cradle.
-  void resolve_impacts(const BodySubstep& substep) const;
+  void resolve_impacts(const BodySubstep& substep, const Joints& joints);
 
   void warm_start(const BodySubstep& substep) const;
   void solve(const BodySubstep& substep) const;
@@ -32,6 +33,7 @@ class ContactSolver {
   std::array<Index, 2 * colours_in_half + 1> starts_{};
   std::vector<std::uint64_t> taken_;  // for each body, a bit for each colour
   std::vector<std::uint8_t> colours_;
+  Blows blows_;
 };
 
 }  // namespace taut

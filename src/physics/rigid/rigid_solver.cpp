@@ -46,7 +46,7 @@ class RigidSolver::Phases {
     // A velocity is that of the last move, half a substep ago. Bouncing it as it stands would lose
     // energy at each bounce.
     fall_for(substep().h / 2);
-    contacts_.resolve_impacts(substep());
+    resolve_impacts();
     fall_for(substep().h / 2);
     assemblies_.warm_start(substep());
     contacts_.warm_start(substep());
@@ -61,7 +61,7 @@ class RigidSolver::Phases {
     constexpr int most_rounds = 4;
     for (int round = 0; round < most_rounds && finder_.surprised(substep(), awake_); ++round) {
       look_ahead();
-      contacts_.resolve_impacts(substep());
+      resolve_impacts();
       assemblies_.solve(substep());
       contacts_.solve(substep());
     }
@@ -123,6 +123,11 @@ class RigidSolver::Phases {
       yields_[i] = yield_of(substep().topology.bodies[i], substep().bodies[i].orientation);
     }
     assemblies_.start_awake(substep());
+  }
+
+  void resolve_impacts() {
+    contacts_.resolve_impacts(substep(),
+                              {.solver = assemblies_.solver(), .states = world_->state.joints});
   }
 
   void damp() {

@@ -48,6 +48,10 @@ void JointSolver::resize(std::size_t joint_count) {
   rows_.resize(joint_count);
 }
 
+const JointRows& JointSolver::rows(Index joint) const {
+  return rows_[joint];
+}
+
 void JointSolver::begin_step(const BodySubstep& substep, const JointIsland& island) {
   for (const Index i : island.joints) {
     JointState& state = island.states[i];

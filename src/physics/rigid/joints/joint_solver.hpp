@@ -45,6 +45,9 @@ class JointSolver {
   // Returns whether any broke.
   bool end_substep(const BodySubstep& substep, const JointIsland& island) const;
 
+  // The equations of a joint whose island has begun, in its present pose.
+  [[nodiscard]] const JointRows& rows(Index joint) const;
+
  private:
   std::vector<JointRows> rows_;
 };

@@ -1,0 +1,190 @@
+#include "physics/rigid/blows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <utility>
+
+#include "physics/rigid/joints/joint_rows.hpp"
+
+namespace taut {
+namespace {
+
+// These bound the cost of a blow. What they leave undone is absorbed by the soft solve.
+constexpr std::size_t most_supports = 64;  // contacts and joints
+constexpr std::size_t most_solves = 2048;  // of a contact or joint, in each half of a blow
+constexpr std::size_t most_sweeps_alone = 32;
+
+constexpr double settled = 1e-6;  // m/s and rad/s of change in a sweep
+
+Motion motion_of(const BodyState& body) {
+  return {.velocity = body.velocity, .spin = body.spin};
+}
+
+void set_motion(BodyState& body, const Motion& motion) {
+  body.velocity = motion.velocity;
+  body.spin = motion.spin;
+}
+
+Motion difference(const Motion& a, const Motion& b) {
+  return {.velocity = a.velocity - b.velocity, .spin = a.spin - b.spin};
+}
+
+double energy_of(const BodySubstep& substep, Index i, const Motion& motion) {
+  const Body& body = substep.topology.bodies[i];
+  const Vec3 spin = conjugate(substep.bodies[i].orientation) * motion.spin;
+  return (body.mass * length_squared(motion.velocity) + dot(spin, body.inertia * spin)) / 2;
+}
+
+// Between moving bodies, a contact as bouncy as the blow passes it on later, as a blow of its own.
+// That is what lets one ball out of Newton's cradle.
+bool supports(const BodySubstep& substep, const Contact& contact, const Contact& struck) {
+  const bool passes_on = contact.name().b_moves && contact.restitution() >= struck.restitution();
+  return &contact != &struck && !passes_on && contact.resting(substep);
+}
+
+}  // namespace
+
+void Blows::survey(const BodySubstep& substep, std::span<Contact* const> contacts,
+                   const Joints& joints) {
+  first_links_.assign(substep.bodies.size(), no_index);
+  links_.clear();
+  const auto connect = [&](Index a, Index b, Link link) {
+    for (const auto& [body, other] : {std::pair(a, b), std::pair(b, a)}) {
+      if (body == no_index) continue;
+      link.other = other;
+      link.next = std::exchange(first_links_[body], static_cast<Index>(links_.size()));
+      links_.push_back(link);
+    }
+  };
+  for (const Contact* contact : contacts) {
+    const Contact::Name& name = contact->name();
+    connect(name.a, name.b_moves ? name.b : no_index, {.contact = contact});
+  }
+  const auto if_moving = [&](Index body) {
+    return body != no_index && substep.yields[body].inverse_mass > 0 ? body : no_index;
+  };
+  for (Index i = 0; i < joints.states.size(); ++i) {
+    const Joint& joint = substep.topology.joints[i];
+    connect(if_moving(joint.a), if_moving(joint.b), {.joint = i});
+  }
+}
+
+void Blows::enrol(const BodySubstep& substep, Index body) {
+  if (body == no_index || std::ranges::find(members_, body, &Member::body) != members_.end())
+    return;
+  const Motion motion = motion_of(substep.bodies[body]);
+  members_.push_back({.body = body, .before = motion, .stopped = motion, .last = motion});
+}
+
+// Goes outward from the two, breadth first, so the nearest supports are the ones that are kept.
+void Blows::gather(const BodySubstep& substep, const Contact& struck, const Joints& joints) {
+  members_.clear();
+  supports_.clear();
+  braces_.clear();
+  enrol(substep, struck.name().a);
+  if (struck.name().b_moves) enrol(substep, struck.name().b);
+  for (std::size_t k = 0; k < members_.size(); ++k) {
+    for (Index i = first_links_[members_[k].body]; i != no_index; i = links_[i].next) {
+      if (supports_.size() + braces_.size() == most_supports) return;
+      const Link& link = links_[i];
+      const std::span<const Member> done = std::span(members_).first(k);
+      if (std::ranges::find(done, link.other, &Member::body) != done.end()) continue;
+      if (link.contact != nullptr) {
+        if (!supports(substep, *link.contact, struck)) continue;
+        supports_.push_back(link.contact->unloaded());
+      } else {
+        if (joints.states[link.joint].broken) continue;
+        braces_.push_back({.joint = link.joint, .state = joints.states[link.joint]});
+      }
+      enrol(substep, link.other);
+    }
+  }
+}
+
+template <typename Solve>
+void Blows::settle(const BodySubstep& substep, const Joints& joints, const Solve& solve_blow) {
+  const std::size_t others = supports_.size() + braces_.size();
+  const std::size_t sweeps = others == 0 ? most_sweeps_alone : most_solves / (1 + others);
+  for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {
+    solve_blow();
+    for (Brace& brace : braces_) {
+      joints.solver.rows(brace.joint)
+          .solve(substep, substep.topology.joints[brace.joint], brace.state, Pass::relax);
+    }
+    for (Contact& support : supports_) support.solve(substep, {});
+
+    double most = 0;
+    for (Member& member : members_) {
+      const Motion now = motion_of(substep.bodies[member.body]);
+      const Motion change = difference(now, std::exchange(member.last, now));
+      most = std::max({most, length_squared(change.velocity), length_squared(change.spin)});
+    }
+    if (most < settled * settled) return;
+  }
+}
+
+void Blows::deal(const BodySubstep& substep, const Contact& struck, const Joints& joints) {
+  while (true) {
+    gather(substep, struck, joints);
+    Contact blow = struck.as_blow(substep);
+    settle(substep, joints, [&] { blow.solve(substep, {}); });
+    for (Member& member : members_) member.stopped = member.last;
+
+    blow.rebound(substep);
+    for (Member& member : members_) member.last = motion_of(substep.bodies[member.body]);
+    for (Contact& support : supports_) support = support.unloaded();
+    settle(substep, joints, [&] { blow.solve_friction(substep); });
+
+    // A joint that breaks holds next to nothing, so the blow is dealt again without it.
+    if (!break_joints(substep, joints)) break;
+    for (const Member& member : members_) set_motion(substep.bodies[member.body], member.before);
+  }
+  cap_energy(substep);
+
+  const double share = substep.h / substep.settings.timestep;
+  for (const Brace& brace : braces_) {
+    const JointRows& rows = joints.solver.rows(brace.joint);
+    JointState& state = joints.states[brace.joint];
+    state.force += share * (rows.force(brace.state) - rows.force(state));
+  }
+}
+
+// Breaks the nearest joint that bore too much, which spares those behind it.
+bool Blows::break_joints(const BodySubstep& substep, const Joints& joints) const {
+  const auto overloaded = std::ranges::find_if(braces_, [&](const Brace& brace) {
+    return length(joints.solver.rows(brace.joint).force(brace.state)) >
+           substep.topology.joints[brace.joint].break_force;
+  });
+  if (overloaded == braces_.end()) return false;
+  joints.states[overloaded->joint].broken = true;
+  return true;
+}
+
+// With friction, or sweeps that ran out, Poisson's law can give back more than it took. Then only
+// the share s of the rebound is kept at which the energy, a parabola in s, is what it was.
+void Blows::cap_energy(const BodySubstep& substep) const {
+  double before = 0;
+  double stopped = 0;
+  double after = 0;
+  double curve = 0;
+  for (const Member& member : members_) {
+    before += energy_of(substep, member.body, member.before);
+    stopped += energy_of(substep, member.body, member.stopped);
+    after += energy_of(substep, member.body, member.last);
+    curve += energy_of(substep, member.body, difference(member.last, member.stopped));
+  }
+  const double taken = std::max(before - stopped, 0.0);
+  if (after <= stopped + taken || curve == 0) return;
+  const double slope = after - stopped - curve;
+  const double share =
+      std::min((std::sqrt(slope * slope + 4 * curve * taken) - slope) / (2 * curve), 1.0);
+  for (const Member& member : members_) {
+    const Motion rebound = difference(member.last, member.stopped);
+    set_motion(substep.bodies[member.body],
+               {.velocity = member.stopped.velocity + share * rebound.velocity,
+                .spin = member.stopped.spin + share * rebound.spin});
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/rigid/contact.hpp"
+#include "physics/rigid/joints/joint_solver.hpp"
+
+namespace taut {
+
+// The world's joints, as a blow needs them.
+struct Joints {
+  const JointSolver& solver;
+  std::span<JointState> states;
+};
+
+// Deals the blows that bounce, by Poisson's law: what it took to stop the two is given again, times
+// the restitution. Their joints and what they rest on hold through both halves, so a crate on the
+// floor is as hard to move as the floor.
+class Blows {
+ public:
+  // Notes what each body touches and is joined to. The contacts must outlast the calls of deal().
+  void survey(const BodySubstep& substep, std::span<Contact* const> contacts, const Joints& joints);
+
+  void deal(const BodySubstep& substep, const Contact& struck, const Joints& joints);
+
+ private:
+  // An entry in one body's list: a contact, or else a joint.
+  struct Link {
+    const Contact* contact = nullptr;
+    Index joint = no_index;
+    Index other = no_index;  // the body at its far end, if that moves
+    Index next = no_index;
+  };
+
+  struct Member {
+    Index body = 0;
+    Motion before;
+    Motion stopped;
+    Motion last;  // at the end of the last sweep
+  };
+
+  // A joint works on a copy of its state, since the next substep must not repeat the blow.
+  struct Brace {
+    Index joint = 0;
+    JointState state;
+  };
+
+  void gather(const BodySubstep& substep, const Contact& struck, const Joints& joints);
+  void enrol(const BodySubstep& substep, Index body);
+
+  template <typename Solve>
+  void settle(const BodySubstep& substep, const Joints& joints, const Solve& solve_blow);
+
+  [[nodiscard]] bool break_joints(const BodySubstep& substep, const Joints& joints) const;
+  void cap_energy(const BodySubstep& substep) const;
+
+  std::vector<Index> first_links_;  // for each body
+  std::vector<Link> links_;
+  std::vector<Member> members_;
+  std::vector<Contact> supports_;
+  std::vector<Brace> braces_;
+};
+
+}  // namespace taut
