@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
@@ -20,14 +21,22 @@ JointLimits stops_of(const Settings& settings) {
   return stops;
 }
 
-// The body below the windows. Its centre of mass is at about a third of the track above the road,
-// so the tyres slide before it rolls over.
+// How far the underside hangs below the wheels' mounts: a third of the chassis's height, or as much
+// less as keeps it off the road with the wheels on their upper stops.
+double underhang(const Settings& settings, double height) {
+  const double room = 0.75 * settings.number("wheel_radius") - settings.number("suspension.upper");
+  return std::clamp(room, 0.0, height / 3);
+}
+
+// The body below the windows. By default its centre of mass is at about a third of the track above
+// the road, so the tyres slide before it rolls over.
 Index add_chassis(const Settings& settings, const Pose& stance, ObjectBuilder& builder) {
   const double wheelbase = settings.number("wheelbase");
   const double radius = settings.number("wheel_radius");
   const Vec3 size(1.15 * wheelbase + 2.5 * radius, 0.2 * wheelbase,
                   settings.number("track") + 0.4 * radius);
-  const Vec3 centre(0, radius - settings.number("suspension.rest") + size.y / 6, 0);
+  const double mounts = radius - settings.number("suspension.rest");
+  const Vec3 centre(0, mounts - underhang(settings, size.y) + size.y / 2, 0);
   return builder.add_body({.kind = ShapeKind::box, .half_size = size / 2.0},
                           placed(stance, {.position = centre}), settings.number("mass"),
                           {.friction = 0.4});
