@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
+#include "physics/collision/passing.hpp"
 #include "physics/collision/shapes.hpp"
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
@@ -11,6 +12,7 @@ namespace taut {
 namespace {
 
 constexpr std::size_t batch_size = 64;  // pairs
+constexpr double deepest_graze = 1e-3;  // m
 
 // Turning about an axis of symmetry leaves a surface where it is.
 double rim_speed(const Shape& shape, const BodyState& body, double reach) {
@@ -24,10 +26,8 @@ double trust_in(const Course& course) {
   return std::max(contact_margin / 2, 0.1 * course.thickness);
 }
 
-double least_gap(const Manifold& manifold) {
-  double gap = infinity;
-  for (Index i = 0; i < manifold.count; ++i) gap = std::min(gap, manifold.points[i].separation);
-  return gap;
+Pose pose_of(const BodyState& body) {
+  return {body.position, body.orientation};
 }
 
 Pair pair_of(const ContactMemory& memory) {
@@ -194,6 +194,12 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     allowance = std::min(allowance, near ? trust : gap - contact_margin / 2);
     return !near;
   });
+  if (b < courses_.size() && !batch.manifolds.empty()) {
+    // The plane lasts until the next look, and the solver heeds it a substep or two ahead.
+    const double lasts = (speed * time_left > trust ? trust / speed : time_left) + 2 * substep.h;
+    allowance = std::min(
+        allowance, clear_the_way(substep, watch.pair, lasts * velocity, margin, batch.manifolds));
+  }
   const Index sleeper = substep.bodies[a].asleep ? a : b;
   if (!batch.manifolds.empty() && b_moves && substep.bodies[sleeper].asleep) {
     batch.disturbed.push_back(sleeper);
@@ -212,27 +218,61 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
   }
 }
 
+// Keeps the manifold of two bodies from stopping what would pass. Returns how far they may move
+// before that needs another look.
+double ContactFinder::clear_the_way(const BodySubstep& substep, Pair pair, const Vec3& way,
+                                    double margin, std::vector<Manifold>& manifolds) const {
+  Manifold& manifold = manifolds.front();
+  const bool fixed = substep.topology.bodies[pair.b].fixed;
+  const bool hindered = hinders(manifold, way);
+  if (!fixed && !hindered) return infinity;
+
+  const double thickness = std::min(courses_[pair.a].thickness, courses_[pair.b].thickness);
+  const double turn = substep.h * (courses_[pair.a].rim_speed + courses_[pair.b].rim_speed);
+  const Passing passing{.a = substep.topology.bodies[pair.a].shape,
+                        .pose_a = pose_of(substep.bodies[pair.a]),
+                        .b = substep.topology.bodies[pair.b].shape,
+                        .pose_b = pose_of(substep.bodies[pair.b]),
+                        .graze = std::min(deepest_graze, 0.05 * thickness)};
+
+  // What starts from rest at a seam has no path yet to tell the next box's side from a wall.
+  const Vec3& gravity = substep.settings.gravity;
+  const bool slow = substep.h * length(substep.bodies[pair.a].velocity) + turn < passing.graze / 2;
+  if (fixed && slow && gravity != Vec3(0) && passing.at_seam(manifold, -normalize(gravity))) {
+    manifolds.clear();
+    return passing.graze;
+  }
+
+  // A straight path says too little of what turns fast.
+  if (!hindered || turn > 0.25 * thickness) return infinity;
+  const Manifold ahead = passing.along(way, manifold, margin);
+  const bool meet = hinders(ahead, way);
+  // A blow between two moving bodies must act on one line through both, as they stand now.
+  if (fixed || !meet) manifold = ahead;
+  // Something else, such as the floor before a seam, may yet turn it aside.
+  return fixed && meet ? 0 : infinity;
+}
+
 // Returns the surface that the two make together.
 Surface ContactFinder::find_manifolds(const BodySubstep& substep, Pair pair, double margin,
                                       std::vector<Manifold>& manifolds) const {
   const Topology& topology = substep.topology;
-  const auto pose_of = [&](Index i) {
-    return Pose{substep.bodies[i].position, substep.bodies[i].orientation};
-  };
+  const Pose pose = pose_of(substep.bodies[pair.a]);
   const Body& body = topology.bodies[pair.a];
   manifolds.clear();
   if (pair.b < topology.bodies.size()) {
     const Body& other = topology.bodies[pair.b];
-    manifolds.push_back(collide(body.shape, pose_of(pair.a), other.shape, pose_of(pair.b), margin));
+    manifolds.push_back(
+        collide(body.shape, pose, other.shape, pose_of(substep.bodies[pair.b]), margin));
     return combine(body.surface, other.surface);
   }
   const std::size_t wall = pair.b - topology.bodies.size();
   if (wall < walls_.size()) {
-    manifolds.push_back(collide(body.shape, pose_of(pair.a), walls_[wall], margin));
+    manifolds.push_back(collide(body.shape, pose, walls_[wall], margin));
     return combine(body.surface, walls_[wall].surface);
   }
   const Terrain& terrain = topology.terrains[wall - walls_.size()];
-  collide(body.shape, pose_of(pair.a), terrain, margin, manifolds);
+  collide(body.shape, pose, terrain, margin, manifolds);
   return combine(body.surface, terrain.surface);
 }
 
