@@ -242,6 +242,26 @@ TEST(Stacks, ABoxTwoHundredTimesHeavierRestsOnALightOne) {
   EXPECT_LT(top_body_speed(end), 1e-3);
 }
 
+TEST(Stacks, AThinPlateUnderAHeavyBoxSinksLessThanAMillimetre) {
+  const std::string objects =
+      ground + box({1, 0.01, 1}, {0, 0.005, 0}) + cube({0, 0.51, 0}, R"("mass": 200)");
+  EXPECT_NEAR(world_after(scene_of(objects, sleepless), 3).state.bodies[1].position.y, 0.51, 1e-3);
+}
+
+TEST(Stacks, AHeavyCylinderStandsOffCentreOnALightOne) {
+  const std::string_view shape = R"("shape": "cylinder", "radius": 0.1, "length": 0.2)";
+  const std::string objects =
+      ground + body(shape, {0, 0.1, 0}, "") + body(shape, {0.04, 0.3, 0}, R"("mass": 200)");
+  const World end = world_after(scene_of(objects, sleepless), 6);
+  EXPECT_LT(distance(end.state.bodies[1].position, Vec3(0.04, 0.3, 0)), 0.003);
+}
+
+TEST(Stacks, AHeavyBoxDroppedOnALightOneStaysOnIt) {
+  const std::string objects = ground + cube({0, 0.5, 0}) + cube({0, 6.5, 0}, R"("mass": 200)");
+  const World end = world_after(scene_of(objects, sleepless), 3);
+  EXPECT_LT(distance(end.state.bodies[1].position, Vec3(0, 1.5, 0)), 0.003);
+}
+
 TEST(Stacks, ContactsCarryTheWeight) {
   const World end = world_after(scene_of(ground + column(3), sleepless), 1);
   double on_ground = 0;

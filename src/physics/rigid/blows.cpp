@@ -39,7 +39,8 @@ double energy_of(const BodySubstep& substep, Index i, const Motion& motion) {
 // Between moving bodies, a contact as bouncy as the blow passes it on later, as a blow of its own.
 // That is what lets one ball out of Newton's cradle.
 bool supports(const BodySubstep& substep, const Contact& contact, const Contact& struck) {
-  const bool passes_on = contact.name().b_moves && contact.restitution() >= struck.restitution();
+  const bool passes_on = contact.name().b_moves && contact.restitution() > 0 &&
+                         contact.restitution() >= struck.restitution();
   return &contact != &struck && !passes_on && contact.resting(substep);
 }
 

@@ -15,7 +15,7 @@ struct Joints {
 
 // Deals the blows that bounce, by Poisson's law: what it took to stop the two is given again, times
 // the restitution. Their joints and what they rest on hold through both halves, so a crate on the
-// floor is as hard to move as the floor.
+// floor is as hard to move as the floor. A heavy body that lands on a light one is stopped so too.
 class Blows {
  public:
   // Notes what each body touches and is joined to. The contacts must outlast the calls of deal().

@@ -69,6 +69,10 @@ void Contact::solve(const BodySubstep& substep, const ContactSoftness& softness)
 void Contact::relax(const BodySubstep& substep, std::span<const Motion> moved) {
   const Speeds opened = speeds(relative(moved[name_.a], name_.b_moves ? moved[name_.b] : Motion{}));
   for (Index i = 0; i < count_; ++i) points_[i].gap += substep.h * opened[i];
+  relax_again(substep);
+}
+
+void Contact::relax_again(const BodySubstep& substep) {
   solve_pushes(substep, {}, impact_speed_);
   solve_friction(substep);
 }
@@ -188,8 +192,9 @@ Contact Contact::unloaded() const {
 // What bounces turns round where it is, less than a substep early. A face that is nearly level
 // lands all at once: otherwise each bounce would multiply the least tilt a thousandfold.
 Contact Contact::as_blow(const BodySubstep& substep) const {
-  const double early = std::max(first_struck_gap(substep), 0.0);
   Contact blow = unloaded();
+  if (surface_.restitution == 0) return blow;  // it is left to arrive
+  const double early = std::max(first_struck_gap(substep), 0.0);
   for (Point& point : blow.points_) point.gap = point.gap < early + level ? 0 : point.gap - early;
   return blow;
 }

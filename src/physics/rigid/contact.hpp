@@ -41,6 +41,7 @@ class Contact {
           const ContactMemory* earlier);
 
   [[nodiscard]] const Name& name() const { return name_; }
+  [[nodiscard]] const Vec3& normal() const { return normal_; }  // from b to a
   [[nodiscard]] double restitution() const { return surface_.restitution; }
   [[nodiscard]] ContactMemory memory(double h) const;
 
@@ -49,6 +50,7 @@ class Contact {
 
   // `moved` is the motion with which each body has just been moved.
   void relax(const BodySubstep& substep, std::span<const Motion> moved);
+  void relax_again(const BodySubstep& substep);
 
   // Whether the two are about to meet at speed.
   [[nodiscard]] bool struck(const BodySubstep& substep) const;

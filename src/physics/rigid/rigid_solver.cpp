@@ -34,7 +34,7 @@ class RigidSolver::Phases {
     assemblies_.begin_step(substep(), world.state);
     enlist(awake_);
     finder_.begin_step(substep(), world.state, walls);
-    contacts_.arrange({}, {}, 0);
+    contacts_.arrange(substep(), {}, {});
     if (const Hand* hand = hand_on_body())
       carried_mass_ = assemblies_.mass_with(topology, hand->grip.body);
     return true;
@@ -155,7 +155,7 @@ class RigidSolver::Phases {
       islands_.wake(substep().topology, world_->state, disturbed_, awake_);
       enlist(std::span(awake_).subspan(known));
     }
-    if (changed) contacts_.arrange(finder_.contacts(), finder_.in_use(), yields_.size());
+    if (changed) contacts_.arrange(substep(), finder_.contacts(), finder_.in_use());
   }
 
   World* world_ = nullptr;
