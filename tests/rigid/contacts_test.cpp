@@ -66,6 +66,29 @@ TEST(Friction, StopsASpinningBox) {
   EXPECT_LT(length(end.state.bodies[0].spin), 1e-4);
 }
 
+std::string puck(std::string_view motion) {
+  return ground +
+         body(R"("shape": "cylinder", "radius": 0.2, "length": 0.04)", {0, 0.02, 0}, motion);
+}
+
+TEST(Friction, ASpinningDiscSlowsAtFourThirdsOfMuGOverItsRadius) {
+  const World end = world_after(scene_of(puck(R"("spin": [0, 30, 0])")), 0.5);
+  EXPECT_NEAR(end.state.bodies[0].spin.y, 30 - 0.5 * 4 / 3 * 0.5 * g / 0.2, 0.2);
+}
+
+TEST(Friction, APuckStopsSlidingAndSpinningTogether) {
+  double slid = 0;
+  double spun = 0;
+  world_after(scene_of(puck(R"("velocity": [1, 0, 0], "spin": [0, 30, 0])")), 1.5,
+              [&](const World& world) {
+                const BodyState& state = world.state.bodies[0];
+                if (length(state.velocity) > 1e-3) slid = world.state.clock.time();
+                if (length(state.spin) > 1e-2) spun = world.state.clock.time();
+              });
+  EXPECT_GT(slid, 0.9);  // 0.2 s without the spin
+  EXPECT_NEAR(slid, spun, 0.04);
+}
+
 TEST(Restitution, ABallAndAFlatBoxRiseToItsSquare) {
   const std::string bouncy = R"("restitution": 0.8)";
   Vec3 peaks(0);

@@ -8,6 +8,7 @@ namespace {
 
 constexpr double push_out_speed = 3;  // m/s
 constexpr double overlapping = 1e-3;  // m; what is deeper than this is being eased out, not struck
+constexpr double least_patch = 1e-6;  // m; what is smaller is a point, and spins freely
 constexpr double level = 1e-3;        // m within which points count as touching together
 
 }  // namespace
@@ -47,6 +48,13 @@ constexpr double level = 1e-3;        // m within which points count as touching
   const BodyYield& yield_b = substep.yields[name_.b];
   b.velocity -= yield_b.inverse_mass * impulse;
   b.spin -= yield_b.inverse_inertia * (cross(arm_b_, impulse) + torque);
+}
+
+[[gnu::always_inline]] inline void Contact::set_friction(const BodySubstep& substep,
+                                                         const Vec3& friction, double twist) {
+  apply(substep, friction - friction_, (twist - twist_) * normal_);
+  friction_ = friction;
+  twist_ = twist;
 }
 
 void Contact::warm_start(const BodySubstep& substep) const {
@@ -123,33 +131,54 @@ void Contact::solve_pushes(const BodySubstep& substep, const ContactSoftness& so
   if (pushing != 0 && pushing != centred_on_) centre_on(substep, pushing);
 }
 
+// Sliding and spinning draw on one budget, the ellipsoid f² + (τ/r)² ≤ (μN)², where the force f and
+// the torque τ are taken at the centre of pressure and r is the patch's mean radius about it.
 void Contact::solve_friction(const BodySubstep& substep) {
-  double most = 0;
-  double most_twist = 0;
-  for (Index i = 0; i < count_; ++i) {
-    most += surface_.friction * points_[i].push;
-    most_twist += surface_.friction * points_[i].push * points_[i].radius;
+  double push = 0;
+  double spread = 0;
+  Vec3 lever(0);  // of the centre of pressure
+  for (const Point& point : std::span(points_).first(count_)) {
+    push += point.push;
+    spread += point.push * point.radius_squared;
+    lever += point.push * point.lever;
   }
-  if (most == 0 && friction_ == Vec3(0) && twist_ == 0) return;
+  const double most = surface_.friction * push;
+  if (most == 0) {
+    if (friction_ != Vec3(0) || twist_ != 0) set_friction(substep, Vec3(0), 0);
+    return;
+  }
+  const double per_push = 1 / push;
+  lever *= per_push;
+  // The points are on the patch's rim, and a disc's mean radius is two thirds of that.
+  const double radius_squared = 4.0 / 9 * std::max(spread * per_push - length_squared(lever), 0.0);
 
   const Motion motion = relative(substep);
   const Vec3 sideways = cross(normal_, traction_.tangent);
   const double along = dot(motion.velocity, traction_.tangent);
   const double across = dot(motion.velocity, sideways);
+  const double spin = dot(motion.spin, normal_);
   Vec3 friction = friction_ -
                   (traction_.along * along + traction_.mixed * across) * traction_.tangent -
                   (traction_.mixed * along + traction_.across * across) * sideways;
-  if (length_squared(friction) > most * most) {
-    // It slides. Only with one mass for all directions does friction end up against the sliding.
-    friction = friction_ - traction_.least * (along * traction_.tangent + across * sideways);
-    const double size = length(friction);
-    if (size > most) friction *= most / size;
+  const bool patch = radius_squared > least_patch * least_patch;
+  double torque = patch ? twist_ - traction_.twist * spin + dot(friction, lever) : 0;
+  const double per_radius_squared = patch ? 1 / radius_squared : 0;
+  const auto demand = [&] {
+    return length_squared(friction) + torque * torque * per_radius_squared;
+  };
+  if (demand() > most * most) {
+    // It slips. Only with one mass for all directions does friction end up against the slipping.
+    const double mass = traction_.least * traction_.twist /
+                        std::max(traction_.twist + traction_.least * length_squared(lever),
+                                 traction_.least * (radius_squared + length_squared(lever)));
+    friction = friction_ - mass * (along * traction_.tangent + across * sideways - spin * lever);
+    if (patch) torque = twist_ + dot(friction_, lever) - mass * radius_squared * spin;
+    if (const double size = std::sqrt(demand()); size > most) {
+      friction *= most / size;
+      torque *= most / size;
+    }
   }
-  const double twist =
-      std::clamp(twist_ - traction_.twist * dot(motion.spin, normal_), -most_twist, most_twist);
-  apply(substep, friction - friction_, (twist - twist_) * normal_);
-  friction_ = friction;
-  twist_ = twist;
+  set_friction(substep, friction, torque - dot(friction, lever));
 }
 
 // The least gap of the points that are about to meet at speed, or infinity.

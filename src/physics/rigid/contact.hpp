@@ -73,7 +73,7 @@ class Contact {
     double gap = 0;                    // m
     double push = 0;                   // N·s
     double mass = 0;                   // kg that a push here has to move
-    double radius = 0;                 // m from the middle
+    double radius_squared = 0;         // m² from the middle
     std::array<double, 4> coupling{};  // the speed that a unit push here gives each point
   };
 
@@ -97,6 +97,7 @@ class Contact {
   [[nodiscard]] Motion relative(const BodySubstep& substep) const;
   [[nodiscard]] Speeds speeds(const Motion& motion) const;
   void apply(const BodySubstep& substep, const Vec3& impulse, const Vec3& torque) const;
+  void set_friction(const BodySubstep& substep, const Vec3& friction, double twist);
 
   void solve_pushes(const BodySubstep& substep, const ContactSoftness& softness, double too_fast);
   [[nodiscard]] double first_struck_gap(const BodySubstep& substep) const;

@@ -126,7 +126,7 @@ void Contact::centre_on(const BodySubstep& substep, unsigned points) {
   arm_b_ += cross(normal_, lever);
   for (Point& point : std::span(points_).first(count_)) {
     point.lever -= lever;
-    point.radius = length(point.lever);
+    point.radius_squared = length_squared(point.lever);
   }
 
   // The speeds that a unit impulse gives, whose inverse is the mass.
