@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "physics/rigid/body_motion.hpp"
 #include "sandbox/carry_bodies.hpp"
 #include "scene/fault.hpp"
 
@@ -61,6 +62,16 @@ void carry_motion(const World& old, World& rebuilt,
   }
   stop_pinned_particles(rebuilt);
   carry_bodies(old, rebuilt, fates);
+}
+
+void launch(const State& fresh, World& world, Index object, bool spins) {
+  const Object& parts = world.topology->objects[object];
+  copy_each(fresh.velocity, parts.particles, world.state.velocity, parts.particles);
+  const auto motion = spins ? &BodyState::spin : &BodyState::velocity;
+  for (const Index i : parts.bodies) {
+    world.state.bodies[i].*motion = fresh.bodies[i].*motion;
+    wake(world.state.bodies[i]);
+  }
 }
 
 void restore_motion(const State& saved, World& world) {

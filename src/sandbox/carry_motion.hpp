@@ -15,6 +15,9 @@ enum class Fate : std::uint8_t { untouched, tuned, starts_afresh };
 void carry_motion(const World& old, World& rebuilt,
                   const std::function<Fate(Index object)>& fate_of);
 
+// Gives an object the velocities, or else the spins, that it has in `fresh`, where it stands.
+void launch(const State& fresh, World& world, Index object, bool spins);
+
 // Checks a saved state against the world that it is meant for, and puts it there. Throws Fault.
 void restore_motion(const State& saved, World& world);
 

@@ -191,17 +191,27 @@ void Run::take_effect(const Change& change) {
     world_.settings = build_world_settings(changed->world);
     std::ranges::for_each(world_.state.bodies, wake);
   } else if (!change.path.starts_with("view.")) {
-    const bool live = setting_at(*changed, change.path).live;
+    const Setting& setting = setting_at(*changed, change.path);
     const auto untouched = [&](Index i) {
       return scene_->objects[i].settings.given() == changed->objects[i].settings.given();
     };
     std::vector<Terrain> kept = world_.topology->terrains;
     std::erase_if(kept, [&](const Terrain& terrain) { return !untouched(terrain.object); });
     World rebuilt = rebuild(*changed, world_.state.filling_pressure, kept);
+    const bool launches = setting.key == "velocity" || setting.key == "spin";
+    const State fresh = launches ? rebuilt.state : State();
     carry_motion(world_, rebuilt, [&](Index i) {
       if (untouched(i)) return Fate::untouched;
-      return live ? Fate::tuned : Fate::starts_afresh;
+      return setting.live ? Fate::tuned : Fate::starts_afresh;
     });
+    for (Index i = 0; launches && i < changed->objects.size(); ++i) {
+      const SceneObject& object = changed->objects[i];
+      const bool meant =
+          change.path.starts_with("*.") || change.path.starts_with(object.name + ".");
+      if (meant && object.settings.find(setting.key) != nullptr) {
+        launch(fresh, rebuilt, i, setting.key == "spin");
+      }
+    }
     ease_rigid_links(rebuilt, [&](Index i) {
       return !same_rigid_links(*world_.topology, *rebuilt.topology, i);
     });

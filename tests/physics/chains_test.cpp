@@ -91,6 +91,35 @@ TEST(Chains, DoublePendulumKeepsItsEnergyForAMinute) {
   EXPECT_LT(std::max(most.energy_gained, most.energy_lost), 0.005 * 3 * g);
 }
 
+TEST(Chains, ShortOrUnevenOrManyLinkedPendulumsKeepTheirEnergyForAMinute) {
+  const auto lost = [](std::string_view keys, double load) {
+    return extremes_of(scene_of(rope(fmt::format(R"("pins": [0], {})", keys), load)), 60)
+        .energy_lost;
+  };
+  EXPECT_LT(lost(R"("to": [0.3, 0, 0], "particles": 3, "mass": 3)", 0), 0.01 * 0.45 * g);
+  EXPECT_LT(lost(R"("to": [2, 0, 0], "particles": 3, "mass": 3)", 30), 0.01 * 63 * g);
+  EXPECT_LT(lost(R"("to": [0.866, -0.5, 0], "particles": 21, "mass": 0.01)", 10), 0.01 * 5 * g);
+}
+
+TEST(Chains, LoadedLoopsThatLandAtOneSubstepGainNoEnergy) {
+  check_property(60, [] {
+    std::string positions;
+    std::string links;
+    for (int i = 0; i < 6; ++i) {
+      const Vec3 at{random_between(-1, 1), random_between(0.2, 2), random_between(-1, 1)};
+      positions += fmt::format("[{}, {}, {}],", at.x, at.y, at.z);
+      links += fmt::format("[{}, {}],", i, (i + 1) % 6);
+      if (i < 3 && random_between(0, 1) < 0.6) links += fmt::format("[{}, {}],", i, i + 3);
+    }
+    const std::string objects = fmt::format(
+        R"({{"type": "plane"}}, {{"type": "particles", "positions": [{}], "links": [{}],
+             "mass": 0.1, "loads": [{{"particle": 0, "mass": 100}}]}})",
+        positions, links);
+    RC_LOG() << objects;
+    RC_ASSERT(extremes_of(scene_of(objects, R"("substeps": 1)"), 2).energy_gained < 1);
+  });
+}
+
 TEST(Chains, SlackRopeHangsAsACatenary) {
   const World world = world_after(
       scene_of(rope(R"("to": [4, 0, 0], "length": 5, "particles": 51, "pins": [0, -1])"),
@@ -159,7 +188,7 @@ TEST(Chains, SmallNetIsTautAndLargeOneIsStable) {
 }
 
 TEST(Chains, OneSidedLinksActOnOneSideAndDoNotBounce) {
-  for (const char* solver : {"xpbd", "verlet"}) {
+  for (const char* solver : {"xpbd", "verlet", "symplectic", "euler", "rk4"}) {
     const auto gap = [&](std::string_view limit, double speed) {
       const std::string pair = fmt::format(
           R"({{"type": "particles", "positions": [[0, 0, 0], [1, 0, 0]], "pins": [0],
@@ -178,12 +207,15 @@ TEST(Chains, OneSidedLinksActOnOneSideAndDoNotBounce) {
 
 TEST(Chains, CoincidentParticlesComeApart) {
   for (const char* solver : {"xpbd", "verlet", "verlet-fast", "symplectic"}) {
-    const World world =
-        world_after(scene_of(R"({"type": "particles", "positions": [[0, 0, 0], [0, 0, 0]],
-                     "links": [{"between": [0, 1], "length": 0.1}]})",
-                             fmt::format(R"("gravity": [0, 0, 0], "solver": "{}")", solver)),
-                    1);
-    EXPECT_NEAR(total_stretch(world), 0, 1e-3) << solver;
+    const World world = world_after(
+        scene_of(R"({"type": "particles", "positions": [[0, 0, 0], [0, 0, 0], [0, 0, 0]],
+                     "links": [{"between": [0, 1], "length": 0.1}, {"between": [1, 2], "length": 0.1},
+                               {"between": [2, 0], "length": 0.1}]})",
+                 fmt::format(R"("gravity": [0, 0, 0], "damping": 5, "solver": "{}")", solver)),
+        1);
+    for (const Link& link : world.topology->links) {
+      EXPECT_NEAR(link_length(world.state, link), 0.1, 1e-4) << solver;
+    }
   }
 }
 

@@ -72,6 +72,15 @@ TEST(Cloth, PinsCarryItsWeightAtAnyResolutionAndIterations) {
   }
 }
 
+TEST(Cloth, DampersDoNotChangeWhereItComesToRest) {
+  const auto stretch = [](double damping) {
+    const std::string keys = fmt::format(
+        R"("v": [0, -1, 0], "mass": 0.2, "stiffness": 100, "link_damping": {})", damping);
+    return total_stretch(world_after(scene_of(sheet(15, keys), R"("damping": 4)"), 5));
+  };
+  EXPECT_NEAR(stretch(20) / stretch(0), 1, 0.02);
+}
+
 TEST(Cloth, NoTwoLinksOfAColourShareAParticle) {
   std::string star = R"({"type": "particles", "positions": [[0, 0, 0])";
   std::string spokes;

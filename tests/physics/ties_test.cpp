@@ -68,6 +68,14 @@ TEST(Ties, OneTwoOrFourThinRopesSwingACrateWithoutStretching) {
   }
 }
 
+TEST(Ties, SwingingCrateGainsNoEnergyUnderTheClassicSolvers) {
+  for (const char* solver : {"verlet", "symplectic", "rk4"}) {
+    world_after(scene_of(crate("[2.25, 0, 0]") + line("a", "[0, 0, 0]", "[2, 0, 0]"),
+                         fmt::format(R"("solver": "{}")", solver)),
+                5, [&](const World& world) { ASSERT_LT(energy_with_crate(world), 10) << solver; });
+  }
+}
+
 TEST(Ties, FourRopesShareTheWeight) {
   std::string ropes;
   for (const auto& [x, z] : {std::pair{0.2, 0.2}, {0.2, -0.2}, {-0.2, 0.2}, {-0.2, -0.2}}) {

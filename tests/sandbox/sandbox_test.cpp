@@ -45,6 +45,17 @@ TEST(Sandbox, LiveChangeKeepsTheMotion) {
   EXPECT_EQ(world.state.clock.time(), 2);
 }
 
+TEST(Sandbox, SettingAVelocityLaunchesTheObjectFromWhereItIs) {
+  const World world = world_after(
+      scene_of(R"({"type": "particles", "positions": [[0, 0, 0]]},
+                  {"type": "body", "shape": "sphere", "position": [5, 0, 0], "spin": [0, 2, 0]})",
+               "", R"("events": [{"at": 1, "set": "*.velocity", "value": [0, 9.81, 0]}])"),
+      2);
+  EXPECT_NEAR(world.state.position[0].y, 0, 0.02);
+  EXPECT_NEAR(world.state.bodies[0].position.y, 0, 0.02);
+  EXPECT_NEAR(world.state.bodies[0].spin.y, 2, 1e-9);
+}
+
 TEST(Sandbox, RebuildingOneObjectLeavesTheOthersMoving) {
   Sandbox sandbox(everything());
   take_steps(sandbox, 20);

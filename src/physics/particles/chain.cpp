@@ -42,7 +42,8 @@ void Chain::solve(const Substep& substep, const WallContacts& walls, const BodyS
   for (const Node& node : nodes_) {
     if (node.inverse_mass == 0) continue;
     // Stopping a node at its wall is left to the contacts, which then know how hard it presses.
-    substep.velocity[node.particle] = (in_one_piece_ ? node.pulled : node.travelled) * (1 / h);
+    const bool pressing = in_one_piece_ && dot(node.pulled - node.move, node.support.normal) < 0;
+    substep.velocity[node.particle] = (pressing ? node.pulled : node.travelled) * (1 / h);
     if (!in_one_piece_) substep.redirect(node.particle, node.velocity);
   }
 }
@@ -50,10 +51,10 @@ void Chain::solve(const Substep& substep, const WallContacts& walls, const BodyS
 // Tries the quick way, then the safe way, then two intervals of half the length.
 void Chain::advance(const Substep& substep, double h, int halvings) {
   prepare(substep, h, false);
-  bool converged = converge(hopeful_iterations);
+  bool converged = converge(hopeful_iterations) && excess_speed(h) <= 1;
   if (!converged) {
     prepare(substep, h, true);
-    converged = converge(cautious_iterations);
+    converged = converge(cautious_iterations) && excess_speed(h) <= 1;
   }
   if (!converged) in_one_piece_ = false;
   if (converged || halvings == most_halvings) {
@@ -84,6 +85,50 @@ void Chain::prepare(const Substep& substep, double h, bool cautious) {
     b.pulled -= link.start * (link.strength * b.inverse_mass);
   }
   update_supports();
+  if (!cautious) spare_swing(h);
+}
+
+// A taut, light rope vibrates faster than a substep can follow, and that is damped. But to one link
+// the swing of the whole rope looks like a vibration too. So the turn that best fits all the links'
+// motion is found by least squares, and only what differs from it is damped.
+void Chain::spare_swing(double h) {
+  Mat3 spread(0);
+  Vec3 turning(0);
+  for (const ChainLink& link : links_) {
+    const Vec3 weighted = link.damping_weight() * link.start;
+    spread += outerProduct(weighted, link.start);
+    turning += cross(weighted, nodes_[link.b].velocity - nodes_[link.a].velocity);
+  }
+  const double trace = spread[0][0] + spread[1][1] + spread[2][2];
+  if (trace <= 0) return;
+  // A straight rope says nothing of a turn about its own line; the 1% makes that none.
+  const Vec3 swing = inverse(Mat3(1.01) - spread / trace) * turning * (h / trace);
+  for (ChainLink& link : links_) link.spare_swing(swing);
+}
+
+// Newton's answer, against the fastest that the chain could move without gaining energy. Equations
+// that are nearly singular, as when a loop is jammed against a wall, can have wild solutions.
+double Chain::excess_speed(double h) const {
+  if (!body_meetings_.empty()) return 0;  // a body can hand its rope any energy
+  double mass = 0;
+  double coasting = 0;  // each of these three is Σ m·move²
+  double kicked = 0;
+  double found = 0;
+  for (const Node& node : nodes_) {
+    if (node.inverse_mass == 0) continue;
+    const double m = 1 / node.inverse_mass;
+    mass += m;
+    coasting += m * length_squared(h * node.velocity);
+    kicked += m * length_squared(h * h * node.kick);
+    found += m * length_squared(node.move);
+  }
+  const auto count = static_cast<double>(links_.size());
+  for (const ChainLink& link : links_) coasting += link.stored(mass * count);
+  for (const ChainTie& tie : ties_) coasting += mass * count * length_squared(tie.end.gap);
+  constexpr double margin = 1.2;
+  constexpr double least_speed = 0.01;  // m/s
+  return std::sqrt(found) /
+         (margin * (std::sqrt(coasting) + std::sqrt(kicked)) + std::sqrt(mass) * least_speed * h);
 }
 
 bool Chain::converge(int most_iterations) {
@@ -176,20 +221,11 @@ bool Chain::update_supports() {
 
 void Chain::finish(const Substep& substep, double h, bool converged) {
   // An answer that did not converge is the best there is, but it may not add energy.
-  double slowing = 1;
-  if (!converged) {
-    double allowed = 0;
-    double found = 0;
-    for (const Node& node : nodes_) {
-      if (node.inverse_mass == 0) continue;
-      allowed += length_squared(node.unlinked) / node.inverse_mass;
-      found += length_squared(node.move) / node.inverse_mass;
-    }
-    if (found > allowed) slowing = std::sqrt(allowed / found);
-  }
+  const double slowing = converged ? 1 : 1 / std::max(1.0, excess_speed(h));
   for (Node& node : nodes_) {
+    node.move *= slowing;
     node.travelled += node.move;
-    node.velocity = node.move * (slowing / h);
+    node.velocity = node.move / h;
   }
   for (std::size_t i = 0; converged && i < ties_.size(); ++i) {
     ties_[i].pull += pulls_[links_.size() + i] * (substep.h / h);

@@ -78,6 +78,8 @@ class Chain {
 
   void advance(const Substep& substep, double h, int halvings);
   void prepare(const Substep& substep, double h, bool cautious);
+  void spare_swing(double h);
+  [[nodiscard]] double excess_speed(double h) const;
   bool converge(int most_iterations);
   void assemble();
   bool take_newton_step();

@@ -10,6 +10,9 @@ namespace {
 // All the strands at a knot are coupled with each other, at a cost of the cube of their number.
 constexpr Index most_strands_at_a_knot = 48;
 
+// So few faces make a frame, such as a tetrahedron, rather than a surface.
+constexpr std::size_t most_triangles_of_a_chain = 8;
+
 class Planner {
  public:
   explicit Planner(const Strands& strands) : strands_(strands) {}
@@ -45,12 +48,14 @@ class Planner {
   std::vector<Index> find_candidates() {
     const Topology& topology = strands_.topology();
     std::vector<bool> on_surface(strands_.knots());
-    for (const Triangle& triangle : topology.triangles) {
-      for (const Index corner : triangle) on_surface[corner] = true;
-    }
     for (const Object& object : topology.objects) {
-      if (!object.planar) continue;
-      for (const Index particle : object.particles) on_surface[particle] = true;
+      if (object.planar) {
+        for (const Index particle : object.particles) on_surface[particle] = true;
+      }
+      if (object.triangles.size() <= most_triangles_of_a_chain) continue;
+      for (const Index triangle : object.triangles) {
+        for (const Index corner : topology.triangles[triangle]) on_surface[corner] = true;
+      }
     }
     std::vector<Index> strands_at(strands_.knots());
     for (Index i = 0; i < strands_.size(); ++i) {

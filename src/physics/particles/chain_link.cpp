@@ -3,6 +3,8 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
+#include "physics/particles/any_direction.hpp"
+
 namespace taut {
 namespace {
 
@@ -11,9 +13,9 @@ namespace {
 constexpr double rigid_give = 1e-8;
 constexpr double rigid_give_on_loop = 1e-6;
 
-// A vector of length 1 along `v`, or any such vector if `v` has no direction.
-Vec3 direction(const Vec3& v, double length) {
-  return length > 1e-100 ? v * (1 / length) : Vec3(1, 0, 0);
+// 0 up to `low`, 1 from `high`, and straight between.
+double ramp(double value, double low, double high) {
+  return std::clamp((value - low) / (high - low), 0.0, 1.0);
 }
 
 }  // namespace
@@ -27,9 +29,10 @@ void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Ve
   size_ = std::max(link.rest_length(), start_length);
   strength = tension * h * h / std::max(start_length, 1e-3 * size_);
 
-  const double turning = length_squared(coasting) / (0.09 * size_ * size_);
-  const double vibrating = 0.01 * std::max(strength, 0.0) * yield;
-  blend_ = 0.5 + 0.5 * std::min(1.0, turning + vibrating);
+  const double turning = ramp(length(coasting) / size_, 0.25, 0.5);
+  vibrating_ = std::min(1 - turning, 0.01 * std::max(strength, 0.0) * yield) / 2;
+  blend_ = 0.5 + turning / 2 + vibrating_;
+  spared_ = Vec3(0);
 
   // A spring pulls with k·(φ·|d| + (1 - φ)·|d⁻| - rest). With φ = ½ it keeps its energy exactly; φ
   // rises to 1, backward Euler, as its vibration grows too fast to follow. A damper adds
@@ -38,7 +41,7 @@ void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Ve
   compliance_ = (on_loop ? rigid_give_on_loop : rigid_give) * yield;
   if (material.stiffness != rigid) {
     const double k = material.stiffness;
-    const double phi = link.one_sided() ? 1 : 0.5 + 0.5 * std::min(1.0, 4 * k * h * h * yield);
+    const double phi = link.one_sided() ? 1 : 0.5 + 0.5 * ramp(k * h * h * yield, 0.1, 1);
     const double extension = link.extension(start_length);
     const double damper = link.one_sided() && extension == 0 ? 0 : material.damping / h;
     const double stiffness = phi * k + damper;
@@ -62,6 +65,12 @@ void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Ve
 
 void ChainLink::make_cautious() {
   blend_ = 1;
+  spared_ = Vec3(0);
+}
+
+// Damping adds (θ - ½)·(d - d⁻) to e. Of that, a turn by `swing` in each substep accounts for this.
+void ChainLink::spare_swing(const Vec3& swing) {
+  spared_ = cross(swing, start) * (2 * vibrating_);
 }
 
 // With d' = d + δ and n the direction of d, the law becomes
@@ -77,9 +86,12 @@ ChainLink::Row ChainLink::linearise() {
   }
   const double now = length(vector);
   const double theta = strength > 0 ? blend_ : 0.5;
-  const Vec3 mean = theta * vector + (1 - theta) * previous_;
+  const Vec3 mean = theta * vector + (1 - theta) * previous_ - (strength > 0 ? spared_ : Vec3(0));
   const double mean_length = length(mean);
   const double arm = std::max(mean_length, 1e-3 * size_);
+  const auto direction = [&](const Vec3& v, double size) {
+    return size > 1e-100 ? v * (1 / size) : any_direction(id);
+  };
   const Vec3 along = direction(mean, mean_length);
   const double give =
       compliance_ * std::max(theta * now + (1 - theta) * previous_length_, arm) / arm;
@@ -97,6 +109,14 @@ ChainLink::Row ChainLink::linearise() {
 
 double ChainLink::strength_for(const Vec3& pull, const Vec3& change) const {
   return dot(to_strength_, pull - geometric_ * change);
+}
+
+double ChainLink::stored(double mass) const {
+  const auto error = [&](double now) {
+    return std::abs(now - std::min(std::max(now, min_length_), max_length_));
+  };
+  const double worst = std::max(error(length(start)), error(previous_length_));
+  return worst * worst * std::min(1 / compliance_, mass);
 }
 
 double ChainLink::arm() const {

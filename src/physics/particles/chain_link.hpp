@@ -50,6 +50,13 @@ struct ChainLink {
   // Gives up on keeping energy, for a solve that is sure to converge.
   void make_cautious();
 
+  // How strongly its vibration is damped, and a turn, in rad a substep, that is not to be.
+  [[nodiscard]] double damping_weight() const { return vibrating_ * strength; }
+  void spare_swing(const Vec3& swing);
+
+  // h² times twice the energy that the link could give out, were its ends as heavy as `mass`.
+  [[nodiscard]] double stored(double mass) const;
+
   Row linearise();
 
   // The strength that goes with a solution of the row.
@@ -69,8 +76,10 @@ struct ChainLink {
   double max_length_ = 0;
   double compliance_ = 0;  // α
   double yield_ = 0;
-  double size_ = 0;   // a length to measure errors against
-  double blend_ = 0;  // θ, under tension
+  double size_ = 0;       // a length to measure errors against
+  double blend_ = 0;      // θ, under tension
+  double vibrating_ = 0;  // the part of θ that is there to damp vibration
+  Vec3 spared_{0};
   Limit limit_ = Limit::both;
 
   double geometric_ = 0;  // κ of the last row

@@ -82,27 +82,6 @@ void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,
   }
 }
 
-// A spring and a damper together pull with k·(l' - rest) + c·(l' - l)/h, where l is the length now
-// and l' the next. That is one spring of stiffness k + c/h, whose rest length lies between rest
-// and l. A one-sided link that is slack keeps its limits.
-void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
-                     const ParticleBlock* offset) {
-  const float* const points = offset->particles[0].data();
-  for (std::size_t i = 0; i < packs.size(); ++i) {
-    LinkPack& pack = packs[i];
-    for (std::size_t lane = 0; lane < pack_size; lane += hn::Lanes(Tag())) {
-      const Floats length =
-          separation(pack, lane, gather(points, &pack.a[lane]), gather(points, &pack.b[lane]))
-              .length;
-      const Floats low = load(damping[i].min_length, lane);
-      const Floats high = load(damping[i].max_length, lane);
-      const Floats shift = load(damping[i].share, lane) * (length - clamp(length, low, high));
-      store(low + shift, pack.min_length, lane);
-      store(high + shift, pack.max_length, lane);
-    }
-  }
-}
-
 // The velocity takes only the constraints' correction from the positions. Finding all of it from
 // them, as (x' - x)/h, would round away most of what gravity adds in a short substep.
 void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish) {
@@ -139,17 +118,11 @@ HWY_AFTER_NAMESPACE();
 namespace taut {
 
 HWY_EXPORT(advance_wide_particles);
-HWY_EXPORT(fold_in_damping);
 HWY_EXPORT(solve_link_packs);
 HWY_EXPORT(target_name);
 
 void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish) {
   HWY_DYNAMIC_DISPATCH(advance_wide_particles)(particles, motion, finish);
-}
-
-void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
-                     const ParticleBlock* offset) {
-  HWY_DYNAMIC_DISPATCH(fold_in_damping)(packs, damping, offset);
 }
 
 void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,

@@ -33,13 +33,9 @@ struct alignas(64) LinkPack {
   Lanes<float> total_pull{};  // tension × h², summed over the step
 };
 
-// What only some passes need is kept apart, so that the others need not read past it.
+// Kept apart from the links, so that a single pass need not read past it.
 struct alignas(64) PullPack {
   LinkPack::Lanes<float> pull{};  // tension × h², so far in this substep
-};
-struct alignas(64) DampingPack {
-  LinkPack::Lanes<float> share{};  // (c/h) / (k + c/h)
-  LinkPack::Lanes<float> min_length{}, max_length{};
 };
 
 // Positions are offsets from the start of the step, with the inverse mass as their fourth number.
@@ -57,10 +53,6 @@ struct WideMotion {
 
 // Ends one substep, if `finish`, and predicts the next.
 void advance_wide_particles(const WideParticles& particles, const WideMotion& motion, bool finish);
-
-// Moves the links' rest lengths so that their springs also act as dampers in this substep.
-void fold_in_damping(std::span<LinkPack> packs, std::span<const DampingPack> damping,
-                     const ParticleBlock* offset);
 
 // One XPBD pass. `pulls` carries one pass's result to the next, and is empty if there is only one.
 void solve_link_packs(std::span<LinkPack> packs, std::span<PullPack> pulls,

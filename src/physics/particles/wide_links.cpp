@@ -61,11 +61,6 @@ WideLinks::WideLinks(const Topology& topology, std::span<const double> inverse_m
     pack.a[i % pack_size] = used ? slot_of_[topology.links[link_of_[i]].a] : spare;
     pack.b[i % pack_size] = used ? slot_of_[topology.links[link_of_[i]].b] : spare;
   }
-  const auto damped = [&](Index link) {
-    const LinkMaterial& material = topology.materials[topology.links[link].material];
-    return material.damping > 0 && material.stiffness != rigid;
-  };
-  if (std::ranges::any_of(links, damped)) damping_.resize(packs_.size());
 }
 
 void WideLinks::assign_slots(const Topology& topology, std::span<const double> inverse_mass,
@@ -95,19 +90,13 @@ void WideLinks::tune(const Topology& topology, std::span<const double> inverse_m
   for (std::size_t i = 0; i < link_of_.size(); ++i) {
     if (link_of_[i] == no_index) continue;
     const Link& link = topology.links[link_of_[i]];
-    const LinkMaterial& material = topology.materials[link.material];
-    const double stiffness = material.stiffness + material.damping / h;
+    const double stiffness = topology.materials[link.material].stiffness;
     const double yield = inverse_mass[link.a] + inverse_mass[link.b] + 1 / (stiffness * h * h);
     const std::size_t lane = i % pack_size;
     LinkPack& pack = packs_[i / pack_size];
     pack.gain[lane] = yield > 0 ? static_cast<float>(1 / yield) : 0;
     pack.min_length[lane] = static_cast<float>(link.min_length);
     pack.max_length[lane] = static_cast<float>(link.max_length);
-    if (damping_.empty()) continue;
-    DampingPack& damping = damping_[i / pack_size];
-    damping.share[lane] = stiffness > 0 ? static_cast<float>(material.damping / h / stiffness) : 0;
-    damping.min_length[lane] = pack.min_length[lane];
-    damping.max_length[lane] = pack.max_length[lane];
   }
 }
 
@@ -146,15 +135,6 @@ void WideLinks::begin_substep(const Substep& substep) {
   set_xyz(motion.kick, substep.h * substep.settings.gravity);
   advance(motion);
   std::ranges::fill(pulls_, PullPack{});
-  if (damping_.empty()) return;
-
-  for (const Shared& shared : shared_) {
-    set_xyz(at(offset_, shared.slot), substep.position[shared.particle] - shared.origin);
-  }
-  parallel_ranges(packs_.size(), pack_grain, [&](std::size_t begin, std::size_t end) {
-    fold_in_damping(std::span(packs_).subspan(begin, end - begin),
-                    std::span(damping_).subspan(begin, end - begin), offset_.data());
-  });
 }
 
 void WideLinks::solve(const Substep& substep) {
@@ -190,7 +170,7 @@ void WideLinks::end_step(const Substep& substep) {
   parallel_each(packs_.size(), pack_grain, [&](std::size_t p) {
     for (std::size_t lane = 0; lane < pack_size; ++lane) {
       const Index link = link_of_[p * pack_size + lane];
-      if (link != no_index) substep.tension[link] = packs_[p].total_pull[lane] * to_mean_tension;
+      if (link != no_index) substep.tension[link] += packs_[p].total_pull[lane] * to_mean_tension;
     }
   });
 }

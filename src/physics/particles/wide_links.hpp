@@ -15,8 +15,8 @@ namespace taut {
 // began, and each link keeps the vector that it began with.
 //
 // A particle that nothing but these links acts on stays here for the whole step. One that is
-// *shared* with the gas, a chain, a contact or the hand stays in the world's doubles, and is copied
-// in and out around each pass.
+// *shared* with the gas, a chain, a damper, a contact or the hand stays in the world's doubles, and
+// is copied in and out around each pass.
 class WideLinks {
  public:
   // Colours that do not commute can feed a vibration a little in each pass. A pass that goes
@@ -63,7 +63,6 @@ class WideLinks {
   std::vector<std::size_t> colour_starts_;  // in packs
   std::vector<Index> link_of_;              // for each lane; no_index where a pack is not full
   std::vector<PullPack> pulls_;             // empty if each link is solved once in a substep
-  std::vector<DampingPack> damping_;        // empty if no link is damped
 };
 
 }  // namespace taut

@@ -2,16 +2,35 @@
 
 #include <algorithm>
 
+#include "physics/particles/any_direction.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/particles/ties.hpp"
 
 namespace taut {
+namespace {
+
+// A spring would bounce, so a rigid one-sided link stops its ends as a wall does.
+void stop_at_limit(const Substep& substep, Index id) {
+  const Link& link = substep.topology.links[id];
+  const Vec3 d = substep.predicted_between(link.a, link.b);
+  const double yield = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
+  const double next = length(d);
+  if (yield == 0 || link.extension(next) == 0) return;
+  const double pull = link.extension(next) / yield;
+  const Vec3 direction = next > 0 ? d / next : any_direction(id);
+  substep.push(link.a, pull * direction);
+  substep.push(link.b, -pull * direction);
+  substep.report_tension(id, pull / (substep.h * substep.h));
+}
+
+}  // namespace
 
 // A rigid link becomes a spring about as stiff as the substep allows. No vibration of a link's ends
-// is faster than ω² = k·Σ w·(links at that end), and ω²·h² = 0.8 is safe for all three methods.
-// Explicit Euler feeds a vibration as a damper of -k·h would, so a little more than that is added.
+// is faster than ω² = k·Σ w·(links at that end), and ω²·h² = 0.8 is well within reach.
+// Explicit Euler feeds a vibration as a damper of -k·h would, so a little more than that is added;
+// it cannot reach the sideways vibration of a taut link, and that still grows.
 void ForceSolver::tune(const Substep& substep) {
   const Topology& topology = substep.topology;
   std::vector<double> yield(topology.particles.size());
@@ -20,9 +39,13 @@ void ForceSolver::tune(const Substep& substep) {
     yield[link.b] += substep.inverse_mass[link.b];
   }
   springs_.clear();
+  stops_.clear();
   for (const Link& link : topology.links) {
     LinkMaterial spring = topology.materials[link.material];
-    if (spring.stiffness == rigid) {
+    if (spring.stiffness == rigid && link.one_sided()) {
+      stops_.push_back(static_cast<Index>(springs_.size()));
+      spring = {.stiffness = 0};
+    } else if (spring.stiffness == rigid) {
       const double ends = yield[link.a] + yield[link.b];
       spring.stiffness = ends > 0 ? 0.8 / (ends * substep.h * substep.h) : 0;
       spring.damping = 1.25 * spring.stiffness * substep.h;
@@ -45,6 +68,7 @@ void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) 
   for (auto& [particle, start] : tied_) start = substep.position[particle];
   integrate(substep, around.gas);
   for (const auto& [particle, start] : tied_) substep.position[particle] = start;
+  for (const Index link : stops_) stop_at_limit(substep, link);
   relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);
   around.walls.solve(substep);
@@ -62,7 +86,7 @@ std::span<const Vec3> ForceSolver::accelerations(const Substep& substep, GasSolv
     const double extension = link.extension(now);
     if (link.one_sided() && extension == 0) continue;
 
-    const Vec3 direction = now > 0 ? d / now : Vec3(1, 0, 0);
+    const Vec3 direction = now > 0 ? d / now : any_direction(i);
     const double parting = dot(velocity[link.b] - velocity[link.a], direction);
     double tension = springs_[i].stiffness * extension + springs_[i].damping * parting;
     if (link.one_sided() && tension * extension < 0) tension = 0;

@@ -24,9 +24,13 @@ class ForceSolver : public ParticleSolver {
                                       std::span<const Vec3> position,
                                       std::span<const Vec3> velocity, double weight = 1);
 
+  // Each tied particle, and where it starts the substep.
+  [[nodiscard]] std::span<const std::pair<Index, Vec3>> tied() const { return tied_; }
+
  private:
-  std::vector<LinkMaterial> springs_;         // for each link
-  std::vector<std::pair<Index, Vec3>> tied_;  // each tied particle, and where it starts a substep
+  std::vector<LinkMaterial> springs_;  // for each link
+  std::vector<Index> stops_;           // the rigid links that act on one side only
+  std::vector<std::pair<Index, Vec3>> tied_;
   std::vector<Vec3> result_;
 };
 

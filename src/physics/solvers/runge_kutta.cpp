@@ -34,6 +34,8 @@ class RungeKutta final : public ForceSolver {
         position_[i] = substep.position[i] + next_at * h * velocity_[i];
         velocity_[i] = substep.velocity[i] + next_at * h * acceleration[i];
       }
+      // A tied particle is not as light as it seems here, so its springs do not hurry it along.
+      for (const auto& [i, start] : tied()) velocity_[i] = substep.velocity[i];
     }
     for (const Index i : substep.moving) {
       const Vec3 final_velocity = substep.velocity[i] + h * mean_acceleration_[i];

@@ -6,8 +6,10 @@
 
 #include <numeric>
 
+#include "physics/particles/any_direction.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/colouring.hpp"
+#include "physics/particles/dampers.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/particles/ties.hpp"
@@ -43,13 +45,14 @@ class Verlet final : public ParticleSolver {
     std::vector<Index> links(topology.links.size());
     std::iota(links.begin(), links.end(), 0);
     for (const Index link : colour_links(topology, links).links) sticks_.push_back({.link = link});
+    damped_ = damped_links(topology, links);
   }
 
   void find_velocities(const Substep& substep, Surroundings& around) override {
+    apply_dampers(substep, damped_);
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);
-    for (const Index link : damped_) damp(substep, link);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
       for (Stick& stick : sticks_) relax(substep, stick);
       relax_all_ties(substep, *around.bodies);
@@ -63,14 +66,12 @@ class Verlet final : public ParticleSolver {
   // s = k·h²·(w_a + w_b). Unlike XPBD it does not remember earlier passes, so each makes it
   // stiffer.
   void tune(const Substep& substep) override {
-    damped_.clear();
     for (Stick& stick : sticks_) {
       const Link& link = substep.topology.links[stick.link];
       const LinkMaterial& material = substep.topology.materials[link.material];
       const double yield = substep.inverse_mass[link.a] + substep.inverse_mass[link.b] +
                            1 / (material.stiffness * substep.h * substep.h);
       stick.gain = yield > 0 ? 1 / yield : 0;
-      if (material.damping > 0) damped_.push_back(stick.link);
     }
   }
 
@@ -91,28 +92,14 @@ class Verlet final : public ParticleSolver {
   static void relax(const Substep& substep, Stick& stick) {
     const Link& link = substep.topology.links[stick.link];
     Vec3 d = substep.predicted_between(link.a, link.b);
-    if (length_squared(d) < 1e-24) d = Vec3(1e-12, 0, 0);  // any direction will do
+    if (length_squared(d) < 1e-24 || substep.position[link.a] == substep.position[link.b]) {
+      d += 1e-9 * any_direction(stick.link);
+    }
     const Excess excess = excess_of(d, link);
     const double share = stick.gain * excess.share;
     substep.push(link.a, share * d);
     substep.push(link.b, -share * d);
     stick.total_pull += share * excess.length;
-  }
-
-  // Backward Euler on the speed at which the ends part.
-  static void damp(const Substep& substep, Index id) {
-    const Link& link = substep.topology.links[id];
-    const Vec3 d = substep.position[link.b] - substep.position[link.a];
-    const double now = length(d);
-    if (now == 0 || (link.one_sided() && link.extension(now) == 0)) return;
-    const double damping = substep.topology.materials[link.material].damping;
-    const double yield = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
-    const double parting = dot(substep.velocity[link.b] - substep.velocity[link.a], d) / now;
-    const double force = damping * parting / (1 + substep.h * damping * yield);
-    const Vec3 push = d * (force * substep.h * substep.h / now);
-    substep.push(link.a, push);
-    substep.push(link.b, -push);
-    substep.report_tension(id, force);
   }
 
   std::vector<Stick> sticks_;  // in colour order

@@ -7,6 +7,7 @@
 #include "physics/parallel.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/chain_finder.hpp"
+#include "physics/particles/dampers.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/particles/spin_keeper.hpp"
@@ -34,6 +35,7 @@ class Xpbd final : public ParticleSolver {
                 WideLinks::Sweep::one_way),
         skins_(topology, inverse_mass, select(topology, plan.relaxed, true),
                WideLinks::Sweep::there_and_back),
+        damped_(damped_links(topology, plan.relaxed)),
         chains_(std::move(plan.chains)),
         relaxed_ties_(std::move(plan.relaxed_ties)) {
     const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
@@ -44,6 +46,7 @@ class Xpbd final : public ParticleSolver {
 
   void find_velocities(const Substep& substep, Surroundings& around) override {
     resolve_cell_impacts(substep, around.walls);
+    apply_dampers(substep, damped_);
     for (Chain& chain : chains_) chain.begin_substep(substep);
     apply_gravity(substep);
     pull_by_hand(substep);
@@ -105,6 +108,9 @@ class Xpbd final : public ParticleSolver {
       always_shared_[i] =
           !sheets_.holds(i) || skins_.holds(i) || object.particles.size() <= small_object;
     }
+    for (const Index link : damped_) {
+      always_shared_[topology.links[link].a] = always_shared_[topology.links[link].b] = true;
+    }
     for (const Tie& tie : topology.ties) {
       always_shared_[tie.particle] = true;
       if (tie.body == no_index) always_shared_[tie.other_particle] = true;
@@ -139,6 +145,7 @@ class Xpbd final : public ParticleSolver {
   WideLinks sheets_;
   WideLinks skins_;  // with one-way passes, a light balloon shivers and rolls away by itself
   SpinKeeper spin_;
+  std::vector<Index> damped_;  // a chain has its own dampers
   std::vector<Chain> chains_;
   std::vector<Index> relaxed_ties_;
   std::size_t chain_grain_ = 1;

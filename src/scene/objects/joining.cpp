@@ -50,6 +50,7 @@ std::vector<Setting> with_figure_settings(std::string_view position_help,
                .unit = "m/s",
                .fallback = to_value(Vec3(0)),
                .slider = {.low = -20, .high = 20},
+               .live = true,
                .help = "Of all its bodies at the start."}});
   return own;
 }

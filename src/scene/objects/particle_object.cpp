@@ -51,6 +51,7 @@ std::vector<Setting> common_settings() {
        .unit = "m/s",
        .fallback = to_value(Vec3(0)),
        .valid = {.low = -1e6, .high = 1e6},
+       .live = true,
        .help = "The starting velocity of every particle that is not pinned."},
       {.key = "thickness",
        .unit = "m",

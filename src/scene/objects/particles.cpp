@@ -61,7 +61,7 @@ const ObjectType& particles_type() {
            .kind = Kind::links,
            .live = true,
            .help = "Without a length, a link is at rest as it starts. With `min` or `max` in place "
-                   "of `length`, it acts on that side only, with no bounce."},
+                   "of `length`, it acts on that side only, with no bounce if it is rigid."},
           {.key = "triangles",
            .kind = Kind::triangles,
            .live = true,
