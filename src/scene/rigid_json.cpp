@@ -101,13 +101,12 @@ Value write_joint(const JointState& joint) {
 }
 
 TieState read_tie(const Value& value) {
-  const Value tie = checked_map(value, {"force", "broken"});
-  return {.force = read_member(tie, "force", read_vector),
-          .broken = read_member(tie, "broken", read_flag)};
+  const Value tie = checked_map(value, {"force"});
+  return {.force = read_member(tie, "force", read_vector)};
 }
 
 Value write_tie(const TieState& tie) {
-  return Value::Map{{"force", to_value(tie.force)}, {"broken", tie.broken}};
+  return Value::Map{{"force", to_value(tie.force)}};
 }
 
 ContactMemory::Point read_point(const Value& value) {

@@ -26,9 +26,7 @@ void Islands::rouse(World& world) {
   };
   if (!world.settings.sleep) std::ranges::for_each(state.bodies, taut::wake);
   if (state.hand) rouse_body(state.hand->grip.body);
-  for (std::size_t i = 0; i < topology.ties.size(); ++i) {
-    if (!state.ties[i].broken) rouse_body(topology.ties[i].body);
-  }
+  for (const Tie& tie : topology.ties) rouse_body(tie.body);
   for (std::size_t i = 0; i < topology.joints.size(); ++i) {
     const Joint& joint = topology.joints[i];
     if (state.joints[i].broken || joint.motor.effort == 0 || joint.motor.speed == 0) continue;

@@ -26,7 +26,6 @@ struct JointState {
 
 struct TieState {
   Vec3 force{0};  // N on the particle, the mean over the last step. Only a result.
-  bool broken = false;
 };
 
 // What a pair that touches carries to the next step, so that a stack need not find its forces anew.

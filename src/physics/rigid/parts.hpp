@@ -87,9 +87,8 @@ struct Tie {
   Index particle = 0;
   Index body = no_index;
   Index other_particle = no_index;
-  Vec3 point{0};  // in the body's own axes; or from the other particle to this one
+  Vec3 point{0};  // in the body's own axes
   Index object = 0;
-  double break_force = infinity;  // N
 };
 
 // Fixed ground: a square grid of heights about the origin, solid below. Each cell is split from its

@@ -86,9 +86,7 @@ void draw_joints(const Subject& subject, DrawList& list) {
     if (state.joints[i].broken || topology.objects[joint.object].figure != Figure::plain) continue;
     painter.draw(joint);
   }
-  for (std::size_t i = 0; i < state.ties.size(); ++i) {
-    if (!state.ties[i].broken) painter.draw(topology.ties[i]);
-  }
+  for (const Tie& tie : topology.ties) painter.draw(tie);
 }
 
 }  // namespace taut

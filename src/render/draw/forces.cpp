@@ -78,7 +78,7 @@ std::vector<Force> forces_on_body(const Subject& subject, Index index) {
                       subject.style().tension});
   }
   for (std::size_t i = 0; i < topology.ties.size(); ++i) {
-    if (state.ties[i].broken || topology.ties[i].body != index) continue;
+    if (topology.ties[i].body != index) continue;
     forces.push_back({subject.point_of(index, topology.ties[i].point), -state.ties[i].force, "tie",
                       subject.style().tension});
   }
