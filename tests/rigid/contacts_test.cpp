@@ -162,6 +162,13 @@ TEST(Restitution, ALevelCubeAndAnUprightCylinderBounceOnTheSpot) {
   }
 }
 
+TEST(Restitution, AtOneATumblingBoxWithoutFrictionKeepsItsEnergy) {
+  const Scene scene =
+      scene_of(ground + box(Vec3(0.5), {0, 2, 0},
+                            R"("restitution": 1, "friction": 0, "rotation": [20, 30, 40])"));
+  EXPECT_NEAR(body_energy(world_after(scene, 60)) / (2 * g), 1, 0.02);
+}
+
 TEST(Restitution, BouncyThingsComeToRestInAStack) {
   std::string objects = ground;
   for (int i = 0; i < 4; ++i) objects += cube({0, 0.52 + 1.02 * i, 0}, R"("restitution": 0.7)");

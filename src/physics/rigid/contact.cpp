@@ -219,12 +219,13 @@ Contact Contact::unloaded() const {
 }
 
 // What bounces turns round where it is, less than a substep early. A face that is nearly level
-// lands all at once: otherwise each bounce would multiply the least tilt a thousandfold.
+// lands all at once: otherwise each bounce would multiply the least tilt a thousandfold. Points
+// further off get blows of their own, since slowing them to close their gaps would lose energy.
 Contact Contact::as_blow(const BodySubstep& substep) const {
   Contact blow = unloaded();
   if (surface_.restitution == 0) return blow;  // it is left to arrive
   const double early = std::max(first_struck_gap(substep), 0.0);
-  for (Point& point : blow.points_) point.gap = point.gap < early + level ? 0 : point.gap - early;
+  for (Point& point : blow.points_) point.gap = point.gap < early + level ? 0 : infinity;
   return blow;
 }
 
