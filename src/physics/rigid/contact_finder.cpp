@@ -199,6 +199,7 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     const double lasts = (speed * time_left > trust ? trust / speed : time_left) + 2 * substep.h;
     allowance = std::min(
         allowance, clear_the_way(substep, watch.pair, lasts * velocity, margin, batch.manifolds));
+    guard_centres(substep, watch.pair, substep.h * length(velocity), batch.manifolds);
   }
   const Index sleeper = substep.bodies[a].asleep ? a : b;
   if (!batch.manifolds.empty() && b_moves && substep.bodies[sleeper].asleep) {
@@ -251,6 +252,25 @@ double ContactFinder::clear_the_way(const BodySubstep& substep, Pair pair, const
   if (fixed || !meet) manifold = ahead;
   // Something else, such as the floor before a seam, may yet turn it aside.
   return fixed && meet ? 0 : infinity;
+}
+
+// A flat body that is struck on its rim may whirl so fast that the contact there, which takes arcs
+// for lines, lets its centre through a thin wall. The largest ball inside it does not turn, so that
+// gets a contact of its own.
+void ContactFinder::guard_centres(const BodySubstep& substep, Pair pair, double travel,
+                                  std::vector<Manifold>& manifolds) const {
+  for (const Index whirling : {pair.a, pair.b}) {
+    const Course& course = courses_[whirling];
+    if (substep.h * course.rim_speed < 0.25 * course.reach) continue;
+    const Shape ball{.kind = ShapeKind::sphere, .radius = course.thickness};
+    const auto shape_of = [&](Index i) {
+      return i == whirling ? &ball : &substep.topology.bodies[i].shape;
+    };
+    Manifold manifold = collide(*shape_of(pair.a), pose_of(substep.bodies[pair.a]),
+                                *shape_of(pair.b), pose_of(substep.bodies[pair.b]), travel);
+    manifold.part = whirling == pair.a ? 1 : 2;
+    if (manifold.count > 0) manifolds.push_back(manifold);
+  }
 }
 
 // Returns the surface that the two make together.

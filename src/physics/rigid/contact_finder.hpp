@@ -59,6 +59,8 @@ class ContactFinder {
   void look_at(const BodySubstep& substep, Watch& watch, double time_left, Batch& batch) const;
   double clear_the_way(const BodySubstep& substep, Pair pair, const Vec3& way, double margin,
                        std::vector<Manifold>& manifolds) const;
+  void guard_centres(const BodySubstep& substep, Pair pair, double travel,
+                     std::vector<Manifold>& manifolds) const;
   Surface find_manifolds(const BodySubstep& substep, Pair pair, double margin,
                          std::vector<Manifold>& manifolds) const;
   [[nodiscard]] std::span<const ContactMemory> earlier_contacts(const Watch& watch, double h,
