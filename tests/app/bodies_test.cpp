@@ -114,7 +114,7 @@ TEST(BodyTools, ThePinFixesABodyInMidFallAndFreesIt) {
 
 TEST(BodyInspector, HidesWhatAShapeLacksAndGroupsDottedKeys) {
   const Scene shapes = scene_of(light_and_heavy);
-  const auto box = keys_of(group_settings(shapes.objects[0].settings, false).at(0));
+  const auto box = keys_of(group_settings(shapes.objects[0].settings, true).at(0));
   EXPECT_THAT(box, Contains("size"));
   EXPECT_THAT(box, Not(Contains("radius")));
   const SettingGroup group = group_settings(scene_of(car_on_road).objects[1].settings, true).at(1);

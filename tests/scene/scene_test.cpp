@@ -71,6 +71,8 @@ TEST(SceneFile, SampleOfFormatOneOpensAndGoesOn) {
   Sandbox sandbox(read_scene_file(fs::path(TAUT_SOURCE_DIR) / "tests/scene/samples/format-1.json"));
   EXPECT_EQ(sandbox.time(), 0.5);
   EXPECT_EQ(sandbox.world().settings.gravity, Vec3(0, -5, 0));  // an event before the save
+  EXPECT_EQ(sandbox.scene().compare.size(), 2);
+  EXPECT_LT(sandbox.world().state.bodies[1].position.y, 1.5);  // the bob has fallen from 2 m
   const Object& falling = sandbox.world().topology->objects.back();
   const Index particle = falling.particles.front();
   run_for(sandbox, 0.5);
