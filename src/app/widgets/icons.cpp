@@ -43,17 +43,8 @@ class Pen {
   float width_ = 1.4F * scale_;
 };
 
-}  // namespace
-
-void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
-  const Pen pen({std::round(center.x), std::round(center.y)}, color);
+void draw_transport_icon(Icon icon, const Pen& pen) {
   switch (icon) {
-    case Icon::none:
-    case Icon::blank:
-      break;
-    case Icon::check:
-      pen.line({{-5, 0}, {-2, 4}, {5, -4}});
-      break;
     case Icon::play:
       pen.fill({{-4, -6}, {6, 0}, {-4, 6}});
       break;
@@ -72,6 +63,29 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
     case Icon::restart:
       pen.arc({0, 0}, 5.5F, -0.38F, 0.45F);
       pen.fill({{-6.5F, -7}, {-1.5F, -2}, {-6.5F, -2}});
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace
+
+void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
+  const Pen pen({std::round(center.x), std::round(center.y)}, color);
+  switch (icon) {
+    case Icon::none:
+    case Icon::blank:
+      break;
+    case Icon::check:
+      pen.line({{-5, 0}, {-2, 4}, {5, -4}});
+      break;
+    case Icon::play:
+    case Icon::pause:
+    case Icon::step_forward:
+    case Icon::step_back:
+    case Icon::restart:
+      draw_transport_icon(icon, pen);
       break;
     case Icon::grab:
       pen.outline({{-4, -7}, {6, 1}, {1, 2}, {-3.5F, 6}});

@@ -105,6 +105,15 @@ Setting count_setting(std::string_view key, int fallback, int least, std::string
           .help = help};
 }
 
+Setting rotation_setting(std::string_view help) {
+  return {.key = "rotation",
+          .kind = Kind::vector,
+          .unit = "°",
+          .fallback = to_value(Vec3(0)),
+          .slider = {.low = -180, .high = 180},
+          .help = help};
+}
+
 Setting radius_setting(double fallback) {
   return {.key = "radius",
           .unit = "m",

@@ -18,6 +18,7 @@ std::vector<Setting> with_particle_settings(std::vector<Setting> own,
 // Declarations that several types need under their own key.
 Setting point_setting(std::string_view key, const Vec3& fallback, std::string_view help);
 Setting count_setting(std::string_view key, int fallback, int least, std::string_view help);
+Setting rotation_setting(std::string_view help);
 Setting radius_setting(double fallback);
 Setting friction_setting();
 Setting restitution_setting();
