@@ -19,7 +19,7 @@ std::size_t bytes_of(const Value& value) {
     bytes += 64;  // the list's own block
     for (const Value& item : value.list()) bytes += bytes_of(item);
   } else if (value.is_map()) {
-    for (const auto& [key, item] : value.map()) bytes += sizeof(key) + bytes_of(item);
+    for (const auto& [key, item] : value.map()) bytes += key.capacity() + bytes_of(item);
   }
   return bytes;
 }

@@ -147,7 +147,7 @@ void refuse(const Value& value, std::string_view wanted) {
 
 double checked_number(const Value& value, Range range, std::string_view unit) {
   if (!value.is_number()) refuse(value, "a number");
-  if (!(value.number() >= range.low && value.number() <= range.high)) {
+  if (std::isnan(value.number()) || value.number() < range.low || value.number() > range.high) {
     refuse(value, fmt::format("from {:.7g} to {:.7g}{}{}", range.low, range.high,
                               unit.empty() ? "" : " ", unit));
   }

@@ -21,7 +21,7 @@ std::string describe_values(const Setting& setting) {
     return words;
   }
   const std::string unit = setting.unit.empty() ? "" : fmt::format(" {}", setting.unit);
-  const std::string range =
+  std::string range =
       fmt::format("{:.7g} to {:.7g}{}", setting.valid.low, setting.valid.high, unit);
   switch (setting.kind) {
     case Kind::flag:

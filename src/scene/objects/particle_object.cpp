@@ -68,7 +68,7 @@ std::vector<Setting> common_settings() {
        .fallback = true,
        .live = true,
        .reserved = true,
-       .help = "Objects collide with planes and bounds only, whatever this says."},
+       .help = "Particles collide only with planes, terrain and bounds, whatever this says."},
   };
 }
 
