@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "physics/particles/cells.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/workspace.hpp"
 #include "physics/world.hpp"
@@ -22,6 +23,7 @@ void step(World& world) {
 
   for (int i = 0; i < settings.substeps; ++i) {
     damp_particles(substep);
+    unfold_collapsed_cells(substep);
     work.rigid.begin_substep();
     around.gas.begin_substep();
     around.walls.begin_substep(substep);

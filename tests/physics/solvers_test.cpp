@@ -5,6 +5,7 @@
 #include <complex>
 #include <glm/trigonometric.hpp>
 
+#include "support/properties.hpp"
 #include "support/readings.hpp"
 #include "support/scenes.hpp"
 
@@ -93,6 +94,20 @@ TEST(Solvers, BoxThrownAtTheFloorIsNotLeftInsideOut) {
       }
     }
   }
+}
+
+TEST(Solvers, SmallSoftBoxCrushedWithinASubstepComesBack) {
+  check_property(40, [] {
+    const std::string thrown = box(fmt::format(
+        R"("size": [0.05, 0.05, 0.05], "stiffness": 1e4, "velocity": [0, -{}, 0], "rotation": [{}, {}, 0])",
+        random_between(20, 300), random_between(0, 90), random_between(0, 90)));
+    const int substeps = random_between(0, 1) < 0.5 ? 2 : 20;
+    RC_LOG() << thrown << " with " << substeps << " substeps";
+    const World end =
+        world_after(scene_of(thrown, fmt::format(R"("damping": 2, "substeps": {})", substeps)), 8);
+    const std::vector<Vec3>& x = end.state.position;
+    RC_ASSERT(dot(x[1] - x[0], cross(x[2] - x[0], x[4] - x[0])) > 0.8 * 0.05 * 0.05 * 0.05);
+  });
 }
 
 TEST(Walls, BounceReachesRestitutionSquaredOfTheHeight) {
