@@ -68,17 +68,15 @@ void Sweep::run(const std::function<void(const SweepRow&)>& take) const {
   std::mutex mutex;
   std::map<std::size_t, SweepRow> waiting;
   std::size_t taken = 0;
-  // A range says only how many runs to do. They start in order, so that few rows have to wait.
-  parallel_ranges(size_, 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const std::size_t index = started++;
-      SweepRow row = run_one(index);
-      const std::scoped_lock lock(mutex);
-      waiting.emplace(index, std::move(row));
-      while (const auto next = waiting.extract(taken)) {
-        take(next.mapped());
-        ++taken;
-      }
+  // The turns come in any order, but the runs start in theirs, so that few rows have to wait.
+  parallel_each(size_, 1, [&](std::size_t /*turn*/) {
+    const std::size_t index = started++;
+    SweepRow row = run_one(index);
+    const std::scoped_lock lock(mutex);
+    waiting.emplace(index, std::move(row));
+    while (const auto next = waiting.extract(taken)) {
+      take(next.mapped());
+      ++taken;
     }
   });
 }

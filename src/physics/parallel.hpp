@@ -23,4 +23,12 @@ void parallel_ranges(std::size_t count, std::size_t grain, const Body& body) {
   detail::split_among_threads(count, grain, call, &body);
 }
 
+// Calls body(i) for each i below `count`, in any order.
+template <typename Body>
+void parallel_each(std::size_t count, std::size_t grain, const Body& body) {
+  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
 }  // namespace taut

@@ -29,14 +29,6 @@ std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 
-// Calls body(i) for each i below `count`, in any order.
-template <typename Body>
-void parallel_each(std::size_t count, std::size_t grain, const Body& body) {
-  parallel_ranges(count, grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) body(i);
-  });
-}
-
 }  // namespace
 
 WideLinks::WideLinks(const Topology& topology, std::span<const double> inverse_mass,

@@ -69,9 +69,7 @@ void Assemblies::for_each_started(const Visit& visit) {
   constexpr std::size_t joints_worth_a_thread = 128;
   const std::size_t grain =
       1 + (waiting_.size() + started_.size()) * joints_worth_a_thread / (1 + joints_.size());
-  parallel_ranges(started_.size(), grain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) visit(started_[i]);
-  });
+  parallel_each(started_.size(), grain, [&](std::size_t i) { visit(started_[i]); });
 }
 
 void Assemblies::warm_start(const BodySubstep& substep) {

@@ -82,14 +82,12 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
     const std::span<const Index> rest = std::span(stale_).subspan(batch * batch_size);
     return rest.first(std::min(rest.size(), batch_size));
   };
-  parallel_ranges(batches, 2, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t k = begin; k < end; ++k) {
-      Batch& batch = batches_[k];
-      batch.contacts.clear();
-      batch.counts.clear();
-      batch.disturbed.clear();
-      for (const Index i : share_of(k)) look_at(substep, watches_[i], time_left, batch);
-    }
+  parallel_each(batches, 2, [&](std::size_t k) {
+    Batch& batch = batches_[k];
+    batch.contacts.clear();
+    batch.counts.clear();
+    batch.disturbed.clear();
+    for (const Index i : share_of(k)) look_at(substep, watches_[i], time_left, batch);
   });
 
   bool changed = false;

@@ -101,10 +101,8 @@ void ContactSolver::for_each(const Visit& visit) const {
     const std::span<Contact* const> batch =
         std::span(order_).subspan(starts_[colour], starts_[colour + 1] - starts_[colour]);
     const bool left_over = (colour + 1) % colours_in_half == 0;
-    parallel_ranges(batch.size(), left_over ? batch.size() : worth_a_thread,
-                    [&](std::size_t begin, std::size_t end) {
-                      for (std::size_t i = begin; i < end; ++i) visit(*batch[i]);
-                    });
+    parallel_each(batch.size(), left_over ? batch.size() : worth_a_thread,
+                  [&](std::size_t i) { visit(*batch[i]); });
   }
 }
 

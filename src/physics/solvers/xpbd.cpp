@@ -94,10 +94,8 @@ class Xpbd final : public ParticleSolver {
   }
 
   void solve_chains(const Substep& substep, const Surroundings& around) {
-    parallel_ranges(chains_.size(), chain_grain_, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) {
-        chains_[i].solve(substep, around.walls, *around.bodies, chain_tension_);
-      }
+    parallel_each(chains_.size(), chain_grain_, [&](std::size_t i) {
+      chains_[i].solve(substep, around.walls, *around.bodies, chain_tension_);
     });
   }
 
