@@ -15,10 +15,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-include(cmake/targets.cmake)
-include(cmake/embed.cmake)
 include(third_party/dependencies.cmake)
 include(third_party/graphics.cmake)
+include(cmake/targets.cmake)
+include(cmake/embed.cmake)
 
 # Each layer may use only those before it.
 add_subdirectory(src/physics)

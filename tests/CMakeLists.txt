@@ -8,12 +8,18 @@ target_include_directories(taut_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(taut_test_support PUBLIC TAUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(taut_test_support PUBLIC taut_sandbox GTest::gmock GTest::gtest_main)
 
+set(test_options $<$<CONFIG:Release>:-O0>)  # builds twice as fast
+taut_precompile(taut_test_headers <gmock/gmock.h>)
+target_link_libraries(taut_test_headers PRIVATE GTest::gmock)
+target_compile_options(taut_test_headers PRIVATE ${test_options})
+
 # Makes the program test_NAME from the sources of the current folder, linked to the libraries given.
 function(taut_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE taut_test_support ${ARGN})
-  target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O0>)  # builds twice as fast
+  target_compile_options(test_${name} PRIVATE ${test_options})
+  target_precompile_headers(test_${name} REUSE_FROM taut_test_headers)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(test_${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
                        PROPERTIES TIMEOUT 300)
