@@ -63,6 +63,7 @@ struct State {
   std::vector<TieState> ties;
   std::vector<ContactMemory> contacts;  // in order of a, b and part
   double filling_pressure = 0;          // Pa of the air when the balloons were filled
+  std::vector<double> escaped_gas;  // for each chamber, the share lost to holes. Empty means none.
   std::optional<Hand> hand;
 };
 

@@ -17,6 +17,8 @@ struct Particle {
   double mass = 1;  // kg
   Index object = 0;
   bool pinned = false;
+  Vec3 rest{0};                 // where it was built
+  Index split_from = no_index;  // the particle as built, if a tear has split this one off it
 };
 
 struct LinkMaterial {
@@ -32,6 +34,7 @@ struct Link {
   double min_length = 0;
   double max_length = 0;
   Index material = 0;
+  bool solid = true;  // things bump into it; a support stick or a limit only acts on its ends
 
   [[nodiscard]] bool one_sided() const { return min_length != max_length; }
 
@@ -49,6 +52,43 @@ struct Link {
 // Three particles, anticlockwise seen from outside.
 using Triangle = std::array<Index, 3>;
 
+// Resists folding away from `rest_angle`. In a rope: a particle's two neighbours with it between
+// them, and no fourth. In a sheet: the ends of the edge that two triangles share, then their tips.
+struct Bend {
+  std::array<Index, 4> particles{};
+  double stiffness = 0;   // N·m/rad
+  double rest_angle = 0;  // rad; 0 is straight or flat
+};
+
+// Keeps a measure of four particles in [low, high].
+struct Limit {
+  enum class Kind : std::uint8_t {
+    angle,  // rad between the sticks 0 → 1 and 2 → 3
+    plane,  // m that particle 0 lies in front of the plane through 1, 2 and 3
+  };
+
+  Kind kind = Kind::angle;
+  std::array<Index, 4> particles{};
+  double low = -infinity;
+  double high = infinity;
+};
+
+// A particle with no motion of its own: it is always at Σ weights[i] × position[carriers[i]], and
+// whatever pushes it pushes them. The weights sum to 1.
+struct Carried {
+  Index particle = 0;
+  std::array<Index, 4> carriers{};
+  std::array<double, 4> weights{};
+};
+
+// A link that has broken or been cut, numbered among those that its object was built with.
+struct Tear {
+  Index object = 0;
+  Index link = 0;
+
+  bool operator==(const Tear&) const = default;
+};
+
 // Gas at constant temperature, shut in by an object: by its triangles, or, if the object is planar,
 // by the loop of its particles, in which case volumes are areas and pressures are in N/m.
 // A ring holds a given amount; a balloon is filled to a pressure above the air around it.
@@ -56,6 +96,8 @@ struct Chamber {
   Index object = 0;
   double amount = 0;        // J: a ring's nRT; a balloon's first volume × pressure above the air
   double first_volume = 0;  // m³
+  double relative_density = 1;  // of its gas, against air at the same pressure
+  double hole_area = 0;         // m² that tears have opened
 };
 
 // A cell of eight particles that must not turn inside out. Bits 0, 1 and 2 of a corner's number
@@ -85,11 +127,13 @@ struct Object {
   std::vector<Index> bodies;
   std::vector<Index> joints;
   Figure figure = Figure::plain;
-  bool self_collision = true;  // whether its bodies meet each other; joined ones never do
+  bool self_collision = true;  // whether its parts meet each other; joined ones never do
   Index chamber = no_index;
   double thickness = 0.01;  // m
   Surface surface;
-  bool planar = false;  // a loop held in its xy plane
+  bool planar = false;            // a loop held in its xy plane
+  double drag = 0;                // the coefficient Cd of its triangles, links and bodies
+  double break_force = infinity;  // N, of each link
 };
 
 // What a world is made of, as opposed to where it is and how it moves.
@@ -98,6 +142,9 @@ struct Topology {
   std::vector<Link> links;
   std::vector<LinkMaterial> materials;
   std::vector<Triangle> triangles;
+  std::vector<Bend> bends;
+  std::vector<Limit> limits;
+  std::vector<Carried> carried;
   std::vector<Chamber> chambers;
   std::vector<Cell> cells;
   std::vector<Plane> planes;
@@ -105,6 +152,7 @@ struct Topology {
   std::vector<Body> bodies;
   std::vector<Joint> joints;
   std::vector<Tie> ties;
+  std::vector<Tear> tears;      // in the order in which they happened
   std::vector<Object> objects;  // one for each object of the scene, in order; a plane's is empty
 };
 

@@ -11,14 +11,22 @@ namespace taut {
 
 enum class Solver : std::uint8_t { xpbd, verlet, verlet_fast, symplectic, euler, rk4 };
 
+// Coulomb's law, or the classic rule of thumb, which only the Verlet solvers offer.
+enum class FloorFriction : std::uint8_t { coulomb, classic };
+
 struct WorldSettings {
   Vec3 gravity{0, -9.81, 0};   // m/s²
   double timestep = 1.0 / 60;  // s
   int substeps = 20;
   int iterations = 1;
+  double tolerance = 0;  // the strain below which the iterations stop early
   Solver solver = Solver::xpbd;
+  FloorFriction floor_friction = FloorFriction::coulomb;
   double damping = 0;            // 1/s
   double air_pressure = 101325;  // Pa
+  double air_density = 1.204;    // kg/m³
+  Vec3 wind{0};                  // m/s
+  double gusts = 0;              // how much the wind varies, as a share of its speed
   bool sleep = true;
   std::optional<Bounds> bounds;
   Surface bounds_surface;

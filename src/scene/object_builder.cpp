@@ -64,7 +64,8 @@ double ObjectBuilder::volume() const {
 Index ObjectBuilder::add_particle(const Vec3& position) {
   state_->position.push_back(position);
   state_->velocity.emplace_back(0);
-  return append(object().particles, append(topology_->particles, {.object = object_}));
+  return append(object().particles,
+                append(topology_->particles, {.object = object_, .rest = position}));
 }
 
 void ObjectBuilder::use_material(const LinkMaterial& material) {

@@ -170,6 +170,7 @@ void finish_particle_object(const Settings& settings, ObjectBuilder& builder) {
   Object& object = builder.object();
   object.thickness = settings.number("thickness");
   object.surface = surface_of(settings);
+  object.self_collision = settings.flag("self_collision");
 
   const Index count = builder.particle_count();
   const double share = settings.number("mass") / count;
