@@ -127,6 +127,8 @@ Value checked_by_kind(const Setting& setting, const Value& value) {
       return checked_items(value, checked_load);
     case Kind::links:
       return checked_items(value, checked_link);
+    case Kind::items:
+      return checked_items(value, setting.checked_item);
     case Kind::triangles:
       for_each_item(value, [](const Value& corners) { check_indices(corners, 3, "[a, b, c]"); });
       break;

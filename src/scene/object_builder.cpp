@@ -77,13 +77,25 @@ void ObjectBuilder::add_link(Index a, Index b) {
   add_link(a, b, length, length);
 }
 
-void ObjectBuilder::add_link(Index a, Index b, double min_length, double max_length) {
+void ObjectBuilder::add_link(Index a, Index b, double min_length, double max_length, bool solid) {
   const Link link{.a = first_particle_ + a,
                   .b = first_particle_ + b,
                   .min_length = min_length,
                   .max_length = max_length,
-                  .material = static_cast<Index>(topology_->materials.size() - 1)};
+                  .material = static_cast<Index>(topology_->materials.size() - 1),
+                  .solid = solid};
   object().links.push_back(append(topology_->links, link));
+}
+
+void ObjectBuilder::add_limit(Limit limit) {
+  for (Index& particle : limit.particles) particle += first_particle_;
+  topology_->limits.push_back(limit);
+}
+
+void ObjectBuilder::add_carried(Carried carried) {
+  carried.particle += first_particle_;
+  for (Index& carrier : carried.carriers) carrier += first_particle_;
+  topology_->carried.push_back(carried);
 }
 
 void ObjectBuilder::add_triangle(Index a, Index b, Index c) {

@@ -38,7 +38,9 @@ class ObjectBuilder {
   // Applies to the links added after it.
   void use_material(const LinkMaterial& material);
   void add_link(Index a, Index b);  // at rest as it stands
-  void add_link(Index a, Index b, double min_length, double max_length);
+  void add_link(Index a, Index b, double min_length, double max_length, bool solid = true);
+  void add_limit(Limit limit);
+  void add_carried(Carried carried);
   void add_triangle(Index a, Index b, Index c);
   void add_cell(double rest_volume);  // of the object's first eight particles
   void add_chamber(double amount);

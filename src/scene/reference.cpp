@@ -48,6 +48,8 @@ std::string describe_values(const Setting& setting) {
       return R"(list of `[a, b]` or `{"between": [a, b], "length": m}`)";
     case Kind::triangles:
       return "list of `[a, b, c]`";
+    case Kind::items:
+      return fmt::format("list of {}", setting.item_form);
     case Kind::choice:
     case Kind::text:
       break;

@@ -26,6 +26,7 @@ enum class Kind : std::uint8_t {
   links,      // a list of [a, b] or {"between", "length" or "min" and "max"}
   triangles,  // a list of [a, b, c]
   range,      // [low, high]
+  items,      // a list of whatever the setting's `checked_item` accepts
 };
 
 // Both ends belong to it.
@@ -54,6 +55,9 @@ struct Setting {
   // radius.
   std::string_view when;
   std::vector<Value> when_in;
+  // For Kind::items: returns the item with its words spelled as declared, or throws a Fault.
+  Value (*checked_item)(const Value&) = nullptr;
+  std::string_view item_form;  // for the reference page
   std::string_view help;
 };
 
