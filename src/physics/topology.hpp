@@ -85,6 +85,7 @@ struct Carried {
 struct Tear {
   Index object = 0;
   Index link = 0;
+  bool lengthwise = false;  // a sheet has parted along it; otherwise the link is gone
 
   bool operator==(const Tear&) const = default;
 };
@@ -134,6 +135,7 @@ struct Object {
   bool planar = false;            // a loop held in its xy plane
   double drag = 0;                // the coefficient Cd of its triangles, links and bodies
   double break_force = infinity;  // N, of each link
+  bool broken_frame = false;      // it was closed, until it lost a stick and the faces on it
 };
 
 // What a world is made of, as opposed to where it is and how it moves.

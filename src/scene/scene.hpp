@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "physics/state.hpp"
+#include "physics/topology.hpp"
 #include "scene/object_type.hpp"
 #include "scene/setting.hpp"
 
@@ -37,11 +38,18 @@ struct Blast {
   double speed = 0;  // m/s
 };
 
+// Severs a link, numbered among those that its object was built with.
+struct Cut {
+  std::string object;
+  Value link;  // a negative one counts from the end
+};
+
 // Fires before the first step that starts at or after its time.
 struct Event {
   double at = 0;  // s
-  Change change;  // with no path if it is a blast
+  Change change;  // with no path if it is a blast or a cut
   std::optional<Blast> blast;
+  std::optional<Cut> cut;
 };
 
 // One pane of a comparison: the scene with some settings changed.
@@ -74,6 +82,8 @@ struct Progress {
   std::vector<Change> event_changes;  // those that events made and that still hold
   // A digest of what the bodies lay in. If the scene has been edited since, the sleepers wake.
   std::uint32_t setup = 0;
+  std::vector<Tear> tears;
+  std::vector<Index> split_pins;  // the pinned ones among the particles that tears have added
 };
 
 // What the user wrote.
