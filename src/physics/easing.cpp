@@ -32,6 +32,7 @@ void ease_rigid_links(World& world, const std::function<bool(Index object)>& cho
   World copy = world;
   copy.state.hand.reset();
   copy.settings.gravity = Vec3(0);
+  copy.settings.air_density = 0;
   copy.settings.timestep = 1e-3;
   copy.settings.substeps = 20;
   copy.settings.iterations = 1;

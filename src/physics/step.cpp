@@ -16,6 +16,8 @@ void step(World& world) {
 
   std::ranges::fill(state.tension, 0);
   std::ranges::fill(state.ties, TieState());
+  around.air.begin_step(substep, state);
+  work.body_air.begin_step(world);
   around.gas.begin_step(*world.topology, settings.air_pressure, state.filling_pressure);
   around.walls.begin_step(*world.topology, settings);
   around.bodies.emplace(work.rigid.begin_step(world, around.walls.walls()));
@@ -24,6 +26,7 @@ void step(World& world) {
   for (int i = 0; i < settings.substeps; ++i) {
     damp_particles(substep);
     unfold_collapsed_cells(substep);
+    work.body_air.push(*around.bodies);
     work.rigid.begin_substep();
     around.gas.begin_substep();
     around.walls.begin_substep(substep);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "physics/air/body_air.hpp"
 #include "physics/rigid/rigid_solver.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
@@ -21,6 +22,7 @@ struct Workspace {
   std::unique_ptr<ParticleSolver> solver;
   Surroundings around;
   RigidSolver rigid;
+  BodyAir body_air;
 
   // What it was made for.
   std::shared_ptr<const Topology> topology;

@@ -141,6 +141,7 @@ bool is_planar(const World& world) {
   const State& state = world.state;
   if (state.position.empty() && state.bodies.empty()) return false;
   if (world.settings.gravity.z != 0 || !world.topology->terrains.empty()) return false;
+  if (world.settings.wind.z != 0) return false;
   const double z =
       (state.position.empty() ? state.bodies.front().position : state.position.front()).z;
   return bodies_are_planar(world, z) &&

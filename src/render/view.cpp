@@ -35,6 +35,7 @@ View read_view(const Settings& view) {
           .joints = view.flag("joints"),
           .shadows = view.flag("shadows"),
           .grid = view.flag("grid"),
+          .wind = view.flag("wind"),
           .pressure_arrows = view.flag("pressure_arrows"),
           .velocity_arrows = view.flag("velocity_arrows"),
           .energy_bars = view.flag("energy_bars"),

@@ -26,6 +26,7 @@ struct View {
   bool joints = true;
   bool shadows = true;
   bool grid = true;
+  bool wind = true;
   bool pressure_arrows = false;
   bool velocity_arrows = false;
   bool energy_bars = false;

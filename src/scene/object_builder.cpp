@@ -109,9 +109,11 @@ void ObjectBuilder::add_cell(double rest_volume) {
   topology_->cells.push_back(cell);
 }
 
-void ObjectBuilder::add_chamber(double amount) {
-  object().chamber =
-      append(topology_->chambers, {.object = object_, .amount = amount, .first_volume = volume()});
+void ObjectBuilder::add_chamber(double amount, double relative_density) {
+  object().chamber = append(topology_->chambers, {.object = object_,
+                                                  .amount = amount,
+                                                  .first_volume = volume(),
+                                                  .relative_density = relative_density});
 }
 
 void ObjectBuilder::add_plane(const Plane& plane) {

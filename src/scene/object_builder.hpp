@@ -43,7 +43,7 @@ class ObjectBuilder {
   void add_carried(Carried carried);
   void add_triangle(Index a, Index b, Index c);
   void add_cell(double rest_volume);  // of the object's first eight particles
-  void add_chamber(double amount);
+  void add_chamber(double amount, double relative_density = 1);
   void add_plane(const Plane& plane);
   void add_terrain(Terrain terrain);
 

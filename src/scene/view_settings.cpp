@@ -38,6 +38,7 @@ std::vector<Setting> layer_settings() {
       flag("joints", true, "Mark the joints and ties."),
       flag("shadows", true, "Cast shadows on planes and surfaces."),
       flag("grid", true, "Draw a metre grid on planes, and behind the flat view."),
+      flag("wind", true, "Draw streaks that drift with the wind."),
       flag("pressure_arrows", false, "Draw the push of the gas as red arrows."),
       flag("velocity_arrows", false, "Draw the velocities of particles and bodies as arrows."),
       flag("energy_bars", false, "Show how the energy is shared among its kinds."),

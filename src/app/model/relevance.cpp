@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "lab/variants.hpp"
+#include "physics/air/wind.hpp"
 #include "physics/queries.hpp"
 
 namespace taut::app {
@@ -18,7 +19,18 @@ bool uses_forces(Solver solver) {
   return solver == Solver::symplectic || solver == Solver::euler || solver == Solver::rk4;
 }
 
+std::string_view why_air_idle(const World& world, std::string_view key) {
+  const Topology& topology = *world.topology;
+  if (key != "air_density" && world.settings.air_density == 0) return "there is no air";
+  if (key == "gusts" && !is_windy(world.settings)) return "there is no wind";
+  const auto has_drag = [](const Object& object) { return object.drag > 0; };
+  const auto has_lift = [](const Chamber& chamber) { return chamber.relative_density != 1; };
+  if (key == "air_density" && std::ranges::any_of(topology.chambers, has_lift)) return {};
+  return std::ranges::any_of(topology.objects, has_drag) ? "" : "nothing has drag";
+}
+
 std::string_view why_world_idle(const World& world, std::string_view key) {
+  if (key == "wind" || key == "gusts" || key == "air_density") return why_air_idle(world, key);
   const Topology& topology = *world.topology;
   if (key == "gravity" && std::ranges::all_of(topology.particles, &Particle::pinned) &&
       std::ranges::all_of(topology.bodies, &Body::fixed)) {
@@ -44,6 +56,7 @@ std::string_view why_view_idle(const Session& session, const World& world, std::
   if ((key == "palette" || key.starts_with("color_")) && view.text("color") == "object") {
     return "the colours show objects";
   }
+  if (key == "wind" && !is_windy(world.settings)) return "there is no wind";
   if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
   if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty() &&
       topology.bodies.empty()) {
@@ -72,8 +85,11 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
   const std::optional<Index> index = find_object(topology, name);
   const bool of_links = key == "stiffness" || key == "link_damping";
   const Object* object = index ? &topology.objects[*index] : nullptr;
+  if ((key == "drag" || key.starts_with("gas")) && world.settings.air_density == 0) {
+    return "there is no air";
+  }
   if (object != nullptr && !object->joints.empty()) return {};
-  if (key == "mass" && object != nullptr && object->bodies.size() == 1 &&
+  if ((key == "mass" || key == "drag") && object != nullptr && object->bodies.size() == 1 &&
       topology.bodies[object->bodies.front()].fixed) {
     return "it is fixed";
   }

@@ -61,6 +61,7 @@ void ForceSolver::tune(const Substep& substep) {
 }
 
 void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) {
+  around.air.push(substep);
   pull_by_hand(substep);
   hold_in_planes(substep);
   // Euler and Runge-Kutta shift a particle so as to move it by something other than its final

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "physics/air/particle_air.hpp"
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/particles/gas.hpp"
 #include "physics/rigid/body_substep.hpp"
@@ -13,6 +14,7 @@ namespace taut {
 
 // What acts on particles besides gravity and links, in any solver.
 struct Surroundings {
+  ParticleAir air;
   GasSolver gas;
   WallContacts walls;
   std::optional<BodySubstep> bodies;  // there throughout a step

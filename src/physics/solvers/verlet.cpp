@@ -50,6 +50,7 @@ class Verlet final : public ParticleSolver {
 
   void find_velocities(const Substep& substep, Surroundings& around) override {
     apply_dampers(substep, damped_);
+    around.air.push(substep);
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);

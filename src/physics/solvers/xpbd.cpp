@@ -48,6 +48,7 @@ class Xpbd final : public ParticleSolver {
     resolve_cell_impacts(substep, around.walls);
     apply_dampers(substep, damped_);
     for (Chain& chain : chains_) chain.begin_substep(substep);
+    around.air.push(substep);
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);
@@ -71,7 +72,7 @@ class Xpbd final : public ParticleSolver {
   void begin_step(Substep& substep, const Surroundings& around, State& state) override {
     if (!chains_.empty()) state.chain_tension.resize(state.tension.size());
     chain_tension_ = state.chain_tension;
-    choose_shared(substep, around.walls);
+    choose_shared(substep, around.walls, around.air);
     substep.moving = shared_;
     sheets_.begin_step(substep);
     skins_.begin_step(substep);
@@ -120,7 +121,7 @@ class Xpbd final : public ParticleSolver {
   }
 
   // Picks the particles that something other than the wide links may act on in this step.
-  void choose_shared(const Substep& substep, const WallContacts& walls) {
+  void choose_shared(const Substep& substep, const WallContacts& walls, const ParticleAir& air) {
     double top_speed = 0;
     for (std::size_t i = 0; walls.count() > 0 && i < substep.moving.size(); ++i) {
       top_speed = std::max(top_speed, length_squared(substep.velocity[substep.moving[i]]));
@@ -131,7 +132,7 @@ class Xpbd final : public ParticleSolver {
         0.05 + dt * (2 * std::sqrt(top_speed) + dt * length(substep.settings.gravity));
     shared_.clear();
     for (const Index i : substep.moving) {
-      if (always_shared_[i] || holds_particle(substep.hand, i) ||
+      if (always_shared_[i] || air.acts_on(i) || holds_particle(substep.hand, i) ||
           walls.nearest(substep, i).gap < reach) {
         shared_.push_back(i);
       }

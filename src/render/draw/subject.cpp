@@ -40,6 +40,7 @@ void build_draw_list(const Subject& subject, DrawList& list) {
   draw_objects(subject, list);
   draw_bodies(subject, list);
   if (subject.view.joints) draw_joints(subject, list);
+  if (subject.view.wind) draw_wind(subject, list);
   draw_arrow_fields(subject, list);
   draw_annotations(subject, list);
   if (subject.annotations.forces) draw_forces(subject, list);

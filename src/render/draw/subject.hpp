@@ -50,6 +50,7 @@ void draw_bodies(const Subject& subject, DrawList& list);
 void draw_joints(const Subject& subject, DrawList& list);
 void draw_terrains(const Subject& subject, DrawList& list);
 void draw_arrow_fields(const Subject& subject, DrawList& list);
+void draw_wind(const Subject& subject, DrawList& list);
 void draw_annotations(const Subject& subject, DrawList& list);
 void draw_forces(const Subject& subject, DrawList& list);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "physics/icosphere.hpp"
+#include "scene/objects/air_settings.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -29,7 +30,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
                 fmt::format("{} Pa is below a vacuum, as world.air_pressure is {} Pa", pressure,
                             builder.air_pressure()));
   }
-  builder.add_chamber(pressure * builder.volume());
+  builder.add_chamber(pressure * builder.volume(), relative_gas_density(settings));
   finish_particle_object(settings, builder);
 }
 
@@ -57,6 +58,8 @@ const ObjectType& balloon_type() {
            .logarithmic = true,
            .live = true,
            .help = "How far the gas is above the air outside when the balloon has its first size."},
+          gas_setting(),
+          gas_temperature_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/rigid/mass.hpp"
+#include "scene/objects/air_settings.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -42,6 +43,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   }
 
   builder.object().surface = surface_of(settings);
+  builder.object().drag = settings.number("drag");
   const Index body = builder.add_body(shape, pose, settings.number("mass"), surface_of(settings));
   builder.body(body).fixed = settings.flag("fixed");
   if (settings.flag("fixed")) return;
@@ -136,6 +138,7 @@ std::vector<Setting> body_settings() {
        .help = "Whether it stays where it is, whatever strikes it."},
       friction_setting(),
       restitution_setting(),
+      drag_setting(),
   };
 }
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "scene/objects/air_settings.hpp"
 #include "scene/objects/joining.hpp"
 #include "scene/objects/particle_object.hpp"
 
@@ -85,6 +86,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   const Pose stance = figure_pose(settings);
   builder.object().figure = Figure::car;
   builder.object().self_collision = false;
+  builder.object().drag = settings.number("drag");
 
   const Index chassis = add_chassis(settings, stance, builder);
   add_wheel(settings, stance, chassis, 1, -1, builder);
@@ -180,7 +182,8 @@ std::vector<Setting> all_settings() {
         .slider = {.low = -40, .high = 40},
         .live = true,
         .help = "Of the front wheels; positive turns left, toward -z."},
-       amount_setting("friction", "", 1, 3, "Of the tyres.")});
+       amount_setting("friction", "", 1, 3, "Of the tyres."),
+       drag_setting()});
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/build.hpp"
+#include "scene/objects/air_settings.hpp"
 
 namespace taut {
 namespace {
@@ -63,6 +64,7 @@ std::vector<Setting> common_settings() {
        .help = "A particle rests half of this above a surface."},
       friction_setting(),
       restitution_setting(),
+      drag_setting(),
       {.key = "self_collision",
        .kind = Kind::flag,
        .fallback = true,
@@ -170,6 +172,7 @@ void finish_particle_object(const Settings& settings, ObjectBuilder& builder) {
   Object& object = builder.object();
   object.thickness = settings.number("thickness");
   object.surface = surface_of(settings);
+  object.drag = settings.number("drag");
   object.self_collision = settings.flag("self_collision");
 
   const Index count = builder.particle_count();

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "scene/objects/air_settings.hpp"
 #include "scene/objects/joining.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/objects/skeleton.hpp"
@@ -44,6 +45,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   const double scale = settings.number("height") / skeleton_height;
   builder.object().figure = Figure::ragdoll;
   builder.object().surface = surface_of(settings);
+  builder.object().drag = settings.number("drag");
   builder.object().self_collision = settings.flag("self_collision");
 
   for (const Bone& bone : skeleton()) {
@@ -92,6 +94,7 @@ std::vector<Setting> all_settings() {
                              .help = "From 0, limp, to 1, holding the pose that it starts in."},
                             friction_setting(),
                             restitution_setting(),
+                            drag_setting(),
                             {.key = "self_collision",
                              .kind = Kind::flag,
                              .fallback = true,

@@ -1,0 +1,107 @@
+#include "physics/air/body_air.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+
+#include "physics/air/relaxation.hpp"
+#include "physics/air/wind.hpp"
+#include "physics/parallel.hpp"
+#include "physics/rigid/body_motion.hpp"
+
+namespace taut {
+namespace {
+
+// The air as one body meets it.
+struct Stream {
+  Vec3 flow{0};     // u, against the centre of mass
+  double q = 0;     // ρ·Cd/2
+  double time = 0;  // s for which it acts
+};
+
+// Under the force q·A·|u|·u alone, u keeps its direction and 1/|u| grows by q·A/m each second. So
+// this is exact, however light the ball.
+void drag_sphere(const Body& body, const Stream& stream, BodyState& state) {
+  const double area = std::numbers::pi * body.shape.radius * body.shape.radius;
+  const double s = stream.time * stream.q * area * length(stream.flow) / body.mass;
+  state.velocity += stream.flow * (s / (1 + s));
+}
+
+// Each panel is a damper along its normal. Summing how fast each would stop its own point bounds
+// how fast they stop the body, and that keeps the step from overshooting.
+void drag_panels(const Body& body, std::span<const Panel> panels, const Stream& stream,
+                 BodyState& state) {
+  const Quat to_own_axes = conjugate(state.orientation);
+  const Vec3 flow = to_own_axes * stream.flow;
+  const Vec3 spin = to_own_axes * state.spin;
+  const Vec3 heading = length_squared(flow) > 0 ? normalize(flow) : Vec3(0);
+  const double inverse_mass = 1 / body.mass;
+  const Vec3 inverse_inertia = 1.0 / body.inertia;
+
+  Vec3 force{0};
+  Vec3 torque{0};
+  double rate = 0;  // 1/s
+  for (const Panel& panel : panels) {
+    const Vec3 u = flow - cross(spin, panel.point);
+    const double resistance = stream.q * panel.area * (1 - dot(heading, panel.side)) * length(u);
+    const Vec3 lever = cross(panel.point, panel.normal);
+    const double push = resistance * dot(u, panel.normal);
+    force += push * panel.normal;
+    torque += push * lever;
+    rate += resistance * (inverse_mass + dot(lever, inverse_inertia * lever));
+  }
+  const double time = stream.time * share_of_explicit_step(stream.time * rate);
+  state.velocity += state.orientation * (force * (time * inverse_mass));
+  state.spin += state.orientation * (torque * time * inverse_inertia);
+}
+
+}  // namespace
+
+void BodyAir::rig(const Topology& topology) {
+  rigged_ = true;
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    const Body& body = topology.bodies[i];
+    const double drag = topology.objects[body.object].drag;
+    if (drag == 0 || body.fixed) continue;
+    flyers_.push_back({.body = i, .drag = drag, .panels = panels_of(body.shape)});
+  }
+}
+
+void BodyAir::begin_step(World& world) {
+  if (world.settings.air_density == 0) return;
+  if (!rigged_) rig(*world.topology);
+  launching_ = world.state.clock.steps == 0;
+  const Wind wind = Wind::during_step(world.settings, world.state.clock);
+  for (Flyer& flyer : flyers_) {
+    BodyState& state = world.state.bodies[flyer.body];
+    flyer.wind = wind.at(state.position);
+    if (is_windy(world.settings)) wake(state);
+  }
+}
+
+// Two things make a flight accurate to h² rather than h. The air is met as it will be after half of
+// gravity's kick. And a velocity is that of the last move, half a substep ago, but the one that a
+// scene starts with is that of the start itself, so the first kick is half a one.
+void BodyAir::push(const BodySubstep& substep) {
+  const WorldSettings& settings = substep.settings;
+  if (settings.air_density == 0) return;
+  const double time = launching_ ? substep.h / 2 : substep.h;
+  constexpr std::size_t worth_a_thread = 256;
+  parallel_each(flyers_.size(), worth_a_thread, [&](std::size_t i) {
+    const Flyer& flyer = flyers_[i];
+    const Body& body = substep.topology.bodies[flyer.body];
+    BodyState& state = substep.bodies[flyer.body];
+    if (state.asleep) return;
+    const Stream stream{.flow = flyer.wind - state.velocity - time / 2 * settings.gravity,
+                        .q = settings.air_density * flyer.drag / 2,
+                        .time = time};
+    if (body.shape.kind == ShapeKind::sphere) {
+      drag_sphere(body, stream, state);
+    } else {
+      drag_panels(body, flyer.panels, stream, state);
+    }
+    if (launching_) state.velocity -= time * settings.gravity;
+  });
+  launching_ = false;
+}
+
+}  // namespace taut

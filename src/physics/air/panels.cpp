@@ -1,0 +1,94 @@
+#include "physics/air/panels.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "physics/air/exposure.hpp"
+#include "physics/collision/hull.hpp"
+
+namespace taut {
+namespace {
+
+// Panels this far from the middle toward each corner resist a spin as the whole rectangle does:
+// they are the points of Gauss's rule.
+constexpr double gauss_point = std::numbers::inv_sqrt3;
+
+// Two opposite faces act as one plate through the centre, since a push along their normal has the
+// same torque anywhere along it. This adds the plate that faces along `axis`.
+void add_plate(int axis, double area, const Vec3& half_size, std::vector<Panel>& panels) {
+  Vec3 normal{0};
+  normal[axis] = 1;
+  for (const double first : {-1.0, 1.0}) {
+    for (const double second : {-1.0, 1.0}) {
+      Vec3 corner{0};
+      corner[(axis + 1) % 3] = first;
+      corner[(axis + 2) % 3] = second;
+      panels.push_back({.point = gauss_point * corner * half_size,
+                        .normal = normal,
+                        .area = area / 4,
+                        .side = corner / std::numbers::sqrt2});
+    }
+  }
+}
+
+// A panel for each corner, with half of the two triangles that join it to the centroid. Returns the
+// face's area.
+double add_face(const Hull& hull, const Hull::Face& face, std::vector<Panel>& panels) {
+  const std::size_t count = face.corners.size();
+  const auto corner = [&](std::size_t k) { return hull.points[face.corners[k % count]]; };
+  const auto fan_area = [&](const Vec3& hub, std::size_t k) {
+    return dot(cross(corner(k) - hub, corner(k + 1) - hub), face.normal) / 2;
+  };
+  double area = 0;
+  Vec3 moment{0};
+  for (std::size_t k = 0; k < count; ++k) {
+    area += fan_area(corner(0), k);
+    moment += fan_area(corner(0), k) * (corner(0) + corner(k) + corner(k + 1)) / 3.0;
+  }
+  if (area <= 0) return 0;
+  const Vec3 centroid = moment / area;
+  double reach = 0;
+  for (std::size_t k = 0; k < count; ++k) reach = std::max(reach, distance(corner(k), centroid));
+  for (std::size_t k = 0; k < count; ++k) {
+    panels.push_back({.point = centroid + gauss_point * (corner(k) - centroid),
+                      .normal = face.normal,
+                      .area = (fan_area(centroid, k) + fan_area(centroid, k + count - 1)) / 2,
+                      .side = (corner(k) - centroid) / reach});
+  }
+  return area;
+}
+
+std::vector<Panel> panels_of_hull(const Hull& hull) {
+  std::vector<Panel> panels;
+  std::vector<Vec3> faces;
+  faces.reserve(hull.faces.size());
+  for (const Hull::Face& face : hull.faces)
+    faces.push_back(face.normal * add_face(hull, face, panels));
+  const double exposure = exposure_of_closed(faces);
+  for (Panel& panel : panels) panel.area *= exposure;
+  return panels;
+}
+
+}  // namespace
+
+std::vector<Panel> panels_of(const Shape& shape) {
+  if (shape.kind == ShapeKind::hull) return panels_of_hull(*shape.hull);
+  std::vector<Panel> panels;
+  if (shape.kind == ShapeKind::box) {
+    const Vec3& half = shape.half_size;
+    for (int axis = 0; axis < 3; ++axis) {
+      add_plate(axis, 4 * half[(axis + 1) % 3] * half[(axis + 2) % 3], half, panels);
+    }
+  } else if (shape.kind != ShapeKind::sphere) {
+    // A push on a round surface goes through the axis, so its plates have area but no width. A disc
+    // resists a spin as a square of this size does.
+    const bool capsule = shape.kind == ShapeKind::capsule;
+    const double disc = std::numbers::pi * shape.radius * shape.radius;
+    const double flank = 4 * shape.radius * shape.half_length + (capsule ? disc : 0);
+    add_plate(1, disc, Vec3(capsule ? 0 : shape.radius * std::numbers::sqrt3 / 2), panels);
+    for (const int axis : {0, 2}) add_plate(axis, flank, {0, shape.half_length, 0}, panels);
+  }
+  return panels;
+}
+
+}  // namespace taut

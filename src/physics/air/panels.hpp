@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/rigid/parts.hpp"
+
+namespace taut {
+
+// A piece of a rigid body's surface, in the body's own axes. The air pushes it as it does a
+// triangle of cloth.
+struct Panel {
+  Vec3 point{0};
+  Vec3 normal{0};
+  double area = 0;  // m²
+  // Which way it lies from the middle of its face, at most 1 long. In a slanting flow along the
+  // unit vector e it counts 1 - e·side times. That leaves the face's force as it is, but moves it
+  // toward the leading edge, by up to a fifth of the chord, which is why a card flutters and
+  // tumbles.
+  Vec3 side{0};
+};
+
+// None for a sphere, which needs none.
+std::vector<Panel> panels_of(const Shape& shape);
+
+}  // namespace taut

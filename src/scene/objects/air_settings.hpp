@@ -1,0 +1,16 @@
+#pragma once
+
+#include "scene/setting.hpp"
+
+namespace taut {
+
+// `drag`, for any object that moves.
+Setting drag_setting();
+
+// `gas` and `gas_temperature`, for an object that holds gas, and what they come to: the density of
+// the gas over that of the air outside.
+Setting gas_setting();
+Setting gas_temperature_setting();
+double relative_gas_density(const Settings& settings);
+
+}  // namespace taut
