@@ -31,7 +31,9 @@ float begin_banner(const char* id, const Rect& stage, ImU32 edge, ImGuiWindowFla
 void wrapped(std::string_view words, float width) {
   constexpr std::size_t longest = 600;  // an error may quote a great deal
   ImGui::PushTextWrapPos(width);
-  text(words.size() > longest ? std::string(words.substr(0, longest)) + "…" : std::string(words));
+  std::string shown(words.substr(0, longest));
+  if (words.size() > longest) shown += "…";
+  text(shown);
   ImGui::PopTextWrapPos();
 }
 
