@@ -9,52 +9,36 @@
 #include "physics/rigid/body_motion.hpp"
 
 namespace taut {
-namespace {
-
-// The air as one body meets it.
-struct Stream {
-  Vec3 flow{0};     // u, against the centre of mass
-  double q = 0;     // ρ·Cd/2
-  double time = 0;  // s for which it acts
-};
-
-// Under the force q·A·|u|·u alone, u keeps its direction and 1/|u| grows by q·A/m each second. So
-// this is exact, however light the ball.
-void drag_sphere(const Body& body, const Stream& stream, BodyState& state) {
-  const double area = std::numbers::pi * body.shape.radius * body.shape.radius;
-  const double s = stream.time * stream.q * area * length(stream.flow) / body.mass;
-  state.velocity += stream.flow * (s / (1 + s));
-}
 
 // Each panel is a damper along its normal. Summing how fast each would stop its own point bounds
-// how fast they stop the body, and that keeps the step from overshooting.
-void drag_panels(const Body& body, std::span<const Panel> panels, const Stream& stream,
-                 BodyState& state) {
+// how fast they stop the body.
+AirLoad air_load(const Body& body, std::span<const Panel> panels, const BodyState& state,
+                 const Vec3& flow, double q) {
+  if (body.shape.kind == ShapeKind::sphere) {
+    const double area = std::numbers::pi * body.shape.radius * body.shape.radius;
+    const double resistance = q * area * length(flow);
+    return {.force = resistance * flow, .rate = resistance / body.mass};
+  }
   const Quat to_own_axes = conjugate(state.orientation);
-  const Vec3 flow = to_own_axes * stream.flow;
+  const Vec3 own_flow = to_own_axes * flow;
   const Vec3 spin = to_own_axes * state.spin;
-  const Vec3 heading = length_squared(flow) > 0 ? normalize(flow) : Vec3(0);
+  const Vec3 heading = length_squared(own_flow) > 0 ? normalize(own_flow) : Vec3(0);
   const double inverse_mass = 1 / body.mass;
   const Vec3 inverse_inertia = 1.0 / body.inertia;
 
-  Vec3 force{0};
-  Vec3 torque{0};
-  double rate = 0;  // 1/s
+  AirLoad load;
   for (const Panel& panel : panels) {
-    const Vec3 u = flow - cross(spin, panel.point);
-    const double resistance = stream.q * panel.area * (1 - dot(heading, panel.side)) * length(u);
+    const Vec3 u = own_flow - cross(spin, panel.point);
+    const double resistance = q * panel.area * (1 - dot(heading, panel.side)) * length(u);
     const Vec3 lever = cross(panel.point, panel.normal);
     const double push = resistance * dot(u, panel.normal);
-    force += push * panel.normal;
-    torque += push * lever;
-    rate += resistance * (inverse_mass + dot(lever, inverse_inertia * lever));
+    load.force += push * panel.normal;
+    load.torque += push * lever;
+    load.rate += resistance * (inverse_mass + dot(lever, inverse_inertia * lever));
   }
-  const double time = stream.time * share_of_explicit_step(stream.time * rate);
-  state.velocity += state.orientation * (force * (time * inverse_mass));
-  state.spin += state.orientation * (torque * time * inverse_inertia);
+  load.force = state.orientation * load.force;
+  return load;
 }
-
-}  // namespace
 
 void BodyAir::rig(const Topology& topology) {
   rigged_ = true;
@@ -91,14 +75,15 @@ void BodyAir::push(const BodySubstep& substep) {
     const Body& body = substep.topology.bodies[flyer.body];
     BodyState& state = substep.bodies[flyer.body];
     if (state.asleep) return;
-    const Stream stream{.flow = flyer.wind - state.velocity - time / 2 * settings.gravity,
-                        .q = settings.air_density * flyer.drag / 2,
-                        .time = time};
-    if (body.shape.kind == ShapeKind::sphere) {
-      drag_sphere(body, stream, state);
-    } else {
-      drag_panels(body, flyer.panels, stream, state);
-    }
+    const Vec3 flow = flyer.wind - state.velocity - time / 2 * settings.gravity;
+    const AirLoad load =
+        air_load(body, flyer.panels, state, flow, settings.air_density * flyer.drag / 2);
+    // For a sphere u keeps its direction and 1/|u| grows steadily, so its share is exact.
+    const double s = time * load.rate;
+    const double share =
+        body.shape.kind == ShapeKind::sphere ? 1 / (1 + s) : share_of_explicit_step(s);
+    state.velocity += load.force * (share * time / body.mass);
+    state.spin += state.orientation * (load.torque * (share * time) / body.inertia);
     if (launching_) state.velocity -= time * settings.gravity;
   });
   launching_ = false;

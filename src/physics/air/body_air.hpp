@@ -7,6 +7,16 @@
 
 namespace taut {
 
+struct AirLoad {
+  Vec3 force{0};    // N, in the world's axes
+  Vec3 torque{0};   // N·m, in the body's own
+  double rate = 0;  // 1/s: no motion against the air dies away faster
+};
+
+// `flow` is the air's velocity against the centre of mass, and q is ρ·Cd/2.
+AirLoad air_load(const Body& body, std::span<const Panel> panels, const BodyState& state,
+                 const Vec3& flow, double q);
+
 // The drag on rigid bodies, with its lift and torque. It serves one topology.
 class BodyAir {
  public:

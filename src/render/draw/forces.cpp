@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "physics/air/air_forces.hpp"
 #include "physics/queries.hpp"
 #include "render/draw/subject.hpp"
 #include "render/numbers.hpp"
@@ -39,10 +40,13 @@ std::vector<Force> forces_on_particle(const Subject& subject, Index index) {
       forces.push_back(link_force(subject, i, index));
     }
   }
+  const auto place = static_cast<std::size_t>(std::ranges::find(object.particles, index) -
+                                              object.particles.begin());
+  forces.push_back(
+      {at, air_forces_on_particles(subject.world, object)[place], "air", subject.style().velocity});
   if (object.chamber != no_index) {
-    const auto place = std::ranges::find(object.particles, index) - object.particles.begin();
     const std::vector<Vec3> gas = gas_forces(subject.world, topology.chambers[object.chamber]);
-    forces.push_back({at, gas[static_cast<std::size_t>(place)], "gas", subject.style().pressure});
+    forces.push_back({at, gas[place], "gas", subject.style().pressure});
   }
   for (std::size_t i = 0; i < topology.ties.size(); ++i) {
     const Vec3& force = subject.world.state.ties[i].force;
@@ -68,6 +72,8 @@ std::vector<Force> forces_on_body(const Subject& subject, Index index) {
   if (!body.fixed) {
     forces.push_back({subject.poses[index].position, subject.world.settings.gravity * body.mass,
                       "weight", subject.style().weight});
+    forces.push_back({subject.poses[index].position, air_force_on_body(subject.world, index), "air",
+                      subject.style().velocity});
   }
   for (std::size_t i = 0; i < topology.joints.size(); ++i) {
     const Joint& joint = topology.joints[i];
@@ -94,9 +100,11 @@ std::vector<Force> forces_of_link(const Subject& subject, Index index) {
   return forces;
 }
 
-std::vector<Force> weight_of_object(const Subject& subject, const Object& object) {
+std::vector<Force> forces_on_object(const Subject& subject, const Object& object) {
   double mass = 0;
   Vec3 moment{0};
+  Vec3 air{0};
+  for (const Vec3& force : air_forces_on_particles(subject.world, object)) air += force;
   for (const Index i : object.particles) {
     mass += subject.topology().particles[i].mass;
     moment += subject.positions[i] * subject.topology().particles[i].mass;
@@ -105,10 +113,12 @@ std::vector<Force> weight_of_object(const Subject& subject, const Object& object
     const Body& body = subject.topology().bodies[i];
     if (body.fixed) continue;
     mass += body.mass;
+    air += air_force_on_body(subject.world, i);
     moment += subject.poses[i].position * body.mass;
   }
   if (mass == 0) return {};
-  return {{moment / mass, subject.world.settings.gravity * mass, "weight", subject.style().weight}};
+  return {{moment / mass, subject.world.settings.gravity * mass, "weight", subject.style().weight},
+          {moment / mass, air, "air", subject.style().velocity}};
 }
 
 std::vector<Force> forces_on_selection(const Subject& subject) {
@@ -121,7 +131,7 @@ std::vector<Force> forces_on_selection(const Subject& subject) {
   if (selected.object >= topology.objects.size()) return {};
   const Object& object = topology.objects[selected.object];
   return object.bodies.size() == 1 ? forces_on_body(subject, object.bodies.front())
-                                   : weight_of_object(subject, object);
+                                   : forces_on_object(subject, object);
 }
 
 }  // namespace

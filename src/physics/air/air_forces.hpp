@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/world.hpp"
+
+namespace taut {
+
+// What the air does just now, in N: drag and the lift of a light gas together. They are for showing
+// and measuring; a step does not use them.
+
+// For each of the object's particles, in its order.
+std::vector<Vec3> air_forces_on_particles(const World& world, const Object& object);
+
+Vec3 air_force_on_body(const World& world, Index body);
+
+}  // namespace taut
