@@ -75,6 +75,8 @@ constexpr std::array<Measure, quantity_count> declarations{{
 
 bool has(const Topology& topology, Index index, Needs needs) {
   const Object& object = topology.objects[index];
+  // What could be measured before a tear still can.
+  const auto torn = [&] { return std::ranges::count(topology.tears, index, &Tear::object) > 0; };
   switch (needs) {
     case Needs::mass:
       return !object.particles.empty() || !object.bodies.empty();
@@ -82,18 +84,18 @@ bool has(const Topology& topology, Index index, Needs needs) {
     case Needs::own_axes:
       return !object.bodies.empty();
     case Needs::springs:
-      return !object.links.empty() || !object.joints.empty();
+      return !object.links.empty() || !object.joints.empty() || torn();
     case Needs::joints:
       return !object.joints.empty() ||
              std::ranges::find(topology.ties, index, &Tie::object) != topology.ties.end();
     case Needs::links:
-      return !object.links.empty();
+      return !object.links.empty() || torn();
     case Needs::gas:
       return object.chamber != no_index;
     case Needs::enclosure:
-      return has_volume(object);
+      return has_volume(object) || object.broken_frame || (!object.triangles.empty() && torn());
     case Needs::surface:
-      return object.planar || !object.triangles.empty();
+      return object.planar || !object.triangles.empty() || object.broken_frame;
     case Needs::world:
       break;
   }

@@ -79,7 +79,7 @@ void Pane::apply(const Command& command) {
 
   const WorldSettings& after = world().settings;
   const bool renumbered = particles != world().topology->particles.size();
-  if (renumbered) trails_.clear();
+  if (renumbered && !std::holds_alternative<Slice>(command)) trails_.clear();
   if (renumbered || before.solver != after.solver || before.substeps != after.substeps ||
       before.iterations != after.iterations) {
     steps_timed_ = 0;

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "io/json.hpp"
-#include "scene/build.hpp"
 #include "scene/fault.hpp"
 #include "scene/paths.hpp"
 
@@ -51,7 +50,9 @@ bool built_alike(Index object, const Sandbox& a, const Sandbox& b) {
   const auto spans = [](const Topology& topology, Index link) {
     return topology.links[link].b - topology.links[link].a;
   };
+  const bool torn = !a.world().topology->tears.empty() || !b.world().topology->tears.empty();
   return in_a.particles.size() == in_b.particles.size() &&
+         (!torn || a.world().topology->tears == b.world().topology->tears) &&
          (in_a.links.size() != in_b.links.size() ||
           std::ranges::equal(in_a.links, in_b.links, [&](Index first, Index second) {
             return spans(*a.world().topology, first) == spans(*b.world().topology, second);
@@ -164,10 +165,13 @@ Index counterpart(Index particle, const Sandbox& from, const Sandbox& to) {
   const std::vector<Index>& others = to.world().topology->objects[object].particles;
   if (built_alike(object, from, to)) return others[std::ranges::find(own, particle) - own.begin()];
 
-  const Vec3 start = build_world(from.scene()).state.position[particle];
-  const std::vector<Vec3> starts = build_world(to.scene()).state.position;
-  return std::ranges::min(others, {},
-                          [&](Index other) { return length_squared(starts[other] - start); });
+  // Of those that a tear has split from one particle, the nearest as they stand.
+  return std::ranges::min(others, {}, [&](Index other) {
+    return std::pair(
+        length_squared(to.world().topology->particles[other].rest -
+                       source.particles[particle].rest),
+        length_squared(to.world().state.position[other] - from.world().state.position[particle]));
+  });
 }
 
 Grip counterpart(const Grip& grip, const Sandbox& from, const Sandbox& to) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/queries.hpp"
+#include "physics/tearing/overload.hpp"
 
 namespace taut {
 namespace {
@@ -31,6 +32,7 @@ void ease_rigid_links(World& world, const std::function<bool(Index object)>& cho
   // are large, and then thin enough for the last of them to travel across a cloth.
   World copy = world;
   copy.state.hand.reset();
+  make_unbreakable(copy);
   copy.settings.gravity = Vec3(0);
   copy.settings.air_density = 0;
   copy.settings.timestep = 1e-3;

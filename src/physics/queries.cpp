@@ -11,10 +11,6 @@
 namespace taut {
 namespace {
 
-GasLaw law_of(const World& world, const Chamber& chamber) {
-  return {*world.topology, chamber, world.settings.air_pressure, world.state.filling_pressure};
-}
-
 // Written so that a NaN fails the test.
 bool sound(const Vec3& position, const Vec3& velocity) {
   constexpr double furthest = 1e9;  // m
@@ -74,21 +70,25 @@ Vec3 grip_position(const State& state, const Grip& grip) {
 
 GasReading read_gas(const World& world, const Chamber& chamber) {
   const Topology& topology = *world.topology;
-  const GasLaw law = law_of(world, chamber);
+  const GasLaw law(world, chamber);
   const double volume =
       enclosed_volume(topology, topology.objects[chamber.object], world.state.position);
-  // Minus the integral of the pressure over the volume, from the first volume to this one.
-  const double growth = std::max(volume, law.least_volume) / chamber.first_volume;
+  // Minus the integral of the pressure over the volume, from the first volume to this one. In a
+  // torn balloon it starts where the pressure ends, so that an empty one holds no energy.
+  const bool vents = law.hole_area > 0 && law.outside > 0;
+  if (vents && law.pressure(volume) == 0) return {.volume = volume};
+  const double from = vents ? law.amount / law.outside : chamber.first_volume;
+  const double growth = std::max(volume, law.least_volume) / from;
   return {.volume = volume,
           .pressure = law.pressure(volume),
-          .energy = law.outside * (volume - chamber.first_volume) - law.amount * std::log(growth)};
+          .energy = law.outside * (volume - from) - law.amount * std::log(growth)};
 }
 
 std::vector<Vec3> gas_forces(const World& world, const Chamber& chamber) {
   const Object& object = world.topology->objects[chamber.object];
   std::vector<Vec3> gradient(world.state.position.size());
   const double volume = enclosed_volume(*world.topology, object, world.state.position, gradient);
-  const double pressure = law_of(world, chamber).pressure(volume);
+  const double pressure = GasLaw(world, chamber).pressure(volume);
   std::vector<Vec3> forces;
   forces.reserve(object.particles.size());
   for (const Index i : object.particles) forces.push_back(pressure * gradient[i]);

@@ -6,41 +6,70 @@
 #include "physics/world.hpp"
 
 namespace taut {
+namespace {
 
-void step(World& world) {
-  const WorldSettings& settings = world.settings;
-  State& state = world.state;
+// Takes the substeps that are `left` of a step, but stops after one that overloads a link.
+// `first` is the workspace in which the step began.
+void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, int& left) {
   Workspace& work = Workspace::of(world);
   Surroundings& around = work.around;
+  RigidSolver& rigid = first.rigid;
   Substep substep = work.substep_of(world);
 
-  std::ranges::fill(state.tension, 0);
-  std::ranges::fill(state.ties, TieState());
-  around.air.begin_step(substep, state);
-  work.body_air.begin_step(world);
-  around.gas.begin_step(*world.topology, settings.air_pressure, state.filling_pressure);
-  around.walls.begin_step(*world.topology, settings);
-  around.bodies.emplace(work.rigid.begin_step(world, around.walls.walls()));
-  work.solver->begin_step(substep, around, state);
+  around.air.begin_step(substep, world.state);
+  around.gas.begin_step(world);
+  around.walls.begin_step(*world.topology, world.settings);
+  around.bodies.emplace(bodies);
+  work.solver->begin_step(substep, around, world.state);
+  work.overloads.begin(substep.tension);
 
-  for (int i = 0; i < settings.substeps; ++i) {
+  for (; left > 0 && !work.overloads.found(); --left) {
     damp_particles(substep);
     unfold_collapsed_cells(substep);
-    work.body_air.push(*around.bodies);
-    work.rigid.begin_substep();
+    first.body_air.push(bodies);
+    rigid.begin_substep();
     around.gas.begin_substep();
     around.walls.begin_substep(substep);
     work.solver->find_velocities(substep, around);
     around.walls.bounce(substep);
-    work.rigid.solve();
+    rigid.solve();
     move_particles(substep);
-    work.rigid.move();
-    work.rigid.relax();
+    rigid.move();
+    rigid.relax();
+    around.gas.let_out(world);
+    if (work.overloads.possible()) {
+      work.solver->report_tensions(substep);
+      work.overloads.find(substep);
+    }
   }
 
   work.solver->end_step(substep);
+}
+
+}  // namespace
+
+void step(World& world) {
+  State& state = world.state;
+  Workspace& work = Workspace::of(world);
+  std::ranges::fill(state.tension, 0);
+  std::ranges::fill(state.ties, TieState());
+  work.body_air.begin_step(world);
+  work.around.walls.begin_step(*world.topology, world.settings);
+  const BodySubstep bodies = work.rigid.begin_step(world, work.around.walls.walls());
+
+  // A tear changes the topology, so the particles go on in a new workspace. It is nothing to the
+  // bodies, which finish the step in the first one.
+  std::unique_ptr<Workspace> kept;
+  for (int left = world.settings.substeps; left > 0;) {
+    take_substeps(world, work, bodies, left);
+    const Overloads& overloads = world.caches.workspace->overloads;
+    if (!overloads.found()) continue;
+    if (!kept) kept = std::move(world.caches.workspace);
+    overloads.break_found(world);
+  }
+
   work.rigid.end_step();
-  state.clock.tick(settings.timestep);
+  state.clock.tick(world.settings.timestep);
 }
 
 }  // namespace taut

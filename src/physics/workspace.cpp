@@ -34,6 +34,7 @@ std::unique_ptr<Workspace> make_workspace(const World& world, Index lifted) {
     if (work->inverse_mass[i] > 0) work->moving.push_back(i);
   }
   work->solver = make_solver(work->method, *world.topology, work->inverse_mass);
+  work->overloads = Overloads(*world.topology);
   return work;
 }
 

@@ -6,6 +6,7 @@
 #include "physics/air/body_air.hpp"
 #include "physics/rigid/rigid_solver.hpp"
 #include "physics/solvers/particle_solver.hpp"
+#include "physics/tearing/overload.hpp"
 
 namespace taut {
 
@@ -23,6 +24,7 @@ struct Workspace {
   Surroundings around;
   RigidSolver rigid;
   BodyAir body_air;
+  Overloads overloads;
 
   // What it was made for.
   std::shared_ptr<const Topology> topology;

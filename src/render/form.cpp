@@ -16,6 +16,7 @@ Index other_end(const Link& link, Index end) {
 Form form_of(const Object& object) {
   if (object.planar) return Form::loop;
   if (object.triangles.empty()) return Form::strands;
+  if (object.broken_frame) return Form::frame;
   // By Euler's formula, a closed surface on n points has 2n - 4 triangles.
   const bool closed = object.triangles.size() + 4 >= 2 * object.particles.size();
   const bool small = object.particles.size() > 3 && object.particles.size() <= most_corners &&

@@ -92,8 +92,10 @@ Scales Scaler::choose(std::span<const World* const> worlds, const View& view,
                       double largest_energy) {
   double time = 0;
   for (const World* world : worlds) time = std::max(time, world->state.clock.time());
-  if (time < time_ || worlds.front()->topology != topology_ || view.coloring != coloring_)
-    *this = {};
+  const Topology& topology = *worlds.front()->topology;
+  const bool tearing = topology_ && topology.tears.size() > topology_->tears.size();
+  const bool edited = &topology != topology_.get() && !tearing;
+  if (time < time_ || edited || view.coloring != coloring_) *this = {};
   time_ = time;
   topology_ = worlds.front()->topology;
   coloring_ = view.coloring;

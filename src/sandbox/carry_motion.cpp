@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "physics/rigid/body_motion.hpp"
+#include "physics/tearing/tearer.hpp"
 #include "sandbox/carry_bodies.hpp"
+#include "sandbox/tears.hpp"
 #include "scene/fault.hpp"
 
 namespace taut {
@@ -28,18 +30,60 @@ std::vector<Fate> settle_fates(const Topology& old, const Topology& rebuilt,
   for (Index i = 0; i < rebuilt.objects.size(); ++i) {
     const Object& from = old.objects[i];
     const Object& to = rebuilt.objects[i];
-    const bool same_parts =
-        from.particles.size() == to.particles.size() && from.bodies.size() == to.bodies.size();
+    const bool same_parts = count_built_particles(old, from) == to.particles.size() &&
+                            from.bodies.size() == to.bodies.size();
     fates.push_back(same_parts ? fate_of(i) : Fate::starts_afresh);
   }
   spread_fresh_starts(rebuilt, fates);
   return fates;
 }
 
+// Tears `rebuilt` as `old` is torn. An object whose links or triangles have been edited may come
+// apart in another way; it then starts afresh.
+void carry_tears(const World& old, World& rebuilt, std::span<Fate> fates) {
+  if (old.topology->tears.empty()) return;
+  const World whole = rebuilt;
+  for (bool alike = false; !alike;) {
+    std::vector<Tear> tears = old.topology->tears;
+    std::erase_if(tears,
+                  [&](const Tear& tear) { return fates[tear.object] == Fate::starts_afresh; });
+    rebuilt = whole;
+    replay_tears(rebuilt, tears);
+    alike = true;
+    for (Index i = 0; i < fates.size(); ++i) {
+      if (fates[i] == Fate::starts_afresh || old.topology->objects[i].particles.size() ==
+                                                 rebuilt.topology->objects[i].particles.size()) {
+        continue;
+      }
+      fates[i] = Fate::starts_afresh;
+      alike = false;
+    }
+    spread_fresh_starts(*rebuilt.topology, fates);
+  }
+
+  std::vector<Index> pins;
+  for (Index i = 0; i < fates.size(); ++i) {
+    if (fates[i] == Fate::starts_afresh) continue;
+    const Object& from = old.topology->objects[i];
+    const Object& to = rebuilt.topology->objects[i];
+    for (std::size_t k = count_built_particles(*old.topology, from); k < to.particles.size(); ++k) {
+      if (old.topology->particles[from.particles[k]].pinned) pins.push_back(to.particles[k]);
+    }
+    if (from.chamber < old.state.escaped_gas.size() &&
+        to.chamber < rebuilt.state.escaped_gas.size()) {
+      rebuilt.state.escaped_gas[to.chamber] = old.state.escaped_gas[from.chamber];
+    }
+  }
+  pin_split_particles(rebuilt, pins);
+}
+
 }  // namespace
 
 void carry_motion(const World& old, World& rebuilt,
                   const std::function<Fate(Index object)>& fate_of) {
+  std::vector<Fate> fates = settle_fates(*old.topology, *rebuilt.topology, fate_of);
+  carry_tears(old, rebuilt, fates);
+
   const State& before = old.state;
   State& after = rebuilt.state;
   after.clock = before.clock;
@@ -50,7 +94,6 @@ void carry_motion(const World& old, World& rebuilt,
     after.hand = before.hand;
   }
 
-  const std::vector<Fate> fates = settle_fates(*old.topology, *rebuilt.topology, fate_of);
   for (Index i = 0; i < fates.size(); ++i) {
     if (fates[i] == Fate::starts_afresh) continue;
     const Object& from = old.topology->objects[i];
@@ -66,7 +109,11 @@ void carry_motion(const World& old, World& rebuilt,
 
 void launch(const State& fresh, World& world, Index object, bool spins) {
   const Object& parts = world.topology->objects[object];
-  copy_each(fresh.velocity, parts.particles, world.state.velocity, parts.particles);
+  for (const Index i : parts.particles) {
+    const Particle& particle = world.topology->particles[i];
+    const Index built = particle.split_from == no_index ? i : particle.split_from;
+    world.state.velocity[i] = particle.pinned ? Vec3(0) : fresh.velocity[built];
+  }
   const auto motion = spins ? &BodyState::spin : &BodyState::velocity;
   for (const Index i : parts.bodies) {
     world.state.bodies[i].*motion = fresh.bodies[i].*motion;
@@ -82,7 +129,9 @@ void restore_motion(const State& saved, World& world) {
                             "particles; remove \"state\" to start from the beginning",
                             saved.position.size(), saved.velocity.size(), particles));
   }
+  const bool leaks = !world.state.escaped_gas.empty();
   world.state = saved;
+  world.state.escaped_gas.resize(leaks ? world.topology->chambers.size() : 0);
   // Links may have been edited since; their tensions are only results and first guesses.
   const std::size_t links = world.topology->links.size();
   if (saved.tension.size() != links) world.state.tension.assign(links, 0);

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "physics/state.hpp"
+#include "physics/tearing/knife.hpp"
 #include "scene/scene.hpp"
 
 namespace taut {
@@ -33,6 +34,6 @@ struct Push {
 };
 
 // Everything that a user can do to a running scene.
-using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast>;
+using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice>;
 
 }  // namespace taut

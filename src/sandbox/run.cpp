@@ -10,7 +10,9 @@
 #include "physics/particles/hand.hpp"
 #include "physics/queries.hpp"
 #include "physics/rigid/body_motion.hpp"
+#include "physics/tearing/tearer.hpp"
 #include "sandbox/carry_motion.hpp"
+#include "sandbox/tears.hpp"
 #include "scene/build.hpp"
 #include "scene/fault.hpp"
 #include "scene/paths.hpp"
@@ -81,6 +83,8 @@ Run::Run(Scene scene) {
     event_changes_ = progress->event_changes;
     for (const Change& change : event_changes_) scene_ = with_change(*scene_, change);
     world_ = rebuild(*scene_, progress->state.filling_pressure);
+    replay_tears(world_, progress->tears);
+    pin_split_particles(world_, progress->split_pins);
     restore_motion(progress->state, world_);
     if (progress->setup != hash_rigid_setup(world_))
       std::ranges::for_each(world_.state.bodies, wake);
@@ -93,7 +97,9 @@ Progress Run::progress() const {
   return {.state = world_.state,
           .events_fired = events_fired_,
           .event_changes = event_changes_,
-          .setup = hash_rigid_setup(world_)};
+          .setup = hash_rigid_setup(world_),
+          .tears = world_.topology->tears,
+          .split_pins = find_split_pins(*world_.topology)};
 }
 
 void Run::apply(const Command& command) {
@@ -104,6 +110,10 @@ void Run::prepare_step() {
   const double now = world_.state.clock.time() + 1e-6 * world_.settings.timestep;
   const std::vector<Event>& events = authored_->events;
   while (events_fired_ < events.size() && events[events_fired_].at <= now) {
+    if (events[events_fired_].cut) {
+      fire_cuts(now);
+      continue;
+    }
     const Event& event = events[events_fired_++];
     if (event.blast) {
       perform(*event.blast);
@@ -115,6 +125,25 @@ void Run::prepare_step() {
   }
   if (world_.state.clock.steps == 0)
     ease_rigid_links(world_, [](Index /*object*/) { return true; });
+}
+
+// Those that follow one another are made together. They name links as they were built.
+void Run::fire_cuts(double now) {
+  std::vector<Cut> cuts;
+  for (const Event& event : std::span(authored_->events).subspan(events_fired_)) {
+    if (!event.cut || event.at > now) break;
+    cuts.push_back(*event.cut);
+  }
+  events_fired_ += cuts.size();
+  std::shared_ptr<const Topology> built = world_.topology;
+  if (!built->tears.empty()) {
+    built = rebuild(*scene_, world_.state.filling_pressure, built->terrains).topology;
+  }
+  try {
+    cut_links(world_, *built, cuts);
+  } catch (const Fault& fault) {
+    throw fault.in_file(authored_->source);
+  }
 }
 
 void Run::adopt_view(const Settings& view) {
@@ -164,8 +193,13 @@ void Run::perform(const Pin& pin) {
   check_particle(world_, pin.particle);
   const Topology& topology = *world_.topology;
   const Object& object = topology.objects[topology.particles[pin.particle].object];
+  if (topology.particles[pin.particle].split_from != no_index) {
+    pin_split_particles(world_, {&pin.particle, 1}, pin.pinned);
+    return;
+  }
   Value::List pins;
-  for (std::size_t i = 0; i < object.particles.size(); ++i) {
+  const std::size_t built = count_built_particles(topology, object);
+  for (std::size_t i = 0; i < built; ++i) {
     const Index particle = object.particles[i];
     if (particle == pin.particle ? pin.pinned : topology.particles[particle].pinned) {
       pins.emplace_back(static_cast<double>(i));
@@ -183,6 +217,13 @@ void Run::perform(const Push& push) {
 void Run::perform(const Blast& blast) {
   check_finite(length(blast.point) + blast.speed, "a blast's point and speed");
   taut::blast(world_, blast.point, blast.speed);
+}
+
+void Run::perform(const Slice& stroke) {
+  for (std::size_t i = 0; i < 2; ++i) {
+    check_finite(length(stroke.origins[i]) + length(stroke.directions[i]), "a knife's stroke");
+  }
+  slice(world_, stroke);
 }
 
 void Run::take_effect(const Change& change) {

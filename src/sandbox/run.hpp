@@ -39,6 +39,8 @@ class Run {
   void perform(const Pin& pin);
   void perform(const Push& push);
   void perform(const Blast& blast);
+  void perform(const Slice& stroke);
+  void fire_cuts(double now);
   void take_effect(const Change& change);
 
   std::shared_ptr<const Scene> authored_;  // the file, and what the user has changed since

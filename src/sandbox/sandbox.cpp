@@ -8,7 +8,9 @@
 #include "io/errors.hpp"
 #include "io/json.hpp"
 #include "physics/queries.hpp"
+#include "sandbox/tears.hpp"
 #include "scene/build.hpp"
+#include "scene/fault.hpp"
 #include "scene/paths.hpp"
 
 namespace taut {
@@ -41,6 +43,20 @@ std::string advice_for(const World& world, const Object& object) {
       break;
   }
   return "Raise substeps, or lower the speeds and forces that act on it.";
+}
+
+// Where a particle was before the step that split it off: with the nearest of its kin.
+Vec3 previous_place(const World& world, std::span<const Vec3> previous, std::size_t added) {
+  const std::vector<Particle>& particles = world.topology->particles;
+  const auto gap = [&](std::size_t i) {
+    return distance(previous[i], world.state.position[added]);
+  };
+  std::size_t nearest = particles[added].split_from;
+  for (std::size_t i = previous.size() - 1; particles[i].split_from != no_index; --i) {
+    if (particles[i].split_from == particles[added].split_from && gap(i) < gap(nearest))
+      nearest = i;
+  }
+  return previous[nearest];
 }
 
 bool changes_only_the_view(const Command& command) {
@@ -86,6 +102,7 @@ std::optional<BlowUp> Sandbox::step() {
   run_.prepare_step();
   World& world = run_.world();
   previous_ = world.state;
+  const std::shared_ptr<const Topology> untorn = world.topology;
 
   const auto start = std::chrono::steady_clock::now();
   taut::step(world);
@@ -94,7 +111,12 @@ std::optional<BlowUp> Sandbox::step() {
   if (const Object* object = find_blown_up_object(world)) {
     BlowUp blow_up{.object = object->name, .time = time(), .advice = advice_for(world, *object)};
     world.state = previous_;
+    world.topology = untorn;
     return blow_up;
+  }
+  // The particles that tears have added must be drawn between the two steps too.
+  for (std::size_t i = previous_.position.size(); i < world.state.position.size(); ++i) {
+    previous_.position.push_back(previous_place(world, previous_.position, i));
   }
   timeline_.arrive(run_);
   const std::shared_ptr<const Topology> before = world.topology;
@@ -142,12 +164,24 @@ void Sandbox::start(Scene scene) {
 void Sandbox::check_events() const {
   if (authored().events.empty()) return;
   Scene trial = authored();
+  std::shared_ptr<const Topology> built;
   for (const Event& event : authored().events) {
     if (event.blast) continue;
+    if (event.cut) {
+      // In a saved run, the objects may have been edited since the cuts that are past.
+      if (event.at < time()) continue;
+      if (!built) built = build_world(trial).topology;
+      try {
+        link_to_cut(*built, *event.cut);
+      } catch (const Fault& fault) {
+        throw fault.in_file(authored().source);
+      }
+      continue;
+    }
     if (event.change.path.starts_with("world.") || event.change.path.starts_with("view.")) continue;
     try {
       change_scene(trial, event.change);
-      build_world(trial);
+      built = build_world(trial).topology;
     } catch (const InputError& error) {
       throw InputError(fmt::format("{} (after the event at {} s that sets {})", error.what(),
                                    event.at, event.change.path));

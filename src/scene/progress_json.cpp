@@ -55,12 +55,53 @@ Value write_clock(const Clock& clock) {
                     {"epoch_time", clock.epoch_time}};
 }
 
+Index read_index(const Value& value) {
+  return static_cast<Index>(checked_integer(value, {.low = 0, .high = 4e9}));
+}
+
+Tear read_tear(const Value& item) {
+  const Value::List& parts = checked_list(item);
+  if (parts.size() != 3) refuse(item, "[object, link, lengthwise]");
+  return {.object = read_index(parts[0]),
+          .link = read_index(parts[1]),
+          .lengthwise = checked_setting({.kind = Kind::flag}, parts[2]).flag()};
+}
+
+void read_tears(const Value& saved, Progress& progress) {
+  const auto read_each = [&](std::string_view key, auto& list, const auto& read) {
+    read_member(saved, key, [&](const Value& items) {
+      for_each_item(items, [&](const Value& item) { list.push_back(read(item)); });
+    });
+  };
+  read_each("tears", progress.tears, read_tear);
+  read_each("split_pins", progress.split_pins, read_index);
+  read_each("escaped_gas", progress.state.escaped_gas,
+            [](const Value& share) { return checked_number(share, {.low = 0, .high = 1}); });
+}
+
+void write_tears(const Progress& progress, Value::Map& saved) {
+  const auto add = [&](const char* key, Value::List list) {
+    if (!list.empty()) saved.emplace_back(key, std::move(list));
+  };
+  Value::List tears;
+  for (const auto& [object, link, lengthwise] : progress.tears) {
+    tears.emplace_back(
+        Value::List{static_cast<double>(object), static_cast<double>(link), lengthwise});
+  }
+  Value::List pins;
+  for (const Index pin : progress.split_pins) pins.emplace_back(static_cast<double>(pin));
+  add("tears", std::move(tears));
+  add("split_pins", std::move(pins));
+  add("escaped_gas", {progress.state.escaped_gas.begin(), progress.state.escaped_gas.end()});
+}
+
 }  // namespace
 
 Progress read_progress(const Value& value) {
-  const Value saved = checked_map(
-      value, {"clock", "events_fired", "event_changes", "filling_pressure", "position", "velocity",
-              "tension", "chain_tension", "bodies", "joints", "ties", "contacts", "setup"});
+  const Value saved =
+      checked_map(value, {"clock", "events_fired", "event_changes", "filling_pressure", "position",
+                          "velocity", "tension", "chain_tension", "bodies", "joints", "ties",
+                          "contacts", "setup", "tears", "split_pins", "escaped_gas"});
   Progress progress{
       .state = {.clock = read_member(saved, "clock", read_clock),
                 .position = read_member(saved, "position", read_vectors),
@@ -73,6 +114,7 @@ Progress read_progress(const Value& value) {
   if (!saved.member("setup").is_null()) {
     progress.setup = static_cast<std::uint32_t>(read_member(saved, "setup", read_count));
   }
+  read_tears(saved, progress);
   read_rigid_state(saved, progress.state);
   return progress;
 }
@@ -90,6 +132,7 @@ Value write_progress(const Progress& progress) {
       {"tension", Value::List(state.tension.begin(), state.tension.end())},
       {"chain_tension", Value::List(state.chain_tension.begin(), state.chain_tension.end())}};
   if (!state.bodies.empty()) saved.emplace_back("setup", static_cast<double>(progress.setup));
+  write_tears(progress, saved);
   write_rigid_state(state, saved);
   return saved;
 }

@@ -156,11 +156,31 @@ Event read_blast(const Value& item) {
   return {.at = read_time(event), .blast = Blast{.point = point, .speed = speed}};
 }
 
+// Whether the object has such a link shows only when it is built.
+Event read_cut(const Value& item, const Scene& scene) {
+  const Value event = checked_map(item, {"at", "cut", "link"});
+  const std::string name = read_member(event, "cut", checked_text);
+  if (std::ranges::find(scene.objects, name, &SceneObject::name) == scene.objects.end()) {
+    std::vector<std::string_view> names;
+    names.reserve(scene.objects.size());
+    for (const SceneObject& object : scene.objects) names.emplace_back(object.name);
+    const std::string word = name.substr(0, max_name_bytes);
+    throw Fault("cut", event.member("cut"),
+                fmt::format("nothing is named {}; {}", json_string(word), suggest(word, names)));
+  }
+  read_member(event, "link", [](const Value& link) { return checked_integer(link); });
+  return {.at = read_time(event), .cut = Cut{.object = name, .link = event.member("link")}};
+}
+
 // `trial` is a copy of the scene, on which each change is tried.
 std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::vector<Event> events;
   for_each_item(list, [&](const Value& item) {
-    const Value any = checked_map(item, {"at", "set", "value", "blast", "speed"});
+    const Value any = checked_map(item, {"at", "set", "value", "blast", "speed", "cut", "link"});
+    if (!any.member("cut").is_null() || !any.member("link").is_null()) {
+      events.push_back(read_cut(item, trial));
+      return;
+    }
     if (!any.member("blast").is_null() ||
         (any.member("set").is_null() && !any.member("speed").is_null())) {
       events.push_back(read_blast(item));
@@ -183,7 +203,7 @@ std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::ranges::stable_sort(events, {}, &Event::at);
   for (const Event& event : events) {
     try {
-      if (!event.blast) change_scene(trial, event.change);
+      if (!event.blast && !event.cut) change_scene(trial, event.change);
     } catch (const Fault& fault) {
       throw Fault("", event.change.value, fault.what());
     }

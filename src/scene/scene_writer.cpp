@@ -33,6 +33,9 @@ Value write_event(const Event& event) {
   if (const std::optional<Blast>& blast = event.blast) {
     return Value::Map{{"at", event.at}, {"blast", to_value(blast->point)}, {"speed", blast->speed}};
   }
+  if (const std::optional<Cut>& cut = event.cut) {
+    return Value::Map{{"at", event.at}, {"cut", cut->object}, {"link", cut->link}};
+  }
   return Value::Map{{"at", event.at}, {"set", event.change.path}, {"value", event.change.value}};
 }
 

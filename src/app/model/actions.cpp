@@ -104,6 +104,8 @@ constexpr std::array all_actions = std::to_array<Action>({
     tool<ToolKind::pin>(pin, "Pin", "P", "Fix a particle or a body where it is, or free it."),
     tool<ToolKind::push>(push, "Push", "K", "Shove anything, however heavy. Drag to aim."),
     tool<ToolKind::blast>(blast, "Blast", "B", "Throw everything away from a point."),
+    tool<ToolKind::knife>(knife, "Knife", "X",
+                          "Cut ropes, cloth, balloons and sticks along a drag."),
     tool<ToolKind::ruler>(ruler, "Ruler", "M", "Measure between two points, which may be moving."),
     {trail, "Trail", "T", "Draw the path of the selected particle or body.",
      [](Desk& desk) { toggle_trail(desk.session); },

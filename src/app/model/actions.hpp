@@ -24,6 +24,7 @@ enum class ActionId : std::uint8_t {
   pin,
   push,
   blast,
+  knife,
   ruler,
   trail,
   deselect,

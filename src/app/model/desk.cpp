@@ -17,6 +17,7 @@ Tool& Desk::tool(ToolKind kind) {
   if (kind == ToolKind::pin) return pin_;
   if (kind == ToolKind::push) return push_;
   if (kind == ToolKind::blast) return blast_;
+  if (kind == ToolKind::knife) return knife_;
   if (kind == ToolKind::ruler) return ruler_;
   return grab_;
 }

@@ -8,13 +8,14 @@
 #include "app/model/session.hpp"
 #include "app/tools/blast.hpp"
 #include "app/tools/grab.hpp"
+#include "app/tools/knife.hpp"
 #include "app/tools/pin.hpp"
 #include "app/tools/push.hpp"
 #include "app/tools/ruler.hpp"
 
 namespace taut::app {
 
-enum class ToolKind : std::uint8_t { grab, pin, push, blast, ruler };
+enum class ToolKind : std::uint8_t { grab, pin, push, blast, knife, ruler };
 enum class DrawerTab : std::uint8_t { plots, compare };
 
 // All that the panels share: the session, and how the window is arranged around it.
@@ -56,6 +57,7 @@ class Desk {
   PinTool pin_;
   PushTool push_;
   BlastTool blast_;
+  KnifeTool knife_;
   RulerTool ruler_;
   std::filesystem::path last_file_;
 };

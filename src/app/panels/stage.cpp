@@ -11,6 +11,19 @@
 #include "app/widgets/text.hpp"
 
 namespace taut::app {
+namespace {
+
+// With a rim, so that it shows on a surface of any colour.
+void draw_cut(Vec2 from, Vec2 to) {
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  for (const auto& [color, width] : {std::pair{colors().bar, 4.5F}, {colors().changed, 2.0F}}) {
+    list->AddLine(to_imgui(from), to_imgui(to), color, px(width));
+    for (const Vec2 end : {from, to})
+      list->AddCircleFilled(to_imgui(end), px(2 + width / 2), color);
+  }
+}
+
+}  // namespace
 
 Pointer StagePanel::pointer_in(std::size_t pane) const {
   const ImVec2 mouse = ImGui::GetIO().MousePos;
@@ -104,6 +117,10 @@ void StagePanel::draw_aim(Desk& desk) const {
   if (!pixel || !ImGui::IsMousePosValid()) return;
   const Vec2 tail = Vec2(area_.x, area_.y) + *pixel / density_;
   const Vec2 tip(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
+  if (press_->tool == ToolKind::knife) {
+    draw_cut(tail, tip);
+    return;
+  }
   if (distance(tail, tip) < px(12)) return;
   const Vec2 along = normalize(tip - tail) * double{px(12)};
   const Vec2 across(-along.y / 2, along.x / 2);

@@ -60,6 +60,7 @@ void tools(Desk& desk, bool labelled) {
   tool(ActionId::pin, Icon::pin);
   tool(ActionId::push, Icon::push);
   tool(ActionId::blast, Icon::blast);
+  tool(ActionId::knife, Icon::knife);
   tool(ActionId::ruler, Icon::ruler);
   ImGui::Dummy(px(labelled ? 16 : 4, 0));
   ImGui::SameLine();
@@ -76,8 +77,8 @@ void draw_toolbar(Desk& desk, const Rect& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
   menus(desk);
 
-  const bool labelled = area.width > px(980);
-  const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 250 : 94);
+  const bool labelled = area.width > px(1050);
+  const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 285 : 109);
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), middle));
   tools(desk, labelled);
 

@@ -26,6 +26,7 @@ Value describe_pane(const Session& session, const StagePanel& stage, std::size_t
   const State& state = pane.world().state;
   Value::Map facts{{"hash", std::to_string(hash_motion(state))},
                    {"held", state.hand.has_value()},
+                   {"tears", static_cast<double>(pane.world().topology->tears.size())},
                    {"solver", pane.scene().world.value("solver")},
                    {"substeps", pane.world().settings.substeps},
                    {"gravity", to_value(pane.world().settings.gravity)}};

@@ -105,6 +105,10 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
         pen.line({ray * -3.5F, ray * -7.5F});
       }
       break;
+    case Icon::knife:
+      pen.outline({{-2.5F, 1.5F}, {7, -7.5F}, {6, -1.5F}, {0.5F, 4.5F}});
+      pen.fill({{-2.5F, 1.5F}, {-0.5F, 3.5F}, {-5, 8}, {-7, 6}});
+      break;
     case Icon::ruler:
       pen.box({-8, -4}, {8, 4});
       for (const float x : {-4.0F, 0.0F, 4.0F}) pen.line({{x, -4}, {x, x == 0 ? 1.0F : -0.5F}});

@@ -19,6 +19,7 @@ enum class Icon : std::uint8_t {
   pin,
   push,
   blast,
+  knife,
   ruler,
   compare,
   camera,

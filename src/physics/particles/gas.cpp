@@ -1,6 +1,9 @@
 #include "physics/particles/gas.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "physics/particles/leak.hpp"
 
 namespace taut {
 namespace {
@@ -56,23 +59,29 @@ double enclosed_volume(const Topology& topology, const Object& object,
                     [&](Index particle, const Vec3& part) { gradient[particle] += part; });
 }
 
-GasLaw::GasLaw(const Topology& topology, const Chamber& chamber, double air_pressure,
-               double filling_pressure)
-    : amount(chamber.amount), least_volume(0.01 * chamber.first_volume) {
-  if (topology.objects[chamber.object].planar) return;
-  amount = std::max(0.0, amount + filling_pressure * chamber.first_volume);
-  outside = air_pressure;
+GasLaw::GasLaw(const World& world, const Chamber& chamber)
+    : amount(chamber.amount),
+      least_volume(0.01 * chamber.first_volume),
+      hole_area(chamber.hole_area),
+      relative_density(chamber.relative_density) {
+  const Object& object = world.topology->objects[chamber.object];
+  if (!object.planar) {
+    amount = std::max(0.0, amount + world.state.filling_pressure * chamber.first_volume);
+    outside = world.settings.air_pressure;
+  }
+  if (hole_area > 0) amount *= 1 - world.state.escaped_gas[object.chamber];
 }
 
 double GasLaw::pressure(double volume) const {
-  return amount / std::max(volume, least_volume) - outside;
+  const double above = amount / std::max(volume, least_volume) - outside;
+  return hole_area > 0 ? std::max(above, 0.0) : above;
 }
 
-void GasSolver::begin_step(const Topology& topology, double air_pressure, double filling_pressure) {
+void GasSolver::begin_step(const World& world) {
+  const Topology& topology = *world.topology;
   laws_.clear();
-  for (const Chamber& chamber : topology.chambers) {
-    laws_.emplace_back(topology, chamber, air_pressure, filling_pressure);
-  }
+  for (const Chamber& chamber : topology.chambers) laws_.emplace_back(world, chamber);
+  h_ = world.settings.timestep / world.settings.substeps;
   if (laws_.empty()) return;
   predicted_.resize(topology.particles.size());
   gradient_.resize(topology.particles.size());
@@ -80,6 +89,7 @@ void GasSolver::begin_step(const Topology& topology, double air_pressure, double
 
 void GasSolver::begin_substep() {
   pushes_.assign(laws_.size(), 0);
+  leaking_.assign(laws_.size(), 0);
 }
 
 // A pressure P, acting for one substep, moves particle i by λ·wᵢ·∇ᵢV with λ = P·h². That grows the
@@ -105,9 +115,23 @@ void GasSolver::solve(const Substep& substep) {
     const double unpushed = volume - pushes_[c] * yield;
     const double wanted =
         positive_root(unpushed - h * h * yield * laws_[c].outside, h * h * yield * laws_[c].amount);
-    const double push = (wanted - volume) / yield;
+    double push = (wanted - volume) / yield;
+    if (laws_[c].hole_area > 0) {
+      leaking_[c] = leaking_pressure(laws_[c], unpushed, h * h * yield, h);
+      push = leaking_[c] * h * h - pushes_[c];
+    }
     pushes_[c] += push;
     for (const Index i : object.particles) substep.push(i, push * gradient_[i]);
+  }
+}
+
+void GasSolver::let_out(World& world) {
+  for (std::size_t c = 0; c < laws_.size(); ++c) {
+    if (leaking_[c] == 0) continue;
+    const double lost = (leaking_[c] + laws_[c].outside) * outflow(laws_[c], leaking_[c]) * h_;
+    double& escaped = world.state.escaped_gas[c];
+    escaped += (1 - escaped) * std::min(lost / laws_[c].amount, 1.0);
+    laws_[c] = GasLaw(world, world.topology->chambers[c]);
   }
 }
 
@@ -115,8 +139,9 @@ void GasSolver::add_forces(const Topology& topology, std::span<const Vec3> posit
                            std::span<Vec3> force) {
   for (std::size_t c = 0; c < laws_.size(); ++c) {
     const Object& object = topology.objects[topology.chambers[c].object];
-    const double pressure =
-        laws_[c].pressure(enclosed_volume(topology, object, position, gradient_));
+    const double volume = enclosed_volume(topology, object, position, gradient_);
+    double pressure = laws_[c].pressure(volume);
+    if (laws_[c].hole_area > 0) pressure = leaking_[c] = leaking_pressure(laws_[c], volume, 0, h_);
     for (const Index i : object.particles) force[i] += pressure * gradient_[i];
   }
 }

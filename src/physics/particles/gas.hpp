@@ -21,9 +21,11 @@ struct GasLaw {
   double amount = 0;   // absolute pressure × volume, in J
   double outside = 0;  // Pa
   double least_volume = 0;
+  double hole_area = 0;
+  double relative_density = 1;
 
-  GasLaw(const Topology& topology, const Chamber& chamber, double air_pressure,
-         double filling_pressure);
+  // With the gas that has not escaped.
+  GasLaw(const World& world, const Chamber& chamber);
 
   // Above the outside. A chamber that is flat or inside out counts as having `least_volume`.
   [[nodiscard]] double pressure(double volume) const;
@@ -33,16 +35,21 @@ struct GasLaw {
 // it pushes back with a kilopascal, on a skin of a few grams.
 class GasSolver {
  public:
-  void begin_step(const Topology& topology, double air_pressure, double filling_pressure);
+  void begin_step(const World& world);
   void begin_substep();
   void solve(const Substep& substep);
+
+  // Ends a substep: torn chambers lose what their pressure has driven out.
+  void let_out(World& world);
 
   // Adds the gas's forces on particles at `position`, for the solvers that want them.
   void add_forces(const Topology& topology, std::span<const Vec3> position, std::span<Vec3> force);
 
  private:
   std::vector<GasLaw> laws_;
-  std::vector<double> pushes_;  // for each chamber: pressure × h², so far in this substep
+  std::vector<double> pushes_;   // for each chamber: pressure × h², so far in this substep
+  std::vector<double> leaking_;  // for each chamber with holes: its pressure in this substep
+  double h_ = 0;
   std::vector<Vec3> predicted_;
   std::vector<Vec3> gradient_;
 };

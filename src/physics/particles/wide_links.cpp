@@ -158,12 +158,17 @@ void WideLinks::end_step(const Substep& substep) {
     substep.position[particle_of_[slot]] += xyz(at(offset_, slot));
     substep.velocity[particle_of_[slot]] = xyz(at(velocity_, slot));
   });
+  report_tensions(substep);
+}
+
+void WideLinks::report_tensions(const Substep& substep) {
   const double to_mean_tension = 1 / (substep.h * substep.h * substep.settings.substeps);
   parallel_each(packs_.size(), pack_grain, [&](std::size_t p) {
     for (std::size_t lane = 0; lane < pack_size; ++lane) {
       const Index link = link_of_[p * pack_size + lane];
       if (link != no_index) substep.tension[link] += packs_[p].total_pull[lane] * to_mean_tension;
     }
+    packs_[p].total_pull = {};
   });
 }
 

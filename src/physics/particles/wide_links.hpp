@@ -35,6 +35,7 @@ class WideLinks {
   void begin_step(const Substep& substep);
   void begin_substep(const Substep& substep);
   void solve(const Substep& substep);
+  void report_tensions(const Substep& substep);  // those of the substeps not yet reported
   void end_step(const Substep& substep);
 
  private:

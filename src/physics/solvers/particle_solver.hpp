@@ -37,6 +37,9 @@ class ParticleSolver {
   // Finds the velocities with which the particles are to move in this substep.
   virtual void find_velocities(const Substep& substep, Surroundings& around) = 0;
 
+  // Brings `substep.tension` up to date, if the solver would leave that to the end of the step.
+  virtual void report_tensions(const Substep& /*substep*/) {}
+
   virtual void end_step(const Substep& /*substep*/) {}
 };
 

@@ -76,7 +76,9 @@ class Verlet final : public ParticleSolver {
     }
   }
 
-  void end_step(const Substep& substep) override {
+  void end_step(const Substep& substep) override { report_tensions(substep); }
+
+  void report_tensions(const Substep& substep) override {
     for (Stick& stick : sticks_) {
       substep.report_tension(stick.link, stick.total_pull / (substep.h * substep.h));
       stick.total_pull = 0;

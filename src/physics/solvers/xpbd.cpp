@@ -78,6 +78,11 @@ class Xpbd final : public ParticleSolver {
     skins_.begin_step(substep);
   }
 
+  void report_tensions(const Substep& substep) override {
+    sheets_.report_tensions(substep);
+    skins_.report_tensions(substep);
+  }
+
   void end_step(const Substep& substep) override {
     sheets_.end_step(substep);
     skins_.end_step(substep);

@@ -114,7 +114,7 @@ class ObjectPainter {
     if (look.form == Form::skin) surfaces_.add_smooth(look.object, list_.solid);
     if (look.form == Form::frame)
       surfaces_.add_faceted(look.object, view_.lines ? 0.24 : 0.8, list_.translucent);
-    if (look.form == Form::loop) {
+    if (look.form == Form::loop && topology_.chambers[look.object.chamber].hole_area == 0) {
       const Color color = by_object() ? look.color : subject_.style().muted;
       surfaces_.add_filling(look.object, faded(color, inked() ? 0.1 : 0.22), list_.translucent);
     }

@@ -36,6 +36,14 @@ std::vector<Setting> common_settings() {
        .slider = {.low = 0, .high = 20},
        .live = true,
        .help = "The force against each m/s at which a link changes its length."},
+      {.key = "break_force",
+       .unit = "N",
+       .unset = "it never breaks",
+       .valid = {.low = 0, .high = 1e15},
+       .slider = {.low = 0.1, .high = 1e5},
+       .logarithmic = true,
+       .live = true,
+       .help = "A link that is pulled harder breaks, and a sheet tears across it."},
       {.key = "loads",
        .kind = Kind::loads,
        .unit = "kg",
@@ -173,6 +181,7 @@ void finish_particle_object(const Settings& settings, ObjectBuilder& builder) {
   object.thickness = settings.number("thickness");
   object.surface = surface_of(settings);
   object.drag = settings.number("drag");
+  if (settings.has("break_force")) object.break_force = settings.number("break_force");
   object.self_collision = settings.flag("self_collision");
 
   const Index count = builder.particle_count();

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/topology.hpp"
+
+namespace taut {
+
+inline bool has_corner(const Triangle& triangle, Index particle) {
+  return triangle[0] == particle || triangle[1] == particle || triangle[2] == particle;
+}
+
+// The corner that is neither `a` nor `b`.
+inline Index third_corner(const Triangle& triangle, Index a, Index b) {
+  return triangle[0] ^ triangle[1] ^ triangle[2] ^ a ^ b;
+}
+
+inline Index other_end(const Link& link, Index end) {
+  return link.a == end ? link.b : link.a;
+}
+
+// Whether an object's triangles are its substance, as in cloth and balloons. Otherwise they are
+// only faces on a frame of sticks, as in a box.
+bool is_sheet(const Topology& topology, Index object);
+
+// What meets at each particle of the sheets. Every list is in rising order, so that a tear comes
+// out the same whether it is made alone or replayed among others.
+class Fans {
+ public:
+  explicit Fans(const Topology& topology);
+
+  struct Fan {
+    std::vector<Index> triangles;
+    std::vector<Index> links;  // the sheet's own
+    std::vector<Index> bends;
+  };
+
+  [[nodiscard]] const Fan& operator[](Index particle) const { return fans_[particle]; }
+  [[nodiscard]] Fan& operator[](Index particle) { return fans_[particle]; }
+  void add_particle() { fans_.emplace_back(); }
+
+  [[nodiscard]] std::vector<Index> triangles_on(Index a, Index b) const;
+  [[nodiscard]] std::vector<Index> links_between(Index a, Index b) const;
+
+  // The triangles that hold together along an edge. A slit has a link for each of its lips, and
+  // holds none together.
+  [[nodiscard]] std::vector<Index> joined_along(Index a, Index b) const;
+
+  // A particle's triangles, in groups that hold together by more than that particle.
+  [[nodiscard]] std::vector<std::vector<Index>> pieces_at(Index particle) const;
+
+ private:
+  const Topology* topology_;
+  std::vector<Fan> fans_;
+};
+
+}  // namespace taut

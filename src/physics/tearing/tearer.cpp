@@ -1,0 +1,179 @@
+#include "physics/tearing/tearer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "physics/tearing/crack.hpp"
+
+namespace taut {
+namespace {
+
+template <typename Particles>
+bool has_both_ends(const Particles& particles, const Link& link) {
+  return std::ranges::count(particles, link.a) > 0 && std::ranges::count(particles, link.b) > 0;
+}
+
+// `places` are in rising order.
+template <typename T>
+void erase_at(std::vector<T>& list, std::span<const Index> places) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0, passed = 0; i < list.size(); ++i) {
+    if (passed < places.size() && places[passed] == i) {
+      ++passed;
+    } else {
+      list[kept++] = list[i];
+    }
+  }
+  list.resize(kept);
+}
+
+void sort_uniquely(std::vector<Index>& list) {
+  std::ranges::sort(list);
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
+// A hand that held a link which is now gone keeps the nearer end.
+void keep_nearer_end(Grip& grip, const Link& link) {
+  Vec3 ends(0);  // the weights of a, of b and of anything else
+  for (int i = 0; i < 3; ++i) {
+    const Index held = grip.particles[i];
+    ends[held == link.a ? 0 : (held == link.b ? 1 : 2)] += grip.weights[i];
+  }
+  if (grip.body != no_index || ends[0] == 0 || ends[1] == 0) return;
+  grip = {.particles = glm::vec<3, Index>(ends[0] >= ends[1] ? link.a : link.b)};
+}
+
+}  // namespace
+
+Tearer::Tearer(World& world)
+    : world_(&world), topology_(std::make_shared<Topology>(*world.topology)), fans_(*topology_) {}
+
+void Tearer::sever(Index object, Index link) {
+  const Link ends = topology_->links[link];
+  const bool own = topology_->particles[ends.a].object == object;
+  if (!own || fans_.triangles_on(ends.a, ends.b).empty()) {
+    if (note(object, link, false)) remove_link(object, link);
+    return;
+  }
+  const Crack crack = find_crack(*topology_, fans_, ends);
+  if (crack.particle == no_index) {
+    slit(object, link);
+    return;
+  }
+  note(object, link, false);
+  const Index copy = split(crack.particle, crack.triangles);
+  // The crack may have run into an edge of the sheet, or into another crack.
+  for (const Index triangle : crack.triangles) {
+    for (const Index corner : Triangle(topology_->triangles[triangle])) {
+      if (corner != copy && !fans_.triangles_on(corner, crack.particle).empty()) {
+        split_loose_pieces(corner, copy);
+      }
+    }
+  }
+}
+
+void Tearer::slit(Index object, Index link) {
+  const Link ends = topology_->links[link];
+  if (fans_.joined_along(ends.a, ends.b).size() > 1 && note(object, link, true)) {
+    part_along(object, link);
+  }
+}
+
+void Tearer::finish() {
+  State& state = world_->state;
+  sort_uniquely(gone_links_);
+  sort_uniquely(gone_bends_);
+  erase_at(topology_->bends, gone_bends_);
+  erase_at(topology_->links, gone_links_);
+  erase_at(state.tension, gone_links_);
+  erase_at(state.chain_tension, gone_links_);
+  for (Object& object : topology_->objects) {
+    for (Index& link : object.links) {
+      link -= static_cast<Index>(std::ranges::lower_bound(gone_links_, link) - gone_links_.begin());
+    }
+  }
+  world_->topology = topology_;
+}
+
+// Adds to the record of tears, unless the link has gone already.
+bool Tearer::note(Index object, Index link, bool lengthwise) {
+  const std::vector<Index>& links = topology_->objects[object].links;
+  const auto found = std::ranges::lower_bound(links, link);
+  if (found == links.end() || *found != link) return false;
+  topology_->tears.push_back({object, static_cast<Index>(found - links.begin()), lengthwise});
+  return true;
+}
+
+void Tearer::remove_link(Index object, Index link) {
+  const Link ends = topology_->links[link];
+  Object& parts = topology_->objects[object];
+  parts.links.erase(std::ranges::lower_bound(parts.links, link));
+  gone_links_.push_back(link);
+  std::erase(fans_[ends.a].links, link);
+  std::erase(fans_[ends.b].links, link);
+  for (const Index bend : fans_[ends.a].bends) {
+    // A sheet's bends belong to its triangles, whatever sticks may run across them.
+    const auto& particles = topology_->bends[bend].particles;
+    const bool of_sheet = particles[3] != no_index && !fans_[ends.a].triangles.empty();
+    if (!of_sheet && has_both_ends(particles, ends)) gone_bends_.push_back(bend);
+  }
+  std::erase_if(topology_->limits,
+                [&](const Limit& limit) { return has_both_ends(limit.particles, ends); });
+  if (std::optional<Hand>& hand = world_->state.hand) keep_nearer_end(hand->grip, ends);
+  if (parts.planar) widen_hole(object, ends.rest_length());
+  if (!parts.triangles.empty() && !is_sheet(*topology_, object)) break_frame(object, ends);
+}
+
+// The faces on the stick fall out, and nothing may go on holding the corners in a box's shape.
+void Tearer::break_frame(Index object, const Link& stick) {
+  Object& frame = topology_->objects[object];
+  frame.broken_frame = true;
+  std::erase_if(frame.triangles,
+                [&](Index face) { return has_both_ends(topology_->triangles[face], stick); });
+  std::erase_if(topology_->cells,
+                [&](const Cell& cell) { return has_both_ends(cell.corners, stick); });
+}
+
+void Tearer::part_along(Index object, Index link) {
+  const Link ends = topology_->links[link];
+  twin_link(object, link);
+  widen_hole(object,
+             distance(topology_->particles[ends.a].rest, topology_->particles[ends.b].rest));
+  for (const Index bend : fans_[ends.a].bends) {
+    if (has_both_ends(std::span(topology_->bends[bend].particles).first(2), ends)) {
+      gone_bends_.push_back(bend);
+    }
+  }
+  split_loose_pieces(ends.a);
+  split_loose_pieces(ends.b);
+}
+
+// The two lips of a tear of length L gape into a circle of area L²/π. In a ring, a hole is a width.
+void Tearer::widen_hole(Index object, double length) {
+  const Object& parts = topology_->objects[object];
+  if (parts.chamber == no_index) return;
+  double& hole = topology_->chambers[parts.chamber].hole_area;
+  const double root = std::sqrt(hole) + length * std::numbers::inv_sqrtpi;
+  hole = parts.planar ? hole + length : root * root;
+  world_->state.escaped_gas.resize(topology_->chambers.size());
+}
+
+void replay_tears(World& world, std::span<const Tear> tears) {
+  if (tears.empty()) return;
+  Tearer tearer(world);
+  const std::vector<Object>& objects = tearer.topology().objects;
+  for (const auto& [object, place, lengthwise] : tears) {
+    if (object >= objects.size() || place >= objects[object].links.size()) continue;
+    const Index link = objects[object].links[place];
+    lengthwise ? tearer.slit(object, link) : tearer.sever(object, link);
+  }
+  tearer.finish();
+}
+
+std::size_t count_built_particles(const Topology& topology, const Object& object) {
+  const auto built = [&](Index i) { return topology.particles[i].split_from == no_index; };
+  return std::ranges::partition_point(object.particles, built) - object.particles.begin();
+}
+
+}  // namespace taut
