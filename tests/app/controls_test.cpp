@@ -134,6 +134,14 @@ TEST(Tuning, GravityKeepsItsDirectionThroughZero) {
   EXPECT_THAT(complaint([&] { tuner.set_gravity("lots"); }), HasSubstr("not lots"));
 }
 
+TEST(Tuning, WindKeepsItsDirectionThroughACalm) {
+  Session session(scene_of(two_ropes, R"("wind": [3, 0, -4])"));
+  Tuner(session).set_wind_speed(0);
+  Tuner(session).set_wind_speed(10);
+  EXPECT_LT(distance(session.shown().world().settings.wind, Vec3(6, 0, -8)), 1e-12);
+  EXPECT_EQ(Relevance().note(session, "world.wind"), "No effect: nothing has drag.");
+}
+
 TEST(Tuning, RestartKeepsTheSlidersAndResetPutsThemBack) {
   Session session(scene_of(two_ropes));
   const Tuner tuner(session);

@@ -28,6 +28,7 @@ class Session {
   std::optional<std::size_t> tuned_pane;  // the pane that settings go to; none for all of them
   std::optional<Balancer> balancer;       // while it is at work
   Vec3 gravity_direction{0, -1, 0};       // remembered while gravity is zero
+  Vec3 wind_direction{1, 0, 0};           // likewise
 
   // The pane whose numbers the panels show.
   [[nodiscard]] std::size_t shown_index() const { return tuned_pane.value_or(0); }

@@ -43,6 +43,17 @@ const Setting& gravity_size_setting() {
   return setting;
 }
 
+const Setting& wind_speed_setting() {
+  static const Setting setting{
+      .key = "wind_speed",
+      .unit = "m/s",
+      .valid = {0, 1e4},
+      .slider = {0, 30},
+      .live = true,
+      .help = "The mean speed of the air: 5 is a breeze, 20 a gale. It pushes whatever has drag."};
+  return setting;
+}
+
 bool Tuner::is_shared(std::string_view path) const {
   return !pane_ || path.starts_with("view.");
 }
@@ -136,21 +147,39 @@ std::string Tuner::stiffness_path() const {
   return std::ranges::any_of(session_.comparison.scene().objects, stiff) ? "*.stiffness" : "";
 }
 
-Dial Tuner::read_gravity() const {
-  const double size = length(to_vector(value("world.gravity")));
-  const double at_first = length(to_vector(opening_value("world.gravity")));
+Dial Tuner::read_size(const std::string& path) const {
+  const double size = length(to_vector(value(path)));
+  const double at_first = length(to_vector(opening_value(path)));
   return {.value = size, .changed = std::abs(size - at_first) > 1e-12 * at_first};
 }
 
-void Tuner::set_gravity(const Value& size) const {
-  const Range valid = gravity_size_setting().valid;
-  if (!size.is_number() || size.number() < valid.low || size.number() > valid.high) {
-    throw InputError(fmt::format("Gravity must be a number from 0 to {} m/s², not {}.",
-                                 number_text(valid.high), value_text(size, "")));
+// `direction` remembers the way that the vector points while its size is zero.
+void Tuner::set_size(const std::string& path, const Setting& slider, const Value& size,
+                     Vec3& direction) const {
+  if (!size.is_number() || size.number() < slider.valid.low || size.number() > slider.valid.high) {
+    throw InputError(fmt::format("{} must be a number from 0 to {} {}, not {}.",
+                                 key_label(slider.key), number_text(slider.valid.high), slider.unit,
+                                 value_text(size, "")));
   }
-  const Vec3 gravity = to_vector(value("world.gravity"));
-  if (length(gravity) > 0) session_.gravity_direction = gravity / length(gravity);
-  set("world.gravity", to_value(size.number() * session_.gravity_direction + 0.0));
+  const Vec3 vector = to_vector(value(path));
+  if (length(vector) > 0) direction = vector / length(vector);
+  set(path, to_value(size.number() * direction + 0.0));
+}
+
+Dial Tuner::read_gravity() const {
+  return read_size("world.gravity");
+}
+
+void Tuner::set_gravity(const Value& size) const {
+  set_size("world.gravity", gravity_size_setting(), size, session_.gravity_direction);
+}
+
+Dial Tuner::read_wind_speed() const {
+  return read_size("world.wind");
+}
+
+void Tuner::set_wind_speed(const Value& speed) const {
+  set_size("world.wind", wind_speed_setting(), speed, session_.wind_direction);
 }
 
 }  // namespace taut::app

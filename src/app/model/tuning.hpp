@@ -32,7 +32,14 @@ class Tuner {
   [[nodiscard]] Dial read_gravity() const;
   void set_gravity(const Value& size) const;
 
+  // Likewise the speed of the wind.
+  [[nodiscard]] Dial read_wind_speed() const;
+  void set_wind_speed(const Value& speed) const;
+
  private:
+  [[nodiscard]] Dial read_size(const std::string& path) const;
+  void set_size(const std::string& path, const Setting& slider, const Value& size,
+                Vec3& direction) const;
   [[nodiscard]] bool is_shared(std::string_view path) const;
   [[nodiscard]] Value value(const std::string& path) const;
   [[nodiscard]] Value opening_value(const std::string& path) const;
@@ -43,7 +50,8 @@ class Tuner {
   std::optional<std::size_t> pane_;
 };
 
-// Declares the slider that Tuner::set_gravity() serves.
+// Declare the sliders that Tuner::set_gravity() and Tuner::set_wind_speed() serve.
 const Setting& gravity_size_setting();
+const Setting& wind_speed_setting();
 
 }  // namespace taut::app

@@ -162,11 +162,22 @@ void ControlsPanel::draw_own_settings(Desk& desk, const SceneObject& object, boo
   }
 }
 
+void ControlsPanel::draw_wind_speed(Session& session) {
+  const Tuner tuner(session);
+  const std::optional<Edit> edit =
+      setting_control({&wind_speed_setting(), "wind_speed", "Wind speed", tuner.read_wind_speed(),
+                       relevance_.note(session, "world.wind")});
+  if (!edit) return;
+  session.notices.attempt(
+      [&] { edit->value ? tuner.set_wind_speed(*edit->value) : tuner.reset("world.wind"); });
+}
+
 void ControlsPanel::draw_world(Desk& desk) {
   for (const Setting& setting : world_settings()) {
     if (is_among_main_sliders(setting.key)) continue;
+    if (setting.key == "wind") draw_wind_speed(desk.session);
     draw_setting(desk.session, setting, fmt::format("world.{}", setting.key),
-                 setting.key == "gravity" ? "Gravity along x, y, z" : "");
+                 setting.kind == Kind::vector ? key_label(setting.key) + " along x, y, z" : "");
   }
 }
 

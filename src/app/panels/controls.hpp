@@ -19,6 +19,7 @@ class ControlsPanel {
   void draw_tabs(const Session& session);
   void draw_object(Desk& desk);
   void draw_own_settings(Desk& desk, const SceneObject& object, bool live);
+  void draw_wind_speed(Session& session);
   void draw_world(Desk& desk);
   void draw_view(Desk& desk);
   void draw_loads(Session& session, const std::string& path);

@@ -14,8 +14,7 @@ struct Panel {
   double area = 0;  // m²
   // Which way it lies from the middle of its face, at most 1 long. In a slanting flow along the
   // unit vector e it counts 1 - e·side times. That leaves the face's force as it is, but moves it
-  // toward the leading edge, by up to a fifth of the chord, which is why a card flutters and
-  // tumbles.
+  // toward the leading edge, by up to a fifth of the chord, which turns a card broadside.
   Vec3 side{0};
 };
 
