@@ -6,6 +6,7 @@
 
 #include "lab/joint_energy.hpp"
 #include "physics/parallel.hpp"
+#include "physics/particles/bends.hpp"
 #include "physics/queries.hpp"
 
 namespace taut {
@@ -215,10 +216,12 @@ Readings take_readings(const World& world, double step_seconds) {
   const Vec3& gravity = world.settings.gravity;
   Readings readings;
   readings.objects.resize(objects.size());
+  const std::vector<double> bending = bending_energies(*world.topology, world.state.position);
   std::vector<Sums> blocks((objects.size() + block_size - 1) / block_size);
   parallel_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin * block_size; i < std::min(end * block_size, objects.size()); ++i) {
-      const Sums sums = sum_object(world, objects[i]);
+      Sums sums = sum_object(world, objects[i]);
+      if (!bending.empty()) sums.elastic += bending[i];
       readings.objects[i] = to_reading(sums, gravity);
       if (!is_scenery(*world.topology, objects[i])) blocks[i / block_size].add(sums);
     }

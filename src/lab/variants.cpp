@@ -24,7 +24,7 @@ void add_differences(std::string_view owner, const Settings& from, const Setting
 }
 
 std::string describe_setting(const Scene& scene, const std::string& path) {
-  const Value value = value_at(scene, path);
+  const Value value = effective_value_at(scene, path);
   if (path == "world.solver") return solver_label(value.text());
   if (path == "world.substeps" || path == "world.iterations") {
     const std::string_view plural = std::string_view(path).substr(path.find('.') + 1);

@@ -103,6 +103,10 @@ void ObjectBuilder::add_triangle(Index a, Index b, Index c) {
   object().triangles.push_back(append(topology_->triangles, triangle));
 }
 
+void ObjectBuilder::add_bend(const Bend& bend) {
+  topology_->bends.push_back(bend);
+}
+
 void ObjectBuilder::add_cell(double rest_volume) {
   Cell cell{.rest_volume = rest_volume, .stiff = topology_->materials.back().stiffness == rigid};
   std::iota(cell.corners.begin(), cell.corners.end(), first_particle_);

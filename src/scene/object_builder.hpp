@@ -42,6 +42,7 @@ class ObjectBuilder {
   void add_limit(Limit limit);
   void add_carried(Carried carried);
   void add_triangle(Index a, Index b, Index c);
+  void add_bend(const Bend& bend);    // its particles are numbered as in the world
   void add_cell(double rest_volume);  // of the object's first eight particles
   void add_chamber(double amount, double relative_density = 1);
   void add_plane(const Plane& plane);

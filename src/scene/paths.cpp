@@ -7,6 +7,7 @@
 #include "io/json.hpp"
 #include "io/text.hpp"
 #include "scene/checks.hpp"
+#include "scene/materials.hpp"
 #include "scene/setting_groups.hpp"
 
 namespace taut {
@@ -173,11 +174,18 @@ const Setting& setting_at(const Scene& scene, std::string_view path) {
 Value value_at(const Scene& scene, std::string_view path) {
   const auto target = targets_of(scene, path).front();
   const std::string_view key = key_of(target);
+  if (!supplied_by_material(*target.settings, key).is_null()) return {};
   try {
     return part_of(whole_value(*target.settings, key), target.inside.rest);
   } catch (const Fault& fault) {
     throw fault.inside(key).inside(target.name);
   }
+}
+
+Value effective_value_at(const Scene& scene, std::string_view path) {
+  const auto target = targets_of(scene, path).front();
+  const Value supplied = supplied_by_material(*target.settings, key_of(target));
+  return supplied.is_null() ? value_at(scene, path) : supplied;
 }
 
 void check_followed(const Scene& scene, const Settings& view) {

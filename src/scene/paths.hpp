@@ -12,8 +12,12 @@ namespace taut {
 // `car.suspension`, that of a part, which is live only if all are.
 const Setting& setting_at(const Scene& scene, std::string_view path);
 
-// The value at a path. For `*.KEY`, that of the first object with the key.
+// The value at a path. For `*.KEY`, that of the first object with the key. Null if it is left to
+// the object's material.
 Value value_at(const Scene& scene, std::string_view path);
+
+// The same, but with what the material supplies.
+Value effective_value_at(const Scene& scene, std::string_view path);
 
 // Throws Fault if the view would follow an object that the scene lacks.
 void check_followed(const Scene& scene, const Settings& view);

@@ -66,6 +66,15 @@ Value Tuner::value(const std::string& path) const {
   });
 }
 
+Value Tuner::effective_value(const std::string& path) const {
+  if (Value given = value(path); !given.is_null()) return given;
+  const Comparison& comparison = session_.comparison;
+  std::size_t pane = pane_.value_or(0);
+  while (!pane_ && pane + 1 < comparison.size() && comparison.pane_overrides(pane, path)) ++pane;
+  if (!pane_ && comparison.pane_overrides(pane, path)) return {};
+  return or_null([&] { return effective_value_at(comparison.pane(pane).scene(), path); });
+}
+
 const Change* Tuner::opening_override(std::string_view path) const {
   const std::vector<PaneSpec>& specs = session_.comparison.original().compare;
   if (is_shared(path) || specs.size() != session_.comparison.size()) return nullptr;
@@ -95,14 +104,16 @@ std::vector<std::string> Tuner::expand(const std::string& path, std::size_t most
 
 Dial Tuner::read(const std::string& path) const {
   const Comparison& comparison = session_.comparison;
-  Dial dial{.value = value(path), .mixed = is_shared(path) && comparison.size() > 1};
+  Dial dial{.value = effective_value(path), .mixed = is_shared(path) && comparison.size() > 1};
   for (std::size_t pane = 0; pane < comparison.size(); ++pane) {
     dial.mixed = dial.mixed && comparison.pane_overrides(pane, path);
   }
   for (const std::string& one : expand(path, most_objects_read)) {
+    dial.mixed = dial.mixed || effective_value(one) != dial.value;
+    // What a material supplies is not the user's change, whatever it was before there was one.
     const Value now = value(one);
-    dial.mixed = dial.mixed || now != dial.value;
-    dial.changed = dial.changed || now != opening_value(one);
+    const bool supplied = now.is_null() && !effective_value(one).is_null();
+    dial.changed = dial.changed || (!supplied && now != opening_value(one));
   }
   return dial;
 }

@@ -42,6 +42,7 @@ class Tuner {
                 Vec3& direction) const;
   [[nodiscard]] bool is_shared(std::string_view path) const;
   [[nodiscard]] Value value(const std::string& path) const;
+  [[nodiscard]] Value effective_value(const std::string& path) const;  // with a material's
   [[nodiscard]] Value opening_value(const std::string& path) const;
   [[nodiscard]] const Change* opening_override(std::string_view path) const;
   [[nodiscard]] std::vector<std::string> expand(const std::string& path, std::size_t most) const;

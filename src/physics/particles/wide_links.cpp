@@ -1,6 +1,7 @@
 #include "physics/particles/wide_links.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "physics/parallel.hpp"
 #include "physics/particles/colouring.hpp"
@@ -78,7 +79,27 @@ void WideLinks::assign_slots(const Topology& topology, std::span<const double> i
   predicted_ = velocity_ = offset_;
 }
 
+std::vector<Index> WideLinks::adopt_hinges(const Topology& topology) {
+  const auto object_of = [&](const Bend& bend) {
+    return topology.particles[bend.particles[0]].object;
+  };
+  std::vector<bool> outside(topology.objects.size());
+  for (const Bend& bend : topology.bends) {
+    if (!is_hinge(bend) ||
+        !std::ranges::all_of(bend.particles, [&](Index i) { return holds(i); })) {
+      outside[object_of(bend)] = true;
+    }
+  }
+  std::vector<Index> adopted;
+  for (Index i = 0; i < topology.bends.size(); ++i) {
+    if (!outside[object_of(topology.bends[i])]) adopted.push_back(i);
+  }
+  hinges_ = WideHinges(topology, adopted, slot_of_, static_cast<Index>(particle_of_.size() - 1));
+  return adopted;
+}
+
 void WideLinks::tune(const Topology& topology, std::span<const double> inverse_mass, double h) {
+  hinges_.tune(topology, inverse_mass, h);
   for (std::size_t i = 0; i < link_of_.size(); ++i) {
     if (link_of_[i] == no_index) continue;
     const Link& link = topology.links[link_of_[i]];
@@ -116,6 +137,7 @@ void WideLinks::begin_step(const Substep& substep) {
     }
     pack.total_pull = {};
   });
+  hinges_.begin_step(substep.topology, substep.position);
   const bool once = substep.settings.iterations == 1 && sweep_ == Sweep::one_way;
   pulls_.resize(once ? 0 : packs_.size());
   in_substep_ = false;
@@ -127,6 +149,7 @@ void WideLinks::begin_substep(const Substep& substep) {
   set_xyz(motion.kick, substep.h * substep.settings.gravity);
   advance(motion);
   std::ranges::fill(pulls_, PullPack{});
+  bent_ = false;
 }
 
 void WideLinks::solve(const Substep& substep) {
@@ -137,6 +160,7 @@ void WideLinks::solve(const Substep& substep) {
     set_xyz(shared.before, substep.position[i] - shared.origin + h * substep.velocity[i]);
     at(predicted_, shared.slot) = shared.before;
   }
+  if (!std::exchange(bent_, true)) hinges_.solve(predicted_);
   const std::size_t colours = colour_starts_.size() - 1;
   for (std::size_t c = 0; c < colours; ++c) solve_colour(c);
   if (sweep_ == Sweep::there_and_back) {

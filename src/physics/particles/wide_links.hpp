@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "physics/particles/wide_hinges.hpp"
 #include "physics/particles/wide_kernels.hpp"
 #include "physics/substep.hpp"
 
@@ -25,6 +26,9 @@ class WideLinks {
 
   WideLinks(const Topology& topology, std::span<const double> inverse_mass,
             std::span<const Index> links, Sweep sweep);
+
+  // Takes on the hinges of each object that lies wholly here, and returns them in increasing order.
+  std::vector<Index> adopt_hinges(const Topology& topology);
 
   // Must follow any change of h or of a mass.
   void tune(const Topology& topology, std::span<const double> inverse_mass, double h);
@@ -59,6 +63,9 @@ class WideLinks {
   std::vector<ParticleBlock> offset_, predicted_, velocity_;
   std::vector<Shared> shared_;
   bool in_substep_ = false;
+
+  WideHinges hinges_;
+  bool bent_ = false;  // the hinges have acted in this substep
 
   std::vector<LinkPack> packs_;
   std::vector<std::size_t> colour_starts_;  // in packs

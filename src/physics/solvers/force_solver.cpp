@@ -31,6 +31,8 @@ void stop_at_limit(const Substep& substep, Index id) {
 // is faster than ω² = k·Σ w·(links at that end), and ω²·h² = 0.8 is well within reach.
 // Explicit Euler feeds a vibration as a damper of -k·h would, so a little more than that is added;
 // it cannot reach the sideways vibration of a taut link, and that still grows.
+// The links of an object that resists bending are held to the same limit. It is made of something
+// real, and real cloth and rope are far stiffer than these solvers can follow.
 void ForceSolver::tune(const Substep& substep) {
   const Topology& topology = substep.topology;
   std::vector<double> yield(topology.particles.size());
@@ -38,6 +40,9 @@ void ForceSolver::tune(const Substep& substep) {
     yield[link.a] += substep.inverse_mass[link.a];
     yield[link.b] += substep.inverse_mass[link.b];
   }
+  std::vector<bool> bends(topology.objects.size());
+  for (const Bend& bend : topology.bends)
+    bends[topology.particles[bend.particles[0]].object] = true;
   springs_.clear();
   stops_.clear();
   for (const Link& link : topology.links) {
@@ -45,10 +50,12 @@ void ForceSolver::tune(const Substep& substep) {
     if (spring.stiffness == rigid && link.one_sided()) {
       stops_.push_back(static_cast<Index>(springs_.size()));
       spring = {.stiffness = 0};
-    } else if (spring.stiffness == rigid) {
+    } else if (spring.stiffness == rigid || bends[topology.particles[link.a].object]) {
       const double ends = yield[link.a] + yield[link.b];
-      spring.stiffness = ends > 0 ? 0.8 / (ends * substep.h * substep.h) : 0;
-      spring.damping = 1.25 * spring.stiffness * substep.h;
+      const double stiffest = ends > 0 ? 0.8 / (ends * substep.h * substep.h) : 0;
+      spring.stiffness = std::min(spring.stiffness, stiffest);
+      spring.damping = std::clamp(spring.damping, 1.25 * spring.stiffness * substep.h,
+                                  1.25 * stiffest * substep.h);
     }
     springs_.push_back(spring);
   }
@@ -58,6 +65,11 @@ void ForceSolver::tune(const Substep& substep) {
     if (tie.body == no_index) tied_.emplace_back(tie.other_particle, Vec3(0));
   }
   result_.resize(topology.particles.size());
+  bending_.emplace(topology).tune(substep);
+}
+
+void ForceSolver::begin_step(Substep& substep, const Surroundings& /*around*/, State& /*state*/) {
+  bending_->begin_step(substep);
 }
 
 void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) {
@@ -69,6 +81,7 @@ void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) 
   for (auto& [particle, start] : tied_) start = substep.position[particle];
   integrate(substep, around.gas);
   for (const auto& [particle, start] : tied_) substep.position[particle] = start;
+  bending_->solve(substep);
   for (const Index link : stops_) stop_at_limit(substep, link);
   relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "physics/particles/bending.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
@@ -12,6 +14,7 @@ namespace taut {
 class ForceSolver : public ParticleSolver {
  public:
   void tune(const Substep& substep) final;
+  void begin_step(Substep& substep, const Surroundings& around, State& state) final;
   void find_velocities(const Substep& substep, Surroundings& around) final;
 
  protected:
@@ -32,6 +35,7 @@ class ForceSolver : public ParticleSolver {
   std::vector<Index> stops_;           // the rigid links that act on one side only
   std::vector<std::pair<Index, Vec3>> tied_;
   std::vector<Vec3> result_;
+  std::optional<Bending> bending_;
 };
 
 }  // namespace taut

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "physics/particles/any_direction.hpp"
+#include "physics/particles/bending.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/colouring.hpp"
 #include "physics/particles/dampers.hpp"
@@ -41,7 +42,7 @@ Excess square_root_free_excess(const Vec3& d, const Link& link) {
 template <Excess (*excess_of)(const Vec3&, const Link&)>
 class Verlet final : public ParticleSolver {
  public:
-  explicit Verlet(const Topology& topology) {
+  explicit Verlet(const Topology& topology) : bending_(topology) {
     std::vector<Index> links(topology.links.size());
     std::iota(links.begin(), links.end(), 0);
     for (const Index link : colour_links(topology, links).links) sticks_.push_back({.link = link});
@@ -54,6 +55,7 @@ class Verlet final : public ParticleSolver {
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);
+    bending_.solve(substep);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
       for (Stick& stick : sticks_) relax(substep, stick);
       relax_all_ties(substep, *around.bodies);
@@ -67,6 +69,7 @@ class Verlet final : public ParticleSolver {
   // s = k·h²·(w_a + w_b). Unlike XPBD it does not remember earlier passes, so each makes it
   // stiffer.
   void tune(const Substep& substep) override {
+    bending_.tune(substep);
     for (Stick& stick : sticks_) {
       const Link& link = substep.topology.links[stick.link];
       const LinkMaterial& material = substep.topology.materials[link.material];
@@ -74,6 +77,10 @@ class Verlet final : public ParticleSolver {
                            1 / (material.stiffness * substep.h * substep.h);
       stick.gain = yield > 0 ? 1 / yield : 0;
     }
+  }
+
+  void begin_step(Substep& substep, const Surroundings& /*around*/, State& /*state*/) override {
+    bending_.begin_step(substep);
   }
 
   void end_step(const Substep& substep) override { report_tensions(substep); }
@@ -107,6 +114,7 @@ class Verlet final : public ParticleSolver {
 
   std::vector<Stick> sticks_;  // in colour order
   std::vector<Index> damped_;
+  Bending bending_;
 };
 
 }  // namespace

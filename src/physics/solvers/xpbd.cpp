@@ -5,6 +5,7 @@
 
 #include "physics/collision/cell_impacts.hpp"
 #include "physics/parallel.hpp"
+#include "physics/particles/bending.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/chain_finder.hpp"
 #include "physics/particles/dampers.hpp"
@@ -35,6 +36,7 @@ class Xpbd final : public ParticleSolver {
                 WideLinks::Sweep::one_way),
         skins_(topology, inverse_mass, select(topology, plan.relaxed, true),
                WideLinks::Sweep::there_and_back),
+        bending_(topology, sheets_.adopt_hinges(topology)),
         damped_(damped_links(topology, plan.relaxed)),
         chains_(std::move(plan.chains)),
         relaxed_ties_(std::move(plan.relaxed_ties)) {
@@ -52,6 +54,7 @@ class Xpbd final : public ParticleSolver {
     apply_gravity(substep);
     pull_by_hand(substep);
     hold_in_planes(substep);
+    bending_.solve(substep);
     sheets_.begin_substep(substep);
     skins_.begin_substep(substep);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
@@ -65,6 +68,7 @@ class Xpbd final : public ParticleSolver {
   }
 
   void tune(const Substep& substep) override {
+    bending_.tune(substep);
     sheets_.tune(substep.topology, substep.inverse_mass, substep.h);
     skins_.tune(substep.topology, substep.inverse_mass, substep.h);
   }
@@ -74,6 +78,7 @@ class Xpbd final : public ParticleSolver {
     chain_tension_ = state.chain_tension;
     choose_shared(substep, around.walls, around.air);
     substep.moving = shared_;
+    bending_.begin_step(substep);
     sheets_.begin_step(substep);
     skins_.begin_step(substep);
   }
@@ -112,6 +117,7 @@ class Xpbd final : public ParticleSolver {
       always_shared_[i] =
           !sheets_.holds(i) || skins_.holds(i) || object.particles.size() <= small_object;
     }
+    for (const Index particle : bending_.particles()) always_shared_[particle] = true;
     for (const Index link : damped_) {
       always_shared_[topology.links[link].a] = always_shared_[topology.links[link].b] = true;
     }
@@ -148,6 +154,7 @@ class Xpbd final : public ParticleSolver {
 
   WideLinks sheets_;
   WideLinks skins_;  // with one-way passes, a light balloon shivers and rolls away by itself
+  Bending bending_;  // of all but the sheets, which see to their own
   SpinKeeper spin_;
   std::vector<Index> damped_;  // a chain has its own dampers
   std::vector<Chain> chains_;

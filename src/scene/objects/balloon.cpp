@@ -4,6 +4,7 @@
 
 #include "physics/icosphere.hpp"
 #include "scene/objects/air_settings.hpp"
+#include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -31,6 +32,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
                             builder.air_pressure()));
   }
   builder.add_chamber(pressure * builder.volume(), relative_gas_density(settings));
+  add_sheet_bends(settings, builder);
   finish_particle_object(settings, builder);
 }
 
@@ -60,6 +62,7 @@ const ObjectType& balloon_type() {
            .help = "How far the gas is above the air outside when the balloon has its first size."},
           gas_setting(),
           gas_temperature_setting(),
+          sheet_bending_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

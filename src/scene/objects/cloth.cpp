@@ -1,3 +1,5 @@
+#include "scene/materials.hpp"
+#include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -19,7 +21,8 @@ void add_links(ObjectBuilder& builder, Grid grid, Index down, Index across) {
   }
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build(const Settings& given, ObjectBuilder& builder) {
+  const Settings settings = with_material(given);
   const Vec3 origin = settings.vector("origin");
   const Vec3 u = settings.vector("u");
   const Vec3 v = settings.vector("v");
@@ -35,8 +38,15 @@ void build(const Settings& settings, ObjectBuilder& builder) {
                            v * (row / (grid.rows - 1.0)));
     }
   }
-  builder.use_material(material_of(settings));
+  LinkMaterial threads = material_of(settings);
+  builder.use_material(threads);
   add_links(builder, grid, 0, 1);
+  if (!supplied_by_material(given, "stiffness").is_null()) {
+    // A fabric is as stiff one way as the other, so its links are not, unless the cells are square.
+    threads.stiffness *= length_squared(u) * grid.rows * (grid.rows - 1.0) /
+                         (length_squared(v) * grid.columns * (grid.columns - 1.0));
+    builder.use_material(threads);
+  }
   add_links(builder, grid, 1, 0);
   builder.use_material(material_of(settings, settings.has("shear") ? "shear" : "stiffness"));
   add_links(builder, grid, 1, 1);
@@ -49,6 +59,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
       builder.add_triangle(corner, opposite, corner + 1);
     }
   }
+  add_sheet_bends(settings, builder);
   finish_particle_object(settings, builder);
 }
 
@@ -61,6 +72,7 @@ const ObjectType& cloth_type() {
           "A grid of particles, numbered row by row. Its links run along the rows, then along "
           "the columns,\nthen across each cell from (row, column) to (row + 1, column + 1).",
       .settings = with_particle_settings({
+          cloth_material_setting(),
           point_setting("origin", {0, 2, 0}, "Where particle 0 starts."),
           point_setting("u", {1, 0, 0}, "From the first column to the last."),
           point_setting("v", {0, 0, 1}, "From the first row to the last."),
@@ -75,6 +87,7 @@ const ObjectType& cloth_type() {
            .logarithmic = true,
            .live = true,
            .help = "The stiffness of the diagonals. Woven cloth shears easily, and so it drapes."},
+          sheet_bending_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -42,6 +43,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   builder.use_material(material_of(settings));
   for (const Value& link : settings.value("links").list()) add_link(link, builder);
   for (const Value& corners : settings.value("triangles").list()) add_triangle(corners, builder);
+  add_sheet_bends(settings, builder);
   finish_particle_object(settings, builder);
 }
 
@@ -66,6 +68,7 @@ const ObjectType& particles_type() {
            .kind = Kind::triangles,
            .live = true,
            .help = "Faces to draw, anticlockwise seen from outside."},
+          sheet_bending_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

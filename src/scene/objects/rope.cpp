@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "scene/materials.hpp"
+#include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -53,7 +55,8 @@ void check_pins_are_in_reach(const Settings& settings, ObjectBuilder& builder, d
   }
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build(const Settings& given, ObjectBuilder& builder) {
+  const Settings settings = with_material(given);
   const Vec3 from = settings.vector("from");
   const Vec3 to = settings.vector("to");
   const double span = distance(from, to);
@@ -73,6 +76,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   const LinkMaterial material = material_of(settings);
   builder.use_material(material);
   for (Index i = 1; i < builder.particle_count(); ++i) builder.add_link(i - 1, i, rest, rest);
+  add_rope_bends(settings, builder, rest);
   finish_particle_object(settings, builder);
   if (material.stiffness == rigid && total < span) check_pins_are_in_reach(settings, builder, rest);
 }
@@ -84,6 +88,7 @@ const ObjectType& rope_type() {
       .name = "rope",
       .help = "A line of particles. Link i joins particles i and i + 1.",
       .settings = with_particle_settings({
+          rope_material_setting(),
           point_setting("from", {0, 2, 0}, "Where the first particle starts."),
           point_setting("to", {2, 2, 0}, "Where the last particle starts."),
           count_setting("particles", 20, 2, "How many particles it has."),
@@ -97,6 +102,7 @@ const ObjectType& rope_type() {
            .help = "The total rest length. A shorter rope starts straight and stretched; a longer "
                    "one starts as an arc that sags toward -y, or +x if its ends are in a vertical "
                    "line."},
+          rope_bending_setting(),
       }),
       .count_particles = [](const Settings& settings) { return settings.number("particles"); },
       .build = build};

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// A length of rope that resists bending, and is straight at rest.
+//
+// Its fastest wiggle has ω = 4·√(EI/μ)/l², which for a steel cable in 1 cm links is some fifty
+// times what a substep can follow. Bends relaxed one at a time would leave it limp, so they take a
+// backward Euler step together. With f the forces where the particles are headed, that moves them
+// by
+//   (M + h²·K)·Δ = h²·f.
+// K is taken to be the straight rod's in all three directions. Then it is a band of five numbers
+// to a row, and it is never softer than the true one, which is what keeps the step stable.
+class Rod {
+ public:
+  // One for each unbroken run of a rope's bends.
+  static std::vector<Rod> all_in(const Topology& topology);
+
+  void list_particles(std::vector<Index>& particles) const;
+  void solve(const Substep& substep);
+
+ private:
+  struct Node {
+    Index particle = 0;
+    double stiffness = 0;  // N·m/rad of the bend here; 0 at the ends
+    Vec3 tangent{0};       // of the link to the next node
+    double per_length = 0;
+    Vec3 turn{0};  // the bend's axis × its angle
+
+    // Its row of the matrix, from the diagonal on, and of the right-hand side.
+    double own = 0, next = 0, after_next = 0;
+    Vec3 move{0};
+  };
+
+  // Finds the tangents and turns, and returns the share of its stiffness that the rod can use.
+  double measure(const Substep& substep);
+  void assemble(const Substep& substep, double share);
+  void eliminate();
+
+  std::vector<Node> nodes_;
+  double inertia_ = 0;  // Σ m·l² over the bends
+};
+
+}  // namespace taut

@@ -1,0 +1,204 @@
+#include "physics/particles/wide_hinges.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <glm/matrix.hpp>
+
+#include "physics/parallel.hpp"
+
+namespace taut {
+namespace {
+
+constexpr std::size_t pack_grain = 256;  // less is not worth another thread's cache misses
+constexpr double stable_load = 1.2;      // ω²·h², a little under 4/3
+
+// Sorts hinges into colours, so that no two of a colour share a particle. Each round hands out 64
+// colours, and leaves to the next the hinges that find them all taken.
+std::vector<std::vector<Index>> colour_hinges(const Topology& topology, std::vector<Index> bends) {
+  std::vector<std::vector<Index>> colours;
+  while (!bends.empty()) {
+    const std::size_t first = colours.size();
+    std::vector<std::uint64_t> used(topology.particles.size());
+    std::vector<Index> left;
+    for (const Index bend : bends) {
+      const auto [a, b, c, d] = topology.bends[bend].particles;
+      const auto colour =
+          static_cast<std::size_t>(std::countr_one(used[a] | used[b] | used[c] | used[d]));
+      if (colour == 64) {
+        left.push_back(bend);
+        continue;
+      }
+      for (const Index particle : {a, b, c, d}) used[particle] |= std::uint64_t{1} << colour;
+      colours.resize(std::max(colours.size(), first + colour + 1));
+      colours[first + colour].push_back(bend);
+    }
+    bends = std::move(left);
+  }
+  return colours;
+}
+
+// Σ |∇θ|² of a hinge, were it flat.
+double leverage(const Hinge& hinge) {
+  const Vec3 edge = hinge.points[1] - hinge.points[0];
+  Vec3 first(0);
+  Vec3 second(0);  // each holds its tip's share of ∇θ at the edge's ends, and at the tip itself
+  for (const std::size_t tip : {2U, 3U}) {
+    const Vec3 arm = hinge.points[tip] - hinge.points[0];
+    const double along = dot(arm, edge) / length_squared(edge);
+    (tip == 2 ? first : second) = Vec3(1 - along, along, 1) / distance(arm, along * edge);
+  }
+  return length_squared(first + second) - 2 * first.z * second.z;
+}
+
+// How many facets move each particle.
+std::vector<double> count_facets(const Topology& topology, std::span<const Facet> facets) {
+  std::vector<double> counts(topology.particles.size());
+  std::vector<const Facet*> counted(counts.size());
+  for (const Facet& facet : facets) {
+    for (const Index bend : facet.bends) {
+      if (bend == no_index) continue;
+      for (const Index particle : topology.bends[bend].particles) {
+        if (counted[particle] != &facet) ++counts[particle];
+        counted[particle] = &facet;
+      }
+    }
+  }
+  return counts;
+}
+
+}  // namespace
+
+// With each particle's mass shared out among its facets, the sheet vibrates no faster than its
+// fastest facet would alone. A facet's ω² are the eigenvalues of A = K·J·W·Jᵀ, none above √tr(A²).
+std::vector<double> facet_loads(const Topology& topology, std::span<const Facet> facets,
+                                std::span<const double> inverse_mass, double h) {
+  if (facets.empty()) return {};
+  const std::vector<double> counts = count_facets(topology, facets);
+  std::vector<double> loads;
+  loads.reserve(facets.size());
+  struct Lever {
+    int edge;
+    Index particle;
+    Vec3 gradient;
+  };
+  std::vector<Lever> levers;
+  for (const Facet& facet : facets) {
+    levers.clear();
+    for (int edge = 0; edge < 3; ++edge) {
+      if (facet.bends[edge] == no_index) continue;
+      const Bend& bend = topology.bends[facet.bends[edge]];
+      const std::array<Vec3, 4> gradient = Hinge::as_built(topology, bend).angle_gradient();
+      for (std::size_t i = 0; i < 4; ++i) levers.emplace_back(edge, bend.particles[i], gradient[i]);
+    }
+    glm::dmat3 yield(0);
+    for (const Lever& one : levers) {
+      for (const Lever& other : levers) {
+        if (one.particle != other.particle) continue;
+        yield[one.edge][other.edge] +=
+            counts[one.particle] * inverse_mass[one.particle] * dot(one.gradient, other.gradient);
+      }
+    }
+    const glm::dmat3 a = facet.stiffness * yield;
+    const glm::dmat3 squared = a * a;
+    const double trace = std::max(squared[0][0] + squared[1][1] + squared[2][2], 0.0);
+    loads.push_back(std::sqrt(trace) * h * h / stable_load);
+  }
+  return loads;
+}
+
+WideHinges::WideHinges(const Topology& topology, std::span<const Index> bends,
+                       std::span<const Index> slot_of, Index spare) {
+  if (bends.empty()) return;
+  for (const std::vector<Index>& colour : colour_hinges(topology, {bends.begin(), bends.end()})) {
+    bend_of_.insert(bend_of_.end(), colour.begin(), colour.end());
+    colour_starts_.push_back((bend_of_.size() + pack_size - 1) / pack_size);
+    bend_of_.resize(colour_starts_.back() * pack_size, no_index);
+  }
+  packs_.resize(colour_starts_.back());
+  angles_.resize(bend_of_.size());
+  lane_of_.assign(topology.bends.size(), no_index);
+  for (Index i = 0; i < bend_of_.size(); ++i) {
+    HingePack& pack = packs_[i / pack_size];
+    const std::size_t lane = i % pack_size;
+    for (auto& slots : pack.slots) slots[lane] = spare;
+    if (bend_of_[i] == no_index) continue;
+    const Bend& bend = topology.bends[bend_of_[i]];
+    lane_of_[bend_of_[i]] = i;
+    for (std::size_t j = 0; j < 4; ++j) pack.slots[j][lane] = slot_of[bend.particles[j]];
+    pack.rest_cosine[lane] = static_cast<float>(std::cos(bend.rest_angle));
+    pack.rest_sine[lane] = static_cast<float>(std::sin(bend.rest_angle));
+  }
+  facets_ = facets_of(topology);
+  std::erase_if(facets_, [&](const Facet& facet) {
+    return lane_of_[std::ranges::min(facet.bends)] == no_index;
+  });
+}
+
+void WideHinges::tune(const Topology& topology, std::span<const double> inverse_mass, double h) {
+  for (HingePack& pack : packs_) pack.stiffness = {};
+  const std::vector<double> loads = facet_loads(topology, facets_, inverse_mass, h);
+  std::vector<double> worst(bend_of_.size(), 1e-6);
+  std::vector<std::uint8_t> filled(bend_of_.size());
+  for (std::size_t i = 0; i < facets_.size(); ++i) {
+    add_facet(facets_[i], h * h / std::max(loads[i], 1.0), filled);
+    for (const Index bend : facets_[i].bends) {
+      if (bend != no_index)
+        worst[lane_of_[bend]] = std::clamp(loads[i], worst[lane_of_[bend]], 1.0);
+    }
+  }
+  for (std::size_t i = 0; i < bend_of_.size(); ++i) {
+    if (bend_of_[i] == no_index) continue;
+    packs_[i / pack_size].most_leverage[i % pack_size] = static_cast<float>(
+        leverage(Hinge::as_built(topology, topology.bends[bend_of_[i]])) / worst[i]);
+  }
+}
+
+void WideHinges::add_facet(const Facet& facet, double scale, std::vector<std::uint8_t>& filled) {
+  for (int row = 0; row < 3; ++row) {
+    if (facet.bends[row] == no_index) continue;
+    const Index place = lane_of_[facet.bends[row]];
+    HingePack& pack = packs_[place / pack_size];
+    const std::size_t lane = place % pack_size;
+    for (int column = 0; column < 3; ++column) {
+      const auto entry = static_cast<float>(scale * facet.stiffness[column][row]);
+      if (column == row) {
+        pack.stiffness[lane] += entry;
+      } else if (facet.bends[column] != no_index) {
+        const std::size_t next = filled[place]++;
+        pack.couplings[next][lane] = entry;
+        pack.neighbours[next][lane] = static_cast<std::int32_t>(lane_of_[facet.bends[column]]);
+      }
+    }
+  }
+}
+
+void WideHinges::begin_step(const Topology& topology, std::span<const Vec3> position) {
+  parallel_each(bend_of_.size(), pack_grain * pack_size, [&](std::size_t i) {
+    if (bend_of_[i] == no_index) return;
+    const std::array<Index, 4>& particles = topology.bends[bend_of_[i]].particles;
+    for (std::size_t j = 0; j < 3; ++j) {
+      const Vec3 arm = position[particles[j + 1]] - position[particles[0]];
+      HingePack::Vectors& to = packs_[i / pack_size].arms[j];
+      for (int axis = 0; axis < 3; ++axis) to[axis][i % pack_size] = static_cast<float>(arm[axis]);
+    }
+  });
+}
+
+void WideHinges::solve(std::span<ParticleBlock> predicted) {
+  if (packs_.empty()) return;
+  parallel_ranges(packs_.size(), 4 * pack_grain, [&](std::size_t begin, std::size_t end) {
+    measure_hinge_packs(std::span(packs_).subspan(begin, end - begin), &angles_[begin * pack_size],
+                        predicted.data());
+  });
+  for (std::size_t colour = 0; colour + 1 < colour_starts_.size(); ++colour) {
+    const std::size_t first = colour_starts_[colour];
+    const std::size_t count = colour_starts_[colour + 1] - first;
+    parallel_ranges(count, pack_grain, [&](std::size_t begin, std::size_t end) {
+      push_hinge_packs(std::span(packs_).subspan(first + begin, end - begin),
+                       &angles_[(first + begin) * pack_size], angles_.data(), predicted.data());
+    });
+  }
+}
+
+}  // namespace taut

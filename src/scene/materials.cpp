@@ -1,0 +1,143 @@
+#include "scene/materials.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace taut {
+namespace {
+
+// The values are typical of their kind; any one real sample may differ by a factor of a few.
+
+struct Fabric {
+  std::string_view name;
+  double density;    // kg/m²
+  double stretch;    // N/m: the pull on each metre of width, for each unit of strain
+  double shear;      // N/m: likewise, for each radian of shear
+  double bending;    // N·m
+  double thickness;  // m
+  double friction;
+};
+
+struct Cord {
+  std::string_view name;
+  double density;    // kg/m
+  double stretch;    // N: EA, the pull for each unit of strain
+  double damping;    // s: the links' damping over their stiffness
+  double bending;    // N·m²
+  double thickness;  // m
+  double friction;
+};
+
+// clang-format off
+// NOLINTBEGIN(modernize-use-designated-initializers): they are tables.
+constexpr auto fabrics = std::to_array<Fabric>({
+    //          density  stretch  shear  bending  thickness  friction
+    {"silk",    0.05,    2000,    2,     1e-6,    0.00015,   0.25},
+    {"cotton",  0.15,    5000,    15,    1e-5,    0.0004,    0.5},
+    {"denim",   0.45,    20'000,  80,    1.5e-4,  0.0009,    0.6},
+    {"rubber",  0.95,    1500,    500,   1.7e-4,  0.001,     1.0},
+});
+
+constexpr auto cords = std::to_array<Cord>({
+    //                 density  stretch  damping  bending  thickness  friction
+    {"string",         0.002,   2000,    0.001,   2e-6,    0.002,     0.5},
+    {"climbing-rope",  0.065,   10'000,  0.01,    0.004,   0.01,      0.4},
+    {"steel-cable",    0.14,    1.6e6,   0.0001,  0.2,     0.006,     0.2},
+});
+// NOLINTEND(modernize-use-designated-initializers)
+// clang-format on
+
+constexpr double drag = 1.2;  // of a sheet face on to the air, and of a cylinder across it
+
+template <typename Table>
+Setting material_setting(const Table& table, std::string_view help) {
+  Setting setting{.key = "material",
+                  .kind = Kind::choice,
+                  .fallback = "none",
+                  .choices = {"none"},
+                  .live = true,
+                  .help = help};
+  for (const auto& material : table) setting.choices.emplace_back(std::string(material.name));
+  return setting;
+}
+
+// The links of a row stand for a strip of the cloth, one of `rows` that share its width.
+// A shear of γ stretches the diagonal d of a cell of area A by γ·A/d, and must store ½·G·γ²·A.
+Value::Map keys_of(const Fabric& fabric, const Settings& cloth) {
+  const Vec3 u = cloth.vector("u");
+  const Vec3 v = cloth.vector("v");
+  const double area = length(cross(u, v));
+  const Vec3 across = u / (cloth.number("columns") - 1);
+  const Vec3 down = v / (cloth.number("rows") - 1);
+  const double strip = area / length(u) / cloth.number("rows");
+  return {{"mass", fabric.density * area},
+          {"stiffness", fabric.stretch * strip / length(across)},
+          {"shear", fabric.shear * length_squared(across + down) / length(cross(across, down))},
+          {"bending", fabric.bending},
+          {"thickness", fabric.thickness},
+          {"friction", fabric.friction},
+          {"drag", drag}};
+}
+
+Value::Map keys_of(const Cord& cord, const Settings& rope) {
+  const double total =
+      rope.has("length") ? rope.number("length") : distance(rope.vector("from"), rope.vector("to"));
+  const double stiffness = cord.stretch * (rope.number("particles") - 1) / total;
+  return {{"mass", cord.density * total},
+          {"stiffness", stiffness},
+          {"link_damping", cord.damping * stiffness},
+          {"bending", cord.bending},
+          {"thickness", cord.thickness},
+          {"friction", cord.friction},
+          {"drag", drag}};
+}
+
+Value::Map keys_of(const std::string& name, const Settings& settings) {
+  const auto* fabric = std::ranges::find(fabrics, name, &Fabric::name);
+  if (fabric != fabrics.end()) return keys_of(*fabric, settings);
+  const auto* cord = std::ranges::find(cords, name, &Cord::name);
+  return cord != cords.end() ? keys_of(*cord, settings) : Value::Map();
+}
+
+}  // namespace
+
+Setting cloth_material_setting() {
+  return material_setting(fabrics,
+                          "A real fabric. From the cloth's size and resolution it sets whichever "
+                          "of mass, stiffness, shear, bending, thickness, friction and drag are "
+                          "not given.");
+}
+
+Setting rope_material_setting() {
+  return material_setting(cords,
+                          "A real cord. From the rope's length and resolution it sets whichever of "
+                          "mass, stiffness, link_damping, bending, thickness, friction and drag "
+                          "are not given.");
+}
+
+Value::Map supplied_by_material(const Settings& settings) {
+  const Value& name = settings.given().member("material");
+  if (name.is_null()) return {};
+  Value::Map keys = keys_of(name.text(), settings);
+  // An object of no size has no values. Its builder says what is wrong with it.
+  std::erase_if(keys, [&](const Value::Member& key) {
+    return !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
+  });
+  for (auto& [key, value] : keys) {
+    const Range valid = settings.find(key)->valid;
+    value = std::clamp(value.number(), valid.low, valid.high);
+  }
+  return keys;
+}
+
+Value supplied_by_material(const Settings& settings, std::string_view key) {
+  return Value(supplied_by_material(settings)).member(key);
+}
+
+Settings with_material(Settings settings) {
+  for (const auto& [key, value] : supplied_by_material(settings)) settings.set(key, value);
+  return settings;
+}
+
+}  // namespace taut

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "scene/object_builder.hpp"
+#include "scene/setting.hpp"
+
+namespace taut {
+
+// The `bending` key of a sheet and of a rope.
+Setting sheet_bending_setting();
+Setting rope_bending_setting();
+
+// Adds a hinge, at rest as it stands, on each edge that just two of the object's triangles share.
+void add_sheet_bends(const Settings& settings, ObjectBuilder& builder);
+
+// Adds a bend at each particle but the ends, in a rope whose links are `link_length` long.
+void add_rope_bends(const Settings& settings, ObjectBuilder& builder, double link_length);
+
+}  // namespace taut

@@ -1,0 +1,1 @@
+taut_tests(materials taut_lab hwy::hwy)
