@@ -73,15 +73,19 @@ GasReading read_gas(const World& world, const Chamber& chamber) {
   const GasLaw law(world, chamber);
   const double volume =
       enclosed_volume(topology, topology.objects[chamber.object], world.state.position);
-  // Minus the integral of the pressure over the volume, from the first volume to this one. In a
-  // torn balloon it starts where the pressure ends, so that an empty one holds no energy.
-  const bool vents = law.hole_area > 0 && law.outside > 0;
-  if (vents && law.pressure(volume) == 0) return {.volume = volume};
-  const double from = vents ? law.amount / law.outside : chamber.first_volume;
-  const double growth = std::max(volume, law.least_volume) / from;
-  return {.volume = volume,
-          .pressure = law.pressure(volume),
-          .energy = law.outside * (volume - from) - law.amount * std::log(growth)};
+  // Minus the integral of the pressure over the volume.
+  const auto work = [&](double amount, double from, double to) {
+    return law.outside * (to - from) - amount * std::log(std::max(to, law.least_volume) / from);
+  };
+  GasReading reading{.volume = volume,
+                     .pressure = law.pressure(volume),
+                     .energy = work(law.amount, chamber.first_volume, volume)};
+  if (law.hole_area > 0 && law.outside > 0) {
+    // Gas that has escaped counts as having spread until it is at the pressure of the air.
+    reading.energy = work(law.first_amount, chamber.first_volume, law.first_amount / law.outside);
+    if (reading.pressure > 0) reading.energy += work(law.amount, law.amount / law.outside, volume);
+  }
+  return reading;
 }
 
 std::vector<Vec3> gas_forces(const World& world, const Chamber& chamber) {

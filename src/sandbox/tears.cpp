@@ -37,8 +37,7 @@ void cut_links(World& world, const Topology& built, std::span<const Cut> cuts) {
     const std::vector<Index>& links = tearer.topology().objects[object].links;
     const auto found = std::ranges::find_if(links, [&](Index id) {
       const Link& link = tearer.topology().links[id];
-      return link.a == wanted.a && link.b == wanted.b && link.min_length == wanted.min_length &&
-             link.max_length == wanted.max_length;
+      return link.a == wanted.a && link.b == wanted.b && link.rest_length() == wanted.rest_length();
     });
     if (found != links.end()) tearer.sever(object, *found);
   }

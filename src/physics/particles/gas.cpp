@@ -69,6 +69,7 @@ GasLaw::GasLaw(const World& world, const Chamber& chamber)
     amount = std::max(0.0, amount + world.state.filling_pressure * chamber.first_volume);
     outside = world.settings.air_pressure;
   }
+  first_amount = amount;
   if (hole_area > 0) amount *= 1 - world.state.escaped_gas[object.chamber];
 }
 

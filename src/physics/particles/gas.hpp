@@ -21,6 +21,7 @@ struct GasLaw {
   double amount = 0;   // absolute pressure × volume, in J
   double outside = 0;  // Pa
   double least_volume = 0;
+  double first_amount = 0;  // before any escaped
   double hole_area = 0;
   double relative_density = 1;
 

@@ -44,6 +44,13 @@ void keep_nearer_end(Grip& grip, const Link& link) {
   grip = {.particles = glm::vec<3, Index>(ends[0] >= ends[1] ? link.a : link.b)};
 }
 
+// With links that push as well as pull, an empty balloon would stand like a geodesic dome. A real
+// skin that has no pressure behind it gives way in wrinkles finer than its triangles.
+void let_wrinkle(Topology& topology, const Object& skin) {
+  constexpr double least_share = 0.4;  // of its length, to which a link can be squeezed
+  for (const Index link : skin.links) topology.links[link].min_length *= least_share;
+}
+
 }  // namespace
 
 Tearer::Tearer(World& world)
@@ -154,6 +161,7 @@ void Tearer::widen_hole(Index object, double length) {
   const Object& parts = topology_->objects[object];
   if (parts.chamber == no_index) return;
   double& hole = topology_->chambers[parts.chamber].hole_area;
+  if (hole == 0 && !parts.planar) let_wrinkle(*topology_, parts);
   const double root = std::sqrt(hole) + length * std::numbers::inv_sqrtpi;
   hole = parts.planar ? hole + length : root * root;
   world_->state.escaped_gas.resize(topology_->chambers.size());

@@ -5,6 +5,7 @@
 #include "render/draw/subject.hpp"
 #include "render/draw/surfaces.hpp"
 #include "render/form.hpp"
+#include "render/tears.hpp"
 
 namespace taut {
 namespace {
@@ -50,6 +51,7 @@ class ObjectPainter {
         list_(list),
         places_(subject.positions.size()),
         colors_(subject.positions.size()),
+        masses_(whole_masses(topology_)),
         surfaces_(topology_, places_, colors_) {
     std::ranges::transform(subject.positions, places_.begin(),
                            [&](const Vec3& p) { return list.offset(p); });
@@ -68,6 +70,7 @@ class ObjectPainter {
     }
     if (view_.surfaces) draw_surface(look);
     if (view_.lines) draw_links(look);
+    if (look.covered) draw_lips(look);
     draw_particles(look);
   }
 
@@ -169,6 +172,16 @@ class ObjectPainter {
     }
   }
 
+  // Frayed edges are pale, and show a cut that has not opened.
+  void draw_lips(const Look& look) {
+    const Color color = inked() ? look.color : blend(look.color, white, 0.65);
+    for (const Index index : find_lips(topology_, look.object)) {
+      const Link& link = topology_.links[index];
+      const auto width = static_cast<float>(1.8 * view_.line_width);
+      list_.wires.push_back(ink(places_[link.a], places_[link.b], width, color));
+    }
+  }
+
   // Of an ordinary particle; 0 where they are too close together to be told apart.
   [[nodiscard]] double point_pixels(const Look& look) const {
     if (look.object.links.empty()) return 5;
@@ -183,13 +196,14 @@ class ObjectPainter {
     double lightest = infinity;
     std::size_t pins = 0;
     for (const Index i : look.object.particles) {
-      lightest = std::min(lightest, topology_.particles[i].mass);
+      lightest = std::min(lightest, masses_[i]);
       pins += topology_.particles[i].pinned ? 1 : 0;
     }
     const double pixels = view_.points ? point_pixels(look) : 0;
     const double metres = look.object.thickness * (look.object.links.empty() ? 0.5 : 0.9);
     for (const Index i : look.object.particles) {
-      const double load = topology_.particles[i].mass / lightest;
+      const bool built = topology_.particles[i].split_from == no_index;  // a load stays with that
+      const double load = built ? masses_[i] / lightest : 1;
       if (topology_.particles[i].pinned) {
         draw_pin(i, metres, pins > 8 ? std::clamp(look.spacing * 0.3, 2.0, 5.0) : 5.5);
       } else if (load > 1.5 && view_.points) {
@@ -222,6 +236,7 @@ class ObjectPainter {
   DrawList& list_;
   std::vector<Offset> places_;  // for each particle
   std::vector<Color> colors_;   // likewise
+  std::vector<double> masses_;  // likewise
   std::vector<double> link_values_;
   SurfaceMaker surfaces_;
 };
