@@ -86,6 +86,17 @@ TEST(Window, ADraggedParticleFollowsThePointerAndSwingsBackWhenLetGo) {
   window.wait_until("it swings past", [&] { return end_position(window, 0).x < -0.2; });
 }
 
+TEST(Window, TheKnifeCutsARopeAndRestartingMendsIt) {
+  Driver window(hanging_rope);
+  window.key("x");
+  const Vec2 above_end = end_pixel(window, 0) - Vec2(0, 90);
+  window.drag(above_end - Vec2(60, 0), above_end + Vec2(60, 0));
+  window.wait_until("the end falls", [&] { return end_position(window, 0).y < -0.5; });
+  EXPECT_EQ(window.pane_fact(0, "tears").number(), 1);
+  window.key("r");
+  window.wait_until("it is whole", [&] { return window.pane_fact(0, "tears").number() == 0; });
+}
+
 TEST(Window, TheArrowKeysDriveTheCarSteerItAndBackItUp) {
   Driver window(R"({"format": 1, "objects": [{"type": "plane", "friction": 1}, {"type": "car"}]})");
   const auto speed = [&] { return window.pane_fact(0, "road_speed").number(); };
