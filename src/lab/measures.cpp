@@ -69,6 +69,9 @@ constexpr std::array<Measure, quantity_count> declarations{{
      "The spin of the object's first body about its own y."},
     {spin_z, "spin_z", "Spin about its own z", "rad/s", Needs::own_axes,
      "The spin of the object's first body about its own z."},
+    {passes, "passes", "Passes", "a substep", Needs::world,
+     "The passes over the links, as a mean over the last step. `tolerance` can make them fewer "
+     "than `iterations`."},
     {step_time, "step_time", "Step time", "s", Needs::world,
      "The wall-clock time that the last step took. It differs from run to run."},
 }};
@@ -191,6 +194,7 @@ std::vector<MeasureId> measures_of(const Topology& topology, Index object) {
 std::vector<MeasureId> reproducible_measures(const Topology& topology) {
   std::vector<MeasureId> ids = measures_of(topology, whole_world);
   std::erase(ids, MeasureId{whole_world, step_time});
+  std::erase(ids, MeasureId{whole_world, passes});
   if (topology.objects.size() > max_csv_objects) return ids;
   for (Index object = 0; object < topology.objects.size(); ++object) {
     const std::vector<MeasureId> own = measures_of(topology, object);

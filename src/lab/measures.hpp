@@ -42,6 +42,7 @@ enum class Quantity : std::uint8_t {
   spin_x,
   spin_y,
   spin_z,
+  passes,
   step_time,
 };
 inline constexpr std::size_t quantity_count = static_cast<std::size_t>(Quantity::step_time) + 1;
@@ -101,8 +102,9 @@ std::string_view measure_unit(const Topology& topology, MeasureId id);
 // Those that mean something for an object or the world: a rope has no volume.
 std::vector<MeasureId> measures_of(const Topology& topology, Index object);
 
-// The default CSV columns: all of the world's, then all of each object's, but for the step time,
-// which alone would differ between two runs of one scene. Past `max_csv_objects`, the world's only.
+// The default CSV columns: all of the world's, then all of each object's, but for the step time
+// and the passes, which tell of the work and not the motion. Past `max_csv_objects`, the world's
+// only.
 inline constexpr std::size_t max_csv_objects = 100;
 std::vector<MeasureId> reproducible_measures(const Topology& topology);
 

@@ -8,6 +8,7 @@
 #include "physics/parallel.hpp"
 #include "physics/particles/bends.hpp"
 #include "physics/queries.hpp"
+#include "physics/sticks/early_exit.hpp"
 
 namespace taut {
 
@@ -231,6 +232,7 @@ Readings take_readings(const World& world, double step_seconds) {
   for (const Sums& block : blocks) total.add(block);
   readings.world = to_reading(total, gravity);
   add_ties(world, readings);
+  readings.world[Quantity::passes] = passes_made(world);
   readings.world[Quantity::step_time] = step_seconds;
   return readings;
 }

@@ -4,6 +4,8 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/rigid/body_motion.hpp"
+#include "physics/sticks/blend.hpp"
+#include "physics/workspace.hpp"
 
 namespace taut {
 namespace {
@@ -23,6 +25,26 @@ void push_body(const Body& body, BodyState& state, const Vec3& point, const Vec3
   wake(state);
 }
 
+// The carriers have been thrown already. Where the blast is stronger or weaker at a carried corner
+// than they make it, the corner passes on its share of the difference.
+void blast_carried(World& world, const State& before, const Vec3& point, double speed) {
+  const Topology& topology = *world.topology;
+  const std::vector<double> inverse_mass = inverse_masses(topology);
+  const std::vector<Vec3> thrown = world.state.velocity;
+  for (std::size_t first = 0; first < topology.carried.size();) {
+    const std::span<const Carried> body = body_from(topology, first);
+    for (const Carried& corner : body) {
+      const Blend blend(corner);
+      const Vec3 lacking = blast_velocity(blend.of(before.position) - point, speed) -
+                           (blend.of(thrown) - blend.of(before.velocity));
+      const double yield = blend.yield(inverse_mass) * static_cast<double>(body.size());
+      if (yield > 0) blend.strike(lacking / yield, inverse_mass, world.state.velocity);
+    }
+    first += body.size();
+  }
+  place_carried(topology, world.state);
+}
+
 }  // namespace
 
 void push(World& world, const Grip& grip, const Vec3& impulse) {
@@ -34,17 +56,25 @@ void push(World& world, const Grip& grip, const Vec3& impulse) {
   for (int i = 0; i < 3; ++i) {
     const Particle& particle = topology.particles[grip.particles[i]];
     if (particle.pinned) continue;
-    world.state.velocity[grip.particles[i]] += impulse * (grip.weights[i] / particle.mass);
+    if (const Carried* carried = find_carried(topology, grip.particles[i])) {
+      Blend(*carried).strike(impulse * grip.weights[i], inverse_masses(topology),
+                             world.state.velocity);
+    } else {
+      world.state.velocity[grip.particles[i]] += impulse * (grip.weights[i] / particle.mass);
+    }
   }
+  place_carried(topology, world.state);
 }
 
 void blast(World& world, const Vec3& point, double speed) {
   const Topology& topology = *world.topology;
   State& state = world.state;
+  const State before = topology.carried.empty() ? State() : state;
   for (Index i = 0; i < topology.particles.size(); ++i) {
     if (topology.particles[i].pinned) continue;
     state.velocity[i] += blast_velocity(state.position[i] - point, speed);
   }
+  if (!topology.carried.empty()) blast_carried(world, before, point, speed);
   for (Index i = 0; i < topology.bodies.size(); ++i) {
     if (topology.bodies[i].fixed) continue;
     state.bodies[i].velocity += blast_velocity(state.bodies[i].position - point, speed);

@@ -2,6 +2,7 @@
 
 #include "physics/particles/cells.hpp"
 #include "physics/particles/motion.hpp"
+#include "physics/sticks/blend.hpp"
 #include "physics/workspace.hpp"
 #include "physics/world.hpp"
 
@@ -20,6 +21,8 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
   around.gas.begin_step(world);
   around.walls.begin_step(*world.topology, world.settings);
   around.bodies.emplace(bodies);
+  around.carried.begin_step(substep);
+  work.solver->passes = 0;
   work.solver->begin_step(substep, around, world.state);
   work.overloads.begin(substep.tension);
 
@@ -29,11 +32,13 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
     first.body_air.push(bodies);
     rigid.begin_substep();
     around.gas.begin_substep();
+    around.carried.begin_substep(substep, around.walls);
     around.walls.begin_substep(substep);
     work.solver->find_velocities(substep, around);
     around.walls.bounce(substep);
     rigid.solve();
     move_particles(substep);
+    place_carried(substep.topology, world.state);
     rigid.move();
     rigid.relax();
     around.gas.let_out(world);

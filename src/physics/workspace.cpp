@@ -55,7 +55,8 @@ std::vector<double> inverse_masses(const Topology& topology, Index lifted_pin) {
   std::vector<double> inverse_mass(topology.particles.size());
   for (Index i = 0; i < inverse_mass.size(); ++i) {
     const Particle& particle = topology.particles[i];
-    inverse_mass[i] = particle.pinned && i != lifted_pin ? 0 : 1 / particle.mass;
+    const bool carried = particle.mass == 0;
+    inverse_mass[i] = carried || (particle.pinned && i != lifted_pin) ? 0 : 1 / particle.mass;
   }
   return inverse_mass;
 }

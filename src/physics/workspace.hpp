@@ -36,7 +36,7 @@ struct Workspace {
   std::optional<Grip> grip;
 };
 
-// Zero for each pinned particle but `lifted_pin`.
+// Zero for each carried particle, and for each pinned one but `lifted_pin`.
 std::vector<double> inverse_masses(const Topology& topology, Index lifted_pin = no_index);
 
 }  // namespace taut

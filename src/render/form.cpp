@@ -1,5 +1,7 @@
 #include "render/form.hpp"
 
+#include <algorithm>
+
 namespace taut {
 namespace {
 
@@ -11,9 +13,23 @@ Index other_end(const Link& link, Index end) {
   return link.b == end ? link.a : no_index;
 }
 
+// Whether every edge of the object's triangles belongs to another one too.
+bool has_no_rim(const Topology& topology, const Object& object) {
+  const auto shared = [&](Index a, Index b) {
+    return 1 < std::ranges::count_if(object.triangles, [&](Index other) {
+             const Triangle& corners = topology.triangles[other];
+             return std::ranges::count(corners, a) > 0 && std::ranges::count(corners, b) > 0;
+           });
+  };
+  return std::ranges::all_of(object.triangles, [&](Index triangle) {
+    const auto [a, b, c] = topology.triangles[triangle];
+    return shared(a, b) && shared(b, c) && shared(c, a);
+  });
+}
+
 }  // namespace
 
-Form form_of(const Object& object) {
+Form form_of(const Topology& topology, const Object& object) {
   if (object.planar) return Form::loop;
   if (object.triangles.empty()) return Form::strands;
   if (object.broken_frame) return Form::frame;
@@ -21,7 +37,9 @@ Form form_of(const Object& object) {
   const bool closed = object.triangles.size() + 4 >= 2 * object.particles.size();
   const bool small = object.particles.size() > 3 && object.particles.size() <= most_corners &&
                      object.links.size() <= most_corners * most_corners / 2;
-  return closed && small && object.chamber == no_index ? Form::frame : Form::skin;
+  if (!small || object.chamber != no_index) return Form::skin;
+  // A hull may also leave some particles out, as a carried cube does its carriers.
+  return closed || has_no_rim(topology, object) ? Form::frame : Form::skin;
 }
 
 bool is_brace(const Topology& topology, const Object& frame, const Link& link) {

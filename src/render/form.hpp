@@ -14,7 +14,7 @@ enum class Form : std::uint8_t {
   skin,     // cloth and balloons: a smooth surface, with the links as fine lines on it
 };
 
-Form form_of(const Object& object);
+Form form_of(const Topology& topology, const Object& object);
 
 // Whether a link of a frame runs across a corner that two others make, rather than along an edge.
 bool is_brace(const Topology& topology, const Object& frame, const Link& link);

@@ -32,7 +32,7 @@ class Picker {
   [[nodiscard]] std::optional<Pick> triangle(Form form) const {
     std::optional<Pick> best;
     for (const Object& object : topology().objects) {
-      if (form_of(object) != form) continue;
+      if (form_of(topology(), object) != form) continue;
       for (const Index index : object.triangles) {
         const auto [a, b, c] = topology().triangles[index];
         Vec3 weights{cross_2d(spots_[b], spots_[c]), cross_2d(spots_[c], spots_[a]),
@@ -185,7 +185,8 @@ std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, doubl
   std::optional<Pick> link;
   double gap = infinity;
   for (const Object& object : world.topology->objects) {
-    const double link_reach = skin && form_of(object) == Form::skin ? reach / 3 : reach;
+    const double link_reach =
+        skin && form_of(*world.topology, object) == Form::skin ? reach / 3 : reach;
     if (auto hit = picker.link(object, link_reach, max_depth, gap)) link = hit;
   }
 
@@ -203,7 +204,7 @@ std::optional<Pick> pick(const World& world, const Lens& lens, Vec2 pixel, doubl
   if (face && (!skin || face->depth < skin->depth)) return face;
   if (skin && skin->part != Pick::Part::body) return skin;
   for (const Object& object : world.topology->objects) {
-    if (form_of(object) != Form::loop || !picker.inside(object)) continue;
+    if (form_of(*world.topology, object) != Form::loop || !picker.inside(object)) continue;
     if (auto hit = picker.link(object, infinity, max_depth, gap)) return hit;
   }
   return skin;

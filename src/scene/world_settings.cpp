@@ -39,6 +39,21 @@ std::span<const Setting> world_settings() {
        .live = true,
        .help = "Passes over the links in each substep. Doubling them halves the stretch of rigid "
                "cloth."},
+      {.key = "tolerance",
+       .fallback = usual.tolerance,
+       .valid = {.low = 0, .high = 1},
+       .slider = {.low = 0, .high = 0.05},
+       .live = true,
+       .help = "The iterations stop early once no link's strain is above this: 0.01 is 1%. With 0, "
+               "all are made."},
+      // In the order of the FloorFriction enumeration.
+      {.key = "floor_friction",
+       .kind = Kind::choice,
+       .fallback = "coulomb",
+       .choices = {"coulomb", "classic"},
+       .live = true,
+       .help = "How planes, terrain and bounds slow particles under the Verlet solvers: by "
+               "Coulomb's law, or by taking 0.4 of the sliding speed in each substep."},
       {.key = "timestep",
        .unit = "s",
        .fallback = usual.timestep,
@@ -126,6 +141,8 @@ WorldSettings build_world_settings(const Settings& world) {
                          .sleep = world.flag("sleep"),
                          .bounds_surface = {.friction = world.number("bounds_friction"),
                                             .restitution = world.number("bounds_restitution")}};
+  settings.tolerance = world.number("tolerance");
+  settings.floor_friction = static_cast<FloorFriction>(world.choice("floor_friction"));
   if (world.has("bounds")) {
     const Value::List& corners = world.value("bounds").list();
     settings.bounds = Bounds{.low = to_vector(corners[0]), .high = to_vector(corners[1])};

@@ -39,6 +39,10 @@ std::string_view why_world_idle(const World& world, std::string_view key) {
   if (key == "solver" && topology.particles.empty() && !topology.bodies.empty()) {
     return bodies_differ;
   }
+  if (key == "floor_friction" && world.settings.solver != Solver::verlet &&
+      world.settings.solver != Solver::verlet_fast) {
+    return "only the Verlet solvers offer the classic rule";
+  }
   if (key == "sleep" && topology.bodies.empty()) return "only bodies sleep";
   const auto is_balloon = [&](const Chamber& chamber) {
     return !world.topology->objects[chamber.object].planar;
@@ -115,6 +119,7 @@ std::string_view Relevance::why_iterations_idle(const World& world) {
   const Topology& topology = *world.topology;
   if (is_all_bodies(topology)) return bodies_differ;
   if (uses_forces(world.settings.solver)) return "this solver sums forces once";
+  if (!topology.limits.empty()) return {};
   if (topology.links.empty()) return "there are no links";
   if (world.settings.solver != Solver::xpbd) return {};
   std::erase_if(chains_, [](const Chains& known) { return known.topology.expired(); });
@@ -130,7 +135,8 @@ std::string_view Relevance::why_iterations_idle(const World& world) {
 std::string_view Relevance::why_idle(const Session& session, std::size_t pane,
                                      std::string_view path) {
   const World& world = session.comparison.pane(pane).world();
-  if (path == "world.iterations") return why_iterations_idle(world);
+  if (path == "world.tolerance" && world.settings.iterations == 1) return "there is only one pass";
+  if (path == "world.iterations" || path == "world.tolerance") return why_iterations_idle(world);
   const std::string_view holder = path.substr(0, path.find('.'));
   const std::string_view key = path.substr(holder.size() + 1);
   if (holder == "world") return why_world_idle(world, key);

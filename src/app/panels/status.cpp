@@ -8,6 +8,7 @@
 #include "app/model/numbers.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/text.hpp"
+#include "physics/sticks/early_exit.hpp"
 
 namespace taut::app {
 namespace {
@@ -66,6 +67,9 @@ void draw_status(Desk& desk, const Rect& area) {
     draw_counts(world);
     if (session.comparison.size() == 1 && !world.topology->links.empty())
       figure("stretch " + percent_text(session.shown().stats().stretch), 112);
+    if (session.comparison.size() == 1 && world.settings.tolerance > 0 && passes_made(world) > 0)
+      figure(fmt::format("{:.1f} of {} passes", passes_made(world), world.settings.iterations),
+             128);
     text(pace_text(session), colors().changed);
 
     const std::string hint = fmt::format("{}   ·   F1 for help", desk.tool(desk.tool_kind).hint());

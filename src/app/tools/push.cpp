@@ -22,6 +22,7 @@ double mass_to_move(const Topology& topology, const Pick& picked) {
   for (int slot = 0; slot < 3; ++slot) {
     if (picked.grip.weights[slot] == 0) continue;
     const double mass = topology.particles[picked.grip.particles[slot]].mass;
+    if (mass == 0) return whole;  // it is carried, and passes the blow on
     yield = std::max(yield, picked.grip.weights[slot] / mass);
   }
   return std::min(whole, most_per_part / yield);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/collision/terrain.hpp"
+#include "physics/sticks/classic_friction.hpp"
 
 namespace taut {
 namespace {
@@ -117,6 +118,7 @@ void WallContacts::solve(const Substep& substep) {
 
 // Friction stops the sliding if it can do so with no more than μ times the wall's push.
 void WallContacts::apply_friction(const Substep& substep, Contact& contact) {
+  if (has_classic_friction(substep.settings)) return;
   const Plane& wall = contact.plane;
   const Object& object = object_of(substep, contact.particle);
   Vec3& velocity = substep.velocity[contact.particle];

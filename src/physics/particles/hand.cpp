@@ -12,7 +12,8 @@ bool on_particles(const std::optional<Hand>& hand) {
   return hand && hand->grip.body == no_index;
 }
 
-// Of an object and all that is tied to it, however indirectly.
+}  // namespace
+
 double mass_with_ties(const Topology& topology, Index object) {
   DisjointSets tied(topology.objects.size());
   for (const Tie& tie : topology.ties) {
@@ -29,8 +30,6 @@ double mass_with_ties(const Topology& topology, Index object) {
   }
   return mass;
 }
-
-}  // namespace
 
 double hand_weight(double h) {
   const double turn = frequency * h;

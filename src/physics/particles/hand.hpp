@@ -10,6 +10,9 @@ namespace taut {
 // so a held particle is simply a heavier one. That is stable in every solver, however light the
 // particle and however heavy what hangs from it.
 
+// Of an object and all that is tied to it, however indirectly.
+double mass_with_ties(const Topology& topology, Index object);
+
 // (h·c + h²·k) for each kilogram that the hand carries.
 double hand_weight(double h);
 

@@ -5,6 +5,7 @@
 
 #include "physics/parallel.hpp"
 #include "physics/particles/colouring.hpp"
+#include "physics/sticks/early_exit.hpp"
 
 namespace taut {
 namespace {
@@ -152,7 +153,7 @@ void WideLinks::begin_substep(const Substep& substep) {
   bent_ = false;
 }
 
-void WideLinks::solve(const Substep& substep) {
+void WideLinks::copy_shared_in(const Substep& substep) {
   const double h = substep.h;
   for (Shared& shared : shared_) {
     const Index i = shared.particle;
@@ -160,17 +161,36 @@ void WideLinks::solve(const Substep& substep) {
     set_xyz(shared.before, substep.position[i] - shared.origin + h * substep.velocity[i]);
     at(predicted_, shared.slot) = shared.before;
   }
+}
+
+void WideLinks::solve(const Substep& substep) {
+  copy_shared_in(substep);
   if (!std::exchange(bent_, true)) hinges_.solve(predicted_);
   const std::size_t colours = colour_starts_.size() - 1;
   for (std::size_t c = 0; c < colours; ++c) solve_colour(c);
   if (sweep_ == Sweep::there_and_back) {
     for (std::size_t c = colours; c > 1; --c) solve_colour(c - 2);
   }
-  const double per_h = 1 / h;
+  const double per_h = 1 / substep.h;
   for (const Shared& shared : shared_) {
     const Vec3 correction = xyz(at(predicted_, shared.slot)) - xyz(shared.before);
     substep.velocity[shared.particle] += correction * per_h;
   }
+}
+
+bool WideLinks::is_settled(const Substep& substep) {
+  copy_shared_in(substep);
+  for (std::size_t i = 0; i < link_of_.size(); ++i) {
+    const LinkPack& pack = packs_[i / pack_size];
+    const std::size_t lane = i % pack_size;
+    const Float4& a = at(predicted_, pack.a[lane]);
+    const Float4& b = at(predicted_, pack.b[lane]);
+    if (a[3] + b[3] == 0) continue;  // a spare lane, or a link that cannot move
+    const Vec3 d = Vec3(pack.dx[lane], pack.dy[lane], pack.dz[lane]) + xyz(b) - xyz(a);
+    const Link& link = substep.topology.links[link_of_[i]];
+    if (!is_within(link, length(d), substep.settings.tolerance)) return false;
+  }
+  return true;
 }
 
 void WideLinks::end_step(const Substep& substep) {

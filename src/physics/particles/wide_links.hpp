@@ -40,6 +40,7 @@ class WideLinks {
   void begin_substep(const Substep& substep);
   void solve(const Substep& substep);
   void report_tensions(const Substep& substep);  // those of the substeps not yet reported
+  [[nodiscard]] bool is_settled(const Substep& substep);  // to within the world's tolerance
   void end_step(const Substep& substep);
 
  private:
@@ -52,6 +53,7 @@ class WideLinks {
 
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);
+  void copy_shared_in(const Substep& substep);
   void advance(const WideMotion& motion);
   void solve_colour(std::size_t colour);
 

@@ -7,6 +7,7 @@
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/particles/ties.hpp"
+#include "physics/sticks/limits.hpp"
 
 namespace taut {
 namespace {
@@ -83,9 +84,12 @@ void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) 
   for (const auto& [particle, start] : tied_) substep.position[particle] = start;
   bending_->solve(substep);
   for (const Index link : stops_) stop_at_limit(substep, link);
+  keep_limits(substep);
   relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);
+  around.carried.solve(substep);
   around.walls.solve(substep);
+  ++passes;
 }
 
 std::span<const Vec3> ForceSolver::accelerations(const Substep& substep, GasSolver& gas,

@@ -8,6 +8,7 @@
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/particles/gas.hpp"
 #include "physics/rigid/body_substep.hpp"
+#include "physics/sticks/carried_contacts.hpp"
 #include "physics/substep.hpp"
 
 namespace taut {
@@ -17,6 +18,7 @@ struct Surroundings {
   ParticleAir air;
   GasSolver gas;
   WallContacts walls;
+  CarriedContacts carried;
   std::optional<BodySubstep> bodies;  // there throughout a step
 };
 
@@ -41,6 +43,8 @@ class ParticleSolver {
   virtual void report_tensions(const Substep& /*substep*/) {}
 
   virtual void end_step(const Substep& /*substep*/) {}
+
+  int passes = 0;  // over the links, since the step began; only a result
 };
 
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,

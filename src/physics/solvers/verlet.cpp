@@ -4,6 +4,7 @@
 // reads x' = x + h·(v + h·a). We keep v rather than x_old, so that solvers can be switched while a
 // scene runs. Moving x' to satisfy a stick or a wall then changes the velocity by itself.
 
+#include <algorithm>
 #include <numeric>
 
 #include "physics/particles/any_direction.hpp"
@@ -15,6 +16,9 @@
 #include "physics/particles/motion.hpp"
 #include "physics/particles/ties.hpp"
 #include "physics/solvers/particle_solver.hpp"
+#include "physics/sticks/classic_friction.hpp"
+#include "physics/sticks/early_exit.hpp"
+#include "physics/sticks/limits.hpp"
 
 namespace taut {
 namespace {
@@ -58,10 +62,18 @@ class Verlet final : public ParticleSolver {
     bending_.solve(substep);
     for (int pass = 0; pass < substep.settings.iterations; ++pass) {
       for (Stick& stick : sticks_) relax(substep, stick);
+      keep_limits(substep);
       relax_all_ties(substep, *around.bodies);
       keep_cells_right_way_out(substep);
       around.gas.solve(substep);
+      around.carried.solve(substep);
       around.walls.solve(substep);
+      ++passes;
+      if (may_stop_early(substep.settings, pass + 1) && is_settled(substep)) break;
+    }
+    if (has_classic_friction(substep.settings)) {
+      rub_on_walls(substep, around.walls);
+      around.carried.rub(substep);
     }
   }
 
@@ -98,6 +110,16 @@ class Verlet final : public ParticleSolver {
     double gain = 0;
     double total_pull = 0;
   };
+
+  [[nodiscard]] bool is_settled(const Substep& substep) const {
+    const double tolerance = substep.settings.tolerance;
+    const auto content = [&](const Stick& stick) {
+      const Link& link = substep.topology.links[stick.link];
+      return substep.inverse_mass[link.a] + substep.inverse_mass[link.b] == 0 ||
+             is_within(link, length(substep.predicted_between(link.a, link.b)), tolerance);
+    };
+    return std::ranges::all_of(sticks_, content) && limits_within(substep, tolerance);
+  }
 
   static void relax(const Substep& substep, Stick& stick) {
     const Link& link = substep.topology.links[stick.link];

@@ -14,6 +14,9 @@
 #include "physics/particles/spin_keeper.hpp"
 #include "physics/particles/wide_links.hpp"
 #include "physics/solvers/particle_solver.hpp"
+#include "physics/sticks/early_exit.hpp"
+#include "physics/sticks/limits.hpp"
+#include "physics/sticks/rehearsal.hpp"
 
 namespace taut {
 namespace {
@@ -38,6 +41,7 @@ class Xpbd final : public ParticleSolver {
                WideLinks::Sweep::there_and_back),
         bending_(topology, sheets_.adopt_hinges(topology)),
         damped_(damped_links(topology, plan.relaxed)),
+        rehearsal_(topology, plan.relaxed),
         chains_(std::move(plan.chains)),
         relaxed_ties_(std::move(plan.relaxed_ties)) {
     const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
@@ -57,13 +61,20 @@ class Xpbd final : public ParticleSolver {
     bending_.solve(substep);
     sheets_.begin_substep(substep);
     skins_.begin_substep(substep);
-    for (int pass = 0; pass < substep.settings.iterations; ++pass) {
+    int last = substep.settings.iterations;
+    for (int pass = 1; pass <= last; ++pass) {
       sheets_.solve(substep);
       solve_skins(substep, around.gas);
       for (const Index tie : relaxed_ties_) relax_tie(tie, substep, *around.bodies);
-      if (pass + 1 == substep.settings.iterations) solve_chains(substep, around);
+      if (pass == last) solve_chains(substep, around);
+      keep_limits(substep);
       keep_cells_right_way_out(substep);
+      around.carried.solve(substep);
       around.walls.solve(substep);
+      ++passes;
+      if (pass < last && may_stop_early(substep.settings, pass) && is_settled(substep)) {
+        last = chains_.empty() ? pass : pass + 1;  // chains are solved in the last pass
+      }
     }
   }
 
@@ -104,18 +115,25 @@ class Xpbd final : public ParticleSolver {
     spin_.restore(substep);
   }
 
-  void solve_chains(const Substep& substep, const Surroundings& around) {
+  bool is_settled(const Substep& substep) {
+    return sheets_.is_settled(substep) && skins_.is_settled(substep) &&
+           limits_within(substep, substep.settings.tolerance);
+  }
+
+  void solve_chains(const Substep& substep, Surroundings& around) {
+    rehearsal_.run(substep, around.carried);
     parallel_each(chains_.size(), chain_grain_, [&](std::size_t i) {
       chains_[i].solve(substep, around.walls, *around.bodies, chain_tension_);
     });
   }
 
   void mark_always_shared(const Topology& topology, std::span<const Index> relaxed) {
+    always_shared_ = framed_particles(topology);
     always_shared_.resize(topology.particles.size());
     for (Index i = 0; i < always_shared_.size(); ++i) {
       const Object& object = topology.objects[topology.particles[i].object];
-      always_shared_[i] =
-          !sheets_.holds(i) || skins_.holds(i) || object.particles.size() <= small_object;
+      always_shared_[i] = always_shared_[i] || !sheets_.holds(i) || skins_.holds(i) ||
+                          object.particles.size() <= small_object;
     }
     for (const Index particle : bending_.particles()) always_shared_[particle] = true;
     for (const Index link : damped_) {
@@ -157,6 +175,7 @@ class Xpbd final : public ParticleSolver {
   Bending bending_;  // of all but the sheets, which see to their own
   SpinKeeper spin_;
   std::vector<Index> damped_;  // a chain has its own dampers
+  Rehearsal rehearsal_;
   std::vector<Chain> chains_;
   std::vector<Index> relaxed_ties_;
   std::size_t chain_grain_ = 1;

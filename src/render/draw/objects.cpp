@@ -61,7 +61,7 @@ class ObjectPainter {
   void draw(Index index) {
     const Object& object = topology_.objects[index];
     if (object.particles.empty()) return;
-    Look look{object, form_of(object), object_color(subject_, index)};
+    Look look{object, form_of(topology_, object), object_color(subject_, index)};
     look.covered = look.form == Form::skin && view_.surfaces;
     look.spacing = spacing(object);
     if (by_object()) {
@@ -146,7 +146,9 @@ class ObjectPainter {
       if (look.form == Form::frame && is_brace(topology_, look.object, topology_.links[index])) {
         stroke.radius = radius(metres, pixels, view_.line_width * 0.42);
       }
-      if (is_slack(topology_.links[index])) stroke.radius = radius(0, 0.6, view_.line_width);
+      if (is_slack(topology_.links[index]) || !topology_.links[index].solid) {
+        stroke.radius = radius(0, std::min(pixels, 0.6), view_.line_width);
+      }
       list_.lines.push_back(stroke);
     }
   }
@@ -162,6 +164,7 @@ class ObjectPainter {
     const double opacity = rise(look.spacing, 4, 14) * (inked() ? 0.9 : 0.42);
     if (opacity == 0) return;
     for (const Index index : look.object.links) {
+      if (!topology_.links[index].solid) continue;
       Stroke stroke = link_stroke(look, index);
       for (Color* color : {&stroke.from_color, &stroke.to_color}) {
         *color = faded(blend(*color, black, inked() && by_object() ? 0 : 0.6), opacity);
@@ -196,7 +199,7 @@ class ObjectPainter {
     double lightest = infinity;
     std::size_t pins = 0;
     for (const Index i : look.object.particles) {
-      lightest = std::min(lightest, masses_[i]);
+      if (masses_[i] > 0) lightest = std::min(lightest, masses_[i]);  // carried ones have none
       pins += topology_.particles[i].pinned ? 1 : 0;
     }
     const double pixels = view_.points ? point_pixels(look) : 0;

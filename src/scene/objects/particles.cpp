@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
 #include "scene/objects/bend_builder.hpp"
+#include "scene/objects/carried.hpp"
 #include "scene/objects/particle_object.hpp"
+#include "scene/objects/stick_limits.hpp"
+#include "scene/objects/stick_meshes.hpp"
 
 namespace taut {
 namespace {
@@ -44,7 +47,16 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   for (const Value& link : settings.value("links").list()) add_link(link, builder);
   for (const Value& corners : settings.value("triangles").list()) add_triangle(corners, builder);
   add_sheet_bends(settings, builder);
+  if (settings.flag("edges")) add_edge_sticks(builder);
+  if (settings.flag("supports")) {
+    if (settings.has("support_stiffness")) {
+      builder.use_material(material_of(settings, "support_stiffness"));
+    }
+    add_support_sticks(builder);
+  }
   finish_particle_object(settings, builder);
+  add_carried_particles(settings, builder);
+  add_limits(settings, builder);
 }
 
 }  // namespace
@@ -69,6 +81,28 @@ const ObjectType& particles_type() {
            .live = true,
            .help = "Faces to draw, anticlockwise seen from outside."},
           sheet_bending_setting(),
+          {.key = "edges",
+           .kind = Kind::flag,
+           .fallback = false,
+           .live = true,
+           .help = "Puts a link on each edge of the triangles, which makes cloth of any mesh."},
+          {.key = "supports",
+           .kind = Kind::flag,
+           .fallback = false,
+           .live = true,
+           .help = "Puts a support stick, which touches nothing, between every two particles that "
+                   "share a neighbour. Cloth then stands up, as a plant does."},
+          {.key = "support_stiffness",
+           .kind = Kind::stiffness,
+           .unit = "N/m",
+           .unset = "the same as `stiffness`",
+           .valid = {.low = 1e-6, .high = 1e15},
+           .slider = {.low = 1, .high = 1e6},
+           .logarithmic = true,
+           .live = true,
+           .help = "The stiffness of the support sticks."},
+          limits_setting(),
+          carried_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

@@ -9,8 +9,14 @@ namespace taut {
 namespace {
 
 // In the world's numbering.
-Index particle_of(const Object& object, const Settings& settings, std::string_view key) {
-  return object.particles[particle_index(settings.value(key), object.particles.size(), key)];
+Index particle_of(const Object& object, const Settings& settings, std::string_view key,
+                  const Topology& topology) {
+  const Value& index = settings.value(key);
+  const Index particle = object.particles[particle_index(index, object.particles.size(), key)];
+  if (topology.particles[particle].mass == 0) {
+    throw Fault(std::string(key), index, "that particle is carried; tie one of its carriers");
+  }
+  return particle;
 }
 
 // Of a ragdoll's bones or a car's parts, the one whose middle is nearest.
@@ -33,7 +39,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   const Object& object = builder.find_object(settings.value("object"), "object");
   const Object& holder = builder.find_object(settings.value("to"), "to");
   if (object.particles.empty()) throw wrong("object", "has no particles to tie");
-  const Index particle = particle_of(object, settings, "particle");
+  const Index particle = particle_of(object, settings, "particle", builder.topology());
 
   if (!holder.bodies.empty()) {
     if (settings.has("to_particle")) throw wrong("to", R"(is rigid, so it has no "to_particle")");
@@ -43,7 +49,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   if (holder.particles.empty()) throw wrong("to", "is neither a body nor made of particles");
   if (!settings.has("to_particle"))
     throw wrong("to", R"(is made of particles: give "to_particle")");
-  const Index other = particle_of(holder, settings, "to_particle");
+  const Index other = particle_of(holder, settings, "to_particle", builder.topology());
   if (other == particle) throw wrong("to_particle", "is the very particle that is being tied");
 
   constexpr double same_place = 1e-6;  // m

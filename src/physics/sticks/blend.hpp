@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "physics/substep.hpp"
+
+namespace taut {
+
+// A point p = Σ cᵢ·xᵢ that has no mass of its own. An impulse J on it gives each particle the share
+// cᵢ·J, so xᵢ moves by cᵢ·wᵢ·J and the point by Σ cⱼ²·wⱼ·J. To move the point by Δ, then, each xᵢ
+// moves by
+//   cᵢ·wᵢ·Δ / Σ cⱼ²·wⱼ.
+// A stick hit a quarter of the way along has c = (¾, ¼), and its ends move by 1.2 Δ and 0.4 Δ.
+class Blend {
+ public:
+  explicit Blend(const Carried& carried) { add(carried, 1); }
+  Blend(const Topology& topology, const Grip& grip);  // in terms of particles that have mass
+
+  // Of positions, or of velocities.
+  [[nodiscard]] Vec3 of(std::span<const Vec3> values) const;
+
+  // The point's inverse mass, Σ cⱼ²·wⱼ.
+  [[nodiscard]] double yield(std::span<const double> inverse_mass) const;
+
+  // Gives the point an impulse, in N·s.
+  void strike(const Vec3& impulse, std::span<const double> inverse_mass,
+              std::span<Vec3> velocity) const;
+
+ private:
+  struct Term {
+    Index particle = 0;
+    double weight = 0;
+  };
+
+  void add(Index particle, double weight);
+  void add(const Carried& carried, double weight);
+  [[nodiscard]] std::span<const Term> terms() const { return std::span(terms_).first(count_); }
+
+  std::array<Term, 12> terms_;  // each corner of a triangle may have four carriers
+  std::size_t count_ = 0;
+};
+
+// What carries a particle; null if it moves by itself.
+const Carried* find_carried(const Topology& topology, Index particle);
+
+// The carried particles from `first` on that have the same carriers: one body's corners.
+std::span<const Carried> body_from(const Topology& topology, std::size_t first);
+
+// Whether a particle is pinned, and the hand has not pulled it free.
+bool is_held_by_pin(const Topology& topology, const std::optional<Hand>& hand, Index particle);
+
+// Puts each carried particle where its carriers say, moving as they say. A pinned one stays, to
+// mark the place that they are held to.
+void place_carried(const Topology& topology, State& state);
+
+}  // namespace taut

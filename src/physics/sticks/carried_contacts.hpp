@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/collision/wall_contacts.hpp"
+#include "physics/sticks/blend.hpp"
+
+namespace taut {
+
+// What holds or stops carried particles: walls, terrain, pins and the hand. Each acts on the blend,
+// and so on the carriers.
+class CarriedContacts {
+ public:
+  void begin_step(const Substep& substep);
+
+  // Eases out a body that starts inside a wall, and finds the corners that are near one.
+  void begin_substep(const Substep& substep, const WallContacts& walls);
+
+  // One pass. Returns whether anything is pushing.
+  bool solve(const Substep& substep);
+
+  // The classic floor friction, for the corners that touch.
+  void rub(const Substep& substep) const;
+
+ private:
+  // Pushes are kept as changes of the point's velocity.
+  struct Contact {
+    Blend point;
+    double yield = 0;
+    Vec3 normal{0};
+    double leaving = 0;  // m/s that it must at least leave the wall with; negative across a gap
+    double coefficient = 0;
+    double push = 0;
+    Vec3 friction{0};
+  };
+
+  // Draws a point toward a velocity, by an impulse J = (wanted - velocity)/softness.
+  struct Hold {
+    Blend point;
+    Vec3 wanted{0};
+    double softness = 0;  // 1/kg; 0 for a pin
+    Vec3 impulse{0};
+  };
+
+  void meet_wall(const Substep& substep, std::span<const Carried> body, const auto& wall_at);
+  void find_holds(const Substep& substep);
+
+  std::vector<Contact> contacts_;
+  std::vector<Hold> holds_;
+  std::optional<Blend> grip_;  // if the hand holds a carried particle
+  double held_mass_ = 0;       // kg
+};
+
+}  // namespace taut

@@ -1,0 +1,153 @@
+// A limit keeps some measure C of four particles within a range. If they are headed for a value
+// that is too large by ΔC, the least move that mends it, weighed by mass, is
+//   Δxᵢ = -wᵢ·∇ᵢC·ΔC / Σ wⱼ·|∇ⱼC|².
+// C does not change when all four move or turn together, so this adds no momentum.
+
+#include "physics/sticks/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace taut {
+namespace {
+
+using Four = std::array<Vec3, 4>;
+
+constexpr double mending_speed = 1;   // m/s; what is past its limit already comes back no faster
+constexpr double largest_turn = 0.5;  // rad in one pass; further on, the gradient is no guide
+
+struct Measure {
+  double value = 0;
+  Four gradient{};  // all zero where the measure means nothing
+};
+
+Vec3 any_normal_to(const Vec3& v) {
+  return normalize(cross(v, std::abs(v.x) < std::abs(v.z) ? Vec3(1, 0, 0) : Vec3(0, 0, 1)));
+}
+
+// A bound on the dot product of two sticks, u·v = |u||v|·cos θ. It is taken as the angle, as the
+// gradient of the dot product would stretch the sticks, and vanishes when they are in line.
+// Each stick's tip opens the angle by moving across the stick, in the plane of the two.
+Measure angle_between(const Four& points) {
+  const Vec3 u = points[1] - points[0];
+  const Vec3 v = points[3] - points[2];
+  const double uu = dot(u, u);
+  const double vv = dot(v, v);
+  if (uu * vv < 1e-60) return {};
+  const Vec3 normal = cross(u, v);
+  const double sine = length(normal);
+  const Vec3 axis = sine * sine > 1e-20 * uu * vv ? normal / sine : any_normal_to(u);
+  const Vec3 at_u = cross(u, axis) / uu;
+  const Vec3 at_v = cross(axis, v) / vv;
+  return {.value = std::atan2(sine, dot(u, v)), .gradient = {-at_u, at_u, -at_v, at_v}};
+}
+
+// The particle's foot on the plane is a blend of the other three, and they share the reaction by
+// its weights.
+Measure height_over_plane(const Four& points) {
+  const Vec3 p = points[0] - points[1];
+  const Vec3 u = points[2] - points[1];
+  const Vec3 v = points[3] - points[1];
+  const Vec3 normal = cross(u, v);
+  const double squared = dot(normal, normal);
+  if (squared <= 1e-12 * dot(u, u) * dot(v, v)) return {};  // three in a line make no plane
+  const double along_u = dot(cross(p, v), normal) / squared;
+  const double along_v = dot(cross(u, p), normal) / squared;
+  const Vec3 n = normal / std::sqrt(squared);
+  return {.value = dot(p, n),
+          .gradient = {n, (along_u + along_v - 1) * n, -along_u * n, -along_v * n}};
+}
+
+Measure measure(Limit::Kind kind, const Four& points) {
+  return kind == Limit::Kind::angle ? angle_between(points) : height_over_plane(points);
+}
+
+// Where the particles will be `ahead` seconds into the substep, seen from the first.
+Four points_of(const Substep& substep, const Limit& limit, double ahead) {
+  const Vec3& origin = substep.position[limit.particles[0]];
+  Four points;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const Index particle = limit.particles[i];
+    points[i] = substep.position[particle] - origin + ahead * substep.velocity[particle];
+  }
+  return points;
+}
+
+double excess(const Limit& limit, double value) {
+  return value - std::clamp(value, limit.low, limit.high);
+}
+
+// How fast C changes under pushes along `direction`. Two sticks often share a particle, and then
+// a push on the one moves the other too.
+double response(const Substep& substep, const Limit& limit, const Four& gradient,
+                const Four& direction) {
+  double sum = 0;
+  for (std::size_t i = 0; i < 4; ++i) {
+    for (std::size_t j = 0; j < 4; ++j) {
+      if (limit.particles[i] != limit.particles[j]) continue;
+      sum += substep.inverse_mass[limit.particles[i]] * dot(gradient[i], direction[j]);
+    }
+  }
+  return sum;
+}
+
+// Pushes along the gradient at the start of the substep keep angular momentum and energy, as in
+// the SHAKE method, so that a frame held square keeps spinning. It takes a short
+// substep, in which the gradient hardly turns. A stop, which should not bounce, does without.
+bool can_spare_energy(const Substep& substep, const Limit& limit, const Four& start,
+                      const Four& end) {
+  if (limit.low != limit.high || substep.settings.solver != Solver::xpbd) return false;
+  double turn = 0;
+  double size = 0;
+  for (std::size_t i = 0; i < 4; ++i) {
+    turn += length_squared(end[i] - start[i]);
+    size += length_squared(end[i]);
+  }
+  return turn < 0.05 * 0.05 * size;
+}
+
+bool keep(const Substep& substep, const Limit& limit) {
+  const Measure end = measure(limit.kind, points_of(substep, limit, substep.h));
+  double error = excess(limit, end.value);
+  if (error == 0) return false;
+
+  // Mending an old error all at once would turn it into a launch, so most of it is let be.
+  const Measure start = measure(limit.kind, points_of(substep, limit, 0));
+  const double old = excess(limit, start.value);
+  const double steepest = std::max(length(end.gradient[0]), length(end.gradient[3]));
+  const double spared = std::max(std::abs(old) - mending_speed * substep.h * steepest, 0.0);
+  if (old * error > 0) error -= std::copysign(std::min(spared, std::abs(error)), error);
+  if (limit.kind == Limit::Kind::angle) error = std::clamp(error, -largest_turn, largest_turn);
+
+  const Four& direction = can_spare_energy(substep, limit, start.gradient, end.gradient)
+                              ? start.gradient
+                              : end.gradient;
+  const double yield = response(substep, limit, end.gradient, direction);
+  if (yield <= 0) return false;
+  for (std::size_t i = 0; i < 4; ++i) {
+    substep.push(limit.particles[i], direction[i] * (-error / yield));
+  }
+  return true;
+}
+
+}  // namespace
+
+double measure_limit(Limit::Kind kind, const std::array<Vec3, 4>& points) {
+  return measure(kind, points).value;
+}
+
+bool keep_limits(const Substep& substep) {
+  bool pushed = false;
+  for (const Limit& limit : substep.topology.limits) pushed |= keep(substep, limit);
+  return pushed;
+}
+
+bool limits_within(const Substep& substep, double tolerance) {
+  return std::ranges::all_of(substep.topology.limits, [&](const Limit& limit) {
+    const Four points = points_of(substep, limit, substep.h);
+    const double unit = limit.kind == Limit::Kind::angle ? 1 : distance(points[1], points[2]);
+    return std::abs(excess(limit, measure(limit.kind, points).value)) <= tolerance * unit;
+  });
+}
+
+}  // namespace taut

@@ -1,0 +1,63 @@
+#include "physics/sticks/rehearsal.hpp"
+
+#include <algorithm>
+
+#include "physics/sticks/limits.hpp"
+
+namespace taut {
+namespace {
+
+constexpr int passes = 10;
+
+}  // namespace
+
+std::vector<bool> framed_particles(const Topology& topology) {
+  if (topology.limits.empty() && topology.carried.empty()) return {};
+  std::vector<bool> framed(topology.particles.size());
+  for (const Limit& limit : topology.limits) {
+    for (const Index particle : limit.particles) framed[particle] = true;
+  }
+  for (const Carried& carried : topology.carried) {
+    for (const Index particle : carried.carriers) framed[particle] = true;
+  }
+  return framed;
+}
+
+Rehearsal::Rehearsal(const Topology& topology, std::span<const Index> relaxed) {
+  const std::vector<bool> framed = framed_particles(topology);
+  for (Index i = 0; !framed.empty() && i < topology.links.size(); ++i) {
+    const Link& link = topology.links[i];
+    if ((framed[link.a] || framed[link.b]) &&
+        topology.materials[link.material].stiffness == rigid &&
+        !std::ranges::binary_search(relaxed, i)) {
+      sticks_.push_back({.link = i});
+    }
+  }
+}
+
+void Rehearsal::run(const Substep& substep, CarriedContacts& contacts) {
+  if (sticks_.empty()) return;
+  for (int pass = 0; pass < passes; ++pass) {
+    for (Stick& stick : sticks_) {
+      const Link& link = substep.topology.links[stick.link];
+      const Vec3 d = substep.predicted_between(link.a, link.b);
+      const double next = length(d);
+      const double yield = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
+      if (next * yield == 0) continue;
+      const Vec3 pull = d * (link.extension(next) / (next * yield));
+      substep.push(link.a, pull);
+      substep.push(link.b, -pull);
+      stick.pull += pull;
+    }
+    const bool limited = keep_limits(substep);
+    if (!contacts.solve(substep) && !limited) break;
+  }
+  for (Stick& stick : sticks_) {
+    const Link& link = substep.topology.links[stick.link];
+    substep.push(link.a, -stick.pull);
+    substep.push(link.b, stick.pull);
+    stick.pull = Vec3(0);
+  }
+}
+
+}  // namespace taut

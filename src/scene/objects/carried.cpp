@@ -1,0 +1,158 @@
+#include "scene/objects/carried.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+#include <optional>
+#include <utility>
+
+#include "physics/sticks/limits.hpp"
+#include "scene/checks.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+using Four = std::array<Index, 4>;
+
+Value checked_group(const Value& item) {
+  Value group = checked_map(item, {"particles", "by"});
+  const auto check = [&](std::string_view key, Range count, std::string_view wanted) {
+    read_member(group, key, [&](const Value& list) {
+      const double size = list.is_list() ? static_cast<double>(list.list().size()) : 0;
+      if (size < count.low || size > count.high) refuse(list, wanted);
+      for (const Value& index : list.list()) checked_integer(index);
+    });
+  };
+  check("particles", {.low = 1}, "a list of particles");
+  check("by", {.low = 2, .high = 4}, "a list of two, three or four particles");
+  return group;
+}
+
+// The edges from the first carrier to the others, and the least-squares fit of a point to them.
+class Axes {
+ public:
+  Axes(const Value& by, const ObjectBuilder& builder) {
+    const std::size_t count = by.list().size();
+    for (std::size_t i = 0; i < 4; ++i) {
+      carriers[i] = particle_index(by.list()[i < count ? i : 0], builder, "by");
+    }
+    origin_ = builder.position(carriers[0]);
+    for (int i = 0; i < 3; ++i) edges_[i] = builder.position(carriers[i + 1]) - origin_;
+    glm::dmat3 gram = transpose(edges_) * edges_;
+    for (int i = static_cast<int>(count) - 1; i < 3; ++i) gram[i][i] = 1;  // there is no such edge
+    if (determinant(gram) <= 1e-8 * gram[0][0] * gram[1][1] * gram[2][2]) {
+      constexpr std::array where = {"at one point", "in a line", "in one plane"};
+      throw Fault("by", by, fmt::format("the carriers start {}", where.at(count - 2)));
+    }
+    fit_ = inverse(gram) * transpose(edges_);
+  }
+
+  [[nodiscard]] std::array<double, 4> weights(const Vec3& point, const Value& culprit) const {
+    const Vec3 along = fit_ * (point - origin_);
+    const double miss = distance(edges_ * along, point - origin_);
+    if (miss > 1e-3 * length(edges_[0])) {
+      throw Fault("particles", culprit,
+                  fmt::format("particle {} starts {:.3g} m off its carriers' line or plane; give "
+                              "it four carriers",
+                              culprit.number(), miss));
+    }
+    return {1 - along.x - along.y - along.z, along.x, along.y, along.z};
+  }
+
+  Four carriers{};
+
+ private:
+  Vec3 origin_{0};
+  glm::dmat3 edges_{0};
+  glm::dmat3 fit_{0};
+};
+
+// Sticks cannot tell a tetrahedron from its mirror image, which would carry its load inside out.
+void keep_right_way_out(const Four& corners, ObjectBuilder& builder) {
+  std::array<Vec3, 4> points{};
+  std::ranges::transform(corners, points.begin(), [&](Index i) { return builder.position(i); });
+  const double least = 0.2 * measure_limit(Limit::Kind::plane, points);
+  Limit limit{.kind = Limit::Kind::plane, .particles = corners};
+  (least > 0 ? limit.low : limit.high) = least;
+  builder.add_limit(limit);
+}
+
+// For each particle, its carriers.
+using Carriers = std::vector<std::optional<Four>>;
+
+void add_group(const Value& group, ObjectBuilder& builder, Carriers& carriers) {
+  const Axes axes(group.member("by"), builder);
+  for (const Value& index : group.member("particles").list()) {
+    const Index particle = particle_index(index, builder, "particles");
+    if (carriers[particle]) {
+      throw Fault("particles", index, fmt::format("particle {} is carried twice", particle));
+    }
+    carriers[particle] = axes.carriers;
+    builder.add_carried({.particle = particle,
+                         .carriers = axes.carriers,
+                         .weights = axes.weights(builder.position(particle), index)});
+  }
+  if (group.member("by").list().size() == 4) keep_right_way_out(axes.carriers, builder);
+}
+
+// A carried particle has no motion of its own for a link, a load or another particle to act on.
+void check_uses(const Settings& settings, ObjectBuilder& builder, const Carriers& carriers) {
+  const auto refusal = [&](Index particle, std::string_view cause) {
+    return Fault("carried", settings.value("carried"),
+                 fmt::format("particle {} is carried, so {}", particle, cause));
+  };
+  for (const std::optional<Four>& four : carriers) {
+    if (!four) continue;
+    for (const Index carrier : *four) {
+      if (carriers[carrier]) throw refusal(carrier, "it cannot carry");
+    }
+  }
+  const Index first = builder.object().particles.front();
+  for (const Index id : builder.object().links) {
+    const Index a = builder.topology().links[id].a - first;
+    const Index b = builder.topology().links[id].b - first;
+    if (carriers[a] == carriers[b]) continue;
+    throw refusal(
+        carriers[a] ? a : b,
+        fmt::format("it cannot be linked to {}; link its carriers instead", carriers[a] ? b : a));
+  }
+  for (const Value& load : settings.value("loads").list()) {
+    const Index particle = particle_index(load.member("particle"), builder, "loads");
+    if (carriers[particle]) throw refusal(particle, "it cannot take a load");
+  }
+}
+
+}  // namespace
+
+Setting carried_setting() {
+  return {.key = "carried",
+          .kind = Kind::items,
+          .checked_item = checked_group,
+          .item_form = R"(`{"particles": […], "by": [a, b, c, d]}`)",
+          .help =
+              "Particles with no mass, which stay the blend of their two to four carriers that "
+              "they start as. A push on one goes to its carriers."};
+}
+
+void add_carried_particles(const Settings& settings, ObjectBuilder& builder) {
+  if (settings.value("carried").list().empty()) return;
+  Carriers carriers(builder.particle_count());
+  read_member(settings.given(), "carried", [&](const Value& groups) {
+    for_each_item(groups, [&](const Value& group) { add_group(group, builder, carriers); });
+  });
+  check_uses(settings, builder, carriers);
+
+  const auto free = static_cast<double>(std::ranges::count(carriers, std::optional<Four>()));
+  double freed = 0;
+  for (Index i = 0; i < carriers.size(); ++i) {
+    if (carriers[i]) freed += std::exchange(builder.particle(i).mass, 0);
+  }
+  for (Index i = 0; i < carriers.size(); ++i) {
+    if (!carriers[i]) builder.particle(i).mass += freed / free;
+  }
+}
+
+}  // namespace taut

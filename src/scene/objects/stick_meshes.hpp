@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scene/object_builder.hpp"
+
+namespace taut {
+
+// Each uses the builder's present material, and skips pairs that a link joins already.
+
+// Makes cloth of the object's triangles: a stick on each edge.
+void add_edge_sticks(ObjectBuilder& builder);
+
+// Makes it stand up: a stick between every two particles that share a neighbour. Throws Fault.
+void add_support_sticks(ObjectBuilder& builder);
+
+}  // namespace taut
