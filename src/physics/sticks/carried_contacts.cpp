@@ -37,6 +37,9 @@ void CarriedContacts::meet_wall(const Substep& substep, std::span<const Carried>
     top_speed = std::max(top_speed, length(substep.velocity[corner.particle]));
   }
 
+  // An overlap no deeper than the weight could make is mended by velocity, so that rest is steady.
+  const double slack = 2 * h * falling;
+  const std::size_t earlier = contacts_.size();
   Vec3 way_out(0);
   for (const Carried& corner : body) {
     const Vec3& position = substep.position[corner.particle];
@@ -45,7 +48,7 @@ void CarriedContacts::meet_wall(const Substep& substep, std::span<const Carried>
     // A blow on one corner can hand another a few times the body's speed.
     if (gap > 0.01 + 4 * h * (top_speed + falling)) continue;
     if (topology.particles[corner.particle].pinned) continue;
-    if (-gap > length(way_out)) way_out = -gap * wall.normal;
+    if (-gap - slack > length(way_out)) way_out = (-gap - slack) * wall.normal;
 
     const Blend point(corner);
     const Surface surface = combine(wall.surface, object.surface);
@@ -56,17 +59,23 @@ void CarriedContacts::meet_wall(const Substep& substep, std::span<const Carried>
         .point = point,
         .yield = point.yield(substep.inverse_mass),
         .normal = wall.normal,
-        .leaving = bounces ? surface.restitution * speed : -std::max(gap, 0.0) / h,
+        .goal = position +
+                wall.normal * (bounces ? h * surface.restitution * speed : -std::max(gap, -slack)),
         .coefficient = has_classic_friction(substep.settings) ? 0 : surface.friction};
     if (contact.yield > 0) contacts_.push_back(contact);
   }
 
   // Moving the whole body, rather than giving it a velocity, keeps an overlap from being a launch.
   const std::array<Index, 4>& carriers = body.front().carriers;
+  if (way_out == Vec3(0)) return;
   if (length(way_out) > push_out_speed * h) way_out *= push_out_speed * h / length(way_out);
+  for (Contact& contact : std::span(contacts_).subspan(earlier)) contact.goal += way_out;
   for (auto carrier = carriers.begin(); carrier != carriers.end(); ++carrier) {
     const bool again = std::find(carriers.begin(), carrier, *carrier) != carrier;
-    if (!again && substep.inverse_mass[*carrier] > 0) substep.position[*carrier] += way_out;
+    if (again || substep.inverse_mass[*carrier] == 0) continue;
+    // One that is itself deep in the wall is about to be moved as far by its own contact.
+    Vec3& position = substep.position[*carrier];
+    if (gap_to(wall_at(position), position, object) > -push_out_speed * h) position += way_out;
   }
 }
 
@@ -103,19 +112,32 @@ void CarriedContacts::begin_substep(const Substep& substep, const WallContacts& 
   find_holds(substep);
 }
 
-bool CarriedContacts::solve(const Substep& substep) {
+// Corners share their carriers, so stopping one moves the others. After a single sweep a resting
+// cube would creep.
+void CarriedContacts::solve(const Substep& substep) {
+  constexpr int most_sweeps = 16;
+  constexpr double settled = 1e-7;  // m/s
+  for (int i = 0; i < most_sweeps; ++i) {
+    if (sweep(substep) < settled) break;
+  }
+}
+
+double CarriedContacts::sweep(const Substep& substep) {
+  double largest = 0;
   for (Hold& hold : holds_) {
     const Vec3 lacking =
         hold.wanted - hold.point.of(substep.velocity) - hold.softness * hold.impulse;
     const Vec3 more = lacking / (hold.point.yield(substep.inverse_mass) + hold.softness);
     hold.impulse += more;
+    largest = std::max(largest, length(lacking));
     hold.point.strike(more, substep.inverse_mass, substep.velocity);
   }
-  bool pushing = !holds_.empty();
   for (Contact& contact : contacts_) {
     const Vec3 velocity = contact.point.of(substep.velocity);
     const double leaving = dot(velocity, contact.normal);
-    const double more = std::max(contact.leaving - leaving, -contact.push);  // a wall never pulls
+    const double wanted =
+        dot(contact.goal - contact.point.of(substep.position), contact.normal) / substep.h;
+    const double more = std::max(wanted - leaving, -contact.push);  // a wall never pulls
     contact.push += more;
 
     // h·push is how deep the point would have sunk. Friction grows with that depth, and at most
@@ -126,9 +148,9 @@ bool CarriedContacts::solve(const Substep& substep) {
     const Vec3 change = more * contact.normal + friction - contact.friction;
     contact.friction = friction;
     contact.point.strike(change / contact.yield, substep.inverse_mass, substep.velocity);
-    pushing |= contact.push > 0;
+    largest = std::max(largest, length(change));
   }
-  return pushing;
+  return largest;
 }
 
 void CarriedContacts::rub(const Substep& substep) const {

@@ -18,8 +18,10 @@ class CarriedContacts {
   // Eases out a body that starts inside a wall, and finds the corners that are near one.
   void begin_substep(const Substep& substep, const WallContacts& walls);
 
-  // One pass. Returns whether anything is pushing.
-  bool solve(const Substep& substep);
+  void solve(const Substep& substep);
+
+  // Takes each contact once. Returns the largest change of speed that one needed.
+  double sweep(const Substep& substep);
 
   // The classic floor friction, for the corners that touch.
   void rub(const Substep& substep) const;
@@ -30,7 +32,7 @@ class CarriedContacts {
     Blend point;
     double yield = 0;
     Vec3 normal{0};
-    double leaving = 0;  // m/s that it must at least leave the wall with; negative across a gap
+    Vec3 goal{0};  // the point may not end the substep behind this
     double coefficient = 0;
     double push = 0;
     Vec3 friction{0};

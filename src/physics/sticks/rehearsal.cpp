@@ -7,7 +7,10 @@
 namespace taut {
 namespace {
 
-constexpr int passes = 10;
+// A steady load is mended over the next substeps, but a blow has only this one.
+constexpr int usual_passes = 8;
+constexpr int most_passes = 60;
+constexpr double blow = 0.005;  // m/s at which a stick is still changing its length
 
 }  // namespace
 
@@ -37,7 +40,8 @@ Rehearsal::Rehearsal(const Topology& topology, std::span<const Index> relaxed) {
 
 void Rehearsal::run(const Substep& substep, CarriedContacts& contacts) {
   if (sticks_.empty()) return;
-  for (int pass = 0; pass < passes; ++pass) {
+  for (int pass = 1; pass <= most_passes; ++pass) {
+    double worst = 0;
     for (Stick& stick : sticks_) {
       const Link& link = substep.topology.links[stick.link];
       const Vec3 d = substep.predicted_between(link.a, link.b);
@@ -48,9 +52,11 @@ void Rehearsal::run(const Substep& substep, CarriedContacts& contacts) {
       substep.push(link.a, pull);
       substep.push(link.b, -pull);
       stick.pull += pull;
+      worst = std::max(worst, std::abs(link.extension(next)));
     }
     const bool limited = keep_limits(substep);
-    if (!contacts.solve(substep) && !limited) break;
+    if (contacts.sweep(substep) == 0 && !limited) break;
+    if (pass >= usual_passes && worst < blow * substep.h) break;
   }
   for (Stick& stick : sticks_) {
     const Link& link = substep.topology.links[stick.link];
