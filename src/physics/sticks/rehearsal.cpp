@@ -10,7 +10,8 @@ namespace {
 // A steady load is mended over the next substeps, but a blow has only this one.
 constexpr int usual_passes = 8;
 constexpr int most_passes = 60;
-constexpr double blow = 0.005;  // m/s at which a stick is still changing its length
+constexpr double blow = 0.005;    // m/s at which a stick is still changing its length
+constexpr double rocking = 1e-4;  // m/s by which a contact is still changing its point's speed
 
 }  // namespace
 
@@ -55,8 +56,9 @@ void Rehearsal::run(const Substep& substep, CarriedContacts& contacts) {
       worst = std::max(worst, std::abs(link.extension(next)));
     }
     const bool limited = keep_limits(substep);
-    if (contacts.sweep(substep) == 0 && !limited) break;
-    if (pass >= usual_passes && worst < blow * substep.h) break;
+    const double change = contacts.sweep(substep);
+    if (change == 0 && !limited) break;
+    if (pass >= usual_passes && worst < blow * substep.h && change < rocking) break;
   }
   for (Stick& stick : sticks_) {
     const Link& link = substep.topology.links[stick.link];
