@@ -55,6 +55,16 @@ TEST(Drag, SolidsHaveTheDragOfTheirOutline) {
       q * disc * 25, 1e-3);
 }
 
+TEST(Drag, CarriedSurfacePassesItsPushToItsCarriers) {
+  const Vec3 force = force_on(
+      R"("type": "particles", "triangles": [[4, 5, 6]],
+         "positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 2, 0], [2, 2, 0], [0, 2, 1]],
+         "links": [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]],
+         "carried": [{"particles": [4, 5, 6], "by": [0, 1, 2, 3]}])",
+      "[4, 3, 0]");
+  EXPECT_LT(distance(force, Vec3(0, q * 5 * 3, 0)), 2e-3);
+}
+
 TEST(Drag, FlatSheetFallsAtItsTerminalSpeed) {
   const World world = world_after(
       scene_of(

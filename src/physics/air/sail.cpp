@@ -82,6 +82,10 @@ Sail::Sail(const Topology& topology, const Object& object, std::span<Index> plac
     Triangle& corners = triangles_.emplace_back(topology.triangles[id]);
     for (Index& corner : corners) covered[corner = place_of[corner]] = true;
   }
+  for (std::size_t k = 0; k < passengers_.size(); ++k) {
+    if (!covered[own_count_ + k]) continue;
+    for (const Index carrier : passengers_[k].carriers) covered[place_of[carrier]] = true;
+  }
   // A link on a surface, or behind one, adds nothing to it.
   std::vector<bool> linked(size());
   for (const Index id : object.links) {
