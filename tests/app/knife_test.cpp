@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "app/model/tuning.hpp"
 #include "gestures.hpp"
 #include "lab/measures.hpp"
 #include "lab/trace.hpp"
@@ -61,6 +62,13 @@ TEST(KnifeTool, ARopeWithNoLinkLeftCanStillBeMeasured) {
   const Topology& topology = *desk.session.shown().world().topology;
   EXPECT_TRUE(topology.links.empty());
   EXPECT_NO_THROW(find_measure(topology, "rope.length"));
+}
+
+TEST(BreakForce, HasASliderOfItsOwnOnlyWhereSomethingCanTear) {
+  Desk whole(scene_of(curtain));
+  EXPECT_EQ(Tuner(whole.session).strength_path(), "");
+  whole.session.comparison.apply(Change{"cloth.break_force", 5});
+  EXPECT_EQ(Tuner(whole.session).strength_path(), "cloth.break_force");
 }
 
 }  // namespace

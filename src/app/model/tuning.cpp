@@ -158,6 +158,18 @@ std::string Tuner::stiffness_path() const {
   return std::ranges::any_of(session_.comparison.scene().objects, stiff) ? "*.stiffness" : "";
 }
 
+std::string Tuner::strength_path() const {
+  const auto breaks = [](const SceneObject& object) {
+    return object.type->count_particles != nullptr &&
+           object.settings.find("break_force") != nullptr && object.settings.has("break_force");
+  };
+  const SceneObject* selected = session_.selected_object();
+  if (selected != nullptr && breaks(*selected)) return selected->name + ".break_force";
+  const std::vector<SceneObject>& objects = session_.comparison.scene().objects;
+  const auto first = std::ranges::find_if(objects, breaks);
+  return first != objects.end() ? first->name + ".break_force" : "";
+}
+
 Dial Tuner::read_size(const std::string& path) const {
   const double size = length(to_vector(value(path)));
   const double at_first = length(to_vector(opening_value(path)));

@@ -27,6 +27,8 @@ class Tuner {
 
   // That of the selection if it has links, or else `*.stiffness`; empty if nothing has links.
   [[nodiscard]] std::string stiffness_path() const;
+  // The break force of the selection, or else of the first object of particles that has one.
+  [[nodiscard]] std::string strength_path() const;
 
   // The size of gravity, which leaves its direction alone.
   [[nodiscard]] Dial read_gravity() const;

@@ -66,6 +66,10 @@ void ControlsPanel::draw_main_sliders(Session& session) {
     ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
     footnote("No effect: bodies are rigid.");
   }
+  if (const std::string path = tuner.strength_path(); !path.empty()) {
+    draw_setting(session, setting_at(session.comparison.scene(), path), path,
+                 "Break force of " + path.substr(0, path.rfind('.')));
+  }
   const auto draw_world_setting = [&](const std::string& key) {
     draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
   };

@@ -26,7 +26,7 @@ class Blade {
   // Of the blade's whole plane.
   [[nodiscard]] std::optional<Crossing> crossing(Index a, Index b) const {
     if (height(a) < height(b)) std::swap(a, b);
-    if (!(height(a) > 0 && height(b) <= 0)) return std::nullopt;
+    if (height(a) <= 0 || height(b) > 0) return std::nullopt;
     const double share = height(a) / (height(a) - height(b));
     // Rounding must not send a stroke that runs midway between two rows from one to the other.
     return Crossing{a, b, share < 0.5 + 1e-6 ? a : b,
