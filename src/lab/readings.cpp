@@ -6,7 +6,7 @@
 
 #include "lab/joint_energy.hpp"
 #include "physics/parallel.hpp"
-#include "physics/particles/bends.hpp"
+#include "physics/particles/bend_readings.hpp"
 #include "physics/queries.hpp"
 #include "physics/sticks/early_exit.hpp"
 
@@ -217,7 +217,7 @@ Readings take_readings(const World& world, double step_seconds) {
   const Vec3& gravity = world.settings.gravity;
   Readings readings;
   readings.objects.resize(objects.size());
-  const std::vector<double> bending = bending_energies(*world.topology, world.state.position);
+  const std::vector<double> bending = bending_energies(world);
   std::vector<Sums> blocks((objects.size() + block_size - 1) / block_size);
   parallel_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin * block_size; i < std::min(end * block_size, objects.size()); ++i) {

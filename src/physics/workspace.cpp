@@ -76,6 +76,7 @@ Workspace& Workspace::of(World& world) {
   if (work->h != h || work->grip != grip) {
     work->h = h;
     work->grip = grip;
+    work->facets.reset();
     work->inverse_mass = inverse_masses(*world.topology, lifted);
     if (grip) weigh_down_grip(*world.topology, *grip, h, work->inverse_mass);
     work->solver->tune(work->substep_of(world));

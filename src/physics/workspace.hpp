@@ -10,6 +10,8 @@
 
 namespace taut {
 
+struct Facet;
+
 // What a step needs that follows from a world's topology and settings. Nothing in it carries over
 // from one step to the next, so throwing it away changes no result.
 struct Workspace {
@@ -34,6 +36,9 @@ struct Workspace {
   // What it was last tuned for.
   double h = 0;
   std::optional<Grip> grip;
+
+  // For readings, which fill it in when they first need it at this h.
+  std::shared_ptr<const std::vector<Facet>> facets;
 };
 
 // Zero for each carried particle, and for each pinned one but `lifted_pin`.

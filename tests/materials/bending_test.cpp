@@ -5,7 +5,7 @@
 #include "lab/readings.hpp"
 #include "materials/beams.hpp"
 #include "physics/execution.hpp"
-#include "physics/particles/bends.hpp"
+#include "physics/particles/bend_readings.hpp"
 #include "scene/build.hpp"
 #include "scene/paths.hpp"
 #include "scene/scene_file.hpp"
@@ -86,7 +86,7 @@ TEST(Plate, DroopsAsBeamTheorySaysWithoutTwistingUnderEverySolver) {
 
 TEST(Plate, StoresTheSameEnergyWhicheverWayItIsRolled) {
   World world = build_world(scene_of(R"({"type": "cloth", "columns": 41, "rows": 31,
-                                         "bending": 2})"));
+                                         "bending": 2})", R"("substeps": 1000)"));
   constexpr double radius = 0.5;
   for (const double angle : {0.0, 0.4, 0.785, 1.571, 2.356}) {
     const Vec3 along(std::cos(angle), 0, std::sin(angle));
@@ -109,7 +109,7 @@ TEST(Plate, IsTheSameHoweverItsTrianglesAreWound) {
                                                    triangles)));
     world.state.position[3].y = 0.1;
     world.state.position[4].y = 0.2;
-    return bending_energies(*world.topology, world.state.position).front();
+    return bending_energies(world).front();
   };
   const double wound = fold("[0, 2, 1], [1, 2, 3], [0, 4, 2]");
   EXPECT_GT(wound, 0);

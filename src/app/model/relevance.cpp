@@ -8,6 +8,7 @@
 
 #include "lab/variants.hpp"
 #include "physics/air/wind.hpp"
+#include "physics/particles/bend_readings.hpp"
 #include "physics/queries.hpp"
 
 namespace taut::app {
@@ -104,6 +105,10 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
       topology.terrains.empty() && topology.bodies.empty() && !world.settings.bounds) {
     return "there is no plane or wall to touch";
   }
+  if (key == "bending" && object != nullptr && object->triangles.size() < 2 &&
+      pane.scene().objects[*index].type->name != "rope") {
+    return "no two triangles meet";
+  }
   if (key == "link_damping" && index && !uses_forces(world.settings.solver)) {
     const auto is_rigid = [&](Index link) {
       return std::isinf(topology.materials[topology.links[link].material].stiffness);
@@ -111,6 +116,17 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
     if (std::ranges::all_of(topology.objects[*index].links, is_rigid)) return "the links are rigid";
   }
   return {};
+}
+
+// Says so if a sheet is too stiff for the substeps to follow.
+std::string bending_note(const World& world, std::string_view path) {
+  const std::size_t dot = path.rfind('.');
+  if (path.substr(dot + 1) != "bending") return {};
+  const std::optional<Index> object = find_object(*world.topology, path.substr(0, dot));
+  const double load = object ? bending_load(world, *object) : 0;
+  if (load <= 1) return {};
+  return fmt::format("Acts softer: this needs {:.0f} substeps.",
+                     std::ceil(world.settings.substeps * std::sqrt(load)));
 }
 
 }  // namespace
@@ -160,7 +176,9 @@ std::string Relevance::note(const Session& session, std::string_view path) {
   }
   if (deaf.size() == comparison.size()) return "No effect: each pane has its own.";
   if (!matters) return fmt::format("No effect: {}.", reason);
-  if (deaf.empty()) return {};
+  if (deaf.empty()) {
+    return bending_note(comparison.pane(session.tuned_pane.value_or(0)).world(), path);
+  }
   return deaf.size() == 1 ? fmt::format("Pane {} has its own.", deaf.front())
                           : fmt::format("Panes {} have their own.", fmt::join(deaf, ", "));
 }

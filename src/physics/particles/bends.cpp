@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/matrix.hpp>
-#include <numbers>
 
 namespace taut {
 namespace {
+
+constexpr double stable_load = 1.2;      // ω²·h², a little under 4/3
 
 // Gathers the bends that lie on the edges of each triangle.
 class FacetFinder {
@@ -71,6 +72,22 @@ class FacetFinder {
   std::vector<Draft> drafts_;
 };
 
+// How many facets move each particle.
+std::vector<double> count_facets(const Topology& topology, std::span<const Facet> facets) {
+  std::vector<double> counts(topology.particles.size());
+  std::vector<const Facet*> counted(counts.size());
+  for (const Facet& facet : facets) {
+    for (const Index bend : facet.bends) {
+      if (bend == no_index) continue;
+      for (const Index particle : topology.bends[bend].particles) {
+        if (counted[particle] != &facet) ++counts[particle];
+        counted[particle] = &facet;
+      }
+    }
+  }
+  return counts;
+}
+
 }  // namespace
 
 double turn_angle(const Vec3& before, const Vec3& after) {
@@ -127,30 +144,39 @@ std::vector<Facet> facets_of(const Topology& topology) {
   return finder.facets();
 }
 
-std::vector<double> bending_energies(const Topology& topology, std::span<const Vec3> position) {
-  if (topology.bends.empty()) return {};
-  std::vector<double> energies(topology.objects.size());
-  const auto energy_of = [&](Index bend) -> double& {
-    return energies[topology.particles[topology.bends[bend].particles[0]].object];
+// With each particle's mass shared out among its facets, the sheet vibrates no faster than its
+// fastest facet would alone. A facet's ω² are the eigenvalues of A = K·J·W·Jᵀ, none above √tr(A²).
+void weigh_facets(const Topology& topology, std::span<Facet> facets,
+                                std::span<const double> inverse_mass, double h) {
+  if (facets.empty()) return;
+  const std::vector<double> counts = count_facets(topology, facets);
+  struct Lever {
+    int edge;
+    Index particle;
+    Vec3 gradient;
   };
-  std::vector<double> angles(topology.bends.size());
-  for (Index i = 0; i < angles.size(); ++i) {
-    const Bend& bend = topology.bends[i];
-    const auto [a, b, c, d] = bend.particles;
-    if (is_hinge(bend)) {
-      const double angle = Hinge{{position[a], position[b], position[c], position[d]}}.angle();
-      angles[i] = std::remainder(angle - bend.rest_angle, 2 * std::numbers::pi);
-    } else {
-      const double angle = turn_angle(position[b] - position[a], position[c] - position[b]);
-      energy_of(i) += bend.stiffness * angle * angle / 2;
+  std::vector<Lever> levers;
+  for (Facet& facet : facets) {
+    levers.clear();
+    for (int edge = 0; edge < 3; ++edge) {
+      if (facet.bends[edge] == no_index) continue;
+      const Bend& bend = topology.bends[facet.bends[edge]];
+      const std::array<Vec3, 4> gradient = Hinge::as_built(topology, bend).angle_gradient();
+      for (std::size_t i = 0; i < 4; ++i) levers.emplace_back(edge, bend.particles[i], gradient[i]);
     }
+    glm::dmat3 yield(0);
+    for (const Lever& one : levers) {
+      for (const Lever& other : levers) {
+        if (one.particle != other.particle) continue;
+        yield[one.edge][other.edge] +=
+            counts[one.particle] * inverse_mass[one.particle] * dot(one.gradient, other.gradient);
+      }
+    }
+    const glm::dmat3 a = facet.stiffness * yield;
+    const glm::dmat3 squared = a * a;
+    const double trace = std::max(squared[0][0] + squared[1][1] + squared[2][2], 0.0);
+    facet.load = std::sqrt(trace) * h * h / stable_load;
   }
-  for (const Facet& facet : facets_of(topology)) {
-    Vec3 own(0);
-    for (int i = 0; i < 3; ++i) own[i] = facet.bends[i] == no_index ? 0 : angles[facet.bends[i]];
-    energy_of(std::ranges::min(facet.bends)) += dot(own, facet.stiffness * own) / 2;
-  }
-  return energies;
 }
 
 }  // namespace taut

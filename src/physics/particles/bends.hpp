@@ -9,7 +9,7 @@
 
 namespace taut {
 
-// What bends mean, whichever solver applies them: their angles and their energy.
+// What bends mean, whichever solver applies them: their angles and their stiffness.
 
 inline bool is_hinge(const Bend& bend) {
   return bend.particles[3] != no_index;
@@ -42,11 +42,16 @@ struct Hinge {
 struct Facet {
   std::array<Index, 3> bends{no_index, no_index, no_index};  // none at a free edge
   glm::dmat3 stiffness{0};  // K, in N·m/rad, for the angles as the bends measure them
+  double load = 0;  // its largest ω²·h², over the largest that is stable
+
+  // Of its stiffness, the share that a substep can follow.
+  [[nodiscard]] double share() const { return load > 1 ? 1 / load : 1; }
 };
 
 std::vector<Facet> facets_of(const Topology& topology);
 
-// J, for each object. Empty if nothing resists bending.
-std::vector<double> bending_energies(const Topology& topology, std::span<const Vec3> position);
+// Finds the load of each.
+void weigh_facets(const Topology& topology, std::span<Facet> facets,
+                  std::span<const double> inverse_mass, double h);
 
 }  // namespace taut

@@ -13,7 +13,7 @@ namespace {
 constexpr double most_thrust = 0.1;
 
 // Of h²·K against M. Beyond it the masses would be lost in rounding, and the rod is rigid already.
-constexpr double most_stiffness = 1e11;
+constexpr double most_stiffness = 1e8;
 
 }  // namespace
 
@@ -29,9 +29,11 @@ std::vector<Rod> Rod::all_in(const Topology& topology) {
     rod.nodes_.back().stiffness = bend.stiffness;
     rod.nodes_.push_back({.particle = after});
     const auto& particles = topology.particles;
-    rod.inertia_ +=
-        std::min({particles[before].mass, particles[middle].mass, particles[after].mass}) *
-        length_squared(particles[after].rest - particles[middle].rest);
+    const double mass =
+        std::min({particles[before].mass, particles[middle].mass, particles[after].mass});
+    const double inertia = mass * std::max(length_squared(particles[after].rest - particles[middle].rest), 1e-24);
+    rod.inertia_ += inertia;
+    rod.stiffest_ = std::max(rod.stiffest_, bend.stiffness / inertia);
   }
   return rods;
 }
@@ -40,10 +42,37 @@ void Rod::list_particles(std::vector<Index>& particles) const {
   for (const Node& node : nodes_) particles.push_back(node.particle);
 }
 
+// The forces of a very stiff rod are far from linear even in the slight kinks that gravity leaves
+// in a substep, and would spin it up. A second step of Newton's method takes that out again.
 void Rod::solve(const Substep& substep) {
-  assemble(substep, measure(substep));
-  eliminate();
-  for (const Node& node : nodes_) substep.velocity[node.particle] += node.move / substep.h;
+  const double h2 = substep.h * substep.h;
+  const double thrust = 2 * h2 * measure(substep) / inertia_;
+  const double share = 1 / std::max({1.0, thrust / most_thrust, h2 * stiffest_ / most_stiffness});
+  for (Node& node : nodes_) node.moved = Vec3(0);
+  const int steps = h2 * stiffest_ > 1 ? 2 : 1;
+  for (int step = 0; step < steps; ++step) {
+    if (step > 0) measure(substep);
+    assemble(substep, share);
+    eliminate();
+    for (Node& node : nodes_) {
+      node.moved += node.move;
+      substep.velocity[node.particle] += node.move / substep.h;
+    }
+  }
+}
+
+// Past the greatest thrust its stiffness falls as 1/energy, so what it stores grows as a logarithm.
+double Rod::energy(std::span<const Vec3> position, double h) const {
+  double stored = 0;
+  for (std::size_t i = 1; i + 1 < nodes_.size(); ++i) {
+    const Vec3& here = position[nodes_[i].particle];
+    const double angle = turn_angle(here - position[nodes_[i - 1].particle],
+                                    position[nodes_[i + 1].particle] - here);
+    stored += nodes_[i].stiffness * angle * angle / 2;
+  }
+  stored /= std::max(1.0, h * h * stiffest_ / most_stiffness);
+  const double limit = most_thrust * inertia_ / (2 * h * h);
+  return stored <= limit ? stored : limit * (1 + std::log(stored / limit));
 }
 
 double Rod::measure(const Substep& substep) {
@@ -54,7 +83,6 @@ double Rod::measure(const Substep& substep) {
     nodes_[i].tangent = d * nodes_[i].per_length;
   }
   double twice_energy = 0;
-  double stiffest = 0;
   for (std::size_t i = 1; i + 1 < nodes_.size(); ++i) {
     Node& node = nodes_[i];
     const Node& before = nodes_[i - 1];
@@ -63,12 +91,8 @@ double Rod::measure(const Substep& substep) {
     const double angle = turn_angle(before.tangent, node.tangent);
     node.turn = sine > 1e-12 ? axis * (angle / sine) : Vec3(0);
     twice_energy += node.stiffness * angle * angle;
-    stiffest = std::max(stiffest, node.stiffness * before.per_length * node.per_length *
-                                      substep.inverse_mass[node.particle]);
   }
-  const double h2 = substep.h * substep.h;
-  const double thrust = twice_energy > 0 ? h2 * twice_energy / inertia_ : 0;
-  return 1 / std::max({1.0, thrust / most_thrust, h2 * stiffest / most_stiffness});
+  return twice_energy / 2;
 }
 
 // A bend stores ½·k·θ². Its moment turns each of its links by a pair of forces, moment/length.
@@ -77,7 +101,7 @@ void Rod::assemble(const Substep& substep, double share) {
     const double inverse_mass = substep.inverse_mass[node.particle];
     node.own = inverse_mass > 0 ? 1 / inverse_mass : infinity;
     node.next = node.after_next = 0;
-    node.move = Vec3(0);
+    node.move = inverse_mass > 0 ? -node.own * node.moved : Vec3(0);
   }
   for (std::size_t i = 1; i + 1 < nodes_.size(); ++i) {
     Node& before = nodes_[i - 1];

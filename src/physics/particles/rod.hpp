@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "physics/substep.hpp"
@@ -23,6 +24,9 @@ class Rod {
   void list_particles(std::vector<Index>& particles) const;
   void solve(const Substep& substep);
 
+  [[nodiscard]] Index first_particle() const { return nodes_.front().particle; }
+  [[nodiscard]] double energy(std::span<const Vec3> position, double h) const;  // J
+
  private:
   struct Node {
     Index particle = 0;
@@ -34,15 +38,18 @@ class Rod {
     // Its row of the matrix, from the diagonal on, and of the right-hand side.
     double own = 0, next = 0, after_next = 0;
     Vec3 move{0};
+
+    Vec3 moved{0};  // by Newton's earlier steps
   };
 
-  // Finds the tangents and turns, and returns the share of its stiffness that the rod can use.
+  // Finds the tangents and turns, and returns the energy that they would store.
   double measure(const Substep& substep);
   void assemble(const Substep& substep, double share);
   void eliminate();
 
   std::vector<Node> nodes_;
-  double inertia_ = 0;  // Σ m·l² over the bends
+  double inertia_ = 0;   // Σ m·l² over the bends
+  double stiffest_ = 0;  // the largest k/(m·l²) among them
 };
 
 }  // namespace taut

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <glm/matrix.hpp>
 
 #include "physics/parallel.hpp"
 
@@ -11,7 +10,7 @@ namespace taut {
 namespace {
 
 constexpr std::size_t pack_grain = 256;  // less is not worth another thread's cache misses
-constexpr double stable_load = 1.2;      // ω²·h², a little under 4/3
+
 
 // Sorts hinges into colours, so that no two of a colour share a particle. Each round hands out 64
 // colours, and leaves to the next the hinges that find them all taken.
@@ -51,61 +50,7 @@ double leverage(const Hinge& hinge) {
   return length_squared(first + second) - 2 * first.z * second.z;
 }
 
-// How many facets move each particle.
-std::vector<double> count_facets(const Topology& topology, std::span<const Facet> facets) {
-  std::vector<double> counts(topology.particles.size());
-  std::vector<const Facet*> counted(counts.size());
-  for (const Facet& facet : facets) {
-    for (const Index bend : facet.bends) {
-      if (bend == no_index) continue;
-      for (const Index particle : topology.bends[bend].particles) {
-        if (counted[particle] != &facet) ++counts[particle];
-        counted[particle] = &facet;
-      }
-    }
-  }
-  return counts;
-}
-
 }  // namespace
-
-// With each particle's mass shared out among its facets, the sheet vibrates no faster than its
-// fastest facet would alone. A facet's ω² are the eigenvalues of A = K·J·W·Jᵀ, none above √tr(A²).
-std::vector<double> facet_loads(const Topology& topology, std::span<const Facet> facets,
-                                std::span<const double> inverse_mass, double h) {
-  if (facets.empty()) return {};
-  const std::vector<double> counts = count_facets(topology, facets);
-  std::vector<double> loads;
-  loads.reserve(facets.size());
-  struct Lever {
-    int edge;
-    Index particle;
-    Vec3 gradient;
-  };
-  std::vector<Lever> levers;
-  for (const Facet& facet : facets) {
-    levers.clear();
-    for (int edge = 0; edge < 3; ++edge) {
-      if (facet.bends[edge] == no_index) continue;
-      const Bend& bend = topology.bends[facet.bends[edge]];
-      const std::array<Vec3, 4> gradient = Hinge::as_built(topology, bend).angle_gradient();
-      for (std::size_t i = 0; i < 4; ++i) levers.emplace_back(edge, bend.particles[i], gradient[i]);
-    }
-    glm::dmat3 yield(0);
-    for (const Lever& one : levers) {
-      for (const Lever& other : levers) {
-        if (one.particle != other.particle) continue;
-        yield[one.edge][other.edge] +=
-            counts[one.particle] * inverse_mass[one.particle] * dot(one.gradient, other.gradient);
-      }
-    }
-    const glm::dmat3 a = facet.stiffness * yield;
-    const glm::dmat3 squared = a * a;
-    const double trace = std::max(squared[0][0] + squared[1][1] + squared[2][2], 0.0);
-    loads.push_back(std::sqrt(trace) * h * h / stable_load);
-  }
-  return loads;
-}
 
 WideHinges::WideHinges(const Topology& topology, std::span<const Index> bends,
                        std::span<const Index> slot_of, Index spare) {
@@ -137,14 +82,14 @@ WideHinges::WideHinges(const Topology& topology, std::span<const Index> bends,
 
 void WideHinges::tune(const Topology& topology, std::span<const double> inverse_mass, double h) {
   for (HingePack& pack : packs_) pack.stiffness = {};
-  const std::vector<double> loads = facet_loads(topology, facets_, inverse_mass, h);
+  weigh_facets(topology, facets_, inverse_mass, h);
   std::vector<double> worst(bend_of_.size(), 1e-6);
   std::vector<std::uint8_t> filled(bend_of_.size());
-  for (std::size_t i = 0; i < facets_.size(); ++i) {
-    add_facet(facets_[i], h * h / std::max(loads[i], 1.0), filled);
-    for (const Index bend : facets_[i].bends) {
-      if (bend != no_index)
-        worst[lane_of_[bend]] = std::clamp(loads[i], worst[lane_of_[bend]], 1.0);
+  for (const Facet& facet : facets_) {
+    add_facet(facet, h * h * facet.share(), filled);
+    for (const Index bend : facet.bends) {
+      if (bend == no_index) continue;
+      worst[lane_of_[bend]] = std::clamp(facet.load, worst[lane_of_[bend]], 1.0);
     }
   }
   for (std::size_t i = 0; i < bend_of_.size(); ++i) {

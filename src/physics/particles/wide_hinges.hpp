@@ -40,8 +40,4 @@ class WideHinges {
   std::vector<float> angles_;                  // for each lane
 };
 
-// For each facet, the largest ω²·h² that it can give a vibration, over the largest that is stable.
-std::vector<double> facet_loads(const Topology& topology, std::span<const Facet> facets,
-                                std::span<const double> inverse_mass, double h);
-
 }  // namespace taut
