@@ -25,7 +25,8 @@ constexpr std::array<Measure, quantity_count> declarations{{
     {gravitational, "gravitational", "Gravitational energy", "J", Needs::mass,
      "The sum of m·g·height, zero at the origin."},
     {elastic, "elastic", "Elastic energy", "J", Needs::springs,
-     "The sum of k·extension²/2 over links and the springs of joints. A rigid link holds none."},
+     "The sum of k·extension²/2 over links and the springs of joints, and the energy of bending. A "
+     "rigid link holds none."},
     {gas, "gas", "Gas energy", "J", Needs::gas,
      "The work done in squeezing the gas. Only its changes have a meaning."},
     {momentum, "momentum", "Momentum", "kg·m/s", Needs::mass, "The size of the sum of m·v."},

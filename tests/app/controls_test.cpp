@@ -124,6 +124,22 @@ TEST(Tuning, ResettingGivesEachObjectItsOwnStiffnessBack) {
   EXPECT_EQ(value_at(session.comparison.scene(), "hard.stiffness"), Value("rigid"));
 }
 
+TEST(Tuning, ShowsWhatAMaterialSuppliesAndResetsToIt) {
+  Session session(scene_of(R"({"type": "cloth", "material": "denim"})"));
+  const Tuner tuner(session);
+  EXPECT_EQ(tuner.read("cloth.mass").value, Value(0.45));
+  tuner.set("cloth.mass", 2);
+  EXPECT_TRUE(tuner.read("cloth.mass").changed);
+  tuner.reset("cloth.mass");
+  tuner.set("cloth.material", "silk");
+  EXPECT_EQ(tuner.read("cloth.mass").value, Value(0.05));
+  EXPECT_FALSE(tuner.read("cloth.mass").changed);
+
+  EXPECT_EQ(Relevance().note(session, "cloth.bending"), "");
+  tuner.set("cloth.bending", 1);
+  EXPECT_THAT(Relevance().note(session, "cloth.bending"), HasSubstr("substeps"));
+}
+
 TEST(Tuning, GravityKeepsItsDirectionThroughZero) {
   Session session(scene_of(two_ropes, R"("gravity": [3, -4, 0])"));
   const Tuner tuner(session);

@@ -70,6 +70,27 @@ TEST(Rod, BucklesUnderItsOwnWeightAtGreenhillsHeight) {
   EXPECT_GT(lean(0.9), 0.3);
 }
 
+TEST(Rod, SwingsAsARigidBarWhenItIsVeryStiff) {
+  for (const int particles : {10, 60}) {
+    const std::string rope = fmt::format(
+        R"({{"type": "rope", "particles": {}, "bending": 1e12, "pins": [0]}})", particles);
+    world_after(scene_of(rope), 5, [](const World& world) {
+      ASSERT_NEAR(energy(world), 2 * g, 0.03);
+      ASSERT_NEAR(distance(world.state.position.front(), world.state.position.back()), 2, 1e-6);
+    });
+  }
+}
+
+TEST(Rod, CarriesNoMomentAcrossACut) {
+  const World world =
+      world_after(scene_of(rope_beam(1, 21, R"("mass": 1.05, "bending": 30)"), R"("damping": 10)",
+                           R"("events": [{"at": 0.1, "cut": "rope", "link": 10}])"),
+                  2);
+  const double expected = droop(g, 30, 0.5, 0.475);
+  EXPECT_NEAR(-world.state.position[10].y, expected, 0.03 * expected);
+  EXPECT_LT(world.state.position[11].y, -1);
+}
+
 TEST(Plate, DroopsAsBeamTheorySaysWithoutTwistingUnderEverySolver) {
   for (const char* solver : all_solvers) {
     // 11 rows of 0.05 kg, 0.1 m apart and 0.5 m wide: 1 kg/m².
@@ -86,7 +107,8 @@ TEST(Plate, DroopsAsBeamTheorySaysWithoutTwistingUnderEverySolver) {
 
 TEST(Plate, StoresTheSameEnergyWhicheverWayItIsRolled) {
   World world = build_world(scene_of(R"({"type": "cloth", "columns": 41, "rows": 31,
-                                         "bending": 2})", R"("substeps": 1000)"));
+                                         "bending": 2})",
+                                     R"("substeps": 1000)"));
   constexpr double radius = 0.5;
   for (const double angle : {0.0, 0.4, 0.785, 1.571, 2.356}) {
     const Vec3 along(std::cos(angle), 0, std::sin(angle));
@@ -123,6 +145,24 @@ TEST(Plate, KeepsTheCurvedShapeThatItWasBuiltIn) {
       0.5);
   EXPECT_LT(top_particle_speed(world), 1e-3);
   EXPECT_LT(take_readings(world).world[Quantity::elastic], 1e-8);
+}
+
+TEST(Plate, ComesToRestAfterACrashHoweverSoftItsShear) {
+  for (const double bending : {0.01, 1e6}) {
+    const std::string objects = fmt::format(
+        R"({{"type": "plane"}}, {{"type": "cloth", "v": [0, -1, 0.3], "shear": 0, "bending": {}}})",
+        bending);
+    EXPECT_LT(top_particle_speed(world_after(scene_of(objects), 6)), 0.2) << bending;
+  }
+}
+
+TEST(Plate, SaysHowManySubstepsItsStiffnessNeeds) {
+  World world = build_world(scene_of(R"({"type": "cloth", "bending": 10})"));
+  const double load = bending_load(world, 0);
+  const double h = 1.0 / 1200;
+  EXPECT_NEAR(load / (10 * h * h * 441 / (0.05 * 0.05)), 80, 20);  // of D·h²/(m·l²)
+  world.settings.substeps = static_cast<int>(std::ceil(20 * std::sqrt(load)));
+  EXPECT_LE(bending_load(world, 0), 1);
 }
 
 TEST(Bending, TradesEnergyWithGravityAndMakesNone) {

@@ -7,7 +7,7 @@
 namespace taut {
 namespace {
 
-constexpr double stable_load = 1.2;      // ω²·h², a little under 4/3
+constexpr double stable_load = 1.2;  // ω²·h², a little under 4/3
 
 // Gathers the bends that lie on the edges of each triangle.
 class FacetFinder {
@@ -147,7 +147,7 @@ std::vector<Facet> facets_of(const Topology& topology) {
 // With each particle's mass shared out among its facets, the sheet vibrates no faster than its
 // fastest facet would alone. A facet's ω² are the eigenvalues of A = K·J·W·Jᵀ, none above √tr(A²).
 void weigh_facets(const Topology& topology, std::span<Facet> facets,
-                                std::span<const double> inverse_mass, double h) {
+                  std::span<const double> inverse_mass, double h) {
   if (facets.empty()) return;
   const std::vector<double> counts = count_facets(topology, facets);
   struct Lever {

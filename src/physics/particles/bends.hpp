@@ -42,7 +42,7 @@ struct Hinge {
 struct Facet {
   std::array<Index, 3> bends{no_index, no_index, no_index};  // none at a free edge
   glm::dmat3 stiffness{0};  // K, in N·m/rad, for the angles as the bends measure them
-  double load = 0;  // its largest ω²·h², over the largest that is stable
+  double load = 0;          // its largest ω²·h², over the largest that is stable
 
   // Of its stiffness, the share that a substep can follow.
   [[nodiscard]] double share() const { return load > 1 ? 1 / load : 1; }

@@ -49,6 +49,21 @@ HWY_INLINE void store_vectors(const Vectors& values, HingePack::Vectors& to, std
   store(values.z, to[2], lane);
 }
 
+// From point 0, which is at `origin`, to point i + 1.
+HWY_INLINE Vectors arm(const HingePack& pack, std::size_t i, std::size_t lane, const Points& origin,
+                       const float* predicted) {
+  const Points end = gather(predicted, &pack.slots[i + 1][lane]);
+  return sum(load_vectors(pack.arms[i], lane),
+             {.x = end.x - origin.x, .y = end.y - origin.y, .z = end.z - origin.z});
+}
+
+// Moves particles by `by`, in kg·m, over their masses.
+HWY_INLINE void push(float* predicted, const Index* which, const Vectors& by) {
+  const Points p = gather(predicted, which);
+  scatter({.x = p.x + p.w * by.x, .y = p.y + p.w * by.y, .z = p.z + p.w * by.z, .w = p.w},
+          predicted, which);
+}
+
 // The angle with this sine and cosine, to 0.0004 rad at worst and far better near 0. The tangent of
 // half of it, or of half its supplement, is at most 1, where the continued fraction for atan is
 // good.
@@ -65,16 +80,11 @@ HWY_INLINE Floats angle_of(Floats sine, Floats cosine) {
 // powers fit in a float at any size of mesh.
 HWY_INLINE Floats measure_hinges(HingePack& pack, std::size_t lane, const float* predicted) {
   const Points origin = gather(predicted, &pack.slots[0][lane]);
-  const auto arm = [&](std::size_t i) HWY_ATTR {
-    const Points end = gather(predicted, &pack.slots[i + 1][lane]);
-    return sum(load_vectors(pack.arms[i], lane),
-               {.x = end.x - origin.x, .y = end.y - origin.y, .z = end.z - origin.z});
-  };
-  const Vectors whole_edge = arm(0);
+  const Vectors whole_edge = arm(pack, 0, lane, origin, predicted);
   const Floats per_edge = all(1) / hn::Sqrt(dot(whole_edge, whole_edge) + all(1e-20F));
   const Vectors edge = scaled(whole_edge, per_edge);
-  const Vectors a = scaled(arm(1), per_edge);
-  const Vectors b = scaled(arm(2), per_edge);
+  const Vectors a = scaled(arm(pack, 1, lane, origin, predicted), per_edge);
+  const Vectors b = scaled(arm(pack, 2, lane, origin, predicted), per_edge);
   const Vectors normal_a = cross(edge, a);
   const Vectors normal_b = cross(b, edge);
   const Floats per_a = all(1) / (dot(normal_a, normal_a) + all(1e-12F));  // 1/height²
@@ -113,19 +123,16 @@ HWY_INLINE void push_hinges(const HingePack& pack, std::size_t lane, Floats angl
     const auto places = hn::Load(hn::RebindToSigned<Tag>(), &pack.neighbours[i][lane]);
     moment = moment + load(pack.couplings[i], lane) * hn::GatherIndex(Tag(), all_angles, places);
   }
-  const auto push = [&](std::size_t i, const Vectors& by) HWY_ATTR {
-    const Points p = gather(predicted, &pack.slots[i][lane]);
-    scatter({.x = p.x + p.w * by.x, .y = p.y + p.w * by.y, .z = p.z + p.w * by.z, .w = p.w},
-            predicted, &pack.slots[i][lane]);
-  };
   const Vectors on_a = scaled(load_vectors(pack.gradients[0], lane), hn::Neg(moment));
   const Vectors on_b = scaled(load_vectors(pack.gradients[1], lane), hn::Neg(moment));
   const Floats along_a = load(pack.along[0], lane);
   const Floats along_b = load(pack.along[1], lane);
-  push(0, sum(scaled(on_a, along_a - all(1)), scaled(on_b, along_b - all(1))));
-  push(1, sum(scaled(on_a, hn::Neg(along_a)), scaled(on_b, hn::Neg(along_b))));
-  push(2, on_a);
-  push(3, on_b);
+  push(predicted, &pack.slots[0][lane],
+       sum(scaled(on_a, along_a - all(1)), scaled(on_b, along_b - all(1))));
+  push(predicted, &pack.slots[1][lane],
+       sum(scaled(on_a, hn::Neg(along_a)), scaled(on_b, hn::Neg(along_b))));
+  push(predicted, &pack.slots[2][lane], on_a);
+  push(predicted, &pack.slots[3][lane], on_b);
 }
 
 }  // namespace

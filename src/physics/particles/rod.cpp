@@ -31,7 +31,8 @@ std::vector<Rod> Rod::all_in(const Topology& topology) {
     const auto& particles = topology.particles;
     const double mass =
         std::min({particles[before].mass, particles[middle].mass, particles[after].mass});
-    const double inertia = mass * std::max(length_squared(particles[after].rest - particles[middle].rest), 1e-24);
+    const double inertia =
+        mass * std::max(length_squared(particles[after].rest - particles[middle].rest), 1e-24);
     rod.inertia_ += inertia;
     rod.stiffest_ = std::max(rod.stiffest_, bend.stiffness / inertia);
   }

@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::size_t pack_grain = 256;  // less is not worth another thread's cache misses
 
-
 // Sorts hinges into colours, so that no two of a colour share a particle. Each round hands out 64
 // colours, and leaves to the next the hinges that find them all taken.
 std::vector<std::vector<Index>> colour_hinges(const Topology& topology, std::vector<Index> bends) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "scene/materials.hpp"
 #include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
@@ -19,6 +21,17 @@ void add_links(ObjectBuilder& builder, Grid grid, Index down, Index across) {
       builder.add_link(grid.at(row, column), grid.at(row + down, column + across));
     }
   }
+}
+
+// No sheet is far softer in shear than in bending. The cells of one would flatten and turn inside
+// out, and each would gain the energy of a full fold for nothing.
+LinkMaterial diagonals_of(const Settings& settings, Grid grid) {
+  LinkMaterial material = material_of(settings, settings.has("shear") ? "shear" : "stiffness");
+  const double spacing = std::min(length(settings.vector("u")) / (grid.columns - 1),
+                                  length(settings.vector("v")) / (grid.rows - 1));
+  const double least = 5 * settings.number("bending") / (spacing * spacing);
+  material.stiffness = std::max(material.stiffness, least);
+  return material;
 }
 
 void build(const Settings& given, ObjectBuilder& builder) {
@@ -48,7 +61,7 @@ void build(const Settings& given, ObjectBuilder& builder) {
     builder.use_material(threads);
   }
   add_links(builder, grid, 1, 0);
-  builder.use_material(material_of(settings, settings.has("shear") ? "shear" : "stiffness"));
+  builder.use_material(diagonals_of(settings, grid));
   add_links(builder, grid, 1, 1);
 
   for (Index row = 0; row + 1 < grid.rows; ++row) {
@@ -86,7 +99,8 @@ const ObjectType& cloth_type() {
            .slider = {.low = 0.1, .high = 1e6},
            .logarithmic = true,
            .live = true,
-           .help = "The stiffness of the diagonals. Woven cloth shears easily, and so it drapes."},
+           .help = "The stiffness of the diagonals. Woven cloth shears easily, and so it drapes. "
+                   "It acts as no less than 5 × bending / spacing²."},
           sheet_bending_setting(),
       }),
       .count_particles =
