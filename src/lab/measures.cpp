@@ -17,7 +17,7 @@ using enum Quantity;
 
 constexpr std::array<Measure, quantity_count> declarations{{
     {energy, "energy", "Total energy", "J", Needs::mass,
-     "Kinetic, gravitational, elastic and gas energy together."},
+     "Kinetic, gravitational, elastic and gas energy together. Wind, drag and buoyancy change it."},
     {kinetic, "kinetic", "Kinetic energy", "J", Needs::mass,
      "The sum of m·v²/2, and of the bodies' ω·I·ω/2."},
     {rotational, "rotational", "Rotational energy", "J", Needs::bodies,
