@@ -1,31 +1,11 @@
 #include "render/form.hpp"
 
-#include <algorithm>
+#include "physics/tearing/fans.hpp"
 
 namespace taut {
 namespace {
 
 constexpr std::size_t most_corners = 20;
-
-// The end of `link` that is not `end`, if it has that end.
-Index other_end(const Link& link, Index end) {
-  if (link.a == end) return link.b;
-  return link.b == end ? link.a : no_index;
-}
-
-// Whether every edge of the object's triangles belongs to another one too.
-bool has_no_rim(const Topology& topology, const Object& object) {
-  const auto shared = [&](Index a, Index b) {
-    return 1 < std::ranges::count_if(object.triangles, [&](Index other) {
-             const Triangle& corners = topology.triangles[other];
-             return std::ranges::count(corners, a) > 0 && std::ranges::count(corners, b) > 0;
-           });
-  };
-  return std::ranges::all_of(object.triangles, [&](Index triangle) {
-    const auto [a, b, c] = topology.triangles[triangle];
-    return shared(a, b) && shared(b, c) && shared(c, a);
-  });
-}
 
 }  // namespace
 

@@ -108,6 +108,23 @@ TEST(Knife, ABoxCutInTwoLosesTheFacesBetweenAndItsHalvesGoTheirOwnWays) {
   EXPECT_NEAR(box.world().state.position[0].y, -0.5 - g / 2, 0.01);
 }
 
+TEST(Knife, ABodyThatLosesAStickOfItsCarriersComesApartWithItsMomentum) {
+  Sandbox sandbox(scene_of(R"({"type": "particles", "mass": 3, "velocity": [1, 0, 0],
+      "positions": [[0, 0, 0], [2, 0, 0], [1.5, 0, 0]], "links": [[0, 1]],
+      "carried": [{"particles": [2], "by": [0, 1]}]})",
+                           R"("gravity": [0, 0, 0])"));
+  sandbox.apply(stroke(1, 1, 1, -1));
+  run_for(sandbox, 1);
+  const World& world = sandbox.world();
+  EXPECT_TRUE(world.topology->carried.empty());
+  double moment = 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_GT(world.topology->particles[i].mass, 0);
+    moment += world.topology->particles[i].mass * world.state.position[i].x;
+  }
+  EXPECT_NEAR(moment, 3 * (1 + 1), 1e-9);
+}
+
 std::string balloon(std::string_view keys) {
   return fmt::format(
       R"({{"type": "balloon", "center": [0, 0.41, 0], "radius": 0.4, "subdivisions": 2, {}}})",

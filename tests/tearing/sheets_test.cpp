@@ -148,6 +148,26 @@ TEST(Knife, CutsAClothInTwoAtAnyAngleAndOnlyAsFarAsItIsDrawn) {
   }
 }
 
+TEST(Knife, NoSupportStickStitchesTheCutShut) {
+  const World grid = build_world(scene_of(curtain()));
+  std::string points;
+  std::string triangles;
+  for (const Vec3& p : grid.state.position) points += fmt::format("[{}, {}, 0],", p.x, p.y);
+  for (const auto& [a, b, c] : grid.topology->triangles) {
+    triangles += fmt::format("[{}, {}, {}],", a, b, c);
+  }
+  const Scene plant = scene_of(fmt::format(
+      R"({{"type": "particles", "positions": [{}], "triangles": [{}], "edges": true, "supports": true}})",
+      points, triangles));
+  for (int degrees = 0; degrees < 180; degrees += 9) {
+    const double x = std::cos(glm::radians(1.0 * degrees));
+    const double y = std::sin(glm::radians(1.0 * degrees));
+    Sandbox sandbox(plant);
+    sandbox.apply(stroke(0.42 - x, -0.37 - y, 0.42 + x, -0.37 + y));
+    EXPECT_EQ(count_pieces(sandbox.world()), 2) << degrees;
+  }
+}
+
 TEST(Knife, AHandStaysOnThePieceThatItHolds) {
   for (const Grip& grip : {Grip{{40, 49, 50}, Vec3(1.0 / 3)}, Grip{{40, 30, 31}, Vec3(1.0 / 3)}}) {
     Sandbox sandbox(scene_of(curtain()));

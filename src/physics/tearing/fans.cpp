@@ -5,6 +5,19 @@
 
 namespace taut {
 
+bool has_no_rim(const Topology& topology, const Object& object) {
+  const auto shared = [&](Index a, Index b) {
+    return 1 < std::ranges::count_if(object.triangles, [&](Index other) {
+             const Triangle& corners = topology.triangles[other];
+             return std::ranges::count(corners, a) > 0 && std::ranges::count(corners, b) > 0;
+           });
+  };
+  return std::ranges::all_of(object.triangles, [&](Index triangle) {
+    const auto [a, b, c] = topology.triangles[triangle];
+    return shared(a, b) && shared(b, c) && shared(c, a);
+  });
+}
+
 bool is_sheet(const Topology& topology, Index object) {
   const Object& parts = topology.objects[object];
   if (parts.triangles.size() < 2 || parts.broken_frame) return false;
@@ -14,8 +27,9 @@ bool is_sheet(const Topology& topology, Index object) {
   };
   // By Euler's formula, a closed surface on n points has 2n - 4 triangles.
   constexpr std::size_t most_corners_of_a_frame = 20;
-  const bool frame = parts.particles.size() <= most_corners_of_a_frame &&
-                     parts.triangles.size() + 4 >= 2 * parts.particles.size();
+  const bool frame =
+      parts.particles.size() <= most_corners_of_a_frame &&
+      (parts.triangles.size() + 4 >= 2 * parts.particles.size() || has_no_rim(topology, parts));
   return !frame && std::ranges::none_of(topology.carried, own);
 }
 

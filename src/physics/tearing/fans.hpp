@@ -15,9 +15,14 @@ inline Index third_corner(const Triangle& triangle, Index a, Index b) {
   return triangle[0] ^ triangle[1] ^ triangle[2] ^ a ^ b;
 }
 
+// The end of `link` that is not `end`, if it has that end.
 inline Index other_end(const Link& link, Index end) {
-  return link.a == end ? link.b : link.a;
+  if (link.a == end) return link.b;
+  return link.b == end ? link.a : no_index;
 }
+
+// Whether every edge of the object's triangles belongs to another one too.
+bool has_no_rim(const Topology& topology, const Object& object);
 
 // Whether an object's triangles are its substance, as in cloth and balloons. Otherwise they are
 // only faces on a frame of sticks, as in a box.

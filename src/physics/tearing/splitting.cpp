@@ -143,12 +143,17 @@ void Tearer::share_links(const Split& split) {
     (link.a == split.old ? link.a : link.b) = split.copy;
     move_between(fans_[split.old].links, fans_[split.copy].links, id);
   };
+  // A support stick stays on the side that still has a neighbour in common with its far end.
+  const auto claim = [&](Index particle, std::span<const Index> ring, Index end) {
+    const bool near = std::ranges::any_of(
+        ring, [&](Index between) { return !fans_.triangles_on(between, end).empty(); });
+    return std::pair(near, facing(*topology_, fans_, particle, end));
+  };
   for (const Index id : std::vector(fans_[split.old].links)) {
     const Index end = other_end(topology_->links[id], split.old);
-    const bool on_no_edge = !contains(split.old_ring, end) && !contains(split.copy_ring, end);
-    if (on_no_edge
-            ? facing(*topology_, fans_, split.copy, end) > facing(*topology_, fans_, split.old, end)
-            : split.only_at_copy(end)) {
+    const bool edge = contains(split.old_ring, end) || contains(split.copy_ring, end);
+    if (edge ? split.only_at_copy(end)
+             : claim(split.copy, split.copy_ring, end) > claim(split.old, split.old_ring, end)) {
       hand_over(id);
     }
   }

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "physics/tearing/crack.hpp"
+#include "physics/tearing/release.hpp"
 
 namespace taut {
 namespace {
@@ -128,6 +129,7 @@ void Tearer::remove_link(Index object, Index link) {
   std::erase_if(topology_->limits,
                 [&](const Limit& limit) { return has_both_ends(limit.particles, ends); });
   if (std::optional<Hand>& hand = world_->state.hand) keep_nearer_end(hand->grip, ends);
+  if (!parts.particles.empty()) release_carried(*topology_, ends);
   if (parts.planar) widen_hole(object, ends.rest_length());
   if (!parts.triangles.empty() && !is_sheet(*topology_, object)) break_frame(object, ends);
 }
