@@ -81,11 +81,11 @@ struct Carried {
   std::array<double, 4> weights{};
 };
 
-// A link that has broken or been cut, numbered among those that its object was built with.
+// A link that has broken or been cut, numbered among those that its object had at the time.
 struct Tear {
   Index object = 0;
   Index link = 0;
-  bool lengthwise = false;  // a sheet has parted along it; otherwise the link is gone
+  bool lengthwise = false;  // a sheet has parted along it; otherwise across it, or it is gone
 
   bool operator==(const Tear&) const = default;
 };
