@@ -16,6 +16,7 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
   Surroundings& around = work.around;
   RigidSolver& rigid = first.rigid;
   Substep substep = work.substep_of(world);
+  const auto done = [&] { return world.settings.substeps - left; };
 
   around.air.begin_step(substep, world.state);
   around.gas.begin_step(world);
@@ -23,10 +24,20 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
   around.bodies.emplace(bodies);
   around.carried.begin_step(substep);
   work.solver->passes = 0;
+  around.mounts.begin_step(*world.topology, world.state.joints);
+  if (&work != &first) around.touches.begin_step(substep, world.state, done());
   work.solver->begin_step(substep, around, world.state);
   work.overloads.begin(substep.tension);
 
   for (; left > 0 && !work.overloads.found(); --left) {
+    if (around.touches.out_of_date(substep, world.state, done())) {
+      // The solver hands back the particles that it has kept to itself, and then chooses afresh.
+      work.solver->end_step(substep);
+      substep.moving = work.moving;
+      around.touches.search(substep, world.state, done());
+      work.solver->begin_step(substep, around, world.state);
+    }
+    around.touches.begin_substep(substep, bodies, around.mounts, around.walls);
     damp_particles(substep);
     unfold_collapsed_cells(substep);
     first.body_air.push(bodies);
@@ -59,6 +70,7 @@ void step(World& world) {
   std::ranges::fill(state.tension, 0);
   std::ranges::fill(state.ties, TieState());
   work.body_air.begin_step(world);
+  work.around.touches.begin_step(work.substep_of(world), state, 0);
   work.around.walls.begin_step(*world.topology, world.settings);
   const BodySubstep bodies = work.rigid.begin_step(world, work.around.walls.walls());
 

@@ -69,6 +69,11 @@ void WallContacts::begin_substep(const Substep& substep) {
   }
 }
 
+Plane WallContacts::facing(Index wall, const Vec3& position) const {
+  if (wall < walls_.size()) return walls_[wall];
+  return plane_facing(terrains_[wall - walls_.size()], position);
+}
+
 Support WallContacts::nearest(const Substep& substep, Index particle) const {
   Support support;
   for_each_wall(substep.position[particle], [&](Index /*number*/, const Plane& wall) {

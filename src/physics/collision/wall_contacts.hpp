@@ -28,6 +28,7 @@ class WallContacts {
   // The flat walls come first, and then the terrains.
   [[nodiscard]] Index count() const { return static_cast<Index>(walls_.size() + terrains_.size()); }
   [[nodiscard]] std::span<const Plane> walls() const { return walls_; }
+  [[nodiscard]] Plane facing(Index wall, const Vec3& position) const;
   [[nodiscard]] Support nearest(const Substep& substep, Index particle) const;
 
  private:

@@ -9,7 +9,9 @@ namespace {
 constexpr double tolerance = 1e-3;  // of Newton's last step; the error left is about its square
 constexpr int hopeful_iterations = 6;
 constexpr int cautious_iterations = 30;
+constexpr int most_rest_changes = 6;
 constexpr int most_halvings = 4;
+constexpr double standard_gravity = 9.81;  // m/s²
 
 }  // namespace
 
@@ -18,21 +20,65 @@ Vec3 Chain::Node::stopped(const Vec3& free_move) const {
   return free_move - support.normal * (dot(free_move + travelled, support.normal) + support.gap);
 }
 
-void Chain::begin_substep(const Substep& substep) {
-  for (Node& node : particle_nodes()) node.velocity = substep.velocity[node.particle];
+void Chain::mark(std::span<Index> entries, Index particles, Index value) const {
+  for (const Node& node : nodes_) {
+    if (node.moves) entries[node.particle] = value;
+  }
+  for (const HeldBody& body : bodies_) entries[particles + body.mount.body] = value;
 }
 
-void Chain::solve(const Substep& substep, const WallContacts& walls, const BodySubstep& bodies,
-                  std::span<double> last_tension) {
+void Chain::note_draws(const Substep& substep, std::span<const double> tension,
+                       std::span<double> drawn) const {
+  double heaviest = 0;
+  for (const HeldBody& body : bodies_) {
+    heaviest = std::max(heaviest, substep.topology.bodies[body.mount.body].mass);
+  }
+  for (const Node& node : nodes_) {
+    if (node.moves) heaviest = std::max(heaviest, substep.topology.particles[node.particle].mass);
+  }
+  // A slack rope may catch its load in any substep.
+  const double weight = heaviest * standard_gravity * substep.h * substep.h;
+  for (const Node& node : nodes_) {
+    if (node.moves) drawn[node.particle] = weight * substep.inverse_mass[node.particle];
+  }
+  for (const ChainLink& link : links_) {
+    const double pull = std::abs(tension[link.id]) * substep.h * substep.h;
+    for (const Index i : {nodes_[link.a].particle, nodes_[link.b].particle}) {
+      drawn[i] = std::max(drawn[i], pull * substep.inverse_mass[i]);
+    }
+  }
+}
+
+void Chain::begin_substep(const Substep& substep) {
+  for (Node& node : nodes_) {
+    if (node.particle != no_index) node.velocity = substep.velocity[node.particle];
+  }
+}
+
+void Chain::solve(const Substep& substep, const ChainSurroundings& around,
+                  std::span<const Chain* const> members, TouchList& list,
+                  std::span<const Index> touches) {
+  auto node = nodes_.begin();
+  for (const Chain* member : members) {
+    for (const Node& own : member->nodes_) node++->velocity = own.velocity;
+  }
+  read_touches(list, touches, around.bodies);
+  solve(substep, around);
+  write_touches(list, touches, around.bodies);
+}
+
+void Chain::solve(const Substep& substep, const ChainSurroundings& around) {
   const double h = substep.h;
-  for (Node& node : particle_nodes()) {
+  const auto& [walls, bodies, mounts, last_tension] = around;
+  for (Node& node : nodes_) {
+    if (node.particle == no_index) continue;
     node.inverse_mass = substep.inverse_mass[node.particle];
     node.kick = (substep.velocity[node.particle] - node.velocity) * (1 / h);
     node.travelled = Vec3(0);
     node.support = walls.nearest(substep, node.particle);
   }
   for (ChainLink& link : links_) link.tension = last_tension[link.id];
-  read_ties(substep, bodies);
+  read_ties(substep, bodies, mounts);
 
   in_one_piece_ = true;
   advance(substep, h, 0);
@@ -51,7 +97,8 @@ void Chain::solve(const Substep& substep, const WallContacts& walls, const BodyS
 // Tries the quick way, then the safe way, then two intervals of half the length.
 void Chain::advance(const Substep& substep, double h, int halvings) {
   prepare(substep, h, false);
-  bool converged = converge(hopeful_iterations) && excess_speed(h) <= 1;
+  bool converged = converge(hopeful_iterations + (rests_.empty() ? 0 : most_rest_changes)) &&
+                   excess_speed(h) <= 1;
   if (!converged) {
     prepare(substep, h, true);
     converged = converge(cautious_iterations) && excess_speed(h) <= 1;
@@ -85,6 +132,7 @@ void Chain::prepare(const Substep& substep, double h, bool cautious) {
     b.pulled -= link.start * (link.strength * b.inverse_mass);
   }
   update_supports();
+  prepare_rests(substep, h, cautious);
   if (!cautious) spare_swing(h);
 }
 
@@ -109,7 +157,7 @@ void Chain::spare_swing(double h) {
 // Newton's answer, against the fastest that the chain could move without gaining energy. Equations
 // that are nearly singular, as when a loop is jammed against a wall, can have wild solutions.
 double Chain::excess_speed(double h) const {
-  if (!body_meetings_.empty()) return 0;  // a body can hand its rope any energy
+  if (!bodies_.empty()) return 0;  // a body can hand its rope any energy
   double mass = 0;
   double coasting = 0;  // each of these three is Σ m·move²
   double kicked = 0;
@@ -125,6 +173,10 @@ double Chain::excess_speed(double h) const {
   const auto count = static_cast<double>(links_.size());
   for (const ChainLink& link : links_) coasting += link.stored(mass * count);
   for (const ChainTie& tie : ties_) coasting += mass * count * length_squared(tie.end.gap);
+  for (const Rest& rest : rests_) {
+    const double push_out = std::max(rest.law.least_move, 0.0);
+    coasting += mass * count * push_out * push_out;
+  }
   constexpr double margin = 1.2;
   constexpr double least_speed = 0.01;  // m/s
   return std::sqrt(found) /
@@ -136,9 +188,10 @@ bool Chain::converge(int most_iterations) {
     assemble();
     matrix_.solve(pulls_);
     bool settled = take_newton_step();
-    // Supports and limits could take turns for ever. The contacts and the next substep mend what
-    // is left when they are frozen.
+    // Supports, touches and limits could take turns for ever. The contacts and the next substep
+    // mend what is left when they are frozen.
     if (iteration < 3 && update_supports()) settled = false;
+    if (iteration < most_rest_changes && update_rests()) settled = false;
     if (iteration < 20) {
       for (ChainLink& link : links_) settled &= !link.update_limit();
     }
@@ -161,9 +214,11 @@ void Chain::assemble() {
     pulls_[i] = row.r + row.b * (b.stopped(b.unlinked) - b.move - (a.stopped(a.unlinked) - a.move));
   }
   assemble_ties();
+  assemble_rests();
+  assemble_bodies();
   for (const Meeting& meeting : meetings_) {
     const Node& node = nodes_[meeting.node];
-    Mat3 block = responses_[meeting.row] * (meeting.sign * node.inverse_mass);
+    Mat3 block = responses_[meeting.row] * (meeting.weight * node.inverse_mass);
     // A node that leans on a wall gives way only along it.
     if (node.supported) block -= outerProduct(block * node.support.normal, node.support.normal);
     matrix_[meeting.place] += block;
@@ -178,6 +233,7 @@ bool Chain::take_newton_step() {
     nodes_[links_[i].b].pulled -= pulls_[i] * nodes_[links_[i].b].inverse_mass;
   }
   pull_by_ties();
+  pull_by_rests();
   const auto change_of = [&](const ChainLink& link) {
     const Node& a = nodes_[link.a];
     const Node& b = nodes_[link.b];
@@ -229,6 +285,10 @@ void Chain::finish(const Substep& substep, double h, bool converged) {
   }
   for (std::size_t i = 0; converged && i < ties_.size(); ++i) {
     ties_[i].pull += pulls_[links_.size() + i] * (substep.h / h);
+  }
+  for (std::size_t i = 0; i < rests_.size(); ++i) {
+    rests_[i].held = converged && rests_[i].law.closed();
+    if (converged) rests_[i].pull += pulls_[first_rest_row() + i] * (substep.h / h);
   }
   for (ChainLink& link : links_) {
     link.tension = converged ? link.strength * link.arm() / (h * h) : 0;

@@ -6,11 +6,22 @@
 
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/particles/chain_link.hpp"
+#include "physics/particles/chain_rest.hpp"
 #include "physics/particles/strands.hpp"
 #include "physics/particles/ties.hpp"
+#include "physics/rigid/mounts.hpp"
 #include "physics/substep.hpp"
 
 namespace taut {
+
+class TouchList;
+
+struct ChainSurroundings {
+  const WallContacts& walls;
+  const BodySubstep& bodies;
+  const Mounts& mounts;
+  std::span<double> last_tension;  // the first guess for each link of the world; it is updated
+};
 
 // Connected links that are solved all at once by Newton's method: a rope, ropes that meet at knots,
 // a small net. Relaxing links one at a time passes a load along by one link in each pass, so a
@@ -23,18 +34,35 @@ class Chain {
   static std::optional<Chain> of(const Strands& graph, std::span<const Index> strands,
                                  const std::vector<bool>& on_loop);
 
+  // Several chains as one, with some touches among them. It likewise gives nothing if that is slow.
+  static std::optional<Chain> joined(std::span<const Chain* const> members, const TouchList& list,
+                                     std::span<const Index> touches);
+
+  // Sets the entries of its moving particles, and those of its bodies after `particles`.
+  void mark(std::span<Index> entries, Index particles, Index value) const;
+  [[nodiscard]] std::size_t link_count() const { return links_.size(); }
+
+  // How far each of its particles would be drawn in a substep by its greatest tension alone, or by
+  // the weight of the heaviest thing on the chain, in m.
+  void note_draws(const Substep& substep, std::span<const double> tension,
+                  std::span<double> drawn) const;
+
   // Notes the velocities before any force has acted.
   void begin_substep(const Substep& substep);
 
-  // `last_tension` is the first guess for each link of the world, and is updated.
-  void solve(const Substep& substep, const WallContacts& walls, const BodySubstep& bodies,
-             std::span<double> last_tension);
+  void solve(const Substep& substep, const ChainSurroundings& around);
+
+  // For a joined chain. The touches must be between the same things as those it was made with.
+  void solve(const Substep& substep, const ChainSurroundings& around,
+             std::span<const Chain* const> members, TouchList& list,
+             std::span<const Index> touches);
 
  private:
-  // A particle, or a tied point of a body, which has no mass of its own.
+  // A particle, or a point of a body, which has no mass of its own.
   // Moves are in m, over the interval being solved: a substep, or a part of one.
   struct Node {
-    Index particle = 0;
+    Index particle = 0;  // none for a point
+    bool moves = false;
     double inverse_mass = 0;
     Vec3 velocity{0};   // at the start of the interval
     Vec3 kick{0};       // the acceleration that everything else gives it
@@ -49,32 +77,64 @@ class Chain {
     [[nodiscard]] Vec3 stopped(const Vec3& free_move) const;
   };
 
-  // Link `column` moves a node that link `row` ends at.
+  // The pull of row `column` moves a node that row `row` ends at.
   struct Meeting {
     Index row = 0;
+    Index column = 0;
     Index node = 0;
-    Index place = 0;  // of block (row, column)
-    double sign = 1;  // + if the node is the same end of both
+    Index place = 0;           // of block (row, column)
+    double weight = 1;         // the product of the node's weights in the two
+    double sign = 1;           // the part of that from links and ties: + for a second end
+    Index row_end = no_index;  // and the parts from touches, in `rest_ends_`
+    Index column_end = no_index;
   };
 
   struct ChainTie {
     Index id = 0;  // in the world
     Index a = 0;   // in the chain
     Index b = 0;
+    Index point = no_index;  // if b is on a body that moves
     TieEnd end;
     double yield = 0;
     Vec3 pull{0};  // in all of this substep
   };
 
-  // One tie's pull moves the body that another, or itself, holds.
-  struct BodyMeeting {
-    Index tie = 0;
-    Index pulling_tie = 0;
-    Index place = 0;
-    Mat3 mobility{0};
+  struct End {
+    Index node = 0;
+    double weight = 0;
   };
 
-  explicit Chain(BlockMatrix matrix) : matrix_(std::move(matrix)) {}
+  struct Rest {
+    Index first = 0;  // of its ends
+    Index count = 0;
+    Index point = no_index;  // if it is on a body that moves
+    ChainRest law;
+    double least_speed = 0;
+    Vec3 pull{0};       // in all of this substep
+    bool held = false;  // at its end
+  };
+
+  struct HeldBody {
+    Mount mount;
+    Index row = 0;  // the first of two
+  };
+
+  // Where a tie or a touch meets a body that moves.
+  struct BodyPoint {
+    Index node = 0;
+    Index body = 0;     // in the chain
+    double weight = 1;  // of the node in the row
+    Index row = 0;
+    Vec3 arm{0};
+    std::array<Index, 4> places{};  // the row in the body's two rows, and they in it
+  };
+
+  Chain() = default;
+
+  void append(const Chain& other);
+  Index add_point(Index node, Index body, double weight);
+  void find_meetings();
+  bool connect();
 
   void advance(const Substep& substep, double h, int halvings);
   void prepare(const Substep& substep, double h, bool cautious);
@@ -85,20 +145,36 @@ class Chain {
   bool take_newton_step();
   bool update_supports();
   void finish(const Substep& substep, double h, bool converged);
-  std::span<Node> particle_nodes() { return std::span(nodes_).first(particle_count_); }
 
-  void read_ties(const Substep& substep, const BodySubstep& bodies);
+  void read_ties(const Substep& substep, const BodySubstep& bodies, const Mounts& mounts);
   void assemble_ties();
+  void assemble_bodies();
   void pull_by_ties();
 
-  std::vector<Node> nodes_;  // the particles, and then the points of bodies
-  Index particle_count_ = 0;
-  std::vector<ChainLink> links_;  // the first rows of the matrix
-  std::vector<ChainTie> ties_;    // the rest
-  std::vector<BodyMeeting> body_meetings_;
+  [[nodiscard]] std::size_t first_rest_row() const { return links_.size() + ties_.size(); }
+  template <typename Move>
+  Vec3 sum_over(const Rest& rest, const Move& move) const;
+  void read_touches(const TouchList& list, std::span<const Index> touches,
+                    const BodySubstep& bodies);
+  void prepare_rests(const Substep& substep, double h, bool cautious);
+  void assemble_rests();
+  void pull_by_rests();
+  bool update_rests();
+  void write_touches(TouchList& list, std::span<const Index> touches,
+                     const BodySubstep& bodies) const;
+
+  std::vector<Node> nodes_;
+  // The rows of the matrix, in this order.
+  std::vector<ChainLink> links_;
+  std::vector<ChainTie> ties_;
+  std::vector<Rest> rests_;
+  std::vector<HeldBody> bodies_;
+
+  std::vector<End> rest_ends_;
+  std::vector<BodyPoint> points_;
   std::vector<Meeting> meetings_;
   BlockMatrix matrix_;
-  std::vector<Mat3> responses_;  // B of each link's row
+  std::vector<Mat3> responses_;  // B of each row
   std::vector<Vec3> pulls_;
   bool in_one_piece_ = true;
 };

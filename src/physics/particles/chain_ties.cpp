@@ -1,21 +1,39 @@
-// The rows of a chain that are ties. They are linear, so each of Newton's steps meets them exactly.
+// The rows of a chain that are ties, and those of the bodies that it pulls on. They are linear, so
+// each of Newton's steps meets them exactly.
 
 #include "physics/particles/chain.hpp"
 
 namespace taut {
+namespace {
 
-void Chain::read_ties(const Substep& substep, const BodySubstep& bodies) {
+// The matrix that takes v to arm × v.
+Mat3 crossing(const Vec3& arm) {
+  return {0, arm.z, -arm.y, -arm.z, 0, arm.x, arm.y, -arm.x, 0};
+}
+
+}  // namespace
+
+void Chain::read_ties(const Substep& substep, const BodySubstep& bodies, const Mounts& mounts) {
+  for (HeldBody& body : bodies_) body.mount = mounts.of(bodies, body.mount.body);
   for (ChainTie& tie : ties_) {
     tie.end = far_end_of(substep.topology.ties[tie.id], substep, bodies);
     tie.yield = nodes_[tie.a].inverse_mass + nodes_[tie.b].inverse_mass;
     tie.pull = Vec3(0);
-    if (tie.b >= particle_count_) nodes_[tie.b] = {.velocity = tie.end.velocity};
-  }
-  for (BodyMeeting& meeting : body_meetings_) {
-    ChainTie& tie = ties_[meeting.tie];
-    const BodyYield& body = bodies.yields[substep.topology.ties[tie.id].body];
-    meeting.mobility = mobility(body, tie.end.arm, ties_[meeting.pulling_tie].end.arm);
-    if (meeting.tie == meeting.pulling_tie) tie.yield += body.inverse_mass;
+    if (tie.point != no_index) {
+      const Mount& mount = bodies_[points_[tie.point].body].mount;
+      points_[tie.point].arm = tie.end.arm;
+      tie.yield += bodies.yields[mount.body].inverse_mass;
+      tie.end.velocity += mount.velocity_at(bodies.bodies[mount.body], tie.end.arm) -
+                          bodies.velocity_at(mount.body, tie.end.arm);
+      if (mount.joined) {
+        const Pose pose = mounts.pose_of(bodies, mount.body);
+        tie.end.gap += pose.position - bodies.bodies[mount.body].position +
+                       (pose.orientation * substep.topology.ties[tie.id].point - tie.end.arm);
+      }
+    }
+    if (nodes_[tie.b].particle == no_index) {
+      nodes_[tie.b] = {.particle = no_index, .velocity = tie.end.velocity};
+    }
   }
 }
 
@@ -33,8 +51,22 @@ void Chain::assemble_ties() {
     responses_[row] = Mat3(1 / tie.yield);
     pulls_[row] = gap / tie.yield;
   }
-  for (const BodyMeeting& meeting : body_meetings_) {
-    matrix_[meeting.place] += meeting.mobility / ties_[meeting.tie].yield;
+}
+
+// A body has two rows, whose unknowns are how far the pulls move its pivot and turn it. Without
+// them, every touch on a drum would be coupled with every other.
+void Chain::assemble_bodies() {
+  for (const HeldBody& body : bodies_) {
+    matrix_[body.row] = matrix_[body.row + 1] = Mat3(1);
+    pulls_[body.row] = pulls_[body.row + 1] = Vec3(0);
+  }
+  for (const BodyPoint& point : points_) {
+    const Mount& mount = bodies_[point.body].mount;
+    const Mat3 moment = crossing(point.arm - mount.pivot) * point.weight;
+    matrix_[point.places[0]] += mount.slide * point.weight;
+    matrix_[point.places[1]] += mount.turn * moment;
+    matrix_[point.places[2]] -= responses_[point.row] * point.weight;
+    matrix_[point.places[3]] += responses_[point.row] * moment;
   }
 }
 
@@ -44,8 +76,10 @@ void Chain::pull_by_ties() {
     nodes_[ties_[i].a].pulled += pulls[i] * nodes_[ties_[i].a].inverse_mass;
     nodes_[ties_[i].b].pulled -= pulls[i] * nodes_[ties_[i].b].inverse_mass;
   }
-  for (const BodyMeeting& meeting : body_meetings_) {
-    nodes_[ties_[meeting.tie].b].pulled -= meeting.mobility * pulls[meeting.pulling_tie];
+  for (const BodyPoint& point : points_) {
+    const HeldBody& body = bodies_[point.body];
+    nodes_[point.node].pulled +=
+        pulls_[body.row] + cross(pulls_[body.row + 1], point.arm - body.mount.pivot);
   }
 }
 

@@ -39,6 +39,12 @@ glm::dmat3 crossing(const Vec3& v) {
 
 }  // namespace
 
+double rim_speed(const Shape& shape, const BodyState& body, double reach) {
+  if (shape.kind == ShapeKind::sphere) return 0;
+  const bool round = shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::cylinder;
+  return reach * length(round ? cross(body.spin, body.orientation * Vec3(0, 1, 0)) : body.spin);
+}
+
 BodyYield yield_of(const Body& body, const Quat& orientation) {
   BodyYield yield{.inverse_mass = 1 / body.mass, .inverse_inertia = glm::dmat3(1 / body.inertia.x)};
   if (alike_about_every_axis(body)) return yield;

@@ -14,6 +14,10 @@ void fly(const Body& body, BodyState& state, double h);
 // `carried_mass`, the mass of the body and of all that is joined to it.
 void pull_body_by_hand(const BodySubstep& substep, const Hand& hand, double carried_mass);
 
+// How fast turning moves its surface, which is at most `reach` from its centre. Turning about an
+// axis of symmetry leaves a surface where it is.
+double rim_speed(const Shape& shape, const BodyState& body, double reach);
+
 inline void wake(BodyState& state) {
   state.asleep = false;
   state.still_time = 0;

@@ -7,19 +7,13 @@
 #include "physics/collision/shapes.hpp"
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
+#include "physics/rigid/body_motion.hpp"
 
 namespace taut {
 namespace {
 
 constexpr std::size_t batch_size = 64;  // pairs
 constexpr double deepest_graze = 1e-3;  // m
-
-// Turning about an axis of symmetry leaves a surface where it is.
-double rim_speed(const Shape& shape, const BodyState& body, double reach) {
-  if (shape.kind == ShapeKind::sphere) return 0;
-  const bool round = shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::cylinder;
-  return reach * length(round ? cross(body.spin, body.orientation * Vec3(0, 1, 0)) : body.spin);
-}
 
 // How far a body may move before its contacts are out of date.
 double trust_in(const Course& course) {

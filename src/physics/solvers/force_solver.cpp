@@ -87,6 +87,7 @@ void ForceSolver::find_velocities(const Substep& substep, Surroundings& around) 
   keep_limits(substep);
   relax_all_ties(substep, *around.bodies);
   keep_cells_right_way_out(substep);
+  around.touches.solve();
   around.carried.solve(substep);
   around.walls.solve(substep);
   ++passes;

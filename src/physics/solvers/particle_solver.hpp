@@ -10,6 +10,7 @@
 #include "physics/rigid/body_substep.hpp"
 #include "physics/sticks/carried_contacts.hpp"
 #include "physics/substep.hpp"
+#include "physics/touch/touches.hpp"
 
 namespace taut {
 
@@ -19,6 +20,8 @@ struct Surroundings {
   GasSolver gas;
   WallContacts walls;
   CarriedContacts carried;
+  Touches touches;
+  Mounts mounts;
   std::optional<BodySubstep> bodies;  // there throughout a step
 };
 

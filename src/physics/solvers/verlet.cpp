@@ -66,6 +66,7 @@ class Verlet final : public ParticleSolver {
       relax_all_ties(substep, *around.bodies);
       keep_cells_right_way_out(substep);
       around.gas.solve(substep);
+      around.touches.solve();
       around.carried.solve(substep);
       around.walls.solve(substep);
       ++passes;

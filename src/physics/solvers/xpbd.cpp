@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "physics/collision/cell_impacts.hpp"
-#include "physics/parallel.hpp"
 #include "physics/particles/bending.hpp"
 #include "physics/particles/cells.hpp"
 #include "physics/particles/chain_finder.hpp"
+#include "physics/particles/chain_solver.hpp"
 #include "physics/particles/dampers.hpp"
 #include "physics/particles/hand.hpp"
 #include "physics/particles/motion.hpp"
@@ -42,18 +42,15 @@ class Xpbd final : public ParticleSolver {
         bending_(topology, sheets_.adopt_hinges(topology)),
         damped_(damped_links(topology, plan.relaxed)),
         rehearsal_(topology, plan.relaxed),
-        chains_(std::move(plan.chains)),
+        chains_(std::move(plan.chains), topology),
         relaxed_ties_(std::move(plan.relaxed_ties)) {
-    const std::size_t chain_links = topology.links.size() - plan.relaxed.size();
-    constexpr std::size_t links_worth_a_thread = 200;
-    chain_grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + chain_links);
     mark_always_shared(topology, plan.relaxed);
   }
 
   void find_velocities(const Substep& substep, Surroundings& around) override {
     resolve_cell_impacts(substep, around.walls);
     apply_dampers(substep, damped_);
-    for (Chain& chain : chains_) chain.begin_substep(substep);
+    chains_.begin_substep(substep);
     around.air.push(substep);
     apply_gravity(substep);
     pull_by_hand(substep);
@@ -69,6 +66,7 @@ class Xpbd final : public ParticleSolver {
       if (pass == last) solve_chains(substep, around);
       keep_limits(substep);
       keep_cells_right_way_out(substep);
+      around.touches.solve();
       around.carried.solve(substep);
       around.walls.solve(substep);
       ++passes;
@@ -87,7 +85,7 @@ class Xpbd final : public ParticleSolver {
   void begin_step(Substep& substep, const Surroundings& around, State& state) override {
     if (!chains_.empty()) state.chain_tension.resize(state.tension.size());
     chain_tension_ = state.chain_tension;
-    choose_shared(substep, around.walls, around.air);
+    choose_shared(substep, around);
     substep.moving = shared_;
     bending_.begin_step(substep);
     sheets_.begin_step(substep);
@@ -121,10 +119,10 @@ class Xpbd final : public ParticleSolver {
   }
 
   void solve_chains(const Substep& substep, Surroundings& around) {
+    if (chains_.empty()) return;
     rehearsal_.run(substep, around.carried);
-    parallel_each(chains_.size(), chain_grain_, [&](std::size_t i) {
-      chains_[i].solve(substep, around.walls, *around.bodies, chain_tension_);
-    });
+    chains_.solve(substep, {around.walls, *around.bodies, around.mounts, chain_tension_},
+                  around.touches.gather());
   }
 
   void mark_always_shared(const Topology& topology, std::span<const Index> relaxed) {
@@ -150,7 +148,8 @@ class Xpbd final : public ParticleSolver {
   }
 
   // Picks the particles that something other than the wide links may act on in this step.
-  void choose_shared(const Substep& substep, const WallContacts& walls, const ParticleAir& air) {
+  void choose_shared(const Substep& substep, const Surroundings& around) {
+    const WallContacts& walls = around.walls;
     double top_speed = 0;
     for (std::size_t i = 0; walls.count() > 0 && i < substep.moving.size(); ++i) {
       top_speed = std::max(top_speed, length_squared(substep.velocity[substep.moving[i]]));
@@ -161,8 +160,8 @@ class Xpbd final : public ParticleSolver {
         0.05 + dt * (2 * std::sqrt(top_speed) + dt * length(substep.settings.gravity));
     shared_.clear();
     for (const Index i : substep.moving) {
-      if (always_shared_[i] || air.acts_on(i) || holds_particle(substep.hand, i) ||
-          walls.nearest(substep, i).gap < reach) {
+      if (always_shared_[i] || around.air.acts_on(i) || around.touches.watches(i) ||
+          holds_particle(substep.hand, i) || walls.nearest(substep, i).gap < reach) {
         shared_.push_back(i);
       }
     }
@@ -176,9 +175,8 @@ class Xpbd final : public ParticleSolver {
   SpinKeeper spin_;
   std::vector<Index> damped_;  // a chain has its own dampers
   Rehearsal rehearsal_;
-  std::vector<Chain> chains_;
+  ChainSolver chains_;
   std::vector<Index> relaxed_ties_;
-  std::size_t chain_grain_ = 1;
   std::span<double> chain_tension_;
   std::vector<bool> always_shared_;
   std::vector<Index> shared_;

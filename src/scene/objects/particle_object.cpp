@@ -77,8 +77,7 @@ std::vector<Setting> common_settings() {
        .kind = Kind::flag,
        .fallback = true,
        .live = true,
-       .reserved = true,
-       .help = "Particles collide only with planes, terrain and bounds, whatever this says."},
+       .help = "Whether it collides with itself. Parts that rest close together never do."},
   };
 }
 

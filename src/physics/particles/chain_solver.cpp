@@ -1,0 +1,110 @@
+#include "physics/particles/chain_solver.hpp"
+
+#include <algorithm>
+
+#include "physics/parallel.hpp"
+#include "physics/touch/touch_list.hpp"
+
+namespace taut {
+namespace {
+
+// If a particle's tensions would draw it less far than this in a substep, a touch can hold it
+// unaided, and costs much less that way.
+constexpr double least_draw = 5e-5;  // m
+
+}  // namespace
+
+ChainSolver::ChainSolver(std::vector<Chain> chains, const Topology& topology)
+    : chains_(std::move(chains)) {
+  if (chains_.empty()) return;
+  chain_of_.assign(topology.particles.size() + topology.bodies.size(), no_index);
+  drawn_.resize(topology.particles.size());
+  std::size_t links = 0;
+  for (Index i = 0; i < chains_.size(); ++i) {
+    chains_[i].mark(chain_of_, static_cast<Index>(topology.particles.size()), i);
+    links += chains_[i].link_count();
+  }
+  constexpr std::size_t links_worth_a_thread = 200;
+  grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + links);
+}
+
+void ChainSolver::begin_substep(const Substep& substep) {
+  for (Chain& chain : chains_) chain.begin_substep(substep);
+}
+
+void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around, TouchList* list) {
+  earlier_.swap(clusters_);
+  clusters_.clear();
+  if (list != nullptr) find_clusters(substep, around.last_tension, *list);
+  parallel_each(chains_.size(), grain_, [&](std::size_t i) {
+    const bool joined =
+        !clusters_.empty() && cluster_of_[i] != no_index && clusters_[cluster_of_[i]].chain;
+    if (!joined) chains_[i].solve(substep, around);
+  });
+  for (Cluster& cluster : clusters_) {
+    if (cluster.chain)
+      cluster.chain->solve(substep, around, cluster.members, *list, cluster.touches);
+  }
+}
+
+bool ChainSolver::taut_over(const TouchList& list, const Touch& touch) const {
+  const auto on_chain = [&](const Term& term) { return chain_of_[term.particle] != no_index; };
+  const auto taut = [&](const Term& term) { return drawn_[term.particle] > least_draw; };
+  return touch.ahead.mount == no_index && touch.count <= 8 &&
+         std::ranges::all_of(list.terms(touch), on_chain) &&
+         std::ranges::any_of(list.terms(touch), taut);
+}
+
+void ChainSolver::find_clusters(const Substep& substep, std::span<const double> tension,
+                                const TouchList& list) {
+  if (list.touches.empty()) return;
+  for (const Chain& chain : chains_) chain.note_draws(substep, tension, drawn_);
+  const auto particles = static_cast<Index>(drawn_.size());
+  const auto chain_at = [&](const Touch& touch) {
+    return chain_of_[list.terms(touch)[0].particle];
+  };
+
+  // The sets hold the chains, and then the bodies that are touched.
+  sets_.reset(chains_.size() + list.mounts.size());
+  std::vector<Index> rests;
+  for (Index i = 0; i < list.touches.size(); ++i) {
+    const Touch& touch = list.touches[i];
+    if (!taut_over(list, touch)) continue;
+    rests.push_back(i);
+    for (const Term& term : list.terms(touch))
+      sets_.join(chain_at(touch), chain_of_[term.particle]);
+    if (touch.behind.mount == no_index) continue;
+    sets_.join(chain_at(touch), static_cast<Index>(chains_.size()) + touch.behind.mount);
+    const Index holder = chain_of_[particles + list.mounts[touch.behind.mount].body];
+    if (holder != no_index) sets_.join(chain_at(touch), holder);
+  }
+  if (rests.empty()) return;
+
+  cluster_of_.assign(chains_.size(), no_index);
+  for (const Index i : rests) {
+    const Touch& touch = list.touches[i];
+    Index& number = cluster_of_[sets_.find(chain_at(touch))];
+    if (number == no_index) {
+      number = static_cast<Index>(clusters_.size());
+      clusters_.emplace_back();
+    }
+    Cluster& cluster = clusters_[number];
+    cluster.touches.push_back(i);
+    for (const Term& term : list.terms(touch)) cluster.joins.push_back(term.particle);
+    const Index mount = touch.behind.mount;
+    cluster.joins.push_back(mount == no_index ? no_index : particles + list.mounts[mount].body);
+  }
+  for (Index i = 0; i < chains_.size(); ++i) {
+    cluster_of_[i] = cluster_of_[sets_.find(i)];
+    if (cluster_of_[i] != no_index) clusters_[cluster_of_[i]].members.push_back(&chains_[i]);
+  }
+  for (Cluster& cluster : clusters_) build(cluster, list);
+}
+
+void ChainSolver::build(Cluster& cluster, const TouchList& list) {
+  const auto same = std::ranges::find(earlier_, cluster.joins, &Cluster::joins);
+  cluster.chain = same != earlier_.end() ? std::move(same->chain)
+                                         : Chain::joined(cluster.members, list, cluster.touches);
+}
+
+}  // namespace taut

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/disjoint_sets.hpp"
+#include "physics/particles/chain.hpp"
+
+namespace taut {
+
+struct Touch;
+
+// Solves all of a world's chains. Those that are pulled taut over something are solved together
+// with those touches, and with the other chains that the touches reach.
+class ChainSolver {
+ public:
+  ChainSolver(std::vector<Chain> chains, const Topology& topology);
+
+  [[nodiscard]] bool empty() const { return chains_.empty(); }
+
+  void begin_substep(const Substep& substep);
+
+  // `list` is null if nothing touches.
+  void solve(const Substep& substep, const ChainSurroundings& around, TouchList* list);
+
+ private:
+  // It is built again only when it no longer joins the same things.
+  struct Cluster {
+    std::vector<const Chain*> members;
+    std::vector<Index> touches;
+    std::vector<Index> joins;  // for each touch, its particles and then its body, past them all
+    std::optional<Chain> chain;
+  };
+
+  void find_clusters(const Substep& substep, std::span<const double> tension,
+                     const TouchList& list);
+  [[nodiscard]] bool taut_over(const TouchList& list, const Touch& touch) const;
+  void build(Cluster& cluster, const TouchList& list);
+
+  std::vector<Chain> chains_;
+  std::size_t grain_ = 1;
+  std::vector<Index> chain_of_;  // for each particle that can move, and then for each body
+  std::vector<double> drawn_;    // for each particle
+  DisjointSets sets_;
+  std::vector<Index> cluster_of_;  // for each chain
+  std::vector<Cluster> clusters_;
+  std::vector<Cluster> earlier_;
+};
+
+}  // namespace taut

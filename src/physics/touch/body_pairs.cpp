@@ -1,0 +1,176 @@
+#include "physics/touch/body_pairs.hpp"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+
+#include "physics/collision/shapes.hpp"
+#include "physics/rigid/body_motion.hpp"
+#include "physics/touch/nearest.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double least_watch = 0.05;  // m round a body, within which particles are watched
+constexpr double near_leeway = 4e-3;  // m
+
+// How far a body's surface has moved by turning, or a little less for a large turn.
+double turned(const Shape& shape, const Quat& from, const Quat& to) {
+  if (shape.kind == ShapeKind::sphere) return 0;
+  const Vec3 axis(0, 1, 0);
+  const Quat turn = to * conjugate(from);
+  const bool round = shape.kind == ShapeKind::capsule || shape.kind == ShapeKind::cylinder;
+  return bounding_radius(shape) *
+         (round ? distance(from * axis, to * axis) : 2 * length(Vec3(turn.x, turn.y, turn.z)));
+}
+
+}  // namespace
+
+std::optional<Vec3> exposed_point(const BodyPair& pair, const Solid& solid,
+                                  std::span<const Vec3> position) {
+  if (pair.count == 1) return Vec3(1, 0, 0);
+  const Vec3& origin = position[pair.particles[0]];
+  const Vec3 side = position[pair.particles[1]] - origin;
+  if (pair.count == 2) {
+    const Solid::Rib rib = solid.rib(pair.part);
+    const double share = nearest_on_segments(side, rib.start - origin, rib.along).first;
+    return share > 0 && share < 1 ? std::optional(Vec3(1 - share, share, 0)) : std::nullopt;
+  }
+  const Vec3 weights = foot_on_triangle(side, position[pair.particles[2]] - origin,
+                                        solid.tip(pair.part).start - origin);
+  return within_triangle(weights) ? std::optional(weights) : std::nullopt;
+}
+
+// One body against the particles near it, seen from the body.
+class BodyPairs::Search {
+ public:
+  BodyPairs& found;
+  const Topology& topology;
+  const Parts& parts;
+  std::span<const Path> paths;
+  Index body;
+  Vec3 travel;
+  double margin;
+
+  void run(const Solid& solid) const {
+    found.features_.clear();
+    found.ribs_.clear();
+    found.tips_.clear();
+    for (Index i = 0; i < solid.ribs(); ++i) found.ribs_.push_back(solid.rib(i));
+    for (Index i = 0; i < solid.tips(); ++i) found.tips_.push_back(solid.tip(i));
+    for (const Index i : found.near_) {
+      const Path& path = paths[i];
+      // The distance to a convex shape falls no faster than it does at first.
+      const Gap gap = solid.gap_at(path.start);
+      const double spare = gap.distance + std::min(dot(path.travel - travel, gap.normal), 0.0) -
+                           path.margin - margin;
+      if (spare < 0) add({.particles = {i, i, i}});
+      if (spare > 0 && spare * spare > path.reach_squared) continue;
+      note_features(i, 2, found.ribs_, parts.edges_at[i]);
+      note_features(i, 3, found.tips_, parts.triangles_at[i]);
+    }
+    std::ranges::sort(found.features_);
+    const auto repeats = std::ranges::unique(found.features_);
+    found.features_.erase(repeats.begin(), repeats.end());
+    for (const auto [count, feature, part] : found.features_) consider(count, feature, part);
+  }
+
+ private:
+  void note_features(Index particle, Index count, std::span<const Solid::Rib> ribs,
+                     std::span<const Index> features) const {
+    const Path& path = paths[particle];
+    const double thickness = topology.objects[topology.particles[particle].object].thickness;
+    for (Index part = 0; !features.empty() && part < ribs.size(); ++part) {
+      const Solid::Rib& rib = ribs[part];
+      // A fine mesh on a gentle curve sags by reach²/2R between its particles. If that stays well
+      // within its thickness, the particles are enough.
+      if (path.reach_squared <= rib.rounding * thickness / 2) continue;
+      const double within = rib.rounding + path.margin + margin;
+      if (squared_between_segments(path.travel - travel, rib.start - path.start, rib.along) >
+          path.reach_squared + within * within) {
+        continue;
+      }
+      for (const Index feature : features) found.features_.push_back({count, feature, part});
+    }
+  }
+
+  void consider(Index count, Index feature, Index part) const {
+    BodyPair pair{.count = count, .part = part};
+    if (count == 2) {
+      const auto [a, b] = parts.edges[feature].ends;
+      pair.particles = {a, b, b};
+    } else {
+      pair.particles = topology.triangles[feature];
+    }
+    const Solid::Rib& rib = count == 2 ? found.ribs_[part] : found.tips_[part];
+    const Path& first = paths[pair.particles[0]];
+    const Vec3 u = paths[pair.particles[1]].start - first.start;
+    const Vec3 v = paths[pair.particles[2]].start - first.start;
+    const Vec3 start = rib.start - first.start;
+    double squared = 0;
+    if (count == 2) {
+      squared = squared_between_segments(u, start, rib.along);
+    } else {
+      const Vec3 weights = nearest_on_triangle(u, v, start);
+      squared = length_squared(weights.y * u + weights.z * v - start);
+    }
+    double moved = 0;
+    for (const Index i : pair.particles) moved = std::max(moved, distance(paths[i].travel, travel));
+    if (std::sqrt(squared) < rib.rounding + first.margin + margin + moved) add(pair);
+  }
+
+  void add(BodyPair pair) const {
+    pair.body = body;
+    if (!parts.fastened(pair.particles, body)) found.pairs.push_back(pair);
+  }
+};
+
+// Particles are watched much further out than they are paired, and a body with none about it may
+// stray as far: boxes that tumble in a heap do not keep a distant flag searching.
+void BodyPairs::find(const Substep& substep, std::span<const BodyState> bodies, const Parts& parts,
+                     std::span<const Path> paths, const PathTree& tree, double time) {
+  pairs.clear();
+  near_bodies.clear();
+  near_particles.clear();
+  paths_.resize(bodies.size());
+  double furthest = 0;
+  for (std::size_t i = 0; !bodies.empty() && i < paths.size(); ++i) {
+    furthest = std::max(furthest, length_squared(paths[i].travel));
+  }
+  for (Index i = 0; i < bodies.size(); ++i) {
+    const Shape& shape = substep.topology.bodies[i].shape;
+    const BodyState& body = bodies[i];
+    const Vec3 travel = time * body.velocity;
+    BodyPath& path = paths_[i];
+    path = {.start = {body.position, body.orientation},
+            .velocity = body.velocity,
+            .turn = time * rim_speed(shape, body, bounding_radius(shape))};
+    path.leeway = least_watch + length(travel) + path.turn;
+    const Bounds box = bounds_of(shape, path.start);
+    const double watch = path.leeway + path.turn + std::sqrt(furthest);
+    tree.find_near({.low = box.low + min(travel, Vec3(0)) - watch,
+                    .high = box.high + max(travel, Vec3(0)) + watch},
+                   near_);
+    if (near_.empty()) continue;
+    near_bodies.push_back(i);
+    near_particles.insert(near_particles.end(), near_.begin(), near_.end());
+    path.leeway = substep.topology.bodies[i].fixed ? 0 : near_leeway + length(travel) / 8;
+    Search{*this, substep.topology, parts, paths, i, travel, path.leeway + path.turn}.run(
+        Solid(shape, path.start));
+  }
+}
+
+bool BodyPairs::strayed(const Topology& topology, std::span<const BodyState> bodies, double elapsed,
+                        double h) const {
+  for (Index i = 0; i < bodies.size(); ++i) {
+    const BodyState& body = bodies[i];
+    if (body.asleep || topology.bodies[i].fixed) continue;
+    const BodyPath& path = paths_[i];
+    const double off = distance(body.position + h * body.velocity,
+                                path.start.position + (elapsed + h) * path.velocity);
+    const double turn = turned(topology.bodies[i].shape, path.start.orientation, body.orientation);
+    if (off + std::max(turn - path.turn, 0.0) > path.leeway) return true;
+  }
+  return false;
+}
+
+}  // namespace taut

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/touch/path_tree.hpp"
+#include "physics/touch/solid.hpp"
+
+namespace taut {
+
+// A particle, an edge or a triangle that may touch a body or a terrain before the next search.
+struct BodyPair {
+  std::array<Index, 3> particles{};
+  Index count = 1;
+  Index body = 0;  // or, past the bodies, a terrain
+  Index part = 0;  // the rib that an edge may lie across, or the tip that a triangle may lie on
+  bool touching = false;  // in this substep
+};
+
+// The weights of the point of a pair's feature that is to be kept out of the body. None if that is
+// on the feature's rim, which has pairs of its own.
+std::optional<Vec3> exposed_point(const BodyPair& pair, const Solid& solid,
+                                  std::span<const Vec3> position);
+
+class BodyPairs {
+ public:
+  void find(const Substep& substep, std::span<const BodyState> bodies, const Parts& parts,
+            std::span<const Path> paths, const PathTree& tree, double time);
+
+  // Whether a body will be too far from its path at `elapsed` seconds after the search.
+  [[nodiscard]] bool strayed(const Topology& topology, std::span<const BodyState> bodies,
+                             double elapsed, double h) const;
+
+  std::vector<BodyPair> pairs;
+  std::vector<Index> near_bodies;     // that have particles about them
+  std::vector<Index> near_particles;  // those, with repeats
+
+ private:
+  struct BodyPath {
+    Pose start;
+    Vec3 velocity{0};
+    double turn = 0;  // m that its surface is expected to move by turning
+    double leeway = 0;
+  };
+  class Search;
+
+  std::vector<BodyPath> paths_;
+  std::vector<Index> near_;
+  std::vector<std::array<Index, 3>> features_;  // a count of particles, a feature and a part
+  std::vector<Solid::Rib> ribs_;
+  std::vector<Solid::Rib> tips_;
+};
+
+}  // namespace taut

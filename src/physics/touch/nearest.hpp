@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+
+#include "physics/math.hpp"
+
+namespace taut {
+
+// Closest points of small features, as shares of the way along them. An end gives exactly 0 or 1.
+
+inline double share_of(double part, double whole) {
+  return std::min(std::max(part / std::max(whole, 1e-300), 0.0), 1.0);
+}
+
+// Of the segment from the origin to `edge`.
+inline double nearest_on_segment(const Vec3& edge, const Vec3& point) {
+  return share_of(dot(point, edge), length_squared(edge));
+}
+
+struct SegmentShares {
+  double first = 0;
+  double second = 0;
+};
+
+// The first runs from the origin to `a`, and the second from `start` to `start + b`.
+inline SegmentShares nearest_on_segments(const Vec3& a, const Vec3& start, const Vec3& b) {
+  const double aa = dot(a, a);
+  const double ab = dot(a, b);
+  const double bb = dot(b, b);
+  const double sa = dot(start, a);
+  const double sb = dot(start, b);
+  const double skew = aa * bb - ab * ab;
+  const double on_line =
+      skew > 1e-12 * aa * bb ? share_of(sa * bb - sb * ab, skew) : share_of(sa + ab / 2, aa);
+  const double second = share_of(on_line * ab - sb, bb);
+  return {.first = share_of(sa + second * ab, aa), .second = second};
+}
+
+inline double squared_between_segments(const Vec3& a, const Vec3& start, const Vec3& b) {
+  const SegmentShares shares = nearest_on_segments(a, start, b);
+  return length_squared(start + shares.second * b - shares.first * a);
+}
+
+// The weights of the corners 0, `u` and `v` of a triangle that give the foot of `point` in its
+// plane. A triangle with no area has no foot, and gives negative weights.
+inline Vec3 foot_on_triangle(const Vec3& u, const Vec3& v, const Vec3& point) {
+  const double uu = dot(u, u);
+  const double uv = dot(u, v);
+  const double vv = dot(v, v);
+  const double area = uu * vv - uv * uv;
+  if (!(area > 1e-12 * uu * vv)) return Vec3(-1);
+  const double per_area = 1 / area;
+  const double s = (dot(point, u) * vv - dot(point, v) * uv) * per_area;
+  const double t = (dot(point, v) * uu - dot(point, u) * uv) * per_area;
+  return {1 - s - t, s, t};
+}
+
+inline bool within_triangle(const Vec3& weights) {
+  return weights.x >= 0 && weights.y >= 0 && weights.z >= 0;
+}
+
+// Likewise for the closest point of the triangle, which is on a side that the foot lies beyond.
+inline Vec3 nearest_on_triangle(const Vec3& u, const Vec3& v, const Vec3& point) {
+  const Vec3 foot = foot_on_triangle(u, v, point);
+  if (within_triangle(foot)) return foot;
+  Vec3 best{1, 0, 0};
+  double least = infinity;
+  const auto consider = [&](const Vec3& weights) {
+    const double squared = length_squared(weights.y * u + weights.z * v - point);
+    if (squared >= least) return;
+    least = squared;
+    best = weights;
+  };
+  if (foot.z < 0) {
+    const double s = nearest_on_segment(u, point);
+    consider({1 - s, s, 0});
+  }
+  if (foot.y < 0) {
+    const double t = nearest_on_segment(v, point);
+    consider({1 - t, 0, t});
+  }
+  if (foot.x < 0) {
+    const double t = nearest_on_segment(v - u, point - u);
+    consider({0, 1 - t, t});
+  }
+  return best;
+}
+
+}  // namespace taut

@@ -1,0 +1,59 @@
+#include "physics/touch/neighbourhood.hpp"
+
+#include <algorithm>
+
+namespace taut {
+
+void Neighbourhood::search(const Substep& substep, std::span<const BodyState> bodies, int done,
+                           bool for_tangles) {
+  const Topology& topology = substep.topology;
+  const double time = (substep.settings.substeps - done) * substep.h;
+  searched_at_ = done;
+  share_ = 1.0 / (substep.settings.substeps - done);
+  plot_paths(substep, parts, time, paths_);
+  tree_.fit(topology, parts, paths_);
+  part_pairs.find(topology, parts, paths_, tree_, for_tangles);
+  if (for_tangles) tangles.begin_step(substep, parts, part_pairs.crossings);
+  body_pairs.find(substep, bodies, parts, paths_, tree_, time);
+  terrain_pairs_.find(topology, parts, paths_, body_pairs.pairs);
+
+  watched_.assign(paths_.size(), 0);
+  const auto watch = [&](std::span<const Index> particles) {
+    for (const Index i : particles) watched_[i] = 1;
+  };
+  for (const PartPair& pair : part_pairs.pairs) watch(pair.particles);
+  paired_.clear();
+  for (Index i = 0; !part_pairs.pairs.empty() && i < paths_.size(); ++i) {
+    if (watches(i)) paired_.push_back(i);
+  }
+  for (const BodyPair& pair : body_pairs.pairs) watch(pair.particles);
+  watch(body_pairs.near_particles);
+  watch(tangles.particles());
+}
+
+inline Vec3 Neighbourhood::drift(const Substep& substep, Index particle) const {
+  const Path& path = paths_[particle];
+  return substep.position[particle] - path.start + substep.h * substep.velocity[particle] -
+         share_ * path.travel;
+}
+
+bool Neighbourhood::out_of_date(const Substep& substep, std::span<const BodyState> bodies,
+                                int done) {
+  if (done == searched_at_) return false;
+  const int since = done - searched_at_;
+  share_ = (since + 1.0) / (substep.settings.substeps - searched_at_);
+  return body_pairs.strayed(substep.topology, bodies, since * substep.h, substep.h) ||
+         std::ranges::any_of(substep.moving, [&](Index i) {
+           return length_squared(drift(substep, i)) > paths_[i].leeway * paths_[i].leeway;
+         });
+}
+
+std::span<const float> Neighbourhood::drifts(const Substep& substep) {
+  drifts_.resize(paths_.size());
+  for (const Index i : paired_) {
+    drifts_[i] = std::sqrt(static_cast<float>(length_squared(drift(substep, i))));
+  }
+  return drifts_;
+}
+
+}  // namespace taut

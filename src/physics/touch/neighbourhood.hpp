@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/touch/body_pairs.hpp"
+#include "physics/touch/part_pairs.hpp"
+#include "physics/touch/tangles.hpp"
+#include "physics/touch/terrain_pairs.hpp"
+
+namespace taut {
+
+// Everything that may touch in what is left of a step, if all keeps close to a straight path. It is
+// searched at the start of each step, and again as soon as something strays.
+class Neighbourhood {
+ public:
+  explicit Neighbourhood(const Topology& topology) : parts(topology), terrain_pairs_(topology) {}
+
+  // Every particle's place must be up to date. `done` counts the substeps of this step so far.
+  void search(const Substep& substep, std::span<const BodyState> bodies, int done,
+              bool for_tangles);
+
+  // Call before each substep. Looks at the particles in `substep.moving`, which must include the
+  // watched ones.
+  [[nodiscard]] bool out_of_date(const Substep& substep, std::span<const BodyState> bodies,
+                                 int done);
+
+  // How much of the paths will be behind at the end of this substep.
+  [[nodiscard]] double share() const { return share_; }
+
+  // For each particle in a pair of parts, how far from its path it is headed.
+  std::span<const float> drifts(const Substep& substep);
+
+  // Whether a particle is in a pair, or so near a body that it soon may be.
+  [[nodiscard]] bool watches(Index particle) const { return watched_[particle] != 0; }
+  [[nodiscard]] bool empty() const {
+    return part_pairs.pairs.empty() && body_pairs.pairs.empty() && !tangles.any();
+  }
+
+  Parts parts;
+  PartPairs part_pairs;
+  BodyPairs body_pairs;
+  Tangles tangles;
+
+ private:
+  [[nodiscard]] Vec3 drift(const Substep& substep, Index particle) const;
+
+  TerrainPairs terrain_pairs_;
+  std::vector<Path> paths_;
+  PathTree tree_;
+  std::vector<std::uint8_t> watched_;
+  std::vector<Index> paired_;
+  std::vector<float> drifts_;
+  double share_ = 0;
+  int searched_at_ = 0;  // substeps into the step
+};
+
+}  // namespace taut

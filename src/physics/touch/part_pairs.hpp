@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/touch/path_tree.hpp"
+
+namespace taut {
+
+// A particle and a triangle, or two edges, that may touch before the next search.
+struct PartPair {
+  std::array<Index, 4> particles{};  // the first feature's, then the second's
+  // m that the two will be short of touching if they keep to their paths: now, and at their ends.
+  float spare_now = 0;
+  float spare_at_end = 0;
+  double clearance = 0;    // m
+  std::uint8_t split = 1;  // how many particles the first has
+  // A bit for each end of an edge at which a touch counts. At the others it is some other pair's.
+  std::uint8_t live_ends = 0;
+  bool touching = false;  // in this substep
+};
+
+// The closest points of a pair: Σ weights[i] × position[particles[i]] runs from the second's to the
+// first's, so the second's weights are negative.
+struct Approach {
+  std::array<double, 4> weights{};
+  Vec3 normal{0};
+  double distance = 0;
+};
+
+Approach measure(const PartPair& pair, const std::array<Vec3, 4>& corners);
+
+// Whether the closest points are at an end where they do not count.
+bool is_repeat(const PartPair& pair, const Approach& approach);
+
+// An edge that passes through a triangle.
+struct Crossing {
+  Index edge = 0;
+  Index triangle = 0;
+
+  auto operator<=>(const Crossing&) const = default;
+};
+
+// Turns the pairs of particles that are close into the pairs of features that are.
+class PartPairs {
+ public:
+  void find(const Topology& topology, const Parts& parts, std::span<const Path> paths,
+            const PathTree& tree, bool with_crossings);
+
+  std::vector<PartPair> pairs;
+  std::vector<Crossing> crossings;  // from the last search that asked for them
+
+ private:
+  struct Batch {
+    std::vector<PartPair> pairs;
+    std::vector<Crossing> crossings;
+    std::vector<Index> around;  // the particles close to either end of an edge
+  };
+  class Search;
+
+  std::vector<Pair> close_;
+  Lists neighbours_;
+  std::vector<Index> crowded_;  // the particles that have any
+  std::vector<Batch> batches_;
+};
+
+}  // namespace taut

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "physics/topology.hpp"
+#include "physics/touch/lists.hpp"
+
+namespace taut {
+
+// A solid link, or a side of a triangle. A particle that has neither is an edge of no length.
+struct Edge {
+  std::array<Index, 2> ends{};
+  bool on_sheet = false;  // a side of a triangle
+};
+
+// Two triangles that share a side.
+struct Wings {
+  std::array<Index, 4> particles{};  // the side's ends, then the tips
+  double shut = 0;                   // m²: the fold past which they may soon touch
+};
+
+// The dot product of the ways from a side, at right angles, to two tips: negative while the wings
+// are spread, and positive once they have folded past a right angle.
+inline double fold_of(const Vec3& side, const Vec3& first, const Vec3& second) {
+  return dot(first, second) - dot(side, first) * dot(side, second) / length_squared(side);
+}
+
+// What a world's particle objects collide with: their particles, edges and triangles, and which of
+// those are let off which contacts.
+class Parts {
+ public:
+  explicit Parts(const Topology& topology);
+
+  std::vector<Edge> edges;
+  std::vector<Wings> wings;  // of the objects that meet themselves
+  Lists edges_at;            // for each particle
+  Lists triangles_at;        // for each particle
+
+  // For each object, its lengths at rest against those that it was built with; at most 1.
+  std::vector<double> rest_scale;
+  std::vector<bool> closed;  // for each object, whether its triangles shut in a space
+  double least_clearance = infinity;
+  bool bouncy = false;  // whether any object or body has restitution
+  // For each particle, its place in Topology::carried. Empty if nothing is carried.
+  std::vector<Index> carried;
+
+  // Whether a tie, or a pin in a fixed body, holds any of these particles in or on the body.
+  [[nodiscard]] bool fastened(std::span<const Index> particles, Index body) const;
+  // Whether two features both reach a place where particles are tied together.
+  [[nodiscard]] bool knotted(std::span<const Index> a, std::span<const Index> b) const;
+
+ private:
+  using Fastening = std::array<Index, 2>;  // a particle, and a body or, past the bodies, a knot
+
+  void find_edges(const Topology& topology);
+  void find_wings(const Topology& topology);
+  void find_fastenings(const Topology& topology);
+  template <typename Within>
+  void fasten(Index particle, Index to, const Within& within, std::vector<Fastening>& all) const;
+
+  Lists fastenings_;  // for each particle
+  Index bodies_ = 0;
+};
+
+// The corner of a triangle that is not on an edge; no_index if the edge is no side of it.
+inline Index tip_of(const Triangle& triangle, const Edge& edge) {
+  const Index a = edge.ends[0];
+  const Index b = edge.ends[1];
+  const auto on_edge = [&](Index corner) { return corner == a || corner == b; };
+  return std::ranges::count_if(triangle, on_edge) == 2
+             ? triangle[0] ^ triangle[1] ^ triangle[2] ^ a ^ b
+             : no_index;
+}
+
+// How far apart the middles of two objects' parts rest. Sheets of no thickness have no sides to be
+// on, so there is a least.
+inline double clearance(const Object& a, const Object& b) {
+  constexpr double least = 5e-4;  // m
+  return std::max((a.thickness + b.thickness) / 2, least);
+}
+
+// A pair that will come within this share of its clearance is a touch already, as others may yet
+// push it the rest of the way.
+inline constexpr double slack = 0.1;
+
+// Parts of one object never collide if they rest within this many clearances of each other. It is
+// how far round a fold of that thickness they would be: about π/2.
+inline constexpr double close_at_rest = 1.5;
+
+}  // namespace taut

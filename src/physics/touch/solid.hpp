@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <glm/mat3x3.hpp>
+
+#include "physics/rigid/parts.hpp"
+
+namespace taut {
+
+// From a surface to a point; negative inside.
+struct Gap {
+  Vec3 normal{0, 1, 0};  // outward
+  double distance = infinity;
+};
+
+// A body's shape where it stands, as particles, edges and triangles meet it.
+//
+// A particle needs only the gap. An edge whose ends are clear can still lie across one of the
+// shape's *ribs*, and a triangle whose sides are clear can lie on one of its *tips*. So those pick
+// a point of the edge or triangle, which is then treated as a particle is. A sphere's centre and a
+// capsule's axis serve as tips and ribs, `rounding` below the surface.
+class Solid {
+ public:
+  Solid() = default;
+  Solid(const Shape& shape, const Pose& pose);
+
+  struct Rib {
+    Vec3 start{0};
+    Vec3 along{0};
+    double rounding = 0;
+  };
+
+  [[nodiscard]] Gap gap_at(const Vec3& point) const;
+
+  [[nodiscard]] Index ribs() const;
+  [[nodiscard]] Rib rib(Index number) const;
+  [[nodiscard]] Index tips() const;
+  [[nodiscard]] Rib tip(Index number) const;  // a rib of no length
+
+ private:
+  [[nodiscard]] Vec3 own_tip(Index number) const;
+
+  const Shape* shape_ = nullptr;
+  Vec3 centre_{0};
+  glm::dmat3 axes_{1};  // a cylinder's do not spin with it, so that its ribs stay where they are
+};
+
+}  // namespace taut

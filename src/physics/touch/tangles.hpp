@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/touch/part_pairs.hpp"
+#include "physics/touch/touch_list.hpp"
+
+namespace taut {
+
+// How fast things that overlap are eased apart. Thrown up at this speed, one would rise 1 cm.
+inline constexpr double parting_speed = 0.45;  // m/s
+
+// Parts that pass through each other, because they started so or were crushed. Ordinary touches
+// would hold them on whichever side they are, so near a crossing those are let go, and the two are
+// drawn apart instead: a closed object as a whole, and two sheets the way that shortens the line
+// along which they cross (Volino and Magnenat-Thalmann 2006). A rope through a sheet slides freely.
+class Tangles {
+ public:
+  void begin_step(const Substep& substep, const Parts& parts, std::span<const Crossing> crossings);
+
+  [[nodiscard]] bool any() const { return !caught_.empty(); }
+  [[nodiscard]] std::span<const Index> particles() const { return caught_; }
+
+  // Whether a touch would keep a tangle as it is.
+  [[nodiscard]] bool spare(const Substep& substep, const PartPair& pair, const Vec3& normal) const;
+
+  // Adds the touches that undo them, and appends their numbers to `added`.
+  void add_touches(const Substep& substep, TouchList& list, std::vector<Index>& added) const;
+
+ private:
+  struct Pull {
+    std::array<Index, 5> particles{};  // the edge's, then the triangle's
+    std::array<double, 5> weights{};
+    Vec3 way{0};  // at most of unit length
+  };
+
+  struct Overlap {
+    Index closed = 0;  // object
+    Index other = 0;
+    Vec3 crossings{0};  // their mean place
+    double count = 0;
+    Vec3 centre{0};  // of the closed one
+    Vec3 other_centre{0};
+    bool both_closed = false;
+    Vec3 way{0};  // for the closed one
+  };
+
+  void note_overlap(const Parts& parts, Index a, Index b, const Vec3& place);
+  void aim(const Substep& substep, Overlap& overlap);
+
+  std::vector<Pull> pulls_;
+  std::vector<Overlap> overlaps_;
+  std::vector<Index> caught_;   // sorted; with every particle of an overlap's objects
+  std::vector<bool> crossing_;  // for each particle
+};
+
+}  // namespace taut

@@ -1,0 +1,121 @@
+#include "physics/touch/terrain_pairs.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "physics/collision/terrain.hpp"
+#include "physics/touch/nearest.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double most_lines = 32;  // of the grid that are tried along one feature, each way
+
+double kink_of(const Terrain& terrain) {
+  const auto height = [&](Index column, Index row) { return grid_point(terrain, column, row).y; };
+  double most = 0;
+  for (Index row = 1; row < terrain.cells; ++row) {
+    for (Index column = 1; column < terrain.cells; ++column) {
+      const double twice = 2 * height(column, row);
+      most = std::max({most, std::abs(twice - height(column - 1, row) - height(column + 1, row)),
+                       std::abs(twice - height(column, row - 1) - height(column, row + 1))});
+    }
+  }
+  return most * terrain.cells / terrain.size;
+}
+
+// Visits the whole numbers between two, or as many as are affordable.
+template <typename Visit>
+void for_each_line(double from, double to, const Visit& visit) {
+  const double first = std::ceil(std::min(from, to));
+  const double lines = std::floor(std::max(from, to)) - first + 1;
+  if (from == to || !(lines < 1e9)) return;
+  const auto stride = static_cast<int>(std::ceil(lines / most_lines));
+  for (int i = 0; i < lines; i += stride) visit(first + i);
+}
+
+}  // namespace
+
+TerrainPairs::TerrainPairs(const Topology& topology) {
+  for (const Terrain& terrain : topology.terrains) kinks_.push_back(kink_of(terrain));
+}
+
+void TerrainPairs::find(const Topology& topology, const Parts& parts, std::span<const Path> paths,
+                        std::vector<BodyPair>& pairs) {
+  for (Index t = 0; t < kinks_.size(); ++t) {
+    const Terrain& terrain = topology.terrains[t];
+    near_.assign(paths.size(), false);
+    bool any = false;
+    for (Index i = 0; i < paths.size(); ++i) {
+      const Path& path = paths[i];
+      const double reach = std::sqrt(path.reach_squared);
+      const double to_rim =
+          terrain.size / 2 - std::max(std::abs(path.start.x), std::abs(path.start.z));
+      const double crest = kinks_[t] * reach * std::max(1.0, reach * terrain.cells / terrain.size);
+      const double thickness = topology.objects[topology.particles[i].object].thickness;
+      if (crest <= thickness / 2 && std::abs(to_rim) > 2 * reach) continue;
+      const Plane ground = plane_facing(terrain, path.start);
+      near_[i] = dot(path.start - ground.point, ground.normal) <
+                 2 * reach + path.margin + length(path.travel);
+      any = any || near_[i];
+    }
+    if (!any) continue;
+    const auto body = static_cast<Index>(topology.bodies.size() + t);
+    for (const Edge& edge : parts.edges) {
+      const auto [a, b] = edge.ends;
+      if (near_[a] || near_[b]) pairs.push_back({.particles = {a, b, b}, .count = 2, .body = body});
+    }
+    for (const Object& object : topology.objects) {
+      for (const Index number : object.triangles) {
+        const Triangle& triangle = topology.triangles[number];
+        if (std::ranges::none_of(triangle, [&](Index i) { return near_[i]; })) continue;
+        pairs.push_back({.particles = triangle, .count = 3, .body = body});
+      }
+    }
+  }
+}
+
+// An edge is lowest where it crosses a side of the terrain's triangles, and a triangle at a corner
+// of one.
+std::optional<Vec3> exposed_point(const BodyPair& pair, const Terrain& terrain,
+                                  std::span<const Vec3> position) {
+  const Vec3& a = position[pair.particles[0]];
+  const Vec3& b = position[pair.particles[1]];
+  const Vec3& c = position[pair.particles[2]];
+  std::optional<Vec3> lowest;
+  double least = infinity;
+  const auto consider = [&](const Vec3& weights) {
+    const Vec3 point = a + weights.y * (b - a) + weights.z * (c - a);
+    const Plane ground = plane_facing(terrain, point);
+    const double gap = dot(point - ground.point, ground.normal);
+    if (gap >= least) return;
+    least = gap;
+    lowest = weights;
+  };
+  const auto on_grid = [&](const Vec3& point) {
+    return (Vec3(point.x, 0, point.z) / terrain.size + Vec3(0.5, 0, 0.5)) * (1.0 * terrain.cells);
+  };
+  const Vec3 p = on_grid(a);
+  const Vec3 q = on_grid(b);
+  const Vec3 r = on_grid(c);
+  if (pair.count == 2) {
+    for (const Vec3& across : {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(1, 0, -1)}) {
+      for_each_line(dot(p, across), dot(q, across), [&](double line) {
+        const double share = (line - dot(p, across)) / dot(q - p, across);
+        if (share > 0 && share < 1) consider({1 - share, share, 0});
+      });
+    }
+    return lowest;
+  }
+  const Vec3 low = min(p, min(q, r));
+  const Vec3 high = max(p, max(q, r));
+  for_each_line(low.x, high.x, [&](double x) {
+    for_each_line(low.z, high.z, [&](double z) {
+      const Vec3 weights = foot_on_triangle(q - p, r - p, Vec3(x, 0, z) - p);
+      if (within_triangle(weights)) consider(weights);
+    });
+  });
+  return lowest;
+}
+
+}  // namespace taut

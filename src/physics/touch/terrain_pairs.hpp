@@ -1,0 +1,26 @@
+#pragma once
+
+#include "physics/touch/body_pairs.hpp"
+
+namespace taut {
+
+// Particles meet a terrain as they do any wall. These pairs are for the edges and triangles that
+// are long enough to lie across a crest with their corners clear.
+class TerrainPairs {
+ public:
+  explicit TerrainPairs(const Topology& topology);
+
+  // Appends to `pairs`.
+  void find(const Topology& topology, const Parts& parts, std::span<const Path> paths,
+            std::vector<BodyPair>& pairs);
+
+ private:
+  std::vector<double> kinks_;  // for each terrain, its greatest change of slope at a grid line
+  std::vector<bool> near_;
+};
+
+// The weights of the point of a pair's feature that is lowest over the terrain, unless a corner is.
+std::optional<Vec3> exposed_point(const BodyPair& pair, const Terrain& terrain,
+                                  std::span<const Vec3> position);
+
+}  // namespace taut

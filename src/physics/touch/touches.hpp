@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "physics/collision/wall_contacts.hpp"
+#include "physics/rigid/mounts.hpp"
+
+namespace taut {
+
+class TouchList;
+
+// The contacts of particles, links and triangles with bodies, with the crests of terrain and with
+// each other: two-way, with Coulomb friction. It keeps nothing from one step to the next that
+// changes a result, and where nothing can touch, each call returns at once.
+class Touches {
+ public:
+  Touches();
+  Touches(const Touches&) = delete;
+  Touches& operator=(const Touches&) = delete;
+  ~Touches();
+
+  // Searches, and wakes the bodies that have particles about them. `done` counts the substeps of
+  // this step so far: after a tear, the rest of a step begins with a new topology.
+  void begin_step(const Substep& substep, State& state, int done);
+
+  // If the last search will not last this substep, bring every particle up to date and search
+  // again.
+  [[nodiscard]] bool out_of_date(const Substep& substep, const State& state, int done);
+  void search(const Substep& substep, const State& state, int done);
+
+  // Whether a touch may act on a particle before the next search.
+  [[nodiscard]] bool watches(Index particle) const;
+
+  void begin_substep(const Substep& substep, const BodySubstep& bodies, const Mounts& mounts,
+                     const WallContacts& walls);
+
+  // The touches that the present velocities call for, not yet solved. Null if nothing is near.
+  TouchList* gather();
+
+  void solve();
+
+ private:
+  struct Work;
+
+  std::unique_ptr<Work> work_;  // none if nothing in this topology can touch
+  bool idle_ = true;            // in this substep
+};
+
+}  // namespace taut
