@@ -3,6 +3,18 @@
 namespace taut::gl {
 namespace {
 
+// While it lives, faces are pushed back by their slope: behind the lines that lie on them, and out
+// of their own shadow. Bodies go back as far as sheets, or a table would show through its cloth.
+struct PushedBack {
+  PushedBack() {
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.5F, 2);
+  }
+  PushedBack(const PushedBack&) = delete;
+  PushedBack& operator=(const PushedBack&) = delete;
+  ~PushedBack() { glDisable(GL_POLYGON_OFFSET_FILL); }
+};
+
 // From clip space, -1 to 1, to a texture's 0 to 1.
 glm::mat4 clip_to_texture() {
   glm::mat4 matrix(0.5F);
@@ -110,6 +122,7 @@ void ScenePass::draw_bodies_and_grounds(const DrawList& list, const Lens& lens, 
   const auto draw_with = [&](const Program& program) {
     program.use();
     draw_bodies(list, false);
+    const PushedBack pushed;
     grounds_.draw_land(list, lens, view);
   };
   draw_with(mesh_program_);
@@ -122,22 +135,17 @@ void ScenePass::draw_bodies_and_grounds(const DrawList& list, const Lens& lens, 
 void ScenePass::draw_bodies(const DrawList& list, bool casters_only) const {
   glEnable(GL_CULL_FACE);
   glCullFace(GL_BACK);
-  if (casters_only) glEnable(GL_POLYGON_OFFSET_FILL);
-  glPolygonOffset(1.5F, 2);
+  const PushedBack pushed;
   closed_.draw();
   for (std::size_t i = 0; i < list.instances.size(); ++i) {
     if (!casters_only || list.instances[i].casts_shadow) instances_[i].draw();
   }
-  glDisable(GL_POLYGON_OFFSET_FILL);
   glDisable(GL_CULL_FACE);
 }
 
-// Pushed back by their slope: behind the lines that lie on them, and out of their own shadow.
 void ScenePass::draw_sheets() const {
-  glEnable(GL_POLYGON_OFFSET_FILL);
-  glPolygonOffset(1.5F, 2);
+  const PushedBack pushed;
   solid_.draw();
-  glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
 // The far sides first, which for a convex thing is all the sorting there is to do.
