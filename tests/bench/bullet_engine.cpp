@@ -34,6 +34,17 @@ std::vector<Link> in_colour_order(const Topology& topology) {
   return links;
 }
 
+struct FixedBall {
+  btSphereShape shape;
+  btRigidBody body{0, nullptr, &shape};
+
+  explicit FixedBall(const Body& ball) : shape(static_cast<btScalar>(ball.shape.radius)) {
+    body.setWorldTransform(
+        btTransform(btQuaternion::getIdentity(), to_bullet(ball.built.position)));
+    body.setFriction(1);
+  }
+};
+
 // The whole world is one soft body with rigid links, no damping and no sleep.
 class BulletEngine : public Engine {
  public:
@@ -45,17 +56,22 @@ class BulletEngine : public Engine {
     body_->m_cfg.piterations = effort.iterations;
     body_->m_cfg.collisions = world_.topology->planes.empty() ? 0 : btSoftBody::fCollision::SDF_RS;
     body_->m_cfg.kDF = static_cast<btScalar>(world_.topology->objects.back().surface.friction);
+    if (world_.topology->objects.back().self_collision) add_self_collision();
     body_->setActivationState(DISABLE_DEACTIVATION);
     dynamics_.addSoftBody(body_.get());
     for (const Plane& plane : world_.topology->planes) {
       // The slab's friction multiplies the soft body's.
       dynamics_.addRigidBody(&slabs_.emplace_back(plane, 1).body);
     }
+    for (const Body& ball : world_.topology->bodies) {
+      dynamics_.addRigidBody(&balls_.emplace_back(ball).body);
+    }
   }
 
   ~BulletEngine() override {
     dynamics_.removeSoftBody(body_.get());
     for (Slab& slab : slabs_) dynamics_.removeRigidBody(&slab.body);
+    for (FixedBall& ball : balls_) dynamics_.removeRigidBody(&ball.body);
   }
 
   void step() override {
@@ -93,12 +109,26 @@ class BulletEngine : public Engine {
     }
   }
 
-  // Bullet's pressure is kPR over the volume. Only a gas needs faces, which cost it time.
-  void add_gas() {
-    if (world_.topology->chambers.empty()) return;
+  // They cost Bullet time, so only a gas and self-collision ask for them.
+  void add_faces() {
+    if (body_->m_faces.size() > 0) return;
     for (const auto [a, b, c] : world_.topology->triangles) {
       body_->appendFace(static_cast<int>(a), static_cast<int>(b), static_cast<int>(c));
     }
+  }
+
+  // Bullet's vertex-face test (VF_SS) passes over a body against itself, whatever the flags say.
+  // Only clusters meet their own body, and asking for none makes one of each triangle.
+  void add_self_collision() {
+    add_faces();
+    body_->m_cfg.collisions |= btSoftBody::fCollision::CL_SS | btSoftBody::fCollision::CL_SELF;
+    body_->generateClusters(0);
+  }
+
+  // Bullet's pressure is kPR over the volume.
+  void add_gas() {
+    if (world_.topology->chambers.empty()) return;
+    add_faces();
     const GasReading gas = read_gas(world_, world_.topology->chambers.front());
     body_->m_cfg.kPR = static_cast<btScalar>(gas.pressure * gas.volume);
   }
@@ -112,6 +142,7 @@ class BulletEngine : public Engine {
   btSoftRigidDynamicsWorld dynamics_{&dispatcher_, &broadphase_, &solver_, &configuration_};
   std::unique_ptr<btSoftBody> body_;
   std::deque<Slab> slabs_;
+  std::deque<FixedBall> balls_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "bench/contest.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ctime>
 #include <vector>
@@ -11,11 +13,17 @@ namespace taut::bench {
 
 namespace {
 
+constexpr int steps_between_inspections = 2;
+
 // Unlike the wall clock, it stands still while another process has the core.
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+std::string describe(const Faults& faults) {
+  return fmt::format("{} crossings, {} particles sunk", faults.crossings, faults.sunk);
 }
 
 // Doubles the substeps until the bound is met, then halves the gap.
@@ -25,7 +33,7 @@ std::optional<Outcome> find_fewest_substeps(const Workload& workload, MakeEngine
   int too_few = 0;
   int enough = most + 1;
   for (int substeps = first; too_few + 1 < enough;) {
-    const Outcome outcome = run(workload, make, {substeps, iterations});
+    const Outcome outcome = run(workload, make, {substeps, iterations}, AtFault::stop);
     if (outcome.verdict.within_bound) {
       best = outcome;
       enough = substeps;
@@ -39,10 +47,12 @@ std::optional<Outcome> find_fewest_substeps(const Workload& workload, MakeEngine
 
 }  // namespace
 
-Outcome run(const Workload& workload, MakeEngine make, Effort effort) {
+Outcome run(const Workload& workload, MakeEngine make, Effort effort, AtFault at_fault) {
   const std::unique_ptr<Engine> engine = make(build_world(scene_of(workload.objects)), effort);
   std::vector<Reading> readings{take_readings(engine->world()).world};
   double seconds = 0;
+  Faults most;
+  const auto faulty = [&] { return most.crossings > 0 || most.sunk > 0; };
   for (int step = 1; step <= workload.steps; ++step) {
     const double start = thread_seconds();
     engine->step();
@@ -52,10 +62,19 @@ Outcome run(const Workload& workload, MakeEngine make, Effort effort) {
       return {effort, seconds / step, {false, "blew up"}};
     }
     if (workload.judge != nullptr) readings.push_back(take_readings(world).world);
+    if (workload.inspect == nullptr || step % steps_between_inspections != 0) continue;
+    const Faults now = workload.inspect(world);
+    most = {std::max(most.crossings, now.crossings), std::max(most.sunk, now.sunk)};
+    if (faulty() && at_fault == AtFault::stop) {
+      return {effort, seconds / step, {false, fmt::format("{} by step {}", describe(most), step)}};
+    }
   }
-  return {effort, seconds / workload.steps,
-          workload.judge != nullptr ? workload.judge(readings)
-                                    : workload.judge_bodies(engine->world())};
+  Verdict verdict =
+      workload.judge != nullptr ? workload.judge(readings) : workload.judge_bodies(engine->world());
+  if (workload.inspect != nullptr) {
+    verdict = {verdict.within_bound && !faulty(), describe(most) + ", " + verdict.error};
+  }
+  return {effort, seconds / workload.steps, verdict};
 }
 
 std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make,

@@ -19,7 +19,11 @@ struct Outcome {
   Verdict verdict;
 };
 
-Outcome run(const Workload& workload, MakeEngine make, Effort effort);
+// A search has no use for the rest of a run that has already failed.
+enum class AtFault : std::uint8_t { go_on, stop };
+
+Outcome run(const Workload& workload, MakeEngine make, Effort effort,
+            AtFault at_fault = AtFault::go_on);
 
 // The quickest effort that meets the workload's bound, if any within the limits does.
 std::optional<Outcome> find_cheapest(const Workload& workload, MakeEngine make,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bench/contest.hpp"
+#include "bench/presets.hpp"
 #include "io/text.hpp"
 #include "physics/execution.hpp"
 #include "sandbox/sandbox.hpp"
@@ -22,6 +23,7 @@ constexpr int rounds = 3;
 // The peak is the whole process's, so this must come before anything else.
 void report_memory() {
   constexpr int side = 512;
+  const Execution one_thread({.threads = 1});
   Sandbox sandbox(scene_of(square_cloth(side, "0, 511")), 0);
   for (int i = 0; i < 3; ++i) sandbox.step();
   rusage usage{};
@@ -38,10 +40,15 @@ struct Entrant {
   Outcome outcome;
 };
 
-// Taut's bodies have no iterations. Bullet's have 10 unless told otherwise.
+// Taut's bodies have no iterations. Bullet's have 10 unless told otherwise. Self-collision is
+// slow, so it is searched over less.
 std::array<Entrant, 2> entrants_for(const Workload& workload) {
   const WorldSettings settings;
   const Effort ours{settings.substeps, settings.iterations};
+  if (workload.inspect != nullptr) {
+    return {{{"Bullet", make_bullet, {1, 1}, {.first = {2, 1}, .most = {8, 4}}},
+             {"Taut", make_taut, ours, {.first = {4, 1}, .most = {64, 1}}}}};
+  }
   if (workload.judge_bodies == nullptr) {
     return {{{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, ours}}};
   }
@@ -65,7 +72,7 @@ void print_rows(const Workload& workload, const Entrant& entrant, std::string_vi
   }
   print_row(workload, entrant, entrant.outcome, ratio,
             "; its defaults, as no setting meets the bound");
-  print_row(workload, entrant, run(workload, entrant.make, entrant.search.most), "",
+  print_row(workload, entrant, run(workload, entrant.make, entrant.search.most, AtFault::stop), "",
             "; the highest setting tried");
 }
 
@@ -89,10 +96,25 @@ void report(const Workload& workload) {
   print_rows(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
 }
 
+void report_all(std::span<const Workload> workloads) {
+  const Execution one_thread({.threads = 1});
+  fmt::print(
+      "One thread, {}.\n\n"
+      "| workload | engine | substeps × iterations | ms a step | times Bullet's speed | error |\n"
+      "| --- | --- | ---: | ---: | ---: | --- |\n",
+      vector_instructions());
+  std::fflush(stdout);
+  for (const Workload& workload : workloads) report(workload);
+  fmt::print("\nA ratio in brackets is not at equal accuracy. The bounds:\n\n");
+  for (const Workload& workload : workloads)
+    fmt::print("- {}: {}\n", workload.name, workload.bound);
+  fmt::print("\n");
+}
+
 int run_benchmarks(std::span<const std::string_view> chosen) {
-  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(),
-                                  balloon(),    pyramid(),       pile()};
-  std::vector<std::string_view> names{"memory"};
+  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(), balloon(),
+                                  pyramid(),    pile(),          drape()};
+  std::vector<std::string_view> names{"memory", "presets"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {
     if (std::ranges::find(names, name) != names.end()) continue;
@@ -104,18 +126,9 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   };
   std::erase_if(workloads, [&](const Workload& workload) { return !wanted(workload.name); });
 
-  const Execution one_thread({.threads = 1});
-  fmt::print("One thread, {}.\n\n", vector_instructions());
   if (wanted("memory")) report_memory();
-  if (workloads.empty()) return 0;
-  fmt::print(
-      "| workload | engine | substeps × iterations | ms a step | times Bullet's speed | error |\n"
-      "| --- | --- | ---: | ---: | ---: | --- |\n");
-  std::fflush(stdout);
-  for (const Workload& workload : workloads) report(workload);
-  fmt::print("\nA ratio in brackets is not at equal accuracy. The bounds:\n\n");
-  for (const Workload& workload : workloads)
-    fmt::print("- {}: {}\n", workload.name, workload.bound);
+  if (!workloads.empty()) report_all(workloads);
+  if (wanted("presets")) report_presets();
   return 0;
 }
 

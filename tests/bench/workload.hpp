@@ -13,6 +13,12 @@ struct Verdict {
   std::string error;  // for the table
 };
 
+// What collisions must never allow, counted at one moment.
+struct Faults {
+  int crossings = 0;  // of a link through a triangle
+  int sunk = 0;       // particles inside a body or under the floor
+};
+
 // To add one, give it a file under workloads/ and a place in the list in main.cpp.
 struct Workload {
   std::string_view name;
@@ -23,6 +29,8 @@ struct Workload {
   Verdict (*judge)(std::span<const Reading> readings) = nullptr;
   // Instead, for a workload of rigid bodies.
   Verdict (*judge_bodies)(const World& end) = nullptr;
+  // Gets the world every few steps. Any fault puts the run outside the bound.
+  Faults (*inspect)(const World& world) = nullptr;
 };
 
 Workload cloth_edge();
@@ -31,6 +39,7 @@ Workload rope();
 Workload balloon();
 Workload pyramid();
 Workload pile();
+Workload drape();
 
 Scene scene_of(std::string_view objects);
 

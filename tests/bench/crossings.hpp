@@ -1,0 +1,11 @@
+#pragma once
+
+#include "physics/world.hpp"
+
+namespace taut::bench {
+
+// How many times a link passes through a triangle that it shares no particle with. It judges the
+// engine's own collision code, and so uses none of it.
+int count_crossings(const World& world);
+
+}  // namespace taut::bench
