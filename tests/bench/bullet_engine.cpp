@@ -1,3 +1,4 @@
+#include <BulletSoftBody/btSoftBodyInternals.h>
 #include <BulletSoftBody/btSoftBodyRigidBodyCollisionConfiguration.h>
 #include <BulletSoftBody/btSoftRigidDynamicsWorld.h>
 #include <btBulletDynamicsCommon.h>
@@ -76,7 +77,10 @@ class BulletEngine : public Engine {
 
   void step() override {
     const auto substep = static_cast<btScalar>(world_.settings.timestep / substeps_);
-    for (int i = 0; i < substeps_; ++i) dynamics_.stepSimulation(substep, 0);
+    for (int i = 0; i < substeps_; ++i) {
+      dynamics_.stepSimulation(substep, 0);
+      if (body_->clusterCount() > 0) collide_with_itself();
+    }
   }
 
   const World& world() override {
@@ -117,12 +121,20 @@ class BulletEngine : public Engine {
     }
   }
 
-  // Bullet's vertex-face test (VF_SS) passes over a body against itself, whatever the flags say.
-  // Only clusters meet their own body, and asking for none makes one of each triangle.
+  // In Bullet only clusters meet their own body, and asking for none makes one of each triangle.
   void add_self_collision() {
     add_faces();
-    body_->m_cfg.collisions |= btSoftBody::fCollision::CL_SS | btSoftBody::fCollision::CL_SELF;
     body_->generateClusters(0);
+    // Its distance fields are sampled every 0.25 m unless told otherwise, too coarse for a ball.
+    dynamics_.getWorldInfo().m_sparsesdf.setDefaultVoxelsz(0.025F);
+    dynamics_.getWorldInfo().m_sparsesdf.Reset();
+  }
+
+  // The flags CL_SS | CL_SELF do nothing in Bullet 3.24: SVSmask takes in CL_SELF, so the two match
+  // no case of its collision handler. This is the call that they are meant to lead to.
+  void collide_with_itself() {
+    btSoftColliders::CollideCL_SS collider;
+    collider.ProcessSoftSoft(body_.get(), body_.get());
   }
 
   // Bullet's pressure is kPR over the volume.
