@@ -36,8 +36,9 @@ HWY_INLINE float* floats_of(ParticleBlock& block) {
 
 #if HWY_TARGET == HWY_SCALAR
 
+template <std::size_t Stride = 4>
 HWY_INLINE Points gather(const float* points, const Index* which) {
-  const float* point = points + std::size_t{4} * *which;
+  const float* point = points + Stride * *which;
   return {.x = hn::Load(Tag(), point),
           .y = hn::Load(Tag(), point + 1),
           .z = hn::Load(Tag(), point + 2),
@@ -54,14 +55,14 @@ HWY_INLINE void scatter(const Points& lanes, float* points, const Index* which) 
 #else
 
 // Fills the 128-bit blocks of a vector with particles which[0], which[4], which[8] and so on.
-template <typename D>
+template <std::size_t Stride, typename D>
 HWY_INLINE hn::Vec<D> load_blocks(D tag, const float* points, const Index* which) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::Load(tag, points + std::size_t{4} * *which);
+    return hn::Load(tag, points + Stride * *which);
   } else {
     const hn::Half<D> half;
-    return hn::Combine(tag, load_blocks(half, points, which + hn::Lanes(half)),
-                       load_blocks(half, points, which));
+    return hn::Combine(tag, load_blocks<Stride>(half, points, which + hn::Lanes(half)),
+                       load_blocks<Stride>(half, points, which));
   }
 }
 
@@ -88,11 +89,13 @@ HWY_INLINE Points transpose(const Points& rows) {
           .w = hn::InterleaveUpper(Tag(), high_02, high_13)};
 }
 
+// `Stride` is the number of floats from one particle to the next.
+template <std::size_t Stride = 4>
 HWY_INLINE Points gather(const float* points, const Index* which) {
-  return transpose({.x = load_blocks(Tag(), points, which),
-                    .y = load_blocks(Tag(), points, which + 1),
-                    .z = load_blocks(Tag(), points, which + 2),
-                    .w = load_blocks(Tag(), points, which + 3)});
+  return transpose({.x = load_blocks<Stride>(Tag(), points, which),
+                    .y = load_blocks<Stride>(Tag(), points, which + 1),
+                    .z = load_blocks<Stride>(Tag(), points, which + 2),
+                    .w = load_blocks<Stride>(Tag(), points, which + 3)});
 }
 
 HWY_INLINE void scatter(const Points& lanes, float* points, const Index* which) {

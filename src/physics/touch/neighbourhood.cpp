@@ -10,20 +10,20 @@ void Neighbourhood::search(const Substep& substep, std::span<const BodyState> bo
   const double time = (substep.settings.substeps - done) * substep.h;
   searched_at_ = done;
   share_ = 1.0 / (substep.settings.substeps - done);
-  plot_paths(substep, parts, time, paths_);
-  tree_.fit(topology, parts, paths_);
+  paths_.plot(substep, parts, time);
+  tree_.fit(topology, paths_);
   part_pairs.find(topology, parts, paths_, tree_, for_tangles);
   if (for_tangles) tangles.begin_step(substep, parts, part_pairs.crossings);
-  body_pairs.find(substep, bodies, parts, paths_, tree_, time);
-  terrain_pairs_.find(topology, parts, paths_, body_pairs.pairs);
+  body_pairs.find(substep, bodies, parts, paths_.exact, tree_, time);
+  terrain_pairs_.find(topology, parts, paths_.exact, body_pairs.pairs);
 
-  watched_.assign(paths_.size(), 0);
+  watched_.assign(paths_.exact.size(), 0);
   const auto watch = [&](std::span<const Index> particles) {
     for (const Index i : particles) watched_[i] = 1;
   };
   for (const PartPair& pair : part_pairs.pairs) watch(pair.particles);
   paired_.clear();
-  for (Index i = 0; !part_pairs.pairs.empty() && i < paths_.size(); ++i) {
+  for (Index i = 0; !part_pairs.pairs.empty() && i < paths_.exact.size(); ++i) {
     if (watches(i)) paired_.push_back(i);
   }
   for (const BodyPair& pair : body_pairs.pairs) watch(pair.particles);
@@ -32,7 +32,7 @@ void Neighbourhood::search(const Substep& substep, std::span<const BodyState> bo
 }
 
 inline Vec3 Neighbourhood::drift(const Substep& substep, Index particle) const {
-  const Path& path = paths_[particle];
+  const Path& path = paths_.exact[particle];
   return substep.position[particle] - path.start + substep.h * substep.velocity[particle] -
          share_ * path.travel;
 }
@@ -44,12 +44,13 @@ bool Neighbourhood::out_of_date(const Substep& substep, std::span<const BodyStat
   share_ = (since + 1.0) / (substep.settings.substeps - searched_at_);
   return body_pairs.strayed(substep.topology, bodies, since * substep.h, substep.h) ||
          std::ranges::any_of(substep.moving, [&](Index i) {
-           return length_squared(drift(substep, i)) > paths_[i].leeway * paths_[i].leeway;
+           return length_squared(drift(substep, i)) >
+                  paths_.exact[i].leeway * paths_.exact[i].leeway;
          });
 }
 
 std::span<const float> Neighbourhood::drifts(const Substep& substep) {
-  drifts_.resize(paths_.size());
+  drifts_.resize(paths_.exact.size());
   for (const Index i : paired_) {
     drifts_[i] = std::sqrt(static_cast<float>(length_squared(drift(substep, i))));
   }

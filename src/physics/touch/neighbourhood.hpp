@@ -13,7 +13,8 @@ namespace taut {
 // searched at the start of each step, and again as soon as something strays.
 class Neighbourhood {
  public:
-  explicit Neighbourhood(const Topology& topology) : parts(topology), terrain_pairs_(topology) {}
+  explicit Neighbourhood(const Topology& topology)
+      : parts(topology), terrain_pairs_(topology), paths_(topology, parts) {}
 
   // Every particle's place must be up to date. `done` counts the substeps of this step so far.
   void search(const Substep& substep, std::span<const BodyState> bodies, int done,
@@ -45,7 +46,7 @@ class Neighbourhood {
   [[nodiscard]] Vec3 drift(const Substep& substep, Index particle) const;
 
   TerrainPairs terrain_pairs_;
-  std::vector<Path> paths_;
+  Paths paths_;
   PathTree tree_;
   std::vector<std::uint8_t> watched_;
   std::vector<Index> paired_;

@@ -44,8 +44,8 @@ struct Crossing {
 // Turns the pairs of particles that are close into the pairs of features that are.
 class PartPairs {
  public:
-  void find(const Topology& topology, const Parts& parts, std::span<const Path> paths,
-            const PathTree& tree, bool with_crossings);
+  void find(const Topology& topology, const Parts& parts, const Paths& paths, const PathTree& tree,
+            bool with_crossings);
 
   std::vector<PartPair> pairs;
   std::vector<Crossing> crossings;  // from the last search that asked for them
@@ -54,9 +54,7 @@ class PartPairs {
   struct Batch {
     std::vector<PartPair> pairs;
     std::vector<Crossing> crossings;
-    std::vector<Index> around;  // the particles close to either end of an edge
   };
-  class Search;
 
   std::vector<Pair> close_;
   Lists neighbours_;

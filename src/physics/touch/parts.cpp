@@ -14,6 +14,12 @@ bool is_rod(const Topology& topology, const Link& link) {
   return topology.particles[link.a].object != topology.particles[link.b].object;
 }
 
+// The dot product of the ways from a side, at right angles, to two tips: negative while the wings
+// are spread, and positive once they have folded past a right angle.
+double fold_of(const Vec3& side, const Vec3& first, const Vec3& second) {
+  return dot(first, second) - dot(side, first) * dot(side, second) / length_squared(side);
+}
+
 std::vector<double> rest_scales(const Topology& topology) {
   std::vector<double> scales;
   for (const Object& object : topology.objects) {
@@ -100,6 +106,13 @@ void Parts::find_edges(const Topology& topology) {
 }
 
 void Parts::find_wings(const Topology& topology) {
+  std::size_t count = 0;
+  const auto add = [&](const std::array<Index, 4>& particles, double shut) {
+    const std::size_t lane = count++ % pack_size;
+    if (lane == 0) wings.emplace_back().shut.fill(std::numeric_limits<float>::infinity());
+    for (int i = 0; i < 4; ++i) wings.back().particles[i][lane] = particles[i];
+    wings.back().shut[lane] = static_cast<float>(shut);
+  };
   for (const Edge& edge : edges) {
     if (!topology.objects[topology.particles[edge.ends[0]].object].self_collision) continue;
     Index last = no_index;
@@ -113,7 +126,7 @@ void Parts::find_wings(const Topology& topology) {
         };
         const double size = std::min(length_squared(at(b)), length_squared(at(tip) - at(last)));
         const double shut = std::max(fold_of(at(b), at(last), at(tip)), -0.2 * size) + 0.1 * size;
-        wings.push_back({.particles = {a, b, last, tip}, .shut = shut});
+        add({a, b, last, tip}, shut);
       }
       last = tip;
     }
@@ -165,6 +178,7 @@ void Parts::find_fastenings(const Topology& topology) {
       fasten_in(tie.particle, tie.body, Solid(body.shape, body.built));
     }
   }
+  any_knots_ = !joined.empty();
   DisjointSets knots(joined.empty() ? 0 : topology.particles.size());
   for (const auto& ends : joined) knots.join(ends[0], ends[1]);
   for (const auto& ends : joined) {
@@ -199,7 +213,7 @@ bool Parts::fastened(std::span<const Index> particles, Index body) const {
       particles, [&](Index i) { return std::ranges::binary_search(fastenings_[i], body); });
 }
 
-bool Parts::knotted(std::span<const Index> a, std::span<const Index> b) const {
+bool Parts::share_knot(std::span<const Index> a, std::span<const Index> b) const {
   for (const Index i : a) {
     for (const Index to : fastenings_[i]) {
       if (to >= bodies_ && fastened(b, to)) return true;

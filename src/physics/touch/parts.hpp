@@ -5,6 +5,7 @@
 
 #include "physics/topology.hpp"
 #include "physics/touch/lists.hpp"
+#include "physics/touch/search_kernels.hpp"
 
 namespace taut {
 
@@ -14,28 +15,16 @@ struct Edge {
   bool on_sheet = false;  // a side of a triangle
 };
 
-// Two triangles that share a side.
-struct Wings {
-  std::array<Index, 4> particles{};  // the side's ends, then the tips
-  double shut = 0;                   // m²: the fold past which they may soon touch
-};
-
-// The dot product of the ways from a side, at right angles, to two tips: negative while the wings
-// are spread, and positive once they have folded past a right angle.
-inline double fold_of(const Vec3& side, const Vec3& first, const Vec3& second) {
-  return dot(first, second) - dot(side, first) * dot(side, second) / length_squared(side);
-}
-
 // What a world's particle objects collide with: their particles, edges and triangles, and which of
 // those are let off which contacts.
 class Parts {
  public:
   explicit Parts(const Topology& topology);
 
-  std::vector<Edge> edges;
-  std::vector<Wings> wings;  // of the objects that meet themselves
-  Lists edges_at;            // for each particle
-  Lists triangles_at;        // for each particle
+  std::vector<Edge> edges;      // in the order of their first ends, which are the lower
+  std::vector<WingPack> wings;  // of the objects that meet themselves
+  Lists edges_at;               // for each particle
+  Lists triangles_at;           // for each particle
 
   // For each object, its lengths at rest against those that it was built with; at most 1.
   std::vector<double> rest_scale;
@@ -48,11 +37,14 @@ class Parts {
   // Whether a tie, or a pin in a fixed body, holds any of these particles in or on the body.
   [[nodiscard]] bool fastened(std::span<const Index> particles, Index body) const;
   // Whether two features both reach a place where particles are tied together.
-  [[nodiscard]] bool knotted(std::span<const Index> a, std::span<const Index> b) const;
+  [[nodiscard]] bool knotted(std::span<const Index> a, std::span<const Index> b) const {
+    return any_knots_ && share_knot(a, b);
+  }
 
  private:
   using Fastening = std::array<Index, 2>;  // a particle, and a body or, past the bodies, a knot
 
+  [[nodiscard]] bool share_knot(std::span<const Index> a, std::span<const Index> b) const;
   void find_edges(const Topology& topology);
   void find_wings(const Topology& topology);
   void find_fastenings(const Topology& topology);
@@ -61,6 +53,7 @@ class Parts {
 
   Lists fastenings_;  // for each particle
   Index bodies_ = 0;
+  bool any_knots_ = false;
 };
 
 // The corner of a triangle that is not on an edge; no_index if the edge is no side of it.

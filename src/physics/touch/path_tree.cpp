@@ -1,140 +1,135 @@
 #include "physics/touch/path_tree.hpp"
 
 #include <algorithm>
-
-#include "physics/touch/nearest.hpp"
+#include <cmath>
 
 namespace taut {
 namespace {
 
-constexpr Index leaf_size = 8;
+// More than a float's rounding can move a point, as a share of its distance from the origin.
+constexpr float rounding = 3e-7F;
 
-// Two parts of one object can only meet by coming much closer than they rest. This spares a smooth
-// cloth from looking at each particle's neighbours.
-constexpr double folded = 0.8;
+inline Corner corner_of(const glm::vec3& v) {
+  return Corner{v.x, v.y, v.z, 0};
+}
 
-Bounds merged(const Bounds& a, const Bounds& b) {
-  return {.low = min(a.low, b.low), .high = max(a.high, b.high)};
+inline Corner lesser(Corner a, Corner b) {
+  return a < b ? a : b;
+}
+
+inline Corner greater(Corner a, Corner b) {
+  return a > b ? a : b;
+}
+
+inline Corner magnitudes(Corner a) {
+  return greater(a, -a);
+}
+
+inline float squared(Corner a) {
+  const Corner squares = a * a;
+  return squares[0] + squares[1] + squares[2];
+}
+
+float sum_of_sizes(const glm::vec3& v) {
+  return std::abs(v.x) + std::abs(v.y) + std::abs(v.z);
 }
 
 }  // namespace
 
-// A segment's smallest enclosing ball has half its length for a radius, and a triangle's at most
-// 1/√3 of its longest side.
-void plot_paths(const Substep& substep, const Parts& parts, double time, std::vector<Path>& paths) {
-  const Topology& topology = substep.topology;
-  paths.resize(topology.particles.size());
-  for (Index i = 0; i < paths.size(); ++i) {
-    paths[i] = {.start = substep.position[i], .travel = time * substep.velocity[i]};
-  }
-  for (const Edge& edge : parts.edges) {
-    const auto [a, b] = edge.ends;
-    const double reach =
-        length_squared(paths[b].start - paths[a].start) * (edge.on_sheet ? 1.0 / 3 : 0.25);
-    paths[a].reach_squared = std::max(paths[a].reach_squared, reach);
-    paths[b].reach_squared = std::max(paths[b].reach_squared, reach);
-  }
-  for (Index i = 0; i < paths.size(); ++i) {
-    const Object& object = topology.objects[topology.particles[i].object];
-    const double thickness = clearance(object, object);
-    paths[i].leeway = std::max(std::sqrt(paths[i].reach_squared) / 5, thickness / 3);
-    paths[i].margin = paths[i].leeway + thickness / 2;
-  }
-}
-
-void PathTree::fit(const Topology& topology, const Parts& parts, std::span<const Path> paths) {
-  for (auto i = static_cast<Index>(items_.size()); i < paths.size(); ++i) {
-    const Particle& particle = topology.particles[i];
-    items_.push_back({.rest = particle.rest * parts.rest_scale[particle.object],
-                      .particle = i,
-                      .object = particle.object,
-                      .meets_itself = topology.objects[particle.object].self_collision});
-  }
-  for (Item& item : items_) item.path = paths[item.particle];
+void PathTree::fit(const Topology& topology, const Paths& paths) {
+  paths_ = paths.wide.data();
   if (!nodes_.empty() && !(refit() > 1.5 * built_size_)) return;
+  std::vector<Item> items(paths.wide.size());
+  for (Index i = 0; i < items.size(); ++i) {
+    const glm::vec3& place = paths_[i].start;
+    // What is not a number cannot be sorted.
+    items[i] = {.place = std::isnan(sum_of_sizes(place)) ? glm::vec3(0) : place, .particle = i};
+  }
   nodes_.clear();
-  split(0, static_cast<Index>(items_.size()));
+  packs_.clear();
+  split(topology, items);
   built_size_ = refit();
 }
 
-void PathTree::split(Index first, Index count) {
+void PathTree::split(const Topology& topology, std::span<Item> items) {
   const std::size_t node = nodes_.size();
-  const std::span<Item> items = std::span(items_).subspan(first, count);
-  Bounds bounds{.low = Vec3(infinity), .high = Vec3(-infinity)};
-  bool aloof = true;
-  for (const Item& item : items) {
-    bounds = merged(bounds, {item.path.start, item.path.start});
-    aloof = aloof && !item.meets_itself && item.object == items[0].object;
-  }
   nodes_.push_back(
-      {.first = first, .count = count, .aloof_in = aloof ? items[0].object : no_index});
-  if (count <= leaf_size) return;
+      {.first = static_cast<Index>(packs_.size()), .count = static_cast<Index>(items.size())});
+  if (items.size() <= pack_size) {
+    IndexPack& pack = packs_.emplace_back();
+    std::ranges::transform(items, pack.begin(), &Item::particle);
+    const Index object = topology.particles[pack[0]].object;
+    const auto own = [&](const Item& item) {
+      return topology.particles[item.particle].object == object;
+    };
+    if (!topology.objects[object].self_collision && std::ranges::all_of(items, own)) {
+      nodes_[node].aloof_in = object;
+    }
+    return;
+  }
 
-  const Vec3 size = bounds.high - bounds.low;
+  glm::vec3 low = items[0].place;
+  glm::vec3 high = low;
+  for (const Item& item : items) {
+    low = min(low, item.place);
+    high = max(high, item.place);
+  }
+  const glm::vec3 size = high - low;
   int axis = size.y > size.x ? 1 : 0;
   if (size.z > size[axis]) axis = 2;
-  const Index half = (count / leaf_size + 1) / 2 * leaf_size;
-  std::ranges::nth_element(items, items.begin() + half, {}, [&](const Item& item) {
-    return std::max(-infinity, item.path.start[axis]);  // which sorts what is not a number, too
-  });
-  split(first, half);
-  nodes_[node].second = static_cast<Index>(nodes_.size());
-  split(first + half, count - half);
+  const std::size_t half = (items.size() / pack_size + 1) / 2 * pack_size;
+  std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {},
+                           [&](const Item& item) { return item.place[axis]; });
+  split(topology, items.first(half));
+  const auto second = static_cast<Index>(nodes_.size());
+  split(topology, items.subspan(half));
+  nodes_[node].second = second;
+  if (nodes_[node + 1].aloof_in == nodes_[second].aloof_in) {
+    nodes_[node].aloof_in = nodes_[second].aloof_in;
+  }
 }
 
-PathTree::Span PathTree::span_of(const Path& path) {
-  const Vec3 end = path.start + path.travel;
-  return {.start = {path.start, path.start},
-          .end = {end, end},
-          .reach_squared = path.reach_squared,
-          .margin = path.margin};
+inline PathTree::Span PathTree::span_of(const WidePath& path) {
+  const Corner start = corner_of(path.start);
+  const Corner end = start + corner_of(path.travel);
+  const Corner sizes = magnitudes(start) + 3 * magnitudes(corner_of(path.travel));
+  const float size = sizes[0] + sizes[1] + sizes[2];
+  return {start, start, end, end, path.reach_squared, path.margin + rounding * size};
 }
 
 // Returns the sum of the leaves' sizes.
 double PathTree::refit() {
-  const auto grow = [](Span& span, const Span& other) {
-    span.start = merged(span.start, other.start);
-    span.end = merged(span.end, other.end);
-    span.reach_squared = std::max(span.reach_squared, other.reach_squared);
-    span.margin = std::max(span.margin, other.margin);
+  const auto merged = [](const Span& a, const Span& b) {
+    return Span{.start_low = lesser(a.start_low, b.start_low),
+                .start_high = greater(a.start_high, b.start_high),
+                .end_low = lesser(a.end_low, b.end_low),
+                .end_high = greater(a.end_high, b.end_high),
+                .reach_squared = std::max(a.reach_squared, b.reach_squared),
+                .margin = std::max(a.margin, b.margin)};
   };
   double total = 0;
   for (std::size_t i = nodes_.size(); i-- > 0;) {
     Node& node = nodes_[i];
     if (node.second != 0) {
-      node.span = nodes_[i + 1].span;
-      grow(node.span, nodes_[node.second].span);
+      node.span = merged(nodes_[i + 1].span, nodes_[node.second].span);
       continue;
     }
-    Span span = span_of(items_[node.first].path);
-    for (Index k = 1; k < node.count; ++k) grow(span, span_of(items_[node.first + k].path));
+    const std::span<const Index> particles = particles_of(node);
+    Span span = span_of(paths_[particles[0]]);
+    for (const Index k : particles.subspan(1)) span = merged(span, span_of(paths_[k]));
     node.span = span;
-    total += distance(span.start.low, span.start.high);
+    total += std::sqrt(squared(span.start_high - span.start_low));
   }
   return total;
 }
 
 // Along an axis, the gap between two boxes is never less than the lesser of those at the two ends.
 inline bool PathTree::may_meet(const Span& a, const Span& b) {
-  const Vec3 a_below = min(b.start.low - a.start.high, b.end.low - a.end.high);
-  const Vec3 b_below = min(a.start.low - b.start.high, a.end.low - b.end.high);
-  const double margin = a.margin + b.margin;
-  constexpr double rounding = 1.001;  // so that no pair hangs on the shape of the tree
-  return length_squared(max(max(a_below, b_below), Vec3(0))) <
-         rounding * (a.reach_squared + b.reach_squared + margin * margin);
-}
-
-inline bool PathTree::may_meet(const Item& a, const Item& b) {
-  const double margin = a.path.margin + b.path.margin;
-  double limit = a.path.reach_squared + b.path.reach_squared + margin * margin;
-  if (a.object == b.object) {
-    if (!a.meets_itself) return false;
-    limit = std::min(limit, folded * folded * length_squared(a.rest - b.rest));
-  }
-  const Vec3 offset = b.path.start - a.path.start;
-  const Vec3 closing = a.path.travel - b.path.travel;
-  if (length_squared(offset) - 2 * std::max(dot(offset, closing), 0.0) >= limit) return false;
-  return length_squared(offset - nearest_on_segment(closing, offset) * closing) < limit;
+  const Corner a_below = lesser(b.start_low - a.start_high, b.end_low - a.end_high);
+  const Corner b_below = lesser(a.start_low - b.start_high, a.end_low - b.end_high);
+  const Corner gap = greater(greater(a_below, b_below), Corner{});
+  const float margin = a.margin + b.margin;
+  return squared(gap) < 1.001F * (a.reach_squared + b.reach_squared + margin * margin);
 }
 
 void PathTree::find_pairs(std::vector<Pair>& pairs) const {
@@ -142,7 +137,11 @@ void PathTree::find_pairs(std::vector<Pair>& pairs) const {
   for (Index i = 0; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
     if (node.aloof_in != no_index) continue;
-    node.second != 0 ? cross(i + 1, node.second, pairs) : cross_leaves(node, node, pairs);
+    if (node.second != 0) {
+      cross(i + 1, node.second, pairs);
+    } else {
+      add_close_pairs(paths_, particles_of(node), packs_[node.first], node.count, true, pairs);
+    }
   }
 }
 
@@ -160,19 +159,22 @@ void PathTree::cross(Index a, Index b, std::vector<Pair>& pairs) const {
 }
 
 void PathTree::cross_leaves(const Node& a, const Node& b, std::vector<Pair>& pairs) const {
-  const bool same = &a == &b;
-  for (Index i = a.first; i < a.first + a.count; ++i) {
-    const Item& item = items_[i];
-    if (!same && !may_meet(span_of(item.path), b.span)) continue;
-    for (Index k = same ? i + 1 : b.first; k < b.first + b.count; ++k) {
-      if (may_meet(item, items_[k])) pairs.push_back({item.particle, items_[k].particle});
-    }
+  IndexPack near{};
+  std::size_t count = 0;
+  for (const Index particle : particles_of(a)) {
+    near[count] = particle;
+    count += may_meet(span_of(paths_[particle]), b.span) ? 1 : 0;
   }
+  if (count == 0) return;
+  add_close_pairs(paths_, std::span(near).first(count), packs_[b.first], b.count, false, pairs);
 }
 
 void PathTree::find_near(const Bounds& box, std::vector<Index>& particles) const {
   particles.clear();
-  collect(0, {.start = box, .end = box}, particles);
+  const Corner low = corner_of(box.low);
+  const Corner high = corner_of(box.high);
+  const float size = sum_of_sizes(box.low) + sum_of_sizes(box.high);
+  collect(0, {low, high, low, high, 0, rounding * size}, particles);
   std::ranges::sort(particles);
 }
 
@@ -184,8 +186,8 @@ void PathTree::collect(Index node, const Span& box, std::vector<Index>& particle
     collect(here.second, box, particles);
     return;
   }
-  for (const Item& item : std::span(items_).subspan(here.first, here.count)) {
-    if (may_meet(span_of(item.path), box)) particles.push_back(item.particle);
+  for (const Index particle : particles_of(here)) {
+    if (may_meet(span_of(paths_[particle]), box)) particles.push_back(particle);
   }
 }
 

@@ -3,31 +3,19 @@
 #include <span>
 #include <vector>
 
-#include "physics/collision/pair_finder.hpp"
-#include "physics/substep.hpp"
-#include "physics/touch/parts.hpp"
+#include "physics/touch/paths.hpp"
 
 namespace taut {
 
-// Where a particle is expected to go: straight on, for what is left of the step.
-struct Path {
-  Vec3 start{0};
-  Vec3 travel{0};
-  // Every point of a triangle or an edge is within `reach` of one of its corners. More than that:
-  // if two features are g apart, two of their corners are within √(reach² + reach² + g²). So a
-  // search among particles alone finds all the features that are close.
-  double reach_squared = 0;
-  double leeway = 0;  // m that it may stray from the path before the search is out of date
-  double margin = 0;  // that, and half its thickness
-};
-
-void plot_paths(const Substep& substep, const Parts& parts, double time, std::vector<Path>& paths);
+// x, y, z and 0, which the compiler adds or compares in one instruction.
+using Corner [[gnu::vector_size(16)]] = float;
 
 // A tree of bounds over the paths of all the particles. It is kept from step to step, and built
 // anew when it has grown loose; what it finds does not depend on when that was.
 class PathTree {
  public:
-  void fit(const Topology& topology, const Parts& parts, std::span<const Path> paths);
+  // The paths must outlive the searches that follow.
+  void fit(const Topology& topology, const Paths& paths);
 
   // The pairs of particles that may have features which touch, in no particular order.
   void find_pairs(std::vector<Pair>& pairs) const;
@@ -36,42 +24,43 @@ class PathTree {
   void find_near(const Bounds& box, std::vector<Index>& particles) const;
 
  private:
-  struct Item {
-    Path path;
-    Vec3 rest{0};
-    Index particle = 0;
-    Index object = 0;
-    bool meets_itself = false;  // its object does
-  };
-
   // Bounds at both ends of the paths. One box round all of them would make every part of a falling
   // cloth overlap every other.
   struct Span {
-    Bounds start;
-    Bounds end;
-    double reach_squared = 0;
-    double margin = 0;
+    Corner start_low{}, start_high{};
+    Corner end_low{}, end_high{};
+    float reach_squared = 0;
+    float margin = 0;  // with room for rounding, so that no pair hangs on the shape of the tree
   };
 
   struct Node {
     Span span;
-    Index first = 0;  // of its items
-    Index count = 0;
+    Index first = 0;            // of its packs; a leaf has one
+    Index count = 0;            // particles
     Index second = 0;           // child; the first follows its parent. 0 in a leaf.
     Index aloof_in = no_index;  // the one object that it holds, if that does not meet itself
   };
 
-  static Span span_of(const Path& path);
-  static bool may_meet(const Span& a, const Span& b);
-  static bool may_meet(const Item& a, const Item& b);
+  struct Item {
+    glm::vec3 place{0};
+    Index particle = 0;
+  };
 
-  void split(Index first, Index count);
+  static Span span_of(const WidePath& path);
+  static bool may_meet(const Span& a, const Span& b);
+
+  [[nodiscard]] std::span<const Index> particles_of(const Node& leaf) const {
+    return std::span(packs_[leaf.first]).first(leaf.count);
+  }
+
+  void split(const Topology& topology, std::span<Item> items);
   double refit();
   void cross(Index a, Index b, std::vector<Pair>& pairs) const;
   void cross_leaves(const Node& a, const Node& b, std::vector<Pair>& pairs) const;
   void collect(Index node, const Span& box, std::vector<Index>& particles) const;
 
-  std::vector<Item> items_;
+  const WidePath* paths_ = nullptr;
+  std::vector<IndexPack> packs_;
   std::vector<Node> nodes_;
   double built_size_ = 0;
 };

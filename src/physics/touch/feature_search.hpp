@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/touch/part_pairs.hpp"
+
+namespace taut {
+
+// Goes from particles that are close to the features that are. Each feature is reached through the
+// first of its corners that is close, and so only once.
+//
+// Every close pair of particles brings some thirty pairs of features, and most come to nothing. So
+// they are queued with no branch to guess wrong, and measured a pack at a time.
+class FeatureSearch {
+ public:
+  // `neighbours` lists the particles close to each. What is found is appended.
+  FeatureSearch(const Topology& topology, const Parts& parts, const Paths& paths,
+                const Lists& neighbours, std::vector<PartPair>& pairs);
+
+  void find_pairs(std::span<const Index> particles);
+  void find_crossings(std::span<const Index> particles, std::vector<Crossing>& crossings);
+
+ private:
+  static constexpr std::size_t queue_size = 32 * pack_size;
+
+  struct Candidate {
+    std::array<Index, 4> particles{};
+    std::array<Index, 2> edges{};  // if they are edges
+  };
+
+  struct Gaps {
+    float now = 0;
+    float at_end = 0;
+  };
+
+  template <typename Visit>
+  void for_each_triangle_near(Index particle, const Visit& visit);
+  void queue_edges_near(Index first);
+  void queue(const Candidate& candidate, bool wanted);
+  unsigned fill(CandidatePack& pack, std::size_t first) const;
+  void measure_queue();
+  void keep(const Candidate& candidate, const Gaps& gaps);
+  [[nodiscard]] unsigned live_ends(Index edge, Index other) const;
+  void note_crossings(Index particle, Index number, std::vector<Crossing>& crossings) const;
+  [[nodiscard]] bool let_off(Index particle, const Triangle& triangle) const;
+  [[nodiscard]] const Object& object_of(Index particle) const;
+
+  const Topology& topology_;
+  const Parts& parts_;
+  const Paths& paths_;
+  const Lists& neighbours_;
+  std::vector<PartPair>& pairs_;
+
+  std::span<std::uint8_t> close_;  // for each particle, whether it is close to the feature in hand
+  std::vector<Index> around_;      // the particles close to either end of an edge
+  std::array<Candidate, queue_size> queue_;
+  std::array<Gaps, queue_size> gaps_;
+  std::size_t queued_ = 0;
+  std::uint8_t split_ = 1;  // of all in the queue
+};
+
+}  // namespace taut

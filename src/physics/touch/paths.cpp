@@ -1,0 +1,67 @@
+#include "physics/touch/paths.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "physics/parallel.hpp"
+
+namespace taut {
+namespace {
+
+// As much of a number as a float holds.
+double leading_bits(double value) {
+  constexpr std::uint64_t kept = ~std::uint64_t{0} << 29U;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
+}
+
+}  // namespace
+
+Paths::Paths(const Topology& topology, const Parts& parts)
+    : exact(topology.particles.size()), wide(exact.size()), thickness_(exact.size()) {
+  for (Index i = 0; i < exact.size(); ++i) {
+    const Particle& particle = topology.particles[i];
+    const Object& object = topology.objects[particle.object];
+    thickness_[i] = clearance(object, object);
+    wide[i].object = static_cast<float>(particle.object);
+    wide[i].close_at_rest = static_cast<float>(close_at_rest * thickness_[i]);
+    if (!object.self_collision) continue;
+    const Vec3& origin = topology.particles[object.particles.front()].rest;
+    wide[i].rest = glm::vec3((particle.rest - origin) * parts.rest_scale[particle.object]);
+  }
+}
+
+void Paths::plot(const Substep& substep, const Parts& parts, double time) {
+  find_reaches(substep, parts);
+  parallel_each(exact.size(), 8192, [&](std::size_t i) {
+    Path& path = exact[i];
+    path.start = substep.position[i];
+    path.travel = time * substep.velocity[i];
+    path.leeway = std::max(0.2 * std::sqrt(path.reach_squared), thickness_[i] * (1.0 / 3));
+    path.margin = path.leeway + thickness_[i] / 2;
+
+    WidePath& copy = wide[i];
+    for (int axis = 0; axis < 3; ++axis) {
+      const double start = leading_bits(path.start[axis]);
+      copy.start[axis] = static_cast<float>(start);
+      copy.remainder[axis] = static_cast<float>(path.start[axis] - start);
+    }
+    copy.travel = glm::vec3(path.travel);
+    copy.reach_squared = static_cast<float>(path.reach_squared);
+    copy.margin = static_cast<float>(path.margin);
+  });
+}
+
+// A segment's smallest enclosing ball has half its length for a radius, and a triangle's at most
+// 1/√3 of its longest side.
+void Paths::find_reaches(const Substep& substep, const Parts& parts) {
+  for (Path& path : exact) path.reach_squared = 0;
+  for (const Edge& edge : parts.edges) {
+    const auto [a, b] = edge.ends;
+    const double reach = length_squared(substep.position[b] - substep.position[a]) *
+                         (edge.on_sheet ? 1.0 / 3 : 0.25);
+    exact[a].reach_squared = std::max(exact[a].reach_squared, reach);
+    exact[b].reach_squared = std::max(exact[b].reach_squared, reach);
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/substep.hpp"
+#include "physics/touch/parts.hpp"
+#include "physics/touch/search_kernels.hpp"
+
+namespace taut {
+
+// Where a particle is expected to go: straight on, for what is left of the step.
+struct Path {
+  Vec3 start{0};
+  Vec3 travel{0};
+  // Every point of a triangle or an edge is within `reach` of one of its corners. More than that:
+  // if two features are g apart, two of their corners are within √(reach² + reach² + g²). So a
+  // search among particles alone finds all the features that are close.
+  double reach_squared = 0;
+  double leeway = 0;  // m that it may stray from the path before the search is out of date
+  double margin = 0;  // that, and half its thickness
+};
+
+// The path of every particle, and a copy in floats for the kernels.
+class Paths {
+ public:
+  Paths(const Topology& topology, const Parts& parts);
+
+  void plot(const Substep& substep, const Parts& parts, double time);
+
+  std::vector<Path> exact;
+  std::vector<WidePath> wide;
+
+ private:
+  void find_reaches(const Substep& substep, const Parts& parts);
+
+  std::vector<double> thickness_;  // for each particle
+};
+
+}  // namespace taut
