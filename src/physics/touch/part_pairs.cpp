@@ -1,6 +1,7 @@
 #include "physics/touch/part_pairs.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "physics/parallel.hpp"
 #include "physics/touch/feature_search.hpp"
@@ -51,12 +52,32 @@ bool is_repeat(const PartPair& pair, const Approach& approach) {
   return false;
 }
 
+// Their order varies from run to run, until the lists of neighbours are sorted.
+void PartPairs::find_close(const Parts& parts, const Paths& paths, const PathTree& tree) {
+  close_.clear();
+  std::mutex mutex;
+  const auto take = [&](const std::vector<Pair>& found) {
+    const std::scoped_lock lock(mutex);
+    close_.insert(close_.end(), found.begin(), found.end());
+  };
+  parallel_ranges(tree.node_count(), 128, [&](std::size_t begin, std::size_t end) {
+    std::vector<Pair> found;
+    for (std::size_t node = begin; node < end; ++node)
+      tree.add_pairs(static_cast<Index>(node), found);
+    take(found);
+  });
+  parallel_ranges(parts.wings.size(), 512, [&](std::size_t begin, std::size_t end) {
+    std::vector<Pair> found;
+    add_folded_tips(paths.wide.data(), std::span(parts.wings).subspan(begin, end - begin), found);
+    take(found);
+  });
+}
+
 void PartPairs::find(const Topology& topology, const Parts& parts, const Paths& paths,
                      const PathTree& tree, bool with_crossings) {
   pairs.clear();
   if (with_crossings) crossings.clear();
-  tree.find_pairs(close_);
-  add_folded_tips(paths.wide.data(), parts.wings, close_);
+  find_close(parts, paths, tree);
   if (close_.empty()) return;
   neighbours_.fill(paths.exact.size(), [&](const auto& add) {
     for (const auto [a, b] : close_) {

@@ -56,6 +56,8 @@ class PartPairs {
     std::vector<Crossing> crossings;
   };
 
+  void find_close(const Parts& parts, const Paths& paths, const PathTree& tree);
+
   std::vector<Pair> close_;
   Lists neighbours_;
   std::vector<Index> crowded_;  // the particles that have any

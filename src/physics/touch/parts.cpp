@@ -86,6 +86,7 @@ void Parts::find_edges(const Topology& topology) {
       }
     }
   });
+  edges.reserve(topology.particles.size() + topology.triangles.size());  // as a sheet or a rope has
   std::vector<bool> joined(topology.particles.size());
   for (Index a = 0; a < topology.particles.size(); ++a) {
     const std::size_t first = edges.size();

@@ -132,16 +132,13 @@ inline bool PathTree::may_meet(const Span& a, const Span& b) {
   return squared(gap) < 1.001F * (a.reach_squared + b.reach_squared + margin * margin);
 }
 
-void PathTree::find_pairs(std::vector<Pair>& pairs) const {
-  pairs.clear();
-  for (Index i = 0; i < nodes_.size(); ++i) {
-    const Node& node = nodes_[i];
-    if (node.aloof_in != no_index) continue;
-    if (node.second != 0) {
-      cross(i + 1, node.second, pairs);
-    } else {
-      add_close_pairs(paths_, particles_of(node), packs_[node.first], node.count, true, pairs);
-    }
+void PathTree::add_pairs(Index node, std::vector<Pair>& pairs) const {
+  const Node& here = nodes_[node];
+  if (here.aloof_in != no_index) return;
+  if (here.second != 0) {
+    cross(node + 1, here.second, pairs);
+  } else {
+    add_close_pairs(paths_, particles_of(here), packs_[here.first], here.count, true, pairs);
   }
 }
 

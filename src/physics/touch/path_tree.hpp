@@ -17,8 +17,11 @@ class PathTree {
   // The paths must outlive the searches that follow.
   void fit(const Topology& topology, const Paths& paths);
 
-  // The pairs of particles that may have features which touch, in no particular order.
-  void find_pairs(std::vector<Pair>& pairs) const;
+  [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
+
+  // Adds the pairs of particles that may have features which touch, and that this node is the
+  // smallest to hold. They come in no particular order.
+  void add_pairs(Index node, std::vector<Pair>& pairs) const;
 
   // The particles that may have a feature which touches a box, in increasing order.
   void find_near(const Bounds& box, std::vector<Index>& particles) const;

@@ -69,10 +69,14 @@ HWY_INLINE Mask come_close(const PathLanes& a, const PathLanes& b) {
   constexpr float folded = 0.8F;
   const Way way = way_between(a, b);
   const Floats margin = a.margin + b.margin;
-  const Floats limit = a.reach_squared + b.reach_squared + margin * margin;
-  const Floats own_limit = hn::Min(limit, all(folded * folded) * squared(way.rest));
-  return squared(from_segment(a.travel - b.travel, way.now)) <
-         hn::IfThenElse(a.object == b.object, own_limit, limit);
+  const Floats reach = a.reach_squared + b.reach_squared + margin * margin;
+  const Floats limit = hn::IfThenElse(
+      a.object == b.object, hn::Min(reach, all(folded * folded) * squared(way.rest)), reach);
+  // The square of the distance falls no faster than it does at first, which clears most.
+  const Arrows closing = a.travel - b.travel;
+  const Mask may = squared(way.now) - all(2) * hn::Max(inner(way.now, closing), all(0)) < limit;
+  if (hn::AllFalse(Tag(), may)) return may;
+  return hn::And(may, squared(from_segment(closing, way.now)) < limit);
 }
 
 void add_close_pairs(const WidePath* paths, std::span<const Index> particles,
