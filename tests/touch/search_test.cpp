@@ -36,8 +36,8 @@ struct Searcher {
     paths.plot(Workspace::of(world).substep_of(world), parts, time_ahead);
     tree.fit(*world.topology, paths);
     found.find(*world.topology, parts, paths, tree, true);
-    std::vector<Corners> corners;
-    for (const PartPair& pair : found.pairs) corners.push_back(pair.particles);
+    std::vector<Corners> corners(found.pairs.size());
+    std::ranges::transform(found.pairs, corners.begin(), &PartPair::particles);
     return corners;
   }
 

@@ -155,12 +155,16 @@ void PathTree::cross(Index a, Index b, std::vector<Pair>& pairs) const {
   cross(larger.second, b, pairs);
 }
 
+// Of the first leaf, only the particles along its border with the second are tried.
 void PathTree::cross_leaves(const Node& a, const Node& b, std::vector<Pair>& pairs) const {
   IndexPack near{};
   std::size_t count = 0;
   for (const Index particle : particles_of(a)) {
+    const Corner start = corner_of(paths_[particle].start);
+    const Corner end = start + corner_of(paths_[particle].travel);
     near[count] = particle;
-    count += may_meet(span_of(paths_[particle]), b.span) ? 1 : 0;
+    count +=
+        may_meet({start, start, end, end, a.span.reach_squared, a.span.margin}, b.span) ? 1 : 0;
   }
   if (count == 0) return;
   add_close_pairs(paths_, std::span(near).first(count), packs_[b.first], b.count, false, pairs);

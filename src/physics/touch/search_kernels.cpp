@@ -53,7 +53,9 @@ struct Way {
 
 HWY_INLINE Way way_between(const PathLanes& from, const PathLanes& to) {
   const Arrows now = (to.start - from.start) + (to.remainder - from.remainder);
-  return {.now = now, .then = now + (to.travel - from.travel), .rest = to.rest - from.rest};
+  return {.now = {.x = now.x, .y = now.y, .z = now.z},  // g++ would copy it whole through memory
+          .then = now + (to.travel - from.travel),
+          .rest = to.rest - from.rest};
 }
 
 HWY_INLINE unsigned bits_of(Mask mask) {

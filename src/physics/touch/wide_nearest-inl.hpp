@@ -44,7 +44,8 @@ HWY_INLINE Floats squared(const Arrows& a) {
   return inner(a, a);
 }
 
-HWY_INLINE Arrows choose(Mask first, const Arrows& a, const Arrows& b) {
+HWY_INLINE Arrows shorter(const Arrows& a, const Arrows& b) {
+  const Mask first = squared(a) < squared(b);
   return {.x = hn::IfThenElse(first, a.x, b.x),
           .y = hn::IfThenElse(first, a.y, b.y),
           .z = hn::IfThenElse(first, a.z, b.z)};
@@ -82,12 +83,8 @@ HWY_INLINE Arrows from_triangle(const Arrows& u, const Arrows& v, const Arrows& 
   const Floats s = shares_of(inner(point, u) * vv - inner(point, v) * uv, area);
   const Floats t =
       hn::Min(shares_of(inner(point, v) * uu - inner(point, u) * uv, area), all(1) - s);
-  Arrows best = point - s * u - t * v;
-  for (const Arrows& side :
-       {from_segment(u, point), from_segment(v, point), from_segment(v - u, point - u)}) {
-    best = choose(squared(side) < squared(best), side, best);
-  }
-  return best;
+  return shorter(shorter(point - s * u - t * v, from_segment(v - u, point - u)),
+                 shorter(from_segment(u, point), from_segment(v, point)));
 }
 
 }  // namespace taut::HWY_NAMESPACE
