@@ -36,6 +36,7 @@ void Paths::plot(const Substep& substep, const Parts& parts, double time) {
     Path& path = exact[i];
     path.start = substep.position[i];
     path.travel = time * substep.velocity[i];
+    path.reach_squared = reach_squared_[i];
     path.leeway = std::max(0.2 * std::sqrt(path.reach_squared), thickness_[i] * (1.0 / 3));
     path.margin = path.leeway + thickness_[i] / 2;
 
@@ -54,13 +55,13 @@ void Paths::plot(const Substep& substep, const Parts& parts, double time) {
 // A segment's smallest enclosing ball has half its length for a radius, and a triangle's at most
 // 1/√3 of its longest side.
 void Paths::find_reaches(const Substep& substep, const Parts& parts) {
-  for (Path& path : exact) path.reach_squared = 0;
+  reach_squared_.assign(exact.size(), 0);
   for (const Edge& edge : parts.edges) {
     const auto [a, b] = edge.ends;
     const double reach = length_squared(substep.position[b] - substep.position[a]) *
                          (edge.on_sheet ? 1.0 / 3 : 0.25);
-    exact[a].reach_squared = std::max(exact[a].reach_squared, reach);
-    exact[b].reach_squared = std::max(exact[b].reach_squared, reach);
+    reach_squared_[a] = std::max(reach_squared_[a], reach);
+    reach_squared_[b] = std::max(reach_squared_[b], reach);
   }
 }
 

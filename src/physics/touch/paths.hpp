@@ -33,7 +33,9 @@ class Paths {
  private:
   void find_reaches(const Substep& substep, const Parts& parts);
 
-  std::vector<double> thickness_;  // for each particle
+  // For each particle.
+  std::vector<double> thickness_;
+  std::vector<double> reach_squared_;
 };
 
 }  // namespace taut
