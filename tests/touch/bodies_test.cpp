@@ -17,9 +17,10 @@ TEST(TouchingBodies, ClothDrapesOverABallAndLiesStill) {
   const Vec3 centre(0, 0.6, 0);
   double closest = infinity;
   const World end = world_after(
-      scene_of(R"({"type": "body", "radius": 0.25, "position": [0, 0.6, 0], "fixed": true},)" +
-                   level_cloth(21, 0.9, R"(, "shear": 20)"),
-               R"("damping": 2)"),
+      scene_of(
+          R"({"type": "body", "shape": "sphere", "radius": 0.25, "position": [0, 0.6, 0], "fixed": true},)" +
+              level_cloth(21, 0.9, R"(, "shear": 20)"),
+          R"("damping": 2)"),
       7, [&](const World& world) {
         for (const Vec3& x : world.state.position) closest = std::min(closest, distance(x, centre));
       });
@@ -126,11 +127,11 @@ TEST(TouchingBodies, ACrateSlidesOnARugByCoulombsLaw) {
 }
 
 TEST(TouchingBodies, ABallBouncesOffATightClothByItsRestitution) {
-  const World end =
-      world_after(scene_of(level_cloth(2, 0, rim_pins(2)) + R"(, {"type": "body", "radius": 0.1,
+  const World end = world_after(scene_of(level_cloth(2, 0, rim_pins(2)) +
+                                             R"(, {"type": "body", "shape": "sphere", "radius": 0.1,
           "position": [0.2, 0.5, -0.1], "velocity": [0, -3, 0], "restitution": 0.6})",
-                           weightless),
-                  0.5);
+                                         weightless),
+                                0.5);
   EXPECT_NEAR(end.state.bodies[0].velocity.y, 1.8, 0.01);
 }
 
@@ -147,7 +148,7 @@ TEST(TouchingBodies, ARopeWakesTheBoxThatItStrikes) {
 TEST(TouchingBodies, ARopeTiedToTheMiddleOfABallHangsStraight) {
   const World end = world_after(scene_of(R"(
       {"type": "rope", "name": "rope", "from": [0, 2, 0], "to": [0, 0, 0], "particles": 21, "pins": [0]},
-      {"type": "body", "name": "ball", "radius": 0.4, "position": [0, 0, 0]},
+      {"type": "body", "name": "ball", "shape": "sphere", "radius": 0.4, "position": [0, 0, 0]},
       {"type": "tie", "object": "rope", "particle": -1, "to": "ball"})"),
                                 1);
   EXPECT_LT(top_particle_speed(end), 1e-3);

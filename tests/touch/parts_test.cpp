@@ -105,7 +105,7 @@ TEST(TouchingParts, AClothThickerThanItsSpacingLiesFlat) {
 }
 
 TEST(TouchingParts, WhatStartsOverlappingEasesApart) {
-  const std::string rope = R"({"type": "rope", "from": [-1, 0, 0.02], "to": [1, 0, 0.02]})";
+  const std::string rope = R"({"type": "rope", "from": [-1, 0.03, 0.02], "to": [1, 0.01, 0.02]})";
   const std::string upright = R"({"type": "cloth", "origin": [-0.21, -0.2, -0.013], "u": [1, 0, 0],
       "v": [0, 1, 0.1], "columns": 9, "rows": 9, "mass": 0.3})";
   for (const std::string& objects :
@@ -124,11 +124,12 @@ TEST(TouchingParts, WhatStartsOverlappingEasesApart) {
 
 TEST(TouchingParts, AClothThatStartsThroughABallLeavesItGently) {
   double top = 0;
-  const World end =
-      world_after(scene_of(level_cloth(15, 0) +
-                               R"(, {"type": "body", "radius": 0.3, "position": [0.1, 0.05, 0]})",
-                           weightless),
-                  2, [&](const World& world) { top = std::max(top, top_particle_speed(world)); });
+  const World end = world_after(
+      scene_of(
+          level_cloth(15, 0) +
+              R"(, {"type": "body", "shape": "sphere", "radius": 0.3, "position": [0.1, 0.05, 0]})",
+          weightless),
+      2, [&](const World& world) { top = std::max(top, top_particle_speed(world)); });
   EXPECT_LT(top, 1.5);
   for (const Vec3& x : end.state.position)
     EXPECT_GT(distance(x, end.state.bodies[0].position), 0.3);

@@ -8,8 +8,7 @@
 namespace taut {
 namespace {
 
-constexpr double push_out_speed = 3;  // m/s
-constexpr double touching = 1e-9;     // m
+constexpr double touching = 1e-9;  // m
 
 const Object& object_of(const Substep& substep, Index particle) {
   return substep.topology.objects[substep.topology.particles[particle].object];
@@ -63,7 +62,8 @@ void WallContacts::begin_substep(const Substep& substep) {
     for_each_wall(substep.position[i], [&](Index /*number*/, const Plane& wall) {
       const double depth = -gap_to(wall, substep.position[i], object);
       if (depth <= touching) return;
-      substep.position[i] += way_out(wall, object) * std::min(depth, push_out_speed * substep.h);
+      substep.position[i] +=
+          way_out(wall, object) * std::min(depth, push_out_speed(depth) * substep.h);
     });
     if (!arriving_.empty()) arriving_[i] = substep.velocity[i];
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -57,6 +58,12 @@ class WallContacts {
 // From a particle's surface to a wall; negative inside it.
 inline double gap_to(const Plane& wall, const Vec3& position, const Object& object) {
   return dot(position - wall.point, wall.normal) - object.thickness / 2;
+}
+
+// How fast a particle is moved out of a wall, in m/s. Its links pass that on to the rest of its
+// object, which would hop if a shallow overlap were cleared quickly.
+inline double push_out_speed(double depth) {
+  return std::clamp(10 * depth, 0.2, 3.0);
 }
 
 // What a pair of surfaces makes together.

@@ -52,6 +52,10 @@ class Chain {
 
   void solve(const Substep& substep, const ChainSurroundings& around);
 
+  // Notes all that solving it, alone or joined, will change; and puts that back.
+  void save(const Substep& substep, const ChainSurroundings& around);
+  void restore(const Substep& substep, const ChainSurroundings& around);
+
   // For a joined chain. The touches must be between the same things as those it was made with.
   void solve(const Substep& substep, const ChainSurroundings& around,
              std::span<const Chain* const> members, TouchList& list,
@@ -131,6 +135,9 @@ class Chain {
 
   Chain() = default;
 
+  template <typename Visit>
+  void for_each_result(const Substep& substep, const ChainSurroundings& around, const Visit& visit);
+
   void append(const Chain& other);
   Index add_point(Index node, Index body, double weight);
   void find_meetings();
@@ -176,6 +183,7 @@ class Chain {
   BlockMatrix matrix_;
   std::vector<Mat3> responses_;  // B of each row
   std::vector<Vec3> pulls_;
+  std::vector<double> saved_;
   bool in_one_piece_ = true;
 };
 

@@ -27,7 +27,7 @@ void ChainRest::prepare(const Vec3& coasting, const Vec3& pulled, double h, bool
   // What slides over a curve coasts off it a little in each substep.
   const double reach = 2 * most_depth + 0.05 * length(slide_);
   closed_ = load_ > 0 && dot(coasting, normal) - least_move < reach;
-  may_slide_ = !cautious;
+  may_slide_ = on_body && !cautious;
   sliding_ = may_slide_ && length(slide_) > creep_;
 }
 
@@ -60,6 +60,7 @@ bool ChainRest::update(const Vec3& pull, const Vec3& move) {
   load_ = std::max(-dot(pull, normal), 0.0);
   closed_ = closed_ ? load_ > 0 : dot(move, normal) < least_move - 1e-7;
 
+  if (was_closed && !closed_) may_slide_ = false;
   const bool reversed = was_closed && was_sliding && dot(slide, slide_) <= 0;
   slide_ = reversed ? Vec3(0) : slide;
   sliding_ = may_slide_ && length(slide_) > creep_;

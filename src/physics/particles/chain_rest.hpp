@@ -24,6 +24,9 @@ struct ChainRest {
   double least_move = 0;  // m along the normal
   double friction = 0;
   double yield = 0;  // 1/kg
+  // In a knot, sliding friction can lock itself, and then has no answer. So between two strands it
+  // is always a damper, set from the last answer's load and speed.
+  bool on_body = false;
 
   // The speed at which an overlap is eased. It lifts the whole load, and by more than its depth.
   static double most_parting(double h);

@@ -20,6 +20,7 @@ void Chain::read_touches(const TouchList& list, std::span<const Index> touches,
     Rest& rest = rests_[i];
     const Touch& touch = list.touches[touches[i]];
     rest.law.normal = touch.normal;
+    rest.law.on_body = touch.on_body;
     rest.law.friction = touch.friction;
     rest.law.yield = 1 / touch.mass;
     rest.least_speed = std::min(touch.least_speed, ChainRest::most_parting(bodies.h));

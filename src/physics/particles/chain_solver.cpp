@@ -32,10 +32,48 @@ void ChainSolver::begin_substep(const Substep& substep) {
   for (Chain& chain : chains_) chain.begin_substep(substep);
 }
 
-void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around, TouchList* list) {
+// The chains' own pulls may drive them into something that they were not headed for. To stop them
+// there afterwards would stretch their links, and mending that would throw the load.
+void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around, Touches& touches) {
+  TouchList* list = touches.gather();
+  if (list == nullptr) {
+    solve_once(substep, around, list);
+    return;
+  }
+  for (Chain& chain : chains_) {
+    chain.note_draws(substep, around.last_tension, drawn_);
+    chain.save(substep, around);
+  }
+  // A body that is carried is rigid, and stands on its touches as a whole.
+  for (const Carried& carried : substep.topology.carried) {
+    for (const Index carrier : carried.carriers) drawn_[carrier] = infinity;
+  }
+  touched_.clear();
+  const auto missed = [&](const Touch& touch) {
+    return taut_over(*list, touch) && TouchList::push_needed(touch, list->velocity(touch)) > 0;
+  };
+  constexpr int most_tries = 3;
+  for (int tries = 1;; ++tries) {
+    const std::size_t known = list->touches.size();
+    for (const Mount& mount : std::span(list->mounts).subspan(touched_.size())) {
+      touched_.push_back(around.bodies.bodies[mount.body]);
+    }
+    solve_once(substep, around, list);
+    if (tries == most_tries) return;
+    touches.gather();
+    if (std::ranges::none_of(std::span(list->touches).subspan(known), missed)) return;
+    for (std::size_t i = 0; i < touched_.size(); ++i) {
+      around.bodies.bodies[list->mounts[i].body] = touched_[i];
+    }
+    for (Chain& chain : chains_) chain.restore(substep, around);
+  }
+}
+
+void ChainSolver::solve_once(const Substep& substep, const ChainSurroundings& around,
+                             TouchList* list) {
   earlier_.swap(clusters_);
   clusters_.clear();
-  if (list != nullptr) find_clusters(substep, around.last_tension, *list);
+  if (list != nullptr) find_clusters(*list);
   parallel_each(chains_.size(), grain_, [&](std::size_t i) {
     const bool joined =
         !clusters_.empty() && cluster_of_[i] != no_index && clusters_[cluster_of_[i]].chain;
@@ -55,10 +93,8 @@ bool ChainSolver::taut_over(const TouchList& list, const Touch& touch) const {
          std::ranges::any_of(list.terms(touch), taut);
 }
 
-void ChainSolver::find_clusters(const Substep& substep, std::span<const double> tension,
-                                const TouchList& list) {
+void ChainSolver::find_clusters(const TouchList& list) {
   if (list.touches.empty()) return;
-  for (const Chain& chain : chains_) chain.note_draws(substep, tension, drawn_);
   const auto particles = static_cast<Index>(drawn_.size());
   const auto chain_at = [&](const Touch& touch) {
     return chain_of_[list.terms(touch)[0].particle];

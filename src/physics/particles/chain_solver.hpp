@@ -6,6 +6,7 @@
 
 #include "physics/disjoint_sets.hpp"
 #include "physics/particles/chain.hpp"
+#include "physics/touch/touches.hpp"
 
 namespace taut {
 
@@ -21,8 +22,7 @@ class ChainSolver {
 
   void begin_substep(const Substep& substep);
 
-  // `list` is null if nothing touches.
-  void solve(const Substep& substep, const ChainSurroundings& around, TouchList* list);
+  void solve(const Substep& substep, const ChainSurroundings& around, Touches& touches);
 
  private:
   // It is built again only when it no longer joins the same things.
@@ -33,15 +33,16 @@ class ChainSolver {
     std::optional<Chain> chain;
   };
 
-  void find_clusters(const Substep& substep, std::span<const double> tension,
-                     const TouchList& list);
+  void solve_once(const Substep& substep, const ChainSurroundings& around, TouchList* list);
+  void find_clusters(const TouchList& list);
   [[nodiscard]] bool taut_over(const TouchList& list, const Touch& touch) const;
   void build(Cluster& cluster, const TouchList& list);
 
   std::vector<Chain> chains_;
   std::size_t grain_ = 1;
-  std::vector<Index> chain_of_;  // for each particle that can move, and then for each body
-  std::vector<double> drawn_;    // for each particle
+  std::vector<Index> chain_of_;     // for each particle that can move, and then for each body
+  std::vector<double> drawn_;       // for each particle
+  std::vector<BodyState> touched_;  // as they were before the solve
   DisjointSets sets_;
   std::vector<Index> cluster_of_;  // for each chain
   std::vector<Cluster> clusters_;

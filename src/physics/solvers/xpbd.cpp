@@ -122,7 +122,7 @@ class Xpbd final : public ParticleSolver {
     if (chains_.empty()) return;
     rehearsal_.run(substep, around.carried);
     chains_.solve(substep, {around.walls, *around.bodies, around.mounts, chain_tension_},
-                  around.touches.gather());
+                  around.touches);
   }
 
   void mark_always_shared(const Topology& topology, std::span<const Index> relaxed) {

@@ -7,11 +7,7 @@
 #include "physics/sticks/classic_friction.hpp"
 
 namespace taut {
-namespace {
-
-constexpr double push_out_speed = 3;  // m/s
-
-}  // namespace
+namespace {}  // namespace
 
 void CarriedContacts::begin_step(const Substep& substep) {
   const Topology& topology = substep.topology;
@@ -68,14 +64,15 @@ void CarriedContacts::meet_wall(const Substep& substep, std::span<const Carried>
   // Moving the whole body, rather than giving it a velocity, keeps an overlap from being a launch.
   const std::array<Index, 4>& carriers = body.front().carriers;
   if (way_out == Vec3(0)) return;
-  if (length(way_out) > push_out_speed * h) way_out *= push_out_speed * h / length(way_out);
+  const double most = push_out_speed(length(way_out)) * h;
+  if (length(way_out) > most) way_out *= most / length(way_out);
   for (Contact& contact : std::span(contacts_).subspan(earlier)) contact.goal += way_out;
   for (auto carrier = carriers.begin(); carrier != carriers.end(); ++carrier) {
     const bool again = std::find(carriers.begin(), carrier, *carrier) != carrier;
     if (again || substep.inverse_mass[*carrier] == 0) continue;
     // One that is itself deep in the wall is about to be moved as far by its own contact.
     Vec3& position = substep.position[*carrier];
-    if (gap_to(wall_at(position), position, object) > -push_out_speed * h) position += way_out;
+    if (gap_to(wall_at(position), position, object) > -most) position += way_out;
   }
 }
 

@@ -40,6 +40,18 @@ std::optional<Vec3> exposed_point(const BodyPair& pair, const Solid& solid,
   return within_triangle(weights) ? std::optional(weights) : std::nullopt;
 }
 
+// A rib must push at right angles to the edge that lies on it, or it would drive it along. The
+// shape's own normal does not, where ribs only stand in for a rim.
+Gap gap_of(const BodyPair& pair, const Solid& solid, const Vec3& point) {
+  const Gap gap = solid.gap_at(point);
+  if (pair.count == 1 || gap.distance <= 1e-9) return gap;
+  const Solid::Rib rib = pair.count == 2 ? solid.rib(pair.part) : solid.tip(pair.part);
+  if (rib.rounding > 0) return gap;
+  const Vec3 offset =
+      point - rib.start - nearest_on_segment(rib.along, point - rib.start) * rib.along;
+  return {.normal = normalize(offset), .distance = length(offset)};
+}
+
 // One body against the particles near it, seen from the body.
 class BodyPairs::Search {
  public:

@@ -23,6 +23,9 @@ struct BodyPair {
 std::optional<Vec3> exposed_point(const BodyPair& pair, const Solid& solid,
                                   std::span<const Vec3> position);
 
+// From the body to that point.
+Gap gap_of(const BodyPair& pair, const Solid& solid, const Vec3& point);
+
 class BodyPairs {
  public:
   void find(const Substep& substep, std::span<const BodyState> bodies, const Parts& parts,

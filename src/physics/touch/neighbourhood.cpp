@@ -13,7 +13,7 @@ void Neighbourhood::search(const Substep& substep, std::span<const BodyState> bo
   paths_.plot(substep, parts, time);
   tree_.fit(topology, paths_);
   part_pairs.find(topology, parts, paths_, tree_, for_tangles);
-  if (for_tangles) tangles.begin_step(substep, parts, part_pairs.crossings);
+  if (for_tangles) tangles.begin_step(substep, parts, part_pairs);
   body_pairs.find(substep, bodies, parts, paths_.exact, tree_, time);
   terrain_pairs_.find(topology, parts, paths_.exact, body_pairs.pairs);
 

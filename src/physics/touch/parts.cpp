@@ -65,7 +65,8 @@ Parts::Parts(const Topology& topology)
   }
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const Object& object = topology.objects[i];
-    closed.push_back(sides[i] > 0 && 2 * sides[i] == 3 * object.triangles.size());
+    closed.push_back(object.planar ||
+                     (sides[i] > 0 && 2 * sides[i] == 3 * object.triangles.size()));
     if (object.particles.empty()) continue;
     least_clearance = std::min(least_clearance, clearance(object, object));
   }

@@ -41,15 +41,15 @@ Vec3 middle_of(const Substep& substep, Index object) {
 
 }  // namespace
 
-void Tangles::begin_step(const Substep& substep, const Parts& parts,
-                         std::span<const Crossing> crossings) {
+void Tangles::begin_step(const Substep& substep, const Parts& parts, const PartPairs& found) {
   pulls_.clear();
   overlaps_.clear();
   caught_.clear();
-  if (crossings.empty()) return;
+  note_rings(substep, parts, found.pairs);
+  if (found.crossings.empty() && overlaps_.empty()) return;
   const Topology& topology = substep.topology;
   crossing_.assign(topology.particles.size(), false);
-  for (const Crossing& crossing : crossings) {
+  for (const Crossing& crossing : found.crossings) {
     const Edge& edge = parts.edges[crossing.edge];
     const auto [a, b] = edge.ends;
     const auto [p, q, r] = topology.triangles[crossing.triangle];
@@ -78,6 +78,26 @@ void Tangles::begin_step(const Substep& substep, const Parts& parts,
   for (Overlap& overlap : overlaps_) aim(substep, overlap);
   std::ranges::sort(caught_);
   caught_.erase(std::ranges::unique(caught_).begin(), caught_.end());
+}
+
+// Rings have no triangles to pass through. Two overlap where their edges meet.
+void Tangles::note_rings(const Substep& substep, const Parts& parts,
+                         std::span<const PartPair> pairs) {
+  const Topology& topology = substep.topology;
+  const auto planar = [&](const Chamber& chamber) {
+    return topology.objects[chamber.object].planar;
+  };
+  if (std::ranges::count_if(topology.chambers, planar) < 2) return;
+  for (const PartPair& pair : pairs) {
+    const Index first = topology.particles[pair.particles[0]].object;
+    const Index second = topology.particles[pair.particles[3]].object;
+    if (first == second || !topology.objects[first].planar || !topology.objects[second].planar)
+      continue;
+    std::array<Vec3, 4> corners;
+    for (int i = 0; i < 4; ++i) corners[i] = substep.position[pair.particles[i]];
+    if (measure(pair, corners).distance < pair.clearance / 10)
+      note_overlap(parts, first, second, corners[0]);
+  }
 }
 
 void Tangles::note_overlap(const Parts& parts, Index a, Index b, const Vec3& place) {

@@ -16,7 +16,7 @@ inline constexpr double parting_speed = 0.45;  // m/s
 // along which they cross (Volino and Magnenat-Thalmann 2006). A rope through a sheet slides freely.
 class Tangles {
  public:
-  void begin_step(const Substep& substep, const Parts& parts, std::span<const Crossing> crossings);
+  void begin_step(const Substep& substep, const Parts& parts, const PartPairs& found);
 
   [[nodiscard]] bool any() const { return !caught_.empty(); }
   [[nodiscard]] std::span<const Index> particles() const { return caught_; }
@@ -45,6 +45,7 @@ class Tangles {
     Vec3 way{0};  // for the closed one
   };
 
+  void note_rings(const Substep& substep, const Parts& parts, std::span<const PartPair> pairs);
   void note_overlap(const Parts& parts, Index a, Index b, const Vec3& place);
   void aim(const Substep& substep, Overlap& overlap);
 

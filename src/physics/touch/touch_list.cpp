@@ -107,8 +107,9 @@ double TouchList::solve(Touch& touch) const {
   }
   const Vec3 rub = within_cone(touch, touch.rub + rub_needed(touch, moving));
   strike(touch, impulse + rub - touch.rub);
+  const double change = std::max(more * more, length_squared(rub - touch.rub));
   touch.rub = rub;
-  return std::abs(more) / touch.mass;
+  return std::sqrt(change) / touch.mass;
 }
 
 }  // namespace taut

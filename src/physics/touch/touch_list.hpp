@@ -31,10 +31,11 @@ struct Touch {
   double least_speed = 0;  // m/s at which they must part; negative while there is a gap to close
   double mass = 0;         // kg that a push has to move
   double friction = 0;
-  double push = 0;   // N·s
-  double borne = 0;  // N·s more that it passes on, from what pinches it
-  Vec3 rub{0};       // N·s of friction
-  bool even = true;  // it gives alike in every direction
+  double push = 0;       // N·s
+  double borne = 0;      // N·s more that it passes on, from what pinches it
+  Vec3 rub{0};           // N·s of friction
+  bool on_body = false;  // or on terrain
+  bool even = true;      // it gives alike in every direction
   Lever behind;
   Lever ahead;
 };

@@ -6,6 +6,24 @@
 #include "physics/collision/terrain.hpp"
 
 namespace taut {
+namespace {
+
+// A touch is a plane, but the edge or the particle that it stands for is round. What slides over a
+// flat cloth would trip on the planes of the edges ahead. So where a pair moves more across its
+// normal than along it, the gap is measured again where it is headed, and the plane set back by
+// as much as that is wider.
+bool glances(const Gap& gap, const Vec3& move) {
+  const double closing = -dot(move, gap.normal);
+  return gap.distance > 1e-7 && closing > gap.distance &&
+         length_squared(move) > 2 * closing * closing;
+}
+
+double leeway_of(const Gap& now, double headed, const Gap& then) {
+  const bool same_side = dot(now.normal, then.normal) > 0.3;
+  return same_side ? std::clamp(then.distance - headed, 0.0, std::max(-headed, 0.0)) : 0;
+}
+
+}  // namespace
 
 void TouchMaker::begin_substep(const Substep& substep, const BodySubstep& bodies,
                                const Mounts& mounts, const WallContacts& walls,
@@ -49,6 +67,9 @@ bool TouchMaker::gather() {
       meet_walls(list.terms(list.touches[i])[k].particle);
     }
   }
+  for (const Carried& carried : substep_->topology.carried) {
+    if (made > known && walled_[carried.carriers[0]] != 0) meet_walls(carried.particle);
+  }
   with_bodies = with_moving_;
   with_bodies.insert(with_bodies.end(), with_fixed_.begin(), with_fixed_.end());
   with_bodies.insert(with_bodies.end(), with_walls.begin(), with_walls.end());
@@ -86,11 +107,18 @@ void TouchMaker::meet(PartPair& pair) {
   if (headed > (1 + slack) * pair.clearance || is_repeat(pair, approach)) return;
   pair.touching = true;
   if (near_->tangles.any() && near_->tangles.spare(substep, pair, approach.normal)) return;
-  const Index touch = add({.particles = pair.particles,
-                           .weights = approach.weights,
-                           .gap = {approach.normal, approach.distance - pair.clearance},
-                           .surface = combine(object_of(pair.particles[0]).surface,
-                                              object_of(pair.particles[3]).surface)});
+  Meeting meeting{.particles = pair.particles,
+                  .weights = approach.weights,
+                  .gap = {approach.normal, approach.distance - pair.clearance},
+                  .surface = combine(object_of(pair.particles[0]).surface,
+                                     object_of(pair.particles[3]).surface)};
+  if (headed < pair.clearance && glances(meeting.gap, substep.h * velocity)) {
+    for (int i = 0; i < 4; ++i) start[i] += substep.h * substep.velocity[pair.particles[i]];
+    const Approach then = measure(pair, start);
+    meeting.leeway = leeway_of(meeting.gap, headed - pair.clearance,
+                               {then.normal, then.distance - pair.clearance});
+  }
+  const Index touch = add(meeting);
   if (touch != no_index) with_parts.push_back(touch);
 }
 
@@ -114,7 +142,7 @@ void TouchMaker::meet(BodyPair& pair) {
   const Object& object = object_of(pair.particles[0]);
   Meeting meeting{.particles = std::span(pair.particles).first(pair.count), .weights = shares};
   if (on_body) {
-    meeting.gap = solids_[pair.body].gap_at(point);
+    meeting.gap = gap_of(pair, solids_[pair.body], point);
     meeting.lever = lever_at(pair.body, point - meeting.gap.distance * meeting.gap.normal);
     meeting.surface = topology.bodies[pair.body].surface;
   } else {
@@ -128,9 +156,13 @@ void TouchMaker::meet(BodyPair& pair) {
     velocity -=
         list.mounts[meeting.lever.mount].velocity_at(bodies_->bodies[pair.body], meeting.lever.arm);
   }
-  if (meeting.gap.distance + substep.h * dot(velocity, meeting.gap.normal) >
-      slack * clearance(object, object)) {
-    return;
+  const Vec3 move = substep.h * velocity;
+  const double headed = meeting.gap.distance + dot(move, meeting.gap.normal);
+  if (headed > slack * clearance(object, object)) return;
+  if (on_body && glances(meeting.gap, move)) {
+    Gap then = solids_[pair.body].gap_at(point + move);
+    then.distance -= object.thickness / 2;
+    meeting.leeway = leeway_of(meeting.gap, headed, then);
   }
   pair.touching = true;
   meeting.surface = combine(meeting.surface, object.surface);
@@ -176,7 +208,7 @@ void TouchMaker::meet_walls(Index particle) {
     const double gap = std::max(gap_to(wall, position, object), 0.0);
     const double closing = std::max(-dot(substep.velocity[particle], wall.normal), 0.0);
     if (gap - substep.h * closing > clearance(object, object) / 2) continue;
-    list.add_term(particle, 1);
+    add_term(particle, 1);
     const Index touch = list.close({.normal = wall.normal,
                                     .least_speed = -gap / substep.h,
                                     .friction = combine(wall.surface, object.surface).friction});
@@ -193,21 +225,24 @@ Lever TouchMaker::lever_at(Index body, const Vec3& point) {
   return {.mount = mount_of_[body], .arm = point - bodies_->bodies[body].position};
 }
 
+// What pushes a carried particle pushes its carriers.
+void TouchMaker::add_term(Index particle, double weight) {
+  const std::vector<Index>& carried = near_->parts.carried;
+  if (carried.empty() || carried[particle] == no_index) {
+    list.add_term(particle, weight);
+    return;
+  }
+  const Carried& blend = substep_->topology.carried[carried[particle]];
+  for (int i = 0; i < 4; ++i) list.add_term(blend.carriers[i], weight * blend.weights[i]);
+}
+
 Index TouchMaker::add(const Meeting& meeting) {
   const Substep& substep = *substep_;
-  const std::vector<Index>& carried = near_->parts.carried;
   for (std::size_t i = 0; i < meeting.particles.size(); ++i) {
-    const Index particle = meeting.particles[i];
-    if (carried.empty() || carried[particle] == no_index) {
-      list.add_term(particle, meeting.weights[i]);
-      continue;
-    }
-    const Carried& blend = substep.topology.carried[carried[particle]];
-    for (int k = 0; k < 4; ++k)
-      list.add_term(blend.carriers[k], meeting.weights[i] * blend.weights[k]);
+    add_term(meeting.particles[i], meeting.weights[i]);
   }
   const auto [normal, gap] = meeting.gap;
-  double least_speed = std::min(-gap / substep.h, parting_speed);
+  double least_speed = std::min(-(gap + meeting.leeway) / substep.h, parting_speed);
   if (meeting.surface.restitution > 0) {
     Vec3 arriving(0);
     for (std::size_t i = 0; i < meeting.particles.size(); ++i) {
@@ -228,6 +263,7 @@ Index TouchMaker::add(const Meeting& meeting) {
   return list.close({.normal = normal,
                      .least_speed = least_speed,
                      .friction = meeting.surface.friction,
+                     .on_body = meeting.particles.size() < 4,
                      .behind = meeting.lever});
 }
 

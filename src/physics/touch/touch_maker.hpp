@@ -34,6 +34,7 @@ class TouchMaker {
     Gap gap;
     Surface surface;
     Lever lever;
+    double leeway = 0;  // m that it may close beyond the gap
   };
 
   // A touch that starts inside a body.
@@ -49,6 +50,7 @@ class TouchMaker {
   void meet(BodyPair& pair);
   void meet_walls(Index particle);
   void ease_overlaps();
+  void add_term(Index particle, double weight);
   Index add(const Meeting& meeting);
   Lever lever_at(Index body, const Vec3& point);
   [[nodiscard]] const Object& object_of(Index particle) const;

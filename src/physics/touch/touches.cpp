@@ -34,6 +34,33 @@ struct Touches::Work {
     return most;
   }
 
+  // A body of a few sticks is not held in shape by many links about each touch, as a cloth is, and
+  // what two sweeps leave undone would walk it off its stack. It has few touches, so they go on.
+  void settle_frames() {
+    const Topology& topology = substep->topology;
+    const auto of_frame = [&](const Term& term) {
+      const Object& object = topology.objects[topology.particles[term.particle].object];
+      return object.particles.size() <= small_frame && !object.triangles.empty();
+    };
+    framed.clear();
+    for (const auto* group : {&maker.with_parts, &maker.with_bodies}) {
+      for (const Index i : *group) {
+        if (std::ranges::all_of(maker.list.terms(maker.list.touches[i]), of_frame))
+          framed.push_back(i);
+      }
+    }
+    for (int sweep = 0; sweep < frame_sweeps; ++sweep) {
+      double most = 0;
+      for (const Index i : framed) most = std::max(most, maker.list.solve(maker.list.touches[i]));
+      if (most < settled) break;
+    }
+  }
+
+  static constexpr std::size_t small_frame = 16;  // particles
+  static constexpr int frame_sweeps = 12;
+  static constexpr double settled = 1e-7;  // m/s
+
+  std::vector<Index> framed;
   Neighbourhood near;
   TouchMaker maker;
   Pinches pinches;
@@ -103,6 +130,7 @@ void Touches::solve() {
     const bool more = round < most_rounds && first > thickness / 4 && maker.gather();
     if (!more && second < thickness / 8) break;
   }
+  work.settle_frames();
 }
 
 }  // namespace taut
