@@ -1,0 +1,123 @@
+#include "lab/throw/drag_path.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+namespace taut {
+
+namespace {
+
+// The error that a step may add to the velocity through the air, as a share of it.
+constexpr double step_tolerance = 1e-11;
+
+// With u the ball's velocity through the air, a = g − k·|u|·u.
+struct Forces {
+  double gravity;
+  double drag;
+
+  [[nodiscard]] Vec2 acceleration(Vec2 u) const { return Vec2{0, -gravity} - drag * length(u) * u; }
+};
+
+struct Step {
+  Vec2 travel{0};
+  Vec2 velocity{0};
+  double error = 0;  // of the velocity
+};
+
+// Dormand and Prince's Runge-Kutta pair. The last stage is the result, of fifth order, and its
+// difference from a fourth-order blend of the same stages estimates the error.
+Step dormand_prince(const Forces& forces, Vec2 start, double h) {
+  static constexpr std::array<std::array<double, 7>, 7> weights{{
+      {},
+      {1. / 5},
+      {3. / 40, 9. / 40},
+      {44. / 45, -56. / 15, 32. / 9},
+      {19372. / 6561, -25360. / 2187, 64448. / 6561, -212. / 729},
+      {9017. / 3168, -355. / 33, 46732. / 5247, 49. / 176, -5103. / 18656},
+      {35. / 384, 0, 500. / 1113, 125. / 192, -2187. / 6784, 11. / 84},
+  }};
+  static constexpr std::array<double, 7> error_weights{
+      71. / 57600, 0, -71. / 16695, 71. / 1920, -17253. / 339200, 22. / 525, -1. / 40};
+
+  Step step;
+  Vec2 error{0};
+  std::array<Vec2, 7> accelerations{};
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    step.velocity = start;
+    for (std::size_t j = 0; j < i; ++j) step.velocity += h * weights[i][j] * accelerations[j];
+    accelerations[i] = forces.acceleration(step.velocity);
+    step.travel += h * weights.back()[i] * step.velocity;
+    error += h * error_weights[i] * accelerations[i];
+  }
+  step.error = length(error);
+  return step;
+}
+
+}  // namespace
+
+std::vector<FlightPoint> integrate_drag(const Launch& launch) {
+  const Forces forces{launch.gravity, launch.drag_per_metre()};
+  const Vec2 wind{launch.wind, 0};
+  const Vec2 terminal{0, -launch.terminal_speed()};
+  FlightPoint point{0, {0, launch.height}, launch.velocity()};
+  std::vector<FlightPoint> steps{point};
+  Vec2 u = point.velocity - wind;
+
+  // Start well inside both the time that drag needs to act and the time of a flight without it.
+  const double fall_speed = std::sqrt(2 * launch.gravity * launch.height);
+  const double typical_speed = std::min(launch.speed + fall_speed, -terminal.y);
+  double h = 0.01 * std::min((launch.speed + fall_speed) / launch.gravity,
+                             1 / (forces.drag * (length(u) - terminal.y)));
+
+  while (point.position.y >= 0 && h > 0) {
+    // At its terminal velocity the ball goes straight. Stepping on would be stiff: steps could be
+    // no longer than the time in which drag acts, however far a feather still had to fall.
+    if (length(u - terminal) < 10 * step_tolerance * -terminal.y) {
+      const double time = std::max(h, 2 * point.position.y / -terminal.y);
+      steps.back().velocity = terminal + wind;
+      steps.push_back(
+          {point.time + time, point.position + time * (terminal + wind), terminal + wind});
+      break;
+    }
+    const Step step = dormand_prince(forces, u, h);
+    const double allowed = step_tolerance * (length(u) + typical_speed);
+    if (step.error <= allowed) {
+      u = step.velocity;
+      point = {point.time + h, point.position + step.travel + h * wind, u + wind};
+      steps.push_back(point);
+    }
+    // The error goes as h⁵. A step longer than the time in which drag acts would be unstable.
+    h *= std::clamp(0.9 * std::pow(allowed / step.error, 0.2), 0.2, 3.0);
+    h = std::min(h, 0.5 / (forces.drag * (length(u) - terminal.y)));
+  }
+  return steps;
+}
+
+// The polynomial of fifth degree that has both ends' positions, velocities and accelerations.
+FlightPoint between_steps(const Launch& launch, const FlightPoint& a, const FlightPoint& b,
+                          double time) {
+  // Equal velocities mark the straight fall, which is so long that it would magnify the rounding
+  // error in its acceleration.
+  if (a.velocity == b.velocity) {
+    return {time, a.position + (time - a.time) * a.velocity, a.velocity};
+  }
+  const Forces forces{launch.gravity, launch.drag_per_metre()};
+  const Vec2 wind{launch.wind, 0};
+  const double h = b.time - a.time;
+  const double s = (time - a.time) / h;
+  const Vec2 c1 = h * a.velocity;
+  const Vec2 c2 = h * h / 2 * forces.acceleration(a.velocity - wind);
+  // What the parabola from `a` lacks at `b`, in position and its first two derivatives by s.
+  const Vec2 p = b.position - a.position - c1 - c2;
+  const Vec2 v = h * b.velocity - c1 - 2.0 * c2;
+  const Vec2 w = h * h * forces.acceleration(b.velocity - wind) - 2.0 * c2;
+  const Vec2 c3 = 10.0 * p - 4.0 * v + 0.5 * w;
+  const Vec2 c4 = -15.0 * p + 7.0 * v - w;
+  const Vec2 c5 = 6.0 * p - 3.0 * v + 0.5 * w;
+  return {time, a.position + s * (c1 + s * (c2 + s * (c3 + s * (c4 + s * c5)))),
+          a.velocity + s * (2.0 * c2 + s * (3.0 * c3 + s * (4.0 * c4 + s * 5.0 * c5))) / h};
+}
+
+}  // namespace taut

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+// Searches along one variable.
+namespace taut {
+
+// A zero of `f`, which has opposite signs at a and b; failing that, the end that is nearer to zero.
+// False position, with the Illinois rule: an end that stays put has its value halved, so that both
+// ends close in. Every third step bisects, which bounds the worst case.
+template <class Function>
+double find_zero(const Function& f, double a, double b) {
+  double fa = f(a);
+  double fb = f(b);
+  if (fa == 0 || (fa < 0) == (fb < 0)) return std::abs(fa) <= std::abs(fb) ? a : b;
+  for (int i = 0; i < 200 && fb != 0; ++i) {
+    if (std::abs(b - a) <= 1e-14 * std::max(std::abs(a), std::abs(b))) break;
+    const double x = i >= 8 && i % 3 == 0 ? (a + b) / 2 : b - (b - a) * (fb / (fb - fa));
+    const double fx = f(x);
+    if ((fx < 0) == (fb < 0)) {
+      fa /= 2;
+    } else {
+      a = b;
+      fa = fb;
+    }
+    b = x;
+    fb = fx;
+  }
+  return b;
+}
+
+// Where `f`, which rises and then falls between a and b, is greatest: a golden-section search.
+template <class Function>
+double find_peak(const Function& f, double a, double b, double precision) {
+  constexpr double share = std::numbers::phi - 1;
+  double left = b - share * (b - a);
+  double right = a + share * (b - a);
+  double f_left = f(left);
+  double f_right = f(right);
+  while (b - a > precision) {
+    if (f_left < f_right) {
+      a = left;
+      left = right;
+      f_left = f_right;
+      right = a + share * (b - a);
+      f_right = f(right);
+    } else {
+      b = right;
+      right = left;
+      f_right = f_left;
+      left = b - share * (b - a);
+      f_left = f(left);
+    }
+  }
+  return f_left < f_right ? right : left;
+}
+
+// The same for a function with flat stretches or lesser peaks: a coarse scan picks the place.
+template <class Function>
+double scan_for_peak(const Function& f, double a, double b, int intervals, double precision) {
+  const double step = (b - a) / intervals;
+  double best = a;
+  double f_best = f(a);
+  for (int i = 1; i <= intervals; ++i) {
+    const double x = a + (b - a) * i / intervals;
+    const double fx = f(x);
+    if (fx <= f_best) continue;
+    best = x;
+    f_best = fx;
+  }
+  const double refined =
+      find_peak(f, std::max(a, best - step), std::min(b, best + step), precision);
+  return f(refined) > f_best ? refined : best;
+}
+
+}  // namespace taut
