@@ -8,6 +8,7 @@
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "physics/queries.hpp"
+#include "scene/key_sliders.hpp"
 
 namespace taut {
 
@@ -211,6 +212,11 @@ void check_plots(const Scene& scene, const Topology& topology) {
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: plots.{}: {}", scene.source, plot, error.what()));
     }
+  }
+  try {
+    for (const KeyReadout& readout : key_readouts(scene.view)) find_measure(topology, readout.path);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: view.readouts: {}", scene.source, error.what()));
   }
 }
 

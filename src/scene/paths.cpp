@@ -7,6 +7,7 @@
 #include "io/json.hpp"
 #include "io/text.hpp"
 #include "scene/checks.hpp"
+#include "scene/key_sliders.hpp"
 #include "scene/materials.hpp"
 #include "scene/setting_groups.hpp"
 
@@ -203,6 +204,9 @@ void change_scene(Scene& scene, const Change& change) {
   results.reserve(targets.size());
   for (const auto& target : targets) results.push_back(changed(target, change.value));
   if (change.path.starts_with("view.")) check_followed(scene, results.front());
+  if (change.path.starts_with("view.sliders") || change.path.starts_with("view.readouts")) {
+    check_key_sliders(scene, results.front());
+  }
   for (std::size_t i = 0; i < targets.size(); ++i) *targets[i].settings = results[i];
   forget_overridden_events(scene, change.path);
 }

@@ -9,6 +9,7 @@
 #include "io/text.hpp"
 #include "scene/build.hpp"
 #include "scene/checks.hpp"
+#include "scene/key_sliders.hpp"
 #include "scene/paths.hpp"
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
@@ -270,6 +271,7 @@ void read_root(const Value& document, Scene& scene) {
   read_member(root, "view", [&](const Value& value) { read_settings(value, scene.view); });
   scene.objects = read_objects(root);
   check_followed(scene, scene.view);
+  check_key_sliders(scene, scene.view);
   scene.events = read_member(root, "events", [&](const Value& list) {
     Scene trial = scene;
     return read_events(list, trial);

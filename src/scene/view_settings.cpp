@@ -1,3 +1,4 @@
+#include "scene/key_sliders.hpp"
 #include "scene/scene.hpp"
 
 namespace taut {
@@ -113,7 +114,8 @@ std::vector<Setting> camera_settings() {
 
 std::vector<Setting> all_settings() {
   std::vector<Setting> settings;
-  for (const auto& group : {layer_settings(), color_settings(), camera_settings()}) {
+  for (const auto& group :
+       {layer_settings(), color_settings(), camera_settings(), presentation_settings()}) {
     settings.insert(settings.end(), group.begin(), group.end());
   }
   for (Setting& setting : settings) setting.live = true;
