@@ -10,6 +10,8 @@
 
 namespace taut {
 
+class Lessons;  // lab/lesson.hpp
+
 // What a run may spend on remembering its past.
 struct Memory {
   std::size_t timeline_bytes = default_timeline_bytes;
@@ -38,6 +40,8 @@ class Pane {
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] const Trails& trails() const { return trails_; }
   [[nodiscard]] PaneStats stats() const;
+  // Where what has been worked out for its launchers is kept, until they change.
+  [[nodiscard]] std::shared_ptr<Lessons>& lessons() const { return lessons_; }
 
   // Set while the pane stands still at its last good state.
   [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
@@ -61,6 +65,7 @@ class Pane {
   Trails trails_;
   bool recording_;
   mutable std::optional<Readings> readings_;  // taken when first asked for
+  mutable std::shared_ptr<Lessons> lessons_;
   std::optional<BlowUp> blow_up_;
   double first_energy_ = 0;
   double step_seconds_ = 0;

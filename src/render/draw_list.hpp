@@ -73,6 +73,7 @@ struct Label {
   Offset away_from{0};  // the text goes on the far side of `at` from here
   std::string text;
   Color color;
+  bool bare = false;  // with no card behind it, and left out where it would cover another
 };
 
 // A symbol of a fixed size on the screen, over everything else.

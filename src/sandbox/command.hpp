@@ -33,7 +33,12 @@ struct Push {
   Vec3 impulse{0};
 };
 
+// Forgets a launcher's shots, and puts its ball back.
+struct Reload {
+  std::string launcher;
+};
+
 // Everything that a user can do to a running scene.
-using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice>;
+using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice, Fire, Reload>;
 
 }  // namespace taut

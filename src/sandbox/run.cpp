@@ -12,6 +12,7 @@
 #include "physics/rigid/body_motion.hpp"
 #include "physics/tearing/tearer.hpp"
 #include "sandbox/carry_motion.hpp"
+#include "sandbox/shots.hpp"
 #include "sandbox/tears.hpp"
 #include "scene/build.hpp"
 #include "scene/fault.hpp"
@@ -74,8 +75,10 @@ Run::Run(Scene scene) {
       scene.progress.empty() ? nullptr : scene.progress.front();
   scene.progress.clear();
   authored_ = scene_ = std::make_shared<const Scene>(std::move(scene));
+  launchers_ = find_launchers(*scene_);
   if (!progress) {
     world_ = build_world(*scene_);
+    hold_balls();
     return;
   }
   try {
@@ -88,6 +91,8 @@ Run::Run(Scene scene) {
     restore_motion(progress->state, world_);
     if (progress->setup != hash_rigid_setup(world_))
       std::ranges::for_each(world_.state.bodies, wake);
+    shots_ = progress->shots;
+    hold_balls();
   } catch (const Fault& fault) {
     throw fault.in_file(authored_->source);
   }
@@ -99,7 +104,8 @@ Progress Run::progress() const {
           .event_changes = event_changes_,
           .setup = hash_rigid_setup(world_),
           .tears = world_.topology->tears,
-          .split_pins = find_split_pins(*world_.topology)};
+          .split_pins = find_split_pins(*world_.topology),
+          .shots = shots_};
 }
 
 void Run::apply(const Command& command) {
@@ -119,12 +125,25 @@ void Run::prepare_step() {
       perform(*event.blast);
       continue;
     }
+    if (event.fire) {
+      perform(*event.fire);
+      continue;
+    }
     take_effect(event.change);
     forget_overridden(event_changes_, event.change.path);
     event_changes_.push_back(event.change);
   }
   if (world_.state.clock.steps == 0)
     ease_rigid_links(world_, [](Index /*object*/) { return true; });
+}
+
+void Run::finish_step() {
+  for (const Index launcher : launchers_) follow_ball(*scene_, launcher, world_, shots_);
+  hold_balls();
+}
+
+void Run::hold_balls() {
+  for (const Index launcher : launchers_) hold_ball(*scene_, launcher, shots_, world_);
 }
 
 // Those that follow one another are made together. They name links as they were built.
@@ -226,6 +245,17 @@ void Run::perform(const Slice& stroke) {
   slice(world_, stroke);
 }
 
+void Run::perform(const Fire& order) {
+  fire(*scene_, find_launcher(*scene_, order.launcher), world_, shots_);
+}
+
+void Run::perform(const Reload& reload) {
+  const Index launcher = find_launcher(*scene_, reload.launcher);
+  std::erase_if(shots_, [&](const auto& shot) { return shot->launcher == reload.launcher; });
+  let_go_of(world_.topology->objects[launcher].bodies.front(), world_.state);
+  hold_balls();
+}
+
 void Run::take_effect(const Change& change) {
   std::shared_ptr<const Scene> changed = with_change(*scene_, change);
   if (change.path.starts_with("world.")) {
@@ -259,6 +289,7 @@ void Run::take_effect(const Change& change) {
     world_ = std::move(rebuilt);
   }
   scene_ = std::move(changed);
+  if (!change.path.starts_with("view.")) hold_balls();
 }
 
 }  // namespace taut

@@ -20,6 +20,7 @@ class Run {
   [[nodiscard]] const World& world() const { return world_; }
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] Progress progress() const;
+  [[nodiscard]] const std::vector<std::shared_ptr<const Shot>>& shots() const { return shots_; }
 
   // Throws InputError, and then nothing has changed.
   void apply(const Command& command);
@@ -27,6 +28,9 @@ class Run {
   // Fires the events that are due. Before the first step, it also eases rigid links that were
   // built at the wrong length.
   void prepare_step();
+
+  // Notes where the launchers' balls have flown, and holds those that are not in flight.
+  void finish_step();
 
   // Replaces the user's view. What events have set in the view stays on top of it.
   void adopt_view(const Settings& view);
@@ -40,6 +44,9 @@ class Run {
   void perform(const Push& push);
   void perform(const Blast& blast);
   void perform(const Slice& stroke);
+  void perform(const Fire& order);
+  void perform(const Reload& reload);
+  void hold_balls();
   void fire_cuts(double now);
   void take_effect(const Change& change);
 
@@ -47,6 +54,8 @@ class Run {
   std::shared_ptr<const Scene> scene_;     // that, and what events have changed
   std::vector<Change> event_changes_;
   std::size_t events_fired_ = 0;
+  std::vector<Index> launchers_;
+  std::vector<std::shared_ptr<const Shot>> shots_;
   World world_;
 };
 

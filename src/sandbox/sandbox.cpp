@@ -92,7 +92,9 @@ void Sandbox::apply(const Command& command) {
 
   const bool in_the_past = steps() < timeline_.latest().steps;
   timeline_.record(world().state.clock, command);
-  if (world().topology != before) previous_ = world().state;
+  const bool jumps =
+      std::holds_alternative<Fire>(command) || std::holds_alternative<Reload>(command);
+  if (jumps || world().topology != before) previous_ = world().state;
 
   // A hand in the past was only being replayed, and its release has just been forgotten.
   if (in_the_past && world().state.hand && !std::holds_alternative<Grab>(command)) apply(Release{});
@@ -118,10 +120,12 @@ std::optional<BlowUp> Sandbox::step() {
   for (std::size_t i = previous_.position.size(); i < world.state.position.size(); ++i) {
     previous_.position.push_back(previous_place(world, previous_.position, i));
   }
+  run_.finish_step();
   timeline_.arrive(run_);
   const std::shared_ptr<const Topology> before = world.topology;
+  const auto shots_before = shots();
   timeline_.replay_commands(run_);
-  if (world.topology != before) previous_ = world.state;
+  if (world.topology != before || shots() != shots_before) previous_ = world.state;
   return std::nullopt;
 }
 
@@ -166,7 +170,7 @@ void Sandbox::check_events() const {
   Scene trial = authored();
   std::shared_ptr<const Topology> built;
   for (const Event& event : authored().events) {
-    if (event.blast) continue;
+    if (event.blast || event.fire) continue;
     if (event.cut) {
       // In a saved run, the objects may have been edited since the cuts that are past.
       if (event.at < time()) continue;

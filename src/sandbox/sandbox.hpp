@@ -39,6 +39,7 @@ class Sandbox {
   [[nodiscard]] Scene snapshot() const;
 
   [[nodiscard]] const World& world() const { return run_.world(); }
+  [[nodiscard]] const auto& shots() const { return run_.shots(); }
   [[nodiscard]] std::int64_t steps() const { return world().state.clock.steps; }
   [[nodiscard]] double time() const { return world().state.clock.time(); }
   // Positions one step ago, to draw between; the present ones after a jump or a rebuild.

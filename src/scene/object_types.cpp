@@ -1,6 +1,7 @@
 #include <array>
 
 #include "scene/object_type.hpp"
+#include "scene/objects/launcher.hpp"
 
 namespace taut {
 
@@ -22,7 +23,7 @@ std::span<const ObjectType* const> object_types() {
   static const std::array types = {&rope_type(), &cloth_type(),     &box_type(),   &balloon_type(),
                                    &ring_type(), &particles_type(), &plane_type(), &terrain_type(),
                                    &body_type(), &joint_type(),     &tie_type(),   &ragdoll_type(),
-                                   &car_type()};
+                                   &car_type(),  &launcher_type(),  &target_type()};
   return types;
 }
 

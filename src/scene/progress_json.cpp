@@ -2,6 +2,7 @@
 
 #include "scene/checks.hpp"
 #include "scene/rigid_json.hpp"
+#include "scene/shot.hpp"
 
 namespace taut {
 namespace {
@@ -101,7 +102,7 @@ Progress read_progress(const Value& value) {
   const Value saved =
       checked_map(value, {"clock", "events_fired", "event_changes", "filling_pressure", "position",
                           "velocity", "tension", "chain_tension", "bodies", "joints", "ties",
-                          "contacts", "setup", "tears", "split_pins", "escaped_gas"});
+                          "contacts", "setup", "tears", "split_pins", "escaped_gas", "shots"});
   Progress progress{
       .state = {.clock = read_member(saved, "clock", read_clock),
                 .position = read_member(saved, "position", read_vectors),
@@ -115,6 +116,7 @@ Progress read_progress(const Value& value) {
     progress.setup = static_cast<std::uint32_t>(read_member(saved, "setup", read_count));
   }
   read_tears(saved, progress);
+  progress.shots = read_member(saved, "shots", read_shots);
   read_rigid_state(saved, progress.state);
   return progress;
 }
@@ -133,6 +135,7 @@ Value write_progress(const Progress& progress) {
       {"chain_tension", Value::List(state.chain_tension.begin(), state.chain_tension.end())}};
   if (!state.bodies.empty()) saved.emplace_back("setup", static_cast<double>(progress.setup));
   write_tears(progress, saved);
+  if (!progress.shots.empty()) saved.emplace_back("shots", write_shots(progress.shots));
   write_rigid_state(state, saved);
   return saved;
 }

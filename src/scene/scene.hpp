@@ -13,6 +13,8 @@
 
 namespace taut {
 
+struct Shot;  // scene/shot.hpp
+
 std::span<const Setting> world_settings();
 std::span<const Setting> view_settings();
 
@@ -44,12 +46,18 @@ struct Cut {
   Value link;  // a negative one counts from the end
 };
 
+// Makes a launcher throw its ball.
+struct Fire {
+  std::string launcher;
+};
+
 // Fires before the first step that starts at or after its time.
 struct Event {
   double at = 0;  // s
-  Change change;  // with no path if it is a blast or a cut
+  Change change;  // with no path if it is a blast, a cut or a shot
   std::optional<Blast> blast;
   std::optional<Cut> cut;
+  std::optional<Fire> fire;
 };
 
 // One pane of a comparison: the scene with some settings changed.
@@ -84,6 +92,7 @@ struct Progress {
   std::uint32_t setup = 0;
   std::vector<Tear> tears;
   std::vector<Index> split_pins;  // the pinned ones among the particles that tears have added
+  std::vector<std::shared_ptr<const Shot>> shots;
 };
 
 // What the user wrote.

@@ -10,6 +10,7 @@
 #include "scene/build.hpp"
 #include "scene/checks.hpp"
 #include "scene/key_sliders.hpp"
+#include "scene/objects/launcher.hpp"
 #include "scene/paths.hpp"
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
@@ -173,11 +174,32 @@ Event read_cut(const Value& item, const Scene& scene) {
   return {.at = read_time(event), .cut = Cut{.object = name, .link = event.member("link")}};
 }
 
+Event read_fire(const Value& item, const Scene& scene) {
+  const Value event = checked_map(item, {"at", "fire"});
+  const std::string name = read_member(event, "fire", checked_text);
+  std::vector<std::string_view> names;
+  for (const SceneObject& object : scene.objects) {
+    if (object.type == &launcher_type()) names.emplace_back(object.name);
+  }
+  if (std::ranges::find(names, name) == names.end()) {
+    const std::string word = name.substr(0, max_name_bytes);
+    throw Fault("fire", event.member("fire"),
+                fmt::format("no launcher is named {}; {}", json_string(word),
+                            names.empty() ? "the scene has none" : suggest(word, names)));
+  }
+  return {.at = read_time(event), .fire = Fire{name}};
+}
+
 // `trial` is a copy of the scene, on which each change is tried.
 std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::vector<Event> events;
   for_each_item(list, [&](const Value& item) {
-    const Value any = checked_map(item, {"at", "set", "value", "blast", "speed", "cut", "link"});
+    const Value any =
+        checked_map(item, {"at", "set", "value", "blast", "speed", "cut", "link", "fire"});
+    if (!any.member("fire").is_null()) {
+      events.push_back(read_fire(item, trial));
+      return;
+    }
     if (!any.member("cut").is_null() || !any.member("link").is_null()) {
       events.push_back(read_cut(item, trial));
       return;
@@ -204,7 +226,7 @@ std::vector<Event> read_events(const Value& list, Scene& trial) {
   std::ranges::stable_sort(events, {}, &Event::at);
   for (const Event& event : events) {
     try {
-      if (!event.blast && !event.cut) change_scene(trial, event.change);
+      if (!event.blast && !event.cut && !event.fire) change_scene(trial, event.change);
     } catch (const Fault& fault) {
       throw Fault("", event.change.value, fault.what());
     }

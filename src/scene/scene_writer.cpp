@@ -36,6 +36,7 @@ Value write_event(const Event& event) {
   if (const std::optional<Cut>& cut = event.cut) {
     return Value::Map{{"at", event.at}, {"cut", cut->object}, {"link", cut->link}};
   }
+  if (event.fire) return Value::Map{{"at", event.at}, {"fire", event.fire->launcher}};
   return Value::Map{{"at", event.at}, {"set", event.change.path}, {"value", event.change.value}};
 }
 

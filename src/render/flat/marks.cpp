@@ -46,10 +46,14 @@ void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const
     const std::optional<Vec2> at = project(label.at);
     if (!at || !pane.contains(*at)) continue;
     const Vec2 away = *at - project(label.away_from).value_or(*at);
-    const Vec2 size(canvas.text_width(label.text, body_font) + 12, 20);
-    taken.push_back(
-        place_label(size, *at, length(away) > 1e-6 ? normalize(away) : Vec2(0, -1), pane, taken));
-    canvas.box(taken.back(), style_of(frame.view.theme).card, 5);
+    const Vec2 size(canvas.text_width(label.text, body_font) + (label.bare ? 4 : 12),
+                    label.bare ? 14 : 20);
+    const Rect box = place_label(size, *at, length(away) > 1e-6 ? normalize(away) : Vec2(0, -1),
+                                 pane, label.bare ? std::span<const Rect>() : taken);
+    if (std::ranges::any_of(taken, [&](const Rect& other) { return overlap(box, other); }))
+      continue;
+    taken.push_back(box);
+    if (!label.bare) canvas.box(box, style_of(frame.view.theme).card, 5);
     canvas.text(taken.back().center(), label.text, body_font, label.color, Align::center);
   }
 }

@@ -1,0 +1,172 @@
+#include "sandbox/shots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/errors.hpp"
+#include "io/json.hpp"
+#include "physics/air/body_air.hpp"
+#include "physics/air/wind.hpp"
+#include "physics/rigid/body_motion.hpp"
+#include "scene/objects/launcher.hpp"
+
+namespace taut {
+namespace {
+
+Index ball_of(const World& world, Index launcher) {
+  return world.topology->objects[launcher].bodies.front();
+}
+
+// How far a ball must rise to be out of the floors.
+double lift_clear(const World& world, const Vec3& centre, double radius) {
+  double lift = 0;
+  for (const Plane& plane : world.topology->planes) {
+    const double depth = radius - dot(centre - plane.point, plane.normal);
+    if (plane.normal.y > 0.5) lift = std::max(lift, depth / plane.normal.y);
+  }
+  if (const auto& bounds = world.settings.bounds)
+    lift = std::max(lift, bounds->low.y + radius - centre.y);
+  return lift;
+}
+
+// A body's velocity is that of its last move, half a substep ago. So a ball is given the velocity
+// that it would have had then, and its flight is accurate to h² rather than h.
+Vec3 velocity_to_start(const World& world, Index ball, const Firing& firing) {
+  const WorldSettings& settings = world.settings;
+  const double q = settings.air_density * firing.drag / 2;
+  if (q > 0 && world.state.clock.steps == 0) return firing.velocity();  // BodyAir sees to it
+  const double half = settings.timestep / settings.substeps / 2;
+  const Vec3 wind = Wind::during_step(settings, world.state.clock).at(firing.muzzle());
+  const AirLoad load = air_load(world.topology->bodies[ball], {}, {}, wind - firing.velocity(), q);
+  // 1/|u| grows steadily. Under a drag that stops the ball within a substep, it has no such past.
+  const double share = 1 / (1 - std::min(half * load.rate, 0.5));
+  const double time = half * load.rate > 0.5 ? 0.5 / load.rate : half;
+  return firing.velocity() - half * settings.gravity - load.force * (share * time / firing.mass);
+}
+
+}  // namespace
+
+std::vector<Index> find_launchers(const Scene& scene) {
+  std::vector<Index> launchers;
+  const ObjectType* type = &launcher_type();
+  for (Index i = 0; i < scene.objects.size(); ++i) {
+    if (scene.objects[i].type == type) launchers.push_back(i);
+  }
+  return launchers;
+}
+
+Index find_launcher(const Scene& scene, std::string_view name) {
+  for (const Index i : find_launchers(scene)) {
+    if (scene.objects[i].name == name) return i;
+  }
+  throw InputError(fmt::format("no launcher is named {}", json_string(name)));
+}
+
+Firing firing_of(const Scene& scene, const World& world, Index launcher) {
+  const Settings& own = scene.objects[launcher].settings;
+  Firing firing{.foot = own.vector("position"),
+                .heading = own.number("heading"),
+                .height = own.number("height"),
+                .speed = own.number("speed"),
+                .angle = own.number("angle"),
+                .mass = own.number("mass"),
+                .diameter = own.number("diameter"),
+                .drag = own.number("drag"),
+                .gravity = world.settings.gravity,
+                .wind = world.settings.wind,
+                .air_density = world.settings.air_density};
+  firing.height += lift_clear(world, firing.muzzle(), firing.diameter / 2);
+  return firing;
+}
+
+const Shot* last_shot(const Shots& shots, std::string_view launcher) {
+  for (auto shot = shots.rbegin(); shot != shots.rend(); ++shot) {
+    if ((*shot)->launcher == launcher) return shot->get();
+  }
+  return nullptr;
+}
+
+void fire(const Scene& scene, Index launcher, World& world, Shots& shots) {
+  const std::string& name = scene.objects[launcher].name;
+  const Firing firing = firing_of(scene, world, launcher);
+  const Shot* last = last_shot(shots, name);
+  shots.push_back(
+      std::make_shared<const Shot>(Shot{.launcher = name,
+                                        .number = last != nullptr ? last->number + 1 : 1,
+                                        .firing = firing,
+                                        .path = {{0, firing.muzzle()}}}));
+  const auto own = [&](const auto& shot) { return shot->launcher == name; };
+  if (static_cast<std::size_t>(std::ranges::count_if(shots, own)) > max_shots)
+    shots.erase(std::ranges::find_if(shots, own));
+
+  const Index ball = ball_of(world, launcher);
+  let_go_of(ball, world.state);
+  world.state.bodies[ball] = {.position = firing.muzzle(),
+                              .velocity = velocity_to_start(world, ball, firing)};
+}
+
+void let_go_of(Index ball, State& state) {
+  // What lay on the ball must fall.
+  std::erase_if(state.contacts, [&](const ContactMemory& contact) {
+    if (contact.a != ball && contact.b != ball) return false;
+    wake(state.bodies[contact.a]);
+    if (contact.b < state.bodies.size()) wake(state.bodies[contact.b]);
+    return true;
+  });
+  if (state.hand && state.hand->grip.body == ball) state.hand.reset();
+}
+
+void follow_ball(const Scene& scene, Index launcher, const World& world, Shots& shots) {
+  const SceneObject& object = scene.objects[launcher];
+  const Shot* last = last_shot(shots, object.name);
+  const BodyState& ball = world.state.bodies[ball_of(world, launcher)];
+  if (last == nullptr || last->caught) return;
+  const double level = last->firing.foot.y;
+  const bool caught = object.settings.flag("sand") && ball.position.y < level;
+  if (!caught && (ball.asleep || last->path.size() + 1 >= max_shot_points)) return;
+
+  auto shot = std::make_shared<Shot>(*last);
+  std::vector<Shot::Point>& path = shot->path;
+  const bool was_above = path.back().position.y > level && path.size() + 1 < max_shot_points;
+  path.push_back({path.back().time + world.settings.timestep, ball.position});
+  if (caught) {
+    if (was_above) path.back() = point_at_level(path, path.size() - 1, level);
+    path.back().position.y = level;
+    shot->caught = true;
+  }
+  *std::ranges::find_if(shots, [&](const auto& each) { return each.get() == last; }) =
+      std::move(shot);
+}
+
+void hold_ball(const Scene& scene, Index launcher, const Shots& shots, World& world) {
+  const Shot* last = last_shot(shots, scene.objects[launcher].name);
+  if (last != nullptr && !last->caught) return;
+  const Vec3 place =
+      last != nullptr ? last->path.back().position : firing_of(scene, world, launcher).muzzle();
+  world.state.bodies[ball_of(world, launcher)] = {.position = place, .asleep = true};
+}
+
+// Newton's form of the interpolating polynomial.
+Vec3 point_between(std::span<const Shot::Point> path, std::size_t last, double time) {
+  const auto slope = [&](std::size_t i) {
+    return (path[i].position - path[i - 1].position) / (path[i].time - path[i - 1].time);
+  };
+  const Vec3 bend = last < 2
+                        ? Vec3(0)
+                        : (slope(last) - slope(last - 1)) / (path[last].time - path[last - 2].time);
+  return path[last].position +
+         (time - path[last].time) * (slope(last) + (time - path[last - 1].time) * bend);
+}
+
+Shot::Point point_at_level(std::span<const Shot::Point> path, std::size_t last, double level) {
+  double above = path[last - 1].time;
+  double below = path[last].time;
+  for (int i = 0; i < 30; ++i) {
+    const double middle = (above + below) / 2;
+    (point_between(path, last, middle).y > level ? above : below) = middle;
+  }
+  return {below, point_between(path, last, below)};
+}
+
+}  // namespace taut

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string_view>
+
+#include "physics/world.hpp"
+#include "scene/scene.hpp"
+#include "scene/shot.hpp"
+
+namespace taut {
+
+// A launcher owns one body, its ball. It holds the ball until it is fired; firing again takes the
+// ball back, and the earlier shot remains as a record.
+
+std::vector<Index> find_launchers(const Scene& scene);
+
+// Throws InputError if there is no such launcher.
+Index find_launcher(const Scene& scene, std::string_view name);
+
+// The shot that a launcher would fire now.
+Firing firing_of(const Scene& scene, const World& world, Index launcher);
+
+// Null if it has fired none.
+const Shot* last_shot(const Shots& shots, std::string_view launcher);
+
+void fire(const Scene& scene, Index launcher, World& world, Shots& shots);
+
+// Before a ball is taken from where it is.
+void let_go_of(Index ball, State& state);
+
+// After a step: adds to the path of the launcher's last shot, which the sand may now have caught.
+void follow_ball(const Scene& scene, Index launcher, const World& world, Shots& shots);
+
+// Puts a ball that is not in flight where it belongs: in the launcher, or in the sand.
+void hold_ball(const Scene& scene, Index launcher, const Shots& shots, World& world);
+
+// The point at a time on the parabola through the three of a path that end at `last`. With only two
+// to go by, on their line.
+Vec3 point_between(std::span<const Shot::Point> path, std::size_t last, double time);
+
+// Where that curve comes down to a level, which lies between points `last` - 1 and `last`.
+Shot::Point point_at_level(std::span<const Shot::Point> path, std::size_t last, double level);
+
+}  // namespace taut

@@ -1,0 +1,86 @@
+#include "scene/objects/launcher.hpp"
+
+#include "scene/objects/air_settings.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+// Its one body is the ball. Holding and firing it are the running scene's work: sandbox/shots.cpp.
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Vec3 muzzle = settings.vector("position") + Vec3(0, settings.number("height"), 0);
+  builder.object().surface = surface_of(settings);
+  builder.object().drag = settings.number("drag");
+  builder.add_body({.radius = settings.number("diameter") / 2}, {.position = muzzle},
+                   settings.number("mass"), surface_of(settings));
+}
+
+std::vector<Setting> launcher_settings() {
+  std::vector<Setting> settings{
+      {.key = "speed",
+       .unit = "m/s",
+       .fallback = 15,
+       .valid = {0, 1e4},
+       .slider = {1, 40},
+       .help = "How fast the ball leaves."},
+      {.key = "angle",
+       .unit = "°",
+       .fallback = 45,
+       .valid = {-90, 90},
+       .slider = {0, 90},
+       .help = "How far above the level it is aimed."},
+      {.key = "height",
+       .unit = "m",
+       .fallback = 0,
+       .valid = {0, 1e5},
+       .slider = {0, 20},
+       .help = "How far above the foot the ball's centre starts. It is kept clear of planes."},
+      {.key = "mass",
+       .unit = "kg",
+       .fallback = 0.145,
+       .valid = {1e-6, 1e6},
+       .slider = {0.001, 10},
+       .logarithmic = true,
+       .help = "The ball's mass. It matters to the flight only if there is drag."},
+      {.key = "diameter",
+       .unit = "m",
+       .fallback = 0.074,
+       .valid = {1e-3, 100},
+       .slider = {0.01, 1},
+       .logarithmic = true,
+       .help = "The ball's size."},
+      drag_setting(),
+      point_setting("position", Vec3(0), "Its foot: the origin of its axes."),
+      {.key = "heading",
+       .unit = "°",
+       .fallback = 0,
+       .valid = {-360, 360},
+       .slider = {-180, 180},
+       .help = "Which way it faces: 0 is toward +x, 90 toward -z."},
+      {.key = "sand",
+       .kind = Kind::flag,
+       .fallback = false,
+       .help = "Whether the ball stops dead where its centre comes down to the level of the foot."},
+      {.key = "target",
+       .kind = Kind::text,
+       .unset = "the scene's first",
+       .help = "The name of the target that it measures its shots against."},
+      friction_setting(),
+      restitution_setting()};
+  for (Setting& setting : settings) setting.live = true;
+  return settings;
+}
+
+}  // namespace
+
+const ObjectType& launcher_type() {
+  static const ObjectType type{
+      .name = "launcher",
+      .help = "Throws a ball when it is fired, and keeps a trail of each shot.",
+      .settings = launcher_settings(),
+      .build = build,
+      .count_bodies = [](const Settings& /*settings*/) { return 1.0; }};
+  return type;
+}
+
+}  // namespace taut
