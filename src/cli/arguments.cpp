@@ -51,11 +51,12 @@ CLI::Option* add_repeatable(CLI::App& app, const std::string& flag, const std::s
   return app.add_option(flag, values, help)->type_name(value)->allow_extra_args(false);
 }
 
-void add_file(CLI::App& app, const std::string& flag, std::string& path, const std::string& help) {
+CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& path,
+                      const std::string& help) {
   const auto named = [](const std::string& text) {
     return text.empty() ? "needs a file name" : "";
   };
-  app.add_option(flag, path, help)->type_name("FILE")->check(named);
+  return app.add_option(flag, path, help)->type_name("FILE")->check(named);
 }
 
 CLI::Option* add_scene(CLI::App& app, SceneOptions& scene) {
@@ -135,6 +136,49 @@ void add_sweep(CLI::App& app, SweepCommand& sweep) {
   add_limits(app, sweep.limits);
 }
 
+CLI::Option* add_word(CLI::App& app, const std::string& flag, const std::string& value,
+                      ThrowOptions::Word& word, const std::string& help) {
+  const auto store = [&word](const std::string& text) { word = text; };
+  return app.add_option_function<std::string>(flag, store, help)->type_name(value);
+}
+
+void add_lab(CLI::App& app, ThrowOptions& lab) {
+  add_word(app, "--target", "X,Y", lab.target, "In m, or one of " + list_names(named_targets()));
+  add_word(app, "--tolerance", "M", lab.tolerance,
+           "How near is a hit, or a target's name; 0.2 m by default");
+  add_word(app, "--height", "M", lab.height, "Of the launcher above the ground; 0 by default");
+  add_word(app, "--gravity", "G", lab.gravity, "In m/s², or one of " + list_names(named_planets()));
+  add_word(app, "--projectile", "NAME", lab.projectile, list_names(named_projectiles()));
+  add_word(app, "--mass", "KG", lab.mass, "Of the ball; a baseball's by default");
+  add_word(app, "--diameter", "M", lab.diameter, "Of the ball");
+  add_word(app, "--drag", "CD", lab.drag, "The ball's drag coefficient");
+  add_word(app, "--wind", "W", lab.wind, "In m/s toward +x; a headwind is negative");
+  add_word(app, "--air-density", "RHO", lab.air_density,
+           "In kg/m³; by default 0, or the planet's if a ball or a wind is given");
+  CLI::Option* report =
+      add_file(app, "--report", lab.report, "Write the five experiments as one HTML page");
+  add_word(app, "--title", "TEXT", lab.title, "The report's heading")->needs(report);
+  add_word(app, "--notes", "TEXT", lab.notes, "A paragraph under that heading")->needs(report);
+}
+
+void add_throw(CLI::App& app, ThrowCommand& command) {
+  add_word(app, "--speed", "V", command.options.speed, "In m/s, or FROM:TO:STEP")->required();
+  add_word(app, "--angle", "A", command.angle, "In degrees, or FROM:TO:STEP")->required();
+  add_lab(app, command.options);
+  CLI::Option* csv = add_file(app, "--csv", command.csv,
+                              "Write t, x, y, Sx, Sy and S; for a range, a row for each throw");
+  add_word(app, "--step", "S", command.step, "Time between the rows of --csv")->needs(csv);
+  app.add_flag("--decimal-comma", command.decimal_comma,
+               "Write --csv with semicolons and decimal commas")
+      ->needs(csv);
+}
+
+void add_aim(CLI::App& app, AimCommand& command) {
+  add_word(app, "--speed", "V", command.options.speed, "In m/s")->required();
+  add_lab(app, command.options);
+  app.get_option("--target")->required();
+}
+
 // CLI11 would only say that it did not expect these.
 [[noreturn]] void refuse_extras(CLI::App& app, const std::string& scene) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
@@ -175,11 +219,17 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
   CheckCommand check;
   RunCommand run;
   SweepCommand sweep;
+  ThrowCommand throwing;
+  AimCommand aiming;
   add_window(app, window);
   add_command("list", "List the presets");
   add_scene(add_command("check", "Check a scene without running it"), check.scene)->required();
   add_run(add_command("run", "Simulate with no window, and print a JSON summary"), run);
   add_sweep(add_command("sweep", "Run once for each value of a setting, and print CSV"), sweep);
+  add_throw(add_command("throw", "Throw a projectile, and print its flight's figures as JSON"),
+            throwing);
+  add_aim(add_command("aim", "Find the two angles that hit a target, and print them as JSON"),
+          aiming);
   add_command("settings", "Describe every setting of a scene");
   add_command("measures", "Describe every measure");
 
@@ -206,6 +256,8 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
   if (name == "check") return check;
   if (name == "run") return run;
   if (name == "sweep") return sweep;
+  if (name == "throw") return throwing;
+  if (name == "aim") return aiming;
   if (name == "settings") return SettingsCommand{};
   if (name == "measures") return MeasuresCommand{};
   return ListCommand{};

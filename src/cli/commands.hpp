@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/scene_options.hpp"
+#include "cli/throw_options.hpp"
 #include "lab/duration.hpp"
 #include "physics/execution.hpp"
 
@@ -62,14 +63,29 @@ struct SweepCommand {
 };
 int execute(const SweepCommand& command);
 
+struct ThrowCommand {
+  ThrowOptions options;
+  ThrowOptions::Word angle;
+  ThrowOptions::Word step;
+  std::string csv;  // a file to write; empty for none
+  bool decimal_comma = false;
+};
+int execute(const ThrowCommand& command);
+
+struct AimCommand {
+  ThrowOptions options;
+};
+int execute(const AimCommand& command);
+
 // Prints the help or the version.
 struct PrintCommand {
   std::string text;
 };
 int execute(const PrintCommand& command);
 
-using CommandLine = std::variant<WindowCommand, ListCommand, SettingsCommand, MeasuresCommand,
-                                 CheckCommand, RunCommand, SweepCommand, PrintCommand>;
+using CommandLine =
+    std::variant<WindowCommand, ListCommand, SettingsCommand, MeasuresCommand, CheckCommand,
+                 RunCommand, SweepCommand, ThrowCommand, AimCommand, PrintCommand>;
 
 // Throws InputError.
 CommandLine parse_arguments(int count, const char* const* arguments);

@@ -15,8 +15,12 @@ CsvRow& CsvRow::blank() {
 
 CsvRow& CsvRow::number(double number) {
   blank();
+  const std::size_t start = cells_.size();
   // Adding zero turns -0 into 0.
   if (std::isfinite(number)) fmt::format_to(std::back_inserter(cells_), "{}", number + 0.0);
+  if (const std::size_t mark = cells_.find('.', start); mark != cells_.npos) {
+    cells_[mark] = decimal_mark_;
+  }
   return *this;
 }
 

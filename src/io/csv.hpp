@@ -8,7 +8,8 @@ namespace taut {
 // One line of a table that a spreadsheet will open.
 class CsvRow {
  public:
-  explicit CsvRow(char separator = ',') : separator_(separator) {}
+  explicit CsvRow(char separator = ',', char decimal_mark = '.')
+      : separator_(separator), decimal_mark_(decimal_mark) {}
 
   // Quoted where needed. Text that a spreadsheet would run as a formula gets an apostrophe first.
   CsvRow& text(std::string_view text);
@@ -20,6 +21,7 @@ class CsvRow {
 
  private:
   char separator_;
+  char decimal_mark_;
   bool started_ = false;
   std::string cells_;
 };

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "render/pixels.hpp"
+
+namespace taut {
+
+struct SvgCurve {
+  std::vector<Vec2> points;
+  std::string colour;
+  std::string name;     // for the legend; none if empty
+  std::string dashes;   // an SVG dash array, so that curves differ on paper without colour
+  bool dotted = false;  // whether each point gets a dot
+};
+
+// Text above a point. It is left out where it would cover an earlier one.
+struct SvgLabel {
+  Vec2 point{0};
+  std::string text;
+  bool dot = false;
+};
+
+struct SvgTarget {
+  Vec2 centre{0};
+  double radius = 0;
+};
+
+// Both axes include zero.
+struct SvgChart {
+  std::string caption;
+  std::string x_title;
+  std::string y_title;
+  Vec2 size{720, 260};
+  // Whether a metre should be as long across as up. The chart may then be less tall than `size`.
+  // If that would leave only a sliver, it uses two scales and its caption says so.
+  bool true_shape = false;
+  std::vector<SvgCurve> curves;
+  std::vector<SvgLabel> labels;
+  std::optional<SvgTarget> target;
+};
+
+// An HTML figure that holds the chart.
+std::string svg_figure(const SvgChart& chart);
+
+}  // namespace taut

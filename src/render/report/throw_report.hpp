@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "lab/throw/lesson.hpp"
+
+namespace taut {
+
+// The projectile lab's report, as one HTML page that needs no other file: the inputs, and each
+// experiment's tables, plots and conclusions. From a launch: throw_report(run_lesson({launch,
+// target})).
+std::string throw_report(const Lesson& lesson);
+
+}  // namespace taut
