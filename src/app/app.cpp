@@ -22,12 +22,16 @@ constexpr double doze = 0.5;  // s between looks at the clock while nothing happ
 
 class App {
  public:
-  explicit App(Scene scene) : desk_(std::move(scene)) {}
+  App(Scene scene, bool presenting) : desk_(std::move(scene)) {
+    if (presenting) start_presenting(desk_);
+  }
 
   void run();
 
  private:
   [[nodiscard]] bool needs_frames() const;
+  [[nodiscard]] bool has_thumbnails_to_make() const;
+  [[nodiscard]] float scale() const;
   void frame();
   void take_shortcuts();
   void simulate(double seconds);
@@ -47,7 +51,16 @@ class App {
 
 bool App::needs_frames() const {
   return frames_owed_ > 0 || window_.has_events() || desk_.session.busy() ||
-         panels_.library.thumbnails.busy();
+         has_thumbnails_to_make();
+}
+
+bool App::has_thumbnails_to_make() const {
+  return !desk_.presentation && panels_.library.thumbnails.busy();
+}
+
+float App::scale() const {
+  if (!desk_.presentation) return window_.content_scale() * desk_.zoom;
+  return presentation_scale(window_.pixels().x, window_.pixels().y, desk_.zoom);
 }
 
 void App::run() {
@@ -78,7 +91,8 @@ void App::frame() {
   const double seconds = std::exchange(since_frame_, {}).seconds();
   session.notices.age(std::min(seconds, doze));  // a stall is no time to read in
   simulate(seconds);
-  gui_.begin_frame(session.dark(), desk_.zoom);
+  window_.set_full_screen(desk_.presentation.has_value());
+  gui_.begin_frame(session.dark(), scale());
   take_shortcuts();
   panels_.draw(desk_, renderer_);
   if (std::exchange(desk_.wants_photo, false)) {
@@ -87,9 +101,9 @@ void App::frame() {
     });
   }
   paint();
-  probe_.report(desk_, panels_, !needs_frames());
+  probe_.report(desk_, panels_, window_.position(), !needs_frames());
   window_.set_title(session.title().empty() ? "Taut" : session.title() + " - Taut");
-  if (!window_.has_events() && panels_.library.thumbnails.busy()) {
+  if (!window_.has_events() && has_thumbnails_to_make()) {
     panels_.library.thumbnails.work(renderer_, 0.008);
     frames_owed_ = std::max(frames_owed_, 1);  // to show the last one
   }
@@ -138,8 +152,8 @@ void App::paint() {
 }  // namespace
 }  // namespace app
 
-int run_window(Scene scene) {
-  app::App(std::move(scene)).run();
+int run_window(Scene scene, bool presenting) {
+  app::App(std::move(scene), presenting).run();
   return 0;
 }
 

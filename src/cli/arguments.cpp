@@ -99,6 +99,7 @@ void add_limits(CLI::App& app, Execution::Limits& limits) {
 void add_window(CLI::App& app, WindowCommand& window) {
   add_scene(app, window.scene);
   add_panes(app, window.scene);
+  app.add_flag("--present", window.present, "Start in presentation mode, on the full screen");
   add_limits(app, window.limits);
 }
 

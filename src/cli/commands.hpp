@@ -19,6 +19,7 @@ enum ExitStatus : std::uint8_t { exit_done, exit_system_failed, exit_bad_input, 
 struct WindowCommand {
   SceneOptions scene;
   Execution::Limits limits;
+  bool present = false;
 };
 int execute(const WindowCommand& command);
 

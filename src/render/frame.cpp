@@ -107,6 +107,8 @@ std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera
 const Frame& Composer::compose(const Comparison& comparison, const Camera& camera,
                                const Extras& extras) {
   frame_.view = read_view(comparison.scene().view);
+  frame_.view.line_width *= extras.line_weight;
+  frame_.view.point_size *= std::sqrt(extras.line_weight);  // or thick links would hide them
   frame_.camera = camera;
   frame_.panes.resize(comparison.size());
   chases_.resize(comparison.size());

@@ -55,6 +55,7 @@ class Composer {
   struct Extras {
     double blend = 1;  // from 0 at the previous step to 1 at the present one
     Annotations annotations;
+    double line_weight = 1;  // multiplies the view's line width, as for a projector
   };
 
   // The view is that of the first pane's scene. The result lasts until the next call.

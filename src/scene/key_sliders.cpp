@@ -16,6 +16,10 @@ std::string label_of(const Value& item) {
   return item.member("label").is_null() ? "" : read_member(item, "label", checked_text);
 }
 
+void check_flag(const Value& flag) {
+  if (!flag.is_null() && !flag.is_flag()) refuse(flag, "true or false");
+}
+
 void check_range(const Value& range) {
   if (range.is_null()) return;
   const Value ends = checked_setting({.kind = Kind::range}, range);
@@ -29,18 +33,17 @@ Value checked_slider(const Value& item) {
   read_member(slider, "set", checked_text);
   label_of(slider);
   read_member(slider, "range", check_range);
-  read_member(slider, "restart", [](const Value& flag) {
-    if (!flag.is_null() && !flag.is_flag()) refuse(flag, "true or false");
-  });
+  read_member(slider, "restart", check_flag);
   return slider;
 }
 
 Value checked_readout(const Value& item) {
   if (item.is_text()) return item;
   if (!item.is_map()) refuse(item, R"(a path such as "world.energy", or {"measure": PATH, …})");
-  Value readout = checked_map(item, {"measure", "label"});
+  Value readout = checked_map(item, {"measure", "label", "period"});
   read_member(readout, "measure", checked_text);
   label_of(readout);
+  read_member(readout, "period", check_flag);
   return readout;
 }
 
@@ -90,7 +93,7 @@ std::vector<Setting> presentation_settings() {
            .kind = Kind::items,
            .unset = "none",
            .checked_item = checked_readout,
-           .item_form = R"(paths or `{"measure": PATH, "label"}`)",
+           .item_form = R"(paths or `{"measure": PATH, "label", "period"}`)",
            .help = "The measures that a presentation shows as large numbers."}};
 }
 
@@ -105,7 +108,8 @@ std::vector<KeyReadout> key_readouts(const Settings& view) {
   for (const Value& item : view.value("readouts").list()) {
     readouts.push_back(item.is_text() ? KeyReadout{.path = item.text()}
                                       : KeyReadout{.path = item.member("measure").text(),
-                                                   .label = label_of(item)});
+                                                   .label = label_of(item),
+                                                   .period = item.member("period") == Value(true)});
   }
   return readouts;
 }

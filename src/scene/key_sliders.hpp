@@ -18,8 +18,9 @@ struct KeySlider {
 };
 
 struct KeyReadout {
-  std::string path;   // of a measure
-  std::string label;  // if empty, one is made from the path
+  std::string path;     // of a measure
+  std::string label;    // if empty, one is made from the path
+  bool period = false;  // how long the measure takes to repeat, in place of its value
 };
 
 // The declarations of the two settings.

@@ -162,6 +162,14 @@ void Driver::resize(int width, int height) {
              [&] { return fact("window") == Value(Value::List{width, height}); });
 }
 
+void Driver::move_window(int x, int y) {
+  xdotool({"search", "--name", "Taut", "windowmove", std::to_string(x), std::to_string(y)});
+  // A move alone draws no frame, but the pointer's does.
+  xdotool({"mousemove", std::to_string(x + 200), std::to_string(y + 200)});
+  wait_until("the window is in its new place",
+             [&] { return fact("corner") == Value(Value::List{x, y}); });
+}
+
 int Driver::quit() {
   key("ctrl+q");
   return eventually([&] { return !program_->running(); }) ? program_->wait() : -1;

@@ -43,6 +43,8 @@ class Driver {
   void type(const std::string& text);  // into the field that is gaining the focus, then Enter
   void resize(int width, int height);
 
+  void move_window(int x, int y);
+
   int quit();  // with the keys; returns the exit status
 
  private:

@@ -138,6 +138,11 @@ constexpr std::array all_actions = std::to_array<Action>({
      [](const Desk& desk) { return desk.folds.controls; }},
     {larger, "Larger text", "Ctrl+=", "", shift_zoom<1>},
     {smaller, "Smaller text", "Ctrl+-", "", shift_zoom<-1>},
+    {present, "Present", "F5", "Fill the screen, with large text and only the key sliders.",
+     [](Desk& desk) { desk.presentation ? stop_presenting(desk) : start_presenting(desk); },
+     [](const Desk& desk) { return desk.presentation.has_value(); }},
+    {previous_scene, "Previous scene", "Page Up", "", [](Desk& desk) { turn_page(desk, -1); }},
+    {next_scene, "Next scene", "Page Down", "", [](Desk& desk) { turn_page(desk, 1); }},
     {help, "Mouse and keys", "F1", "", [](Desk& desk) { flip(desk.help_open); }},
 });
 
@@ -166,6 +171,7 @@ void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
     }
     if (shortcut != action(quit).shortcut) return;
   }
+  if (shortcut == "Esc" && desk.presentation) shortcut = action(present).shortcut;
   const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
   if (found != all_actions.end() && (found->repeats || !repeat)) perform(desk, found->id);
 }

@@ -39,6 +39,9 @@ enum class ActionId : std::uint8_t {
   controls,
   larger,
   smaller,
+  present,
+  previous_scene,
+  next_scene,
   help,
 };
 

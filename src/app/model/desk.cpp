@@ -23,6 +23,7 @@ Tool& Desk::tool(ToolKind kind) {
 }
 
 void Desk::show(DrawerTab tab) {
+  if (presentation && tab == DrawerTab::compare) return;  // the panes' own cards say enough
   folds.drawer = true;
   drawer_tab = tab;
   if (tab == DrawerTab::plots && session.comparison.plots().empty()) add_plot(session);
@@ -38,7 +39,7 @@ Folds Desk::fitted_folds() const {
 
 void Desk::arrange_for_scene() {
   const bool has_plots = !session.comparison.plots().empty();
-  const bool compares = session.comparison.size() > 1;
+  const bool compares = !presentation && session.comparison.size() > 1;
   folds.drawer = has_plots || compares;
   drawer_tab = compares && !has_plots ? DrawerTab::compare : DrawerTab::plots;
 }

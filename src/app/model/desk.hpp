@@ -5,6 +5,7 @@
 
 #include "app/model/folder.hpp"
 #include "app/model/layout.hpp"
+#include "app/model/presentation.hpp"
 #include "app/model/session.hpp"
 #include "app/tools/blast.hpp"
 #include "app/tools/grab.hpp"
@@ -28,6 +29,7 @@ class Desk {
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;
   float zoom = 1;  // of text and panels
+  std::optional<Presentation> presentation;
 
   // At most one of these dialogs is open.
   std::optional<FileChoice> file_choice;

@@ -52,4 +52,18 @@ Layout lay_out(double width, double height, double scale, const Folds& folds) {
   return layout;
 }
 
+Layout lay_out_presentation(double width, double height, double scale, double heading_height,
+                            const Folds& folds) {
+  Rect rest{0, 0, width, height};
+  Layout layout;
+  layout.toolbar = cut_top(rest, std::round(std::min(heading_height, height / 4)));
+  layout.transport = cut_bottom(rest, std::round(std::min(40 * scale, height / 4)));
+  const double column = std::round(250 * scale);
+  layout.controls = cut_right(rest, folds.controls && width >= 2 * column ? column : 0);
+  const double drawer = std::round(rest.height * 0.34);
+  layout.drawer = cut_bottom(rest, folds.drawer && drawer >= 90 * scale ? drawer : 0);
+  layout.stage = rest;
+  return layout;
+}
+
 }  // namespace taut::app

@@ -30,4 +30,9 @@ inline bool has_area(const Rect& rect) {
 // Where the window is too small for all that is wanted, panels give way to the scene.
 Layout lay_out(double width, double height, double scale, const Folds& folds);
 
+// For a presentation. The toolbar holds the scene's title and text, which want `heading_height`;
+// there is no library and no status bar.
+Layout lay_out_presentation(double width, double height, double scale, double heading_height,
+                            const Folds& folds);
+
 }  // namespace taut::app

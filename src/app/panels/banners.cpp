@@ -102,7 +102,8 @@ void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
   }
   action_button(desk, ActionId::follow, {.label = "Chase"});
   ImGui::SameLine();
-  if (button({.label = "Tune", .help = "Show the car's suspension. Its motor is just above."})) {
+  if (!desk.presentation &&
+      button({.label = "Tune", .help = "Show the car's suspension. Its motor is just above."})) {
     session.select({.object = car});
     desk.folds.controls = true;
     desk.wants_first_group = true;
@@ -123,7 +124,7 @@ void draw_banner(Desk& desk, const Rect& stage) {
   } else if (const std::optional<Index> car = session.car()) {
     if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
   } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
-             session.comparison.size() == 1 && stage.height > px(200)) {
+             !desk.presentation && session.comparison.size() == 1 && stage.height > px(200)) {
     draw_hint(stage);
   }
 }

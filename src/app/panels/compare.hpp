@@ -13,4 +13,7 @@ void draw_compare_buttons(Desk& desk);
 // A row for each pane: its settings to change, and its figures.
 void draw_compare_table(Desk& desk);
 
+// Which pane the settings go to, if there are several.
+void draw_pane_choice(Session& session);
+
 }  // namespace taut::app

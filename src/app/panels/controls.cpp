@@ -21,23 +21,6 @@ namespace {
 
 constexpr std::array tab_labels{"World", "Object", "Look", "Measures"};
 
-void draw_pane_choice(Session& session) {
-  const std::size_t count = session.comparison.size();
-  if (count == 1) return;
-  const float rest = ImGui::GetContentRegionAvail().x - static_cast<float>(count) * px(36);
-  if (button({.label = "All panes",
-              .emphasis = chosen_if(!session.tuned_pane),
-              .help = "Change every pane that has no value of its own.",
-              .width = rest})) {
-    session.tuned_pane.reset();
-  }
-  for (std::size_t pane = 0; pane < count; ++pane) {
-    ImGui::SameLine(0, px(2));
-    draw_pane_button(session, pane);
-  }
-  rule();
-}
-
 bool is_among_main_sliders(std::string_view key) {
   return key == "solver" || key == "substeps" || key == "iterations";
 }

@@ -72,18 +72,21 @@ void draw_columns() {
   ImGui::Dummy(px(0, 6));
   heading("In a car");
   for (const auto& [what, how] : driving_keys) entry(what, how);
+  ImGui::Dummy(px(0, 6));
+  keys("Files", ActionId::open, ActionId::quit);
   ImGui::TableNextColumn();
   keys("Time", ActionId::play, ActionId::faster);
   keys("Tools", ActionId::grab, ActionId::plots);
   ImGui::TableNextColumn();
-  keys("View", ActionId::frame, ActionId::help);
-  keys("Files", ActionId::open, ActionId::quit);
+  keys("View", ActionId::frame, ActionId::smaller);
+  keys("Presenting", ActionId::present, ActionId::next_scene);
+  keys("Help", ActionId::help, ActionId::help);
 }
 
 }  // namespace
 
 void draw_help(Desk& desk) {
-  if (!begin_dialog("help", desk.help_open, px(800, 490))) return;
+  if (!begin_dialog("help", desk.help_open, px(800, 560))) return;
   ImGui::AlignTextToFramePadding();
   text("Taut " TAUT_VERSION, colors().muted);
   align_right(px(28));

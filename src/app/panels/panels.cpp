@@ -26,17 +26,25 @@ void draw_borders(const Layout& layout) {
 
 }  // namespace
 
-void Panels::draw(Desk& desk, Renderer& renderer) {
+void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   layout = lay_out(window.x, window.y, look().scale, desk.fitted_folds());
-  desk.session.annotations.hovered = {};
-  draw_borders(layout);
   if (has_area(layout.toolbar)) draw_toolbar(desk, layout.toolbar);
   if (has_area(layout.library)) library.draw(desk, layout.library);
   if (has_area(layout.controls)) controls.draw(desk, layout.controls);
   if (has_area(layout.drawer)) drawer.draw(desk, renderer, layout.drawer);
   if (has_area(layout.transport)) draw_transport(desk, layout.transport);
   if (has_area(layout.status)) draw_status(desk, layout.status);
+}
+
+void Panels::draw(Desk& desk, Renderer& renderer) {
+  desk.session.annotations.hovered = {};
+  if (desk.presentation) {
+    layout = lectern.draw(desk, renderer);
+  } else {
+    draw_workbench(desk, renderer);
+  }
+  draw_borders(layout);
   if (has_area(layout.stage)) {
     stage.draw(desk, layout.stage);
     draw_banner(desk, layout.stage);

@@ -210,7 +210,8 @@ void PlotsPanel::draw(Desk& desk, Renderer& renderer) {
   const float gap = px(10);
   const float width =
       std::max(std::floor((room.x + gap) / static_cast<float>(count)) - gap, px(20));
-  const float height = std::max(room.y - ImGui::GetFrameHeightWithSpacing(), px(20));
+  const bool headed = !desk.presentation;
+  const float height = std::max(room.y - (headed ? ImGui::GetFrameHeightWithSpacing() : 0), px(20));
   // A plot that is closed is gone at once.
   const auto is_there = [&](std::size_t index) {
     return index < session.comparison.plots().size();
@@ -219,7 +220,7 @@ void PlotsPanel::draw(Desk& desk, Renderer& renderer) {
     const IdScope id(index);
     if (index > 0) ImGui::SameLine(0, gap);
     ImGui::BeginGroup();
-    draw_head(session, renderer, index, width);
+    if (headed) draw_head(session, renderer, index, width);
     if (is_there(index)) draw_chart(session, renderer, index, {width, height});
     ImGui::EndGroup();
   }

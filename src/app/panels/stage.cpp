@@ -146,6 +146,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   size_ = pixel_size(size);
   density_ = ImGui::GetIO().DisplayFramebufferScale.x;
   scale_ = render_scale();
+  line_weight_ = desk.presentation ? presentation_line_weight : 1;
   panes_ = layout_panes(session.comparison.size(), whole(size_), session.camera);
 
   begin_panel("stage", area, 0, {0, 0},
@@ -167,7 +168,8 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
 void StagePanel::render(Session& session, Renderer& renderer, int window_height) {
   if (!session.playback.travelling() || target_.size() != size_) {
     target_.resize(size_, renderer.live_samples());
-    const Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
+    const Composer::Extras extras{session.playback.blend(session.comparison), session.annotations,
+                                  line_weight_};
     const Frame& frame = composer_.compose(session.comparison, session.camera, extras);
     session.drawn_cameras.clear();
     for (const PaneFrame& pane : frame.panes) session.drawn_cameras.push_back(pane.camera);
@@ -183,7 +185,8 @@ Image StagePanel::photograph(const Session& session, Renderer& renderer) {
   const double factor =
       std::min(std::clamp(std::floor(wanted_side / longest), 1.0, 4.0), max_picture_side / longest);
   const auto grown = [&](int side) { return std::max(1, static_cast<int>(side * factor)); };
-  Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
+  Composer::Extras extras{session.playback.blend(session.comparison), session.annotations,
+                          line_weight_};
   extras.annotations.hovered = {};
   return renderer.picture(composer_.compose(session.comparison, session.camera, extras),
                           {grown(size_.width), grown(size_.height)}, scale_ * factor);

@@ -40,9 +40,10 @@ class StagePanel {
   Composer composer_;
   RenderTarget target_;
   Rect area_;
-  Size size_;                // in pixels
-  double density_ = 1;       // pixels for each unit of the window
-  double scale_ = 1;         // of what the Renderer draws
+  Size size_;           // in pixels
+  double density_ = 1;  // pixels for each unit of the window
+  double scale_ = 1;    // of what the Renderer draws
+  double line_weight_ = 1;
   std::vector<Rect> panes_;  // in pixels, from the stage's corner
   std::optional<Press> press_;
   std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began

@@ -47,11 +47,16 @@ void menus(Desk& desk) {
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
-       {{frame, follow, flat, forces}, {library, controls, plots}, {light, larger, smaller}});
+       {{frame, follow, flat, forces},
+        {library, controls, plots},
+        {light, larger, smaller},
+        {present}});
   menu(desk, "Help", browsing, {{help}});
 }
 
-void tools(Desk& desk, bool labelled) {
+}  // namespace
+
+void draw_tools(Desk& desk, bool labelled) {
   const auto tool = [&](ActionId id, Icon icon) {
     action_button(desk, id, {.icon = icon, .emphasis = Emphasis::quiet, .show_label = labelled});
     ImGui::SameLine();
@@ -68,8 +73,6 @@ void tools(Desk& desk, bool labelled) {
                 {.icon = Icon::compare, .emphasis = Emphasis::primary, .show_label = labelled});
 }
 
-}  // namespace
-
 void draw_toolbar(Desk& desk, const Rect& area) {
   begin_panel("toolbar", area, colors().bar, px(8, 6),
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
@@ -80,7 +83,7 @@ void draw_toolbar(Desk& desk, const Rect& area) {
   const bool labelled = area.width > px(1050);
   const float middle = std::floor(static_cast<float>(area.width) / 2) - px(labelled ? 285 : 109);
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), middle));
-  tools(desk, labelled);
+  draw_tools(desk, labelled);
 
   const Button photo{
       .label = "Photo", .icon = Icon::camera, .emphasis = Emphasis::quiet, .show_label = labelled};

@@ -4,6 +4,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -32,6 +33,8 @@ ImFont* add_font(Weight weight, float pixels) {
 std::string key_name(int key, int scancode) {
   if (key == GLFW_KEY_SPACE) return "Space";
   if (key == GLFW_KEY_ESCAPE) return "Esc";
+  if (key == GLFW_KEY_PAGE_UP) return "Page Up";
+  if (key == GLFW_KEY_PAGE_DOWN) return "Page Down";
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
   if (key < GLFW_KEY_SPACE || key > GLFW_KEY_GRAVE_ACCENT) return {};
   const char* printed = glfwGetKeyName(key, scancode);
@@ -80,6 +83,7 @@ void Gui::restyle(bool dark, float scale) {
     add_font(Weight::regular, 16 * scale);
     look_.bold = add_font(Weight::bold, 16 * scale);
     look_.small = add_font(Weight::regular, 14 * scale);
+    look_.large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
 #if IMGUI_VERSION_NUM < 19200
     ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame uploads the new glyphs
     ImGui::GetIO().FontGlobalScale = 1 / window_.pixels_per_unit();
@@ -158,8 +162,8 @@ void Gui::feed_mouse() {
 #endif
 }
 
-void Gui::begin_frame(bool dark, float zoom) {
-  restyle(dark, window_.content_scale() * zoom);
+void Gui::begin_frame(bool dark, float scale) {
+  restyle(dark, scale);
   feed_events();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();

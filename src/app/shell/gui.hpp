@@ -24,8 +24,8 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  // Takes the window's events and starts a frame. `zoom` multiplies the desktop's scale.
-  void begin_frame(bool dark, float zoom);
+  // Takes the window's events and starts a frame. `scale` is in pixels for each one at 100%.
+  void begin_frame(bool dark, float scale);
   void end_frame();
 
   // Those of this frame that no text field took.

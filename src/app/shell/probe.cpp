@@ -49,7 +49,7 @@ Probe::Probe() {
   if (const char* file = std::getenv("TAUT_PROBE")) file_ = file;
 }
 
-void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
+void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bool resting) {
   if (file_.empty()) return;
   const Session& session = desk.session;
   const ImGuiIO& io = ImGui::GetIO();
@@ -65,6 +65,8 @@ void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
       {"typing", io.WantTextInput},
       {"resting", resting},
       {"window", Value::List{double{io.DisplaySize.x}, double{io.DisplaySize.y}}},
+      {"corner", Value::List{corner.x, corner.y}},
+      {"presenting", desk.presentation.has_value()},
       {"scene", session.comparison.scene().source},
       {"steps", static_cast<double>(session.comparison.steps())},
       {"paused", session.playback.paused()},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <glm/vec2.hpp>
 
 #include "app/panels/panels.hpp"
 
@@ -12,8 +13,8 @@ class Probe {
  public:
   Probe();
 
-  // It is `resting` if no further frame is due.
-  void report(const Desk& desk, const Panels& panels, bool resting);
+  // `corner` is the window's, on the screen. It is `resting` if no further frame is due.
+  void report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bool resting);
 
  private:
   std::filesystem::path file_;

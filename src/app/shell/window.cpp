@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cfloat>
 #include <cstdlib>
+#include <glm/common.hpp>
+#include <span>
 #include <utility>
 
 #include "io/errors.hpp"
@@ -41,6 +43,26 @@ glm::ivec2 opening_size() {
           std::clamp(room.y, 240, static_cast<int>(wanted.y))};
 }
 
+GLFWmonitor* monitor_under(glm::ivec2 position, glm::ivec2 size) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  GLFWmonitor* best = glfwGetPrimaryMonitor();
+  int largest = 0;
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (mode == nullptr) continue;
+    glm::ivec2 corner{0};
+    glfwGetMonitorPos(monitor, &corner.x, &corner.y);
+    const glm::ivec2 far =
+        glm::min(position + size, corner + glm::ivec2(mode->width, mode->height));
+    const glm::ivec2 shared = glm::max(far - glm::max(position, corner), 0);
+    if (shared.x * shared.y <= largest) continue;
+    largest = shared.x * shared.y;
+    best = monitor;
+  }
+  return best;
+}
+
 Window& owner(GLFWwindow* handle) {
   return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
 }
@@ -71,6 +93,8 @@ Window::Window() {
   // The scene is drawn into textures, so the window itself needs only colour.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  // A presentation stays on the projector while the user works on another screen.
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "taut");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "taut");
   const glm::ivec2 size = opening_size();
@@ -151,6 +175,33 @@ void Window::set_title(const std::string& title) {
   if (title == title_) return;
   title_ = title;
   glfwSetWindowTitle(handle(), title_.c_str());
+}
+
+glm::ivec2 Window::position() const {
+  glm::ivec2 corner{0};
+  glfwGetWindowPos(handle(), &corner.x, &corner.y);
+  return corner;
+}
+
+void Window::set_full_screen(bool on) {
+  if (on == windowed_.has_value()) return;
+  damaged_ = true;
+  if (windowed_) {
+    const auto [corner, size, maximised] = *windowed_;
+    windowed_.reset();
+    glfwSetWindowMonitor(handle(), nullptr, corner.x, corner.y, size.x, size.y, GLFW_DONT_CARE);
+    if (maximised) glfwMaximizeWindow(handle());
+    return;
+  }
+  Place place{.position = position(),
+              .maximised = glfwGetWindowAttrib(handle(), GLFW_MAXIMIZED) == GLFW_TRUE};
+  glfwGetWindowSize(handle(), &place.size.x, &place.size.y);
+  windowed_ = place;
+  // The monitor keeps its mode: a projector takes seconds to follow a change.
+  GLFWmonitor* monitor = monitor_under(place.position, place.size);
+  if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
 }
 
 void Window::close() {

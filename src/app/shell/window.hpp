@@ -4,6 +4,7 @@
 #include <deque>
 #include <glm/vec2.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 
 struct GLFWwindow;
@@ -36,6 +37,9 @@ class Window {
   [[nodiscard]] bool closing() const;
 
   void set_title(const std::string& title);
+  // On the monitor that holds most of the window. Turning it off puts the window back as it was.
+  void set_full_screen(bool on);
+  [[nodiscard]] glm::ivec2 position() const;
   void close();
   void present();
 
@@ -56,12 +60,19 @@ class Window {
     void operator()(GLFWwindow* window) const;
   };
 
+  struct Place {
+    glm::ivec2 position{0};
+    glm::ivec2 size{0};
+    bool maximised = false;
+  };
+
   void listen();
 
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> handle_;
   std::deque<InputEvent> events_;
   std::string title_;
+  std::optional<Place> windowed_;  // while it fills the screen
   bool damaged_ = true;
 };
 

@@ -160,6 +160,9 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
     case Icon::unfolded:
       pen.line({{-4, -2}, {0, 2}, {4, -2}});
       break;
+    case Icon::previous:
+      pen.line({{2, -4}, {-2, 0}, {2, 4}});
+      break;
     case Icon::folded:
       pen.line({{-2, -4}, {2, 0}, {-2, 4}});
       break;

@@ -34,6 +34,7 @@ enum class Icon : std::uint8_t {
   up,
   unfolded,
   folded,
+  previous,
 };
 
 // Drawn with lines, so that it is sharp at any scale. It is as tall as a line of text.

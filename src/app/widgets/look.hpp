@@ -30,6 +30,7 @@ struct Look {
   PanelColors colors{};
   ImFont* bold = nullptr;
   ImFont* small = nullptr;
+  ImFont* large = nullptr;  // bold, for a presentation's title and numbers
   float scale = 1;
   double pointer_moved = 0;  // when it last did, by ImGui's clock
   std::vector<Landmark> landmarks;

@@ -1,0 +1,117 @@
+#include "app/model/key_controls.hpp"
+
+#include <fmt/core.h>
+
+#include "app/model/instruments.hpp"
+#include "app/model/numbers.hpp"
+#include "scene/key_sliders.hpp"
+#include "scene/paths.hpp"
+
+namespace taut::app {
+namespace {
+
+// These two vectors get a slider for their size.
+constexpr std::string_view gravity_path = "world.gravity";
+constexpr std::string_view wind_path = "world.wind";
+
+// "Substeps" for `world.substeps`, "Mass of ball" for `ball.mass`.
+std::string label_of(std::string_view path, std::string_view key) {
+  const std::string_view owner = path.substr(0, path.find('.'));
+  const bool general = owner == "world" || owner == "view" || owner == "*";
+  return general ? key_label(key) : fmt::format("{} of {}", key_label(key), owner);
+}
+
+Setting setting_for(const Scene& scene, const std::string& path) {
+  if (path == gravity_path) return gravity_size_setting();
+  if (path == wind_path) return wind_speed_setting();
+  Setting setting = setting_at(scene, path);
+  const bool has_parts = setting.kind == Kind::vector || setting.kind >= Kind::bounds;
+  if (!has_parts || !value_at(scene, path).is_number()) return setting;
+  if (setting.kind == Kind::loads) {
+    setting.unit = "kg";
+    setting.slider = {0.01, 1e4};
+    setting.logarithmic = true;
+  }
+  setting.kind = Kind::number;
+  return setting;
+}
+
+KeyControl control_for(Session& session, const KeySlider& slider) {
+  const Tuner tuner(session);
+  KeyControl control{.path = slider.path,
+                     .label = slider.label,
+                     .setting = setting_for(session.shown().scene(), slider.path),
+                     .restarts = slider.restarts};
+  if (control.label.empty()) control.label = label_of(slider.path, control.setting.key);
+  if (slider.range) control.setting.slider = *slider.range;
+  if (control.setting.slider.low < 0) control.setting.logarithmic = false;
+  if (slider.path == gravity_path) {
+    control.dial = tuner.read_gravity();
+  } else {
+    control.dial = slider.path == wind_path ? tuner.read_wind_speed() : tuner.read(slider.path);
+  }
+  return control;
+}
+
+}  // namespace
+
+std::vector<KeyControl> key_controls(Session& session) {
+  const Settings& view = session.comparison.scene().view;
+  std::vector<KeySlider> sliders = key_sliders(view);
+  if (!view.has("sliders")) {
+    if (std::string path = Tuner(session).stiffness_path(); !path.empty()) {
+      sliders.push_back({.path = std::move(path)});
+    }
+    sliders.push_back({.path = std::string(gravity_path)});
+  }
+  std::vector<KeyControl> controls;
+  for (const KeySlider& slider : sliders) {
+    Notices().attempt([&] { controls.push_back(control_for(session, slider)); });
+  }
+  return controls;
+}
+
+void turn_key_control(Session& session, const KeyControl& control,
+                      const std::optional<Value>& value) {
+  const Tuner tuner(session);
+  if (!value) {
+    tuner.reset(control.path);
+  } else if (control.path == gravity_path) {
+    tuner.set_gravity(*value);
+  } else if (control.path == wind_path) {
+    tuner.set_wind_speed(*value);
+  } else {
+    tuner.set(control.path, *value);
+  }
+  if (control.restarts) session.restart();
+}
+
+std::vector<KeyReading> key_readings(const Session& session) {
+  std::vector<KeyReading> readings;
+  for (const KeyReadout& readout : key_readouts(session.comparison.scene().view)) {
+    KeyReading reading{.label = readout.label};
+    for (const Pane& pane : session.comparison.panes()) {
+      std::string& shown = reading.values.emplace_back("–");
+      const Topology& topology = *pane.world().topology;
+      // A change may have left the object without this measure.
+      Notices().attempt([&] {
+        const MeasureId id = find_measure(topology, readout.path);
+        if (reading.label.empty()) {
+          reading.label =
+              label_of(readout.path, readout.period ? "period" : measure_of(id.quantity).label);
+        }
+        if (pane.blow_up()) return;
+        if (!readout.period) {
+          shown = measure_text(topology, id, pane.readings()[id]);
+        } else if (const std::optional<Period> period = period_of(pane, id)) {
+          shown = period_text(*period, false);
+        }
+      });
+    }
+    if (reading.label.empty()) reading.label = readout.path;
+    readings.push_back(std::move(reading));
+  }
+  return readings;
+}
+
+}  // namespace taut::app

@@ -1,0 +1,70 @@
+#include "app/model/presentation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/model/desk.hpp"
+#include "scene/presets.hpp"
+
+namespace taut::app {
+namespace {
+
+std::optional<std::size_t> place_in_gallery(const Desk& desk) {
+  const auto found =
+      std::ranges::find(presets(), desk.session.comparison.scene().source, &Preset::name);
+  if (found == presets().end()) return std::nullopt;
+  return found - presets().begin();
+}
+
+}  // namespace
+
+void start_presenting(Desk& desk) {
+  if (desk.presentation) return;
+  desk.presentation = Presentation{.folds = std::exchange(desk.folds, {}),
+                                   .drawer_showed_panes = desk.drawer_tab == DrawerTab::compare,
+                                   .zoom = std::exchange(desk.zoom, 1),
+                                   .opening = desk.session.opening()};
+  desk.arrange_for_scene();
+}
+
+void stop_presenting(Desk& desk) {
+  if (!desk.presentation) return;
+  const Presentation ended = *std::exchange(desk.presentation, std::nullopt);
+  desk.folds = ended.folds;
+  desk.drawer_tab = ended.drawer_showed_panes ? DrawerTab::compare : DrawerTab::plots;
+  desk.zoom = ended.zoom;
+  if (desk.session.opening() != ended.opening) desk.arrange_for_scene();
+}
+
+Page current_page(const Desk& desk) {
+  const std::optional<std::size_t> place = place_in_gallery(desk);
+  const std::size_t own = !place || (desk.presentation && desk.presentation->own_scene) ? 1 : 0;
+  return {.index = place ? own + *place : 0, .count = own + presets().size()};
+}
+
+void turn_page(Desk& desk, int by) {
+  if (!desk.presentation) return;
+  std::optional<Scene>& own_scene = desk.presentation->own_scene;
+  const Page page = current_page(desk);
+  const std::ptrdiff_t wanted = static_cast<std::ptrdiff_t>(page.index) + by;
+  if (wanted < 0 || std::cmp_greater_equal(wanted, page.count)) return;
+  if (!place_in_gallery(desk)) {
+    desk.session.keep_camera();
+    own_scene = desk.session.comparison.authored();
+  }
+  if (own_scene && wanted == 0) {
+    desk.open(*own_scene);
+  } else {
+    desk.open(read_preset(presets()[wanted - (own_scene ? 1 : 0)]));
+  }
+}
+
+float presentation_scale(int width, int height, float zoom) {
+  // What the layout needs at 100%: 1024 × 768 gets 20-pixel text, and 1920 × 1080 gets 28.
+  const float fitting = std::min(static_cast<float>(width) / 800, static_cast<float>(height) / 600);
+  // In steps, since each new size rebuilds the fonts; and no more than their texture can hold.
+  return std::clamp(std::floor(fitting * zoom * 8) / 8, 0.75F, 5.0F);
+}
+
+}  // namespace taut::app

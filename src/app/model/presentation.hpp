@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "app/model/layout.hpp"
+#include "scene/scene.hpp"
+
+namespace taut::app {
+
+class Desk;
+
+// The mode for a projector, while it lasts. In it, the folds of the library, the settings and the
+// drawer stand for the scene's text, its key sliders and its plots.
+struct Presentation {
+  // To give back at the end.
+  Folds folds;
+  bool drawer_showed_panes = false;
+  float zoom = 1;
+
+  int opening = 0;  // the session's count at the start
+  // A scene from a file comes before the gallery, and waits here while a preset is shown.
+  std::optional<Scene> own_scene;
+};
+
+void start_presenting(Desk& desk);
+void stop_presenting(Desk& desk);
+
+// Where the open scene is among those that Page Up and Page Down reach, counting from 0.
+struct Page {
+  std::size_t index = 0;
+  std::size_t count = 0;
+};
+Page current_page(const Desk& desk);
+
+// Opens the scene that is `by` pages on, if there is one. Does nothing outside a presentation,
+// where a stray key would cost the user's changes.
+void turn_page(Desk& desk, int by);
+
+// The size of text and panels on a screen of so many pixels. They take the same share of any
+// screen, since the back row sees it at the same angle whatever its resolution.
+float presentation_scale(int width, int height, float zoom);
+
+// On top of that scale, for the lines of the scene.
+inline constexpr double presentation_line_weight = 1.6;
+
+}  // namespace taut::app

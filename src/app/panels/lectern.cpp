@@ -1,0 +1,172 @@
+#include "app/panels/lectern.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/panels/compare.hpp"
+#include "app/panels/object_panels.hpp"
+#include "app/panels/toolbar.hpp"
+#include "app/widgets/action_controls.hpp"
+#include "app/widgets/setting_control.hpp"
+#include "app/widgets/text.hpp"
+#include "render/style.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr ImGuiWindowFlags no_scrolling =
+    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+constexpr float side_margin = 14;
+constexpr float top_margin = 8;
+
+std::string_view about_text(const Desk& desk) {
+  constexpr std::size_t longest = 2000;  // more than a quarter of any screen holds
+  if (!desk.folds.library) return {};
+  return std::string_view(desk.session.comparison.scene().about).substr(0, longest);
+}
+
+float heading_height(const Desk& desk, float width) {
+  float height = 2 * px(top_margin);
+  {
+    const FontScope large(look().large);
+    height += ImGui::GetFontSize();
+  }
+  const std::string_view about = about_text(desk);
+  if (about.empty()) return height;
+  const float wrap = width - 2 * px(side_margin);
+  return height + px(4) +
+         ImGui::CalcTextSize(about.data(), about.data() + about.size(), false, wrap).y;
+}
+
+void draw_heading(const Desk& desk, const Rect& area) {
+  begin_panel("heading", area, colors().bar, px(side_margin, top_margin),
+              ImGuiWindowFlags_NoScrollbar);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 2));
+  {
+    const FontScope large(look().large);
+    text(fitted(desk.session.title(), ImGui::GetContentRegionAvail().x));
+    landmark("title");
+  }
+  if (const std::string_view about = about_text(desk); !about.empty()) {
+    paragraph(about);
+    landmark("about");
+  }
+  ImGui::PopStyleVar();
+  ImGui::End();
+}
+
+// One pane's value is set large. Those of several stand under one another, each by its colour.
+void draw_reading(const KeyReading& reading, const Style& style) {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 0));
+  text(fitted(reading.label, ImGui::GetContentRegionAvail().x), colors().muted);
+  landmark("readout " + reading.label);
+  const bool several = reading.values.size() > 1;
+  const FontScope font(several ? look().bold : look().large);
+  for (std::size_t pane = 0; pane < reading.values.size(); ++pane) {
+    if (several) {
+      const Color color = style.nth(pane);
+      ImGui::GetWindowDrawList()->AddCircleFilled(ImGui::GetCursorScreenPos() + px(5, 8), px(5),
+                                                  IM_COL32(color.r, color.g, color.b, 255));
+      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(18));
+    }
+    text(reading.values[pane]);
+  }
+  ImGui::PopStyleVar();
+  ImGui::Dummy(px(0, 2));
+}
+
+void draw_pages(Desk& desk) {
+  const Page page = current_page(desk);
+  const std::string place = fmt::format("{} / {}", page.index + 1, page.count);
+  const auto arrow = [&](ActionId id, Icon icon, bool enabled) {
+    action_button(
+        desk, id,
+        {.icon = icon, .emphasis = Emphasis::quiet, .show_label = false, .enabled = enabled});
+    ImGui::SameLine();
+  };
+  align_right(3 * px(30) + text_width(place) + px(2));
+  arrow(ActionId::previous_scene, Icon::previous, page.index > 0);
+  text(place, colors().muted);
+  ImGui::SameLine();
+  arrow(ActionId::next_scene, Icon::folded, page.index + 1 < page.count);
+  if (icon_button(Icon::close, "Leave the presentation", "Esc")) perform(desk, ActionId::present);
+}
+
+void draw_buttons(Desk& desk, const Rect& area) {
+  const Session& session = desk.session;
+  begin_panel("buttons", area, colors().bar, px(8, 6), no_scrolling);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
+  action_icon(desk, ActionId::restart, Icon::restart);
+  ImGui::SameLine();
+  action_button(desk, ActionId::play,
+                {.icon = session.playback.paused() ? Icon::play : Icon::pause,
+                 .show_label = false,
+                 .width = px(44)});
+  ImGui::SameLine();
+  action_button(desk, ActionId::reset, {.emphasis = Emphasis::quiet});
+  ImGui::SameLine(0, px(10));
+  const float clock_start = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  heading(fmt::format("{:.2f} s", session.comparison.time()));
+  // The audience should know when what it sees is not real time.
+  const double pace = session.playback.pace() < 0.9 ? session.playback.pace() : 1;
+  if (const double speed = pace * session.playback.speed; speed != 1) {
+    ImGui::SameLine(0, px(8));
+    text(fmt::format("{:.2g}×", speed), colors().changed);
+  }
+  ImGui::SameLine(clock_start + px(130));
+  if (area.width > px(700)) draw_tools(desk, false);
+  draw_pages(desk);
+  ImGui::PopStyleVar(2);
+  ImGui::End();
+}
+
+}  // namespace
+
+void Lectern::draw_column(Desk& desk, const Rect& area) {
+  Session& session = desk.session;
+  begin_panel("column", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
+  begin_scroller("keys", 0);
+  const bool opened = std::exchange(opening_, session.opening()) != session.opening();
+  if (opened) ImGui::SetScrollY(0);
+  draw_object_panels(desk);
+  draw_pane_choice(session);
+  for (const KeyControl& control : key_controls(session)) {
+    const std::optional<Edit> edit =
+        setting_control({&control.setting, control.path, control.label, control.dial,
+                         relevance_.note(session, control.path)});
+    if (edit) session.notices.attempt([&] { turn_key_control(session, control, edit->value); });
+  }
+  // Digits that changed in every frame could not be read.
+  if (opened || session.playback.paused() || ImGui::GetTime() >= readings_due_) {
+    readings_ = key_readings(session);
+    readings_due_ = ImGui::GetTime() + 0.2;
+  }
+  if (!readings_.empty()) rule();
+  const Style& style = style_of(read_view(session.comparison.scene().view).theme);
+  for (const KeyReading& reading : readings_) draw_reading(reading, style);
+  ImGui::EndChild();
+  ImGui::End();
+}
+
+Layout Lectern::draw(Desk& desk, Renderer& renderer) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  Folds folds = desk.folds;
+  folds.drawer = folds.drawer && !desk.session.comparison.plots().empty();
+  const Layout layout =
+      lay_out_presentation(window.x, window.y, look().scale, heading_height(desk, window.x), folds);
+  if (has_area(layout.toolbar)) draw_heading(desk, layout.toolbar);
+  if (has_area(layout.controls)) draw_column(desk, layout.controls);
+  if (has_area(layout.drawer)) {
+    begin_panel("charts", layout.drawer, 0, px(6, 6), no_scrolling);
+    plots_.draw(desk, renderer);
+    ImGui::End();
+  }
+  if (has_area(layout.transport)) draw_buttons(desk, layout.transport);
+  return layout;
+}
+
+}  // namespace taut::app

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/model/key_controls.hpp"
+#include "app/model/relevance.hpp"
+#include "app/panels/plots.hpp"
+
+namespace taut::app {
+
+// What a presentation shows around the scene: its title and text above, its key sliders and
+// readouts beside it, and its plots and a row of buttons below.
+class Lectern {
+ public:
+  // Returns where each part went; the stage is the caller's to draw.
+  Layout draw(Desk& desk, Renderer& renderer);
+
+ private:
+  void draw_column(Desk& desk, const Rect& area);
+
+  Relevance relevance_;
+  PlotsPanel plots_;
+  std::vector<KeyReading> readings_;
+  double readings_due_ = 0;  // by ImGui's clock
+  int opening_ = 0;
+};
+
+}  // namespace taut::app

@@ -1,0 +1,174 @@
+#include <gmock/gmock.h>
+
+#include "app/model/actions.hpp"
+#include "app/model/key_controls.hpp"
+#include "app/model/numbers.hpp"
+#include "gestures.hpp"
+#include "io/errors.hpp"
+#include "scene/key_sliders.hpp"
+#include "scene/presets.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut::app {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// A pendulum of 1 m, let go at 3°.
+Scene lesson(const std::string& view = "") {
+  return read_scene(R"({"format": 1, "view": {)" + view + R"(}, "objects": [
+    {"type": "rope", "from": [0, 0, 0], "to": [0.052336, -0.99863, 0], "particles": 2,
+     "pins": [0], "loads": [{"particle": 1, "mass": 2}]}]})",
+                    "lesson.json");
+}
+
+std::string source(const Desk& desk) {
+  return desk.session.comparison.scene().source;
+}
+
+TEST(Presentation, EscOrItsOwnKeyGivesThePanelsBackAsTheyWere) {
+  for (const char* key : {"Esc", "F5"}) {
+    Desk desk(lesson());
+    for (const char* before : {"F2", "Ctrl+=", "C", "F5"}) press_shortcut(desk, before);
+    ASSERT_TRUE(desk.presentation);
+    EXPECT_TRUE(desk.folds.library);
+    for (const char* during : {"F3", "Ctrl+-", "L", key}) press_shortcut(desk, during);
+    EXPECT_FALSE(desk.presentation);
+    EXPECT_FALSE(desk.folds.library);
+    EXPECT_TRUE(desk.folds.controls);
+    EXPECT_TRUE(desk.shows(DrawerTab::compare));
+    EXPECT_EQ(desk.zoom, 1.125F);
+  }
+}
+
+TEST(Presentation, EscClosesADialogFirst) {
+  Desk desk(lesson());
+  for (const char* key : {"F5", "F1", "Esc"}) press_shortcut(desk, key);
+  EXPECT_FALSE(desk.help_open);
+  EXPECT_TRUE(desk.presentation);
+}
+
+TEST(Presentation, ChangesNeitherTheMotionNorTheSavedScene) {
+  Desk plain(lesson());
+  Desk shown(lesson());
+  press_shortcut(shown, "F5");
+  play_steps(plain, 30);
+  play_steps(shown, 30);
+  EXPECT_EQ(write_scene(shown.session.comparison.snapshot()),
+            write_scene(plain.session.comparison.snapshot()));
+}
+
+TEST(Presentation, PagesFollowTheGalleryAndStopAtItsEnds) {
+  Desk desk(read_preset(presets().front()));
+  press_shortcut(desk, "Page Down");
+  EXPECT_EQ(source(desk), presets().front().name) << "pages turn only in a presentation";
+  press_shortcut(desk, "F5");
+  press_shortcut(desk, "Page Up");
+  for (const Preset& preset : presets()) {
+    ASSERT_EQ(source(desk), preset.name);
+    press_shortcut(desk, "Page Down");
+  }
+  EXPECT_EQ(current_page(desk).index + 1, current_page(desk).count);
+  press_shortcut(desk, "Page Up");
+  EXPECT_EQ(source(desk), presets()[presets().size() - 2].name);
+}
+
+TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndKeepsItsChanges) {
+  Desk desk(lesson());
+  press_shortcut(desk, "F5");
+  Tuner(desk.session).set_gravity(1.62);
+  press_shortcut(desk, "Page Down");
+  EXPECT_EQ(source(desk), presets().front().name);
+  EXPECT_EQ(current_page(desk).index, 1U);
+  press_shortcut(desk, "Page Up");
+  EXPECT_EQ(source(desk), "lesson.json");
+  EXPECT_EQ(Tuner(desk.session).read_gravity().value, Value(1.62));
+}
+
+TEST(Presentation, ItsPartsCoverAnyScreenAndLeaveTheSceneTheLargest) {
+  for (const auto& [width, height] : {std::pair{1024, 768}, {1280, 720}, {3840, 2160}}) {
+    const double scale = presentation_scale(width, height, 1);
+    EXPECT_GE(16 * scale, height / 40.0) << "the height of the text";
+    const Layout parts = lay_out_presentation(width, height, scale, 1e6, {.drawer = true});
+    const auto area = [](const Rect& part) { return part.width * part.height; };
+    double covered = area(parts.stage);
+    for (const Rect& part : {parts.toolbar, parts.controls, parts.drawer, parts.transport}) {
+      EXPECT_TRUE(has_area(part));
+      EXPECT_LT(area(part), area(parts.stage));
+      covered += area(part);
+    }
+    EXPECT_EQ(covered, width * height);
+  }
+}
+
+TEST(KeySliders, AreStiffnessAndGravityUnlessTheSceneSays) {
+  Desk desk(lesson());
+  EXPECT_THAT(key_controls(desk.session), ElementsAre(Field(&KeyControl::label, "Stiffness"),
+                                                      Field(&KeyControl::label, "Gravity")));
+}
+
+TEST(KeySliders, OneCanReachIntoAListRestartTheSceneAndBeReset) {
+  Desk desk(
+      lesson(R"("sliders": [{"set": "rope.loads.0.mass", "range": [1, 5], "restart": true}])"));
+  play_steps(desk, 5);
+  const KeyControl load = key_controls(desk.session).at(0);
+  EXPECT_EQ(load.setting.kind, Kind::number);
+  EXPECT_EQ(load.setting.slider.high, 5);
+  turn_key_control(desk.session, load, Value(4));
+  EXPECT_EQ(desk.session.comparison.steps(), 0);
+  EXPECT_EQ(key_controls(desk.session).at(0).dial.value, Value(4));
+  turn_key_control(desk.session, load, std::nullopt);
+  EXPECT_EQ(key_controls(desk.session).at(0).dial.value, Value(2));
+  Tuner(desk.session).set("rope.loads", Value::List{});
+  EXPECT_TRUE(key_controls(desk.session).empty());
+}
+
+TEST(KeyReadouts, ShowThatAQuarterOfTheGravityDoublesThePeriod) {
+  Desk desk(lesson(R"("sliders": ["world.gravity"],
+                      "readouts": [{"measure": "rope.x", "period": true}])"));
+  perform(desk, ActionId::compare);
+  desk.session.tuned_pane = 1;
+  turn_key_control(desk.session, key_controls(desk.session).at(0), Value(9.81 / 4));
+  play_steps(desk, 900);
+  const KeyReading reading = key_readings(desk.session).at(0);
+  EXPECT_EQ(reading.label, "Period of rope");
+  EXPECT_NEAR(std::stod(reading.values.at(0)), 2.006, 0.01);
+  EXPECT_NEAR(std::stod(reading.values.at(1)), 4.012, 0.02);
+}
+
+TEST(KeySliders, AMistakeIsRefusedWithItsPlaceAndCause) {
+  for (const auto& [view, words] : {
+           std::pair{R"("sliders": ["rope.mas"])", "lesson.json:1: view.sliders.0: rope.mas"},
+           {R"("sliders": [3])", "view.sliders.0"},
+           {R"("sliders": [{"set": "rope.mass", "range": [2, 2]}])", "low below high"},
+           {R"("sliders": [{"set": "rope.mass", "range": [-1, 2]}])", "must lie within"},
+           {R"("readouts": ["rope.colour"])", "lesson.json: view.readouts"},
+       }) {
+    const std::string text = view;
+    EXPECT_THAT([&] { const Desk desk(lesson(text)); },
+                ThrowsMessage<InputError>(HasSubstr(words)));
+  }
+}
+
+TEST(KeySliders, EveryPresetHasSomeAndEachTakesBothItsEnds) {
+  for (const Preset& preset : presets()) {
+    SCOPED_TRACE(preset.name);
+    Desk desk(read_preset(preset));
+    const std::vector<KeyControl> controls = key_controls(desk.session);
+    EXPECT_GE(controls.size(), 2U);
+    EXPECT_EQ(controls.size(), key_sliders(desk.session.comparison.scene().view).size());
+    for (const KeyControl& control : controls) {
+      if (control.setting.kind == Kind::flag || !control.setting.choices.empty()) continue;
+      for (const double end : {0.0, 1.0}) {
+        const Value value = SliderScale(control.setting).value(end);
+        EXPECT_NO_THROW(turn_key_control(desk.session, control, value)) << control.path;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace taut::app

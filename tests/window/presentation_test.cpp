@@ -1,0 +1,59 @@
+#include <gtest/gtest.h>
+
+#include "driver.hpp"
+#include "scene/presets.hpp"
+
+namespace taut::test {
+namespace {
+
+constexpr std::string_view lesson = R"({"format": 1, "title": "A lesson", "about": "Pull it.",
+  "view": {"sliders": ["world.gravity"], "readouts": [{"measure": "rope.length", "label": "L"}]},
+  "objects": [{"type": "rope", "from": [0, 2, 0], "to": [0, 0, 0], "particles": 6, "pins": [0]}]})";
+
+double gravity(const Driver& window) {
+  return to_vector(window.pane_fact(0, "gravity")).y;
+}
+
+TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
+  Driver window(lesson);
+  const Value own = window.fact("scene");
+  window.resize(1000, 600);
+  window.move_window(60, 40);
+  window.place_on("world.substeps");
+  const Value stage = window.fact("controls").member("stage");
+
+  window.key("F5");
+  window.wait_until("it fills the screen", [&] {
+    return window.fact("window") == Value(Value::List{1280, 720}) &&
+           window.fact("corner") == Value(Value::List{0, 0}) && window.shows("readout L");
+  });
+  for (const char* control : {"title", "about", "Play or pause", "Reset scene"}) {
+    EXPECT_TRUE(window.shows(control)) << control;
+  }
+  for (const char* control : {"File", "world.substeps", "*.stiffness", "timeline"}) {
+    EXPECT_FALSE(window.shows(control)) << control;
+  }
+  window.drag(window.place_on("world.gravity", 0.33), window.place_on("world.gravity", 0.9));
+  const double chosen = gravity(window);
+  EXPECT_NEAR(chosen, -27.5, 1);
+  window.move_to({400, 300});  // where the window will be, so that it still gets the keys
+
+  window.key("Page_Down");
+  window.wait_until("the first preset opens",
+                    [&] { return window.fact("scene").text() == presets()[0].name; });
+  window.key("Page_Up");
+  window.wait_until("the lesson is back", [&] { return window.fact("scene") == own; });
+  EXPECT_EQ(gravity(window), chosen);
+
+  window.key("Escape");
+  window.wait_until("the window is as it was", [&] {
+    return !window.fact("presenting").flag() &&
+           window.fact("window") == Value(Value::List{1000, 600}) &&
+           window.fact("corner") == Value(Value::List{60, 40}) &&
+           window.fact("controls").member("stage") == stage;
+  });
+  EXPECT_EQ(window.quit(), 0);
+}
+
+}  // namespace
+}  // namespace taut::test
