@@ -66,7 +66,7 @@ class Crossings {
   // The turn at which x is greatest (side = 1) or least (side = -1).
   [[nodiscard]] double extreme(double side) const {
     const auto reach = [&](double turn) { return side * at(turn).position.x; };
-    return scan_for_peak(reach, -1.0 / 24, 25.0 / 24, 26, 1e-6);
+    return scan_for_peak(reach, 0, 1, 24, 1e-6);
   }
 
  private:
@@ -147,7 +147,7 @@ double best_angle(const Launch& launch) {
     return glm::degrees(std::atan2(launch.speed, std::hypot(launch.speed, fall_speed)));
   }
   const auto range = [&](double angle) { return Flight(launch.with_angle(angle)).range(); };
-  return scan_for_peak(range, launch.height > 0 ? -90 : 0, 90, 18, 1e-4);
+  return std::clamp(scan_for_peak(range, launch.height > 0 ? -90 : 0, 90, 18, 1e-4), -90.0, 90.0);
 }
 
 }  // namespace taut

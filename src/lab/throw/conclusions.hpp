@@ -1,16 +1,13 @@
 #pragma once
 
 #include <span>
-#include <string>
-#include <vector>
 
 #include "lab/throw/experiments.hpp"
+#include "lab/throw/wording.hpp"
 
 // What each experiment shows, as plain sentences. A textbook rule is stated only if these results
 // obey it, since air, wind and a raised launcher each break some of them.
 namespace taut {
-
-using Sentences = std::vector<std::string>;
 
 Sentences conclude_flight(const Trial& trial, const ThrowTarget& target);
 // The sweeps' trials are in rising order of what varies, and there is at least one.
@@ -18,10 +15,5 @@ Sentences conclude_speeds(std::span<const Trial> trials);
 Sentences conclude_angles(std::span<const Trial> trials, const Trial& farthest);
 Sentences conclude_misses(std::span<const MissExample> examples, const ThrowTarget& target);
 Sentences conclude_aim(const AimExperiment& aimed, const Launch& launch, const ThrowTarget& target);
-
-// With that many decimals and a true minus sign, and never "−0.00".
-std::string format_fixed(double value, int decimals);
-// A value that someone chose, without trailing zeros.
-std::string format_chosen(double value);
 
 }  // namespace taut

@@ -18,6 +18,12 @@ struct Forces {
   double drag;
 
   [[nodiscard]] Vec2 acceleration(Vec2 u) const { return Vec2{0, -gravity} - drag * length(u) * u; }
+
+  // How fast the acceleration `a` changes.
+  [[nodiscard]] Vec2 jerk(Vec2 u, Vec2 a) const {
+    const double speed = length(u);
+    return speed == 0 ? Vec2{0} : -drag * (speed * a + dot(u, a) / speed * u);
+  }
 };
 
 struct Step {
@@ -53,6 +59,24 @@ Step dormand_prince(const Forces& forces, Vec2 start, double h) {
   }
   step.error = length(error);
   return step;
+}
+
+// A value and its first two derivatives by time.
+using Derivatives = std::array<Vec2, 3>;
+
+// The polynomial of fifth degree that has these at the ends of a step h, a share s of the way
+// along.
+Vec2 hermite(const Derivatives& a, const Derivatives& b, double h, double s) {
+  const Vec2 c1 = h * a[1];
+  const Vec2 c2 = h * h / 2 * a[2];
+  // What the parabola from `a` lacks at `b`, in its value and its derivatives by s.
+  const Vec2 p = b[0] - a[0] - c1 - c2;
+  const Vec2 v = h * b[1] - c1 - 2.0 * c2;
+  const Vec2 w = h * h * b[2] - 2.0 * c2;
+  const Vec2 c3 = 10.0 * p - 4.0 * v + 0.5 * w;
+  const Vec2 c4 = -15.0 * p + 7.0 * v - w;
+  const Vec2 c5 = 6.0 * p - 3.0 * v + 0.5 * w;
+  return a[0] + s * (c1 + s * (c2 + s * (c3 + s * (c4 + s * c5))));
 }
 
 }  // namespace
@@ -95,7 +119,6 @@ std::vector<FlightPoint> integrate_drag(const Launch& launch) {
   return steps;
 }
 
-// The polynomial of fifth degree that has both ends' positions, velocities and accelerations.
 FlightPoint between_steps(const Launch& launch, const FlightPoint& a, const FlightPoint& b,
                           double time) {
   // Equal velocities mark the straight fall, which is so long that it would magnify the rounding
@@ -104,20 +127,17 @@ FlightPoint between_steps(const Launch& launch, const FlightPoint& a, const Flig
     return {time, a.position + (time - a.time) * a.velocity, a.velocity};
   }
   const Forces forces{launch.gravity, launch.drag_per_metre()};
-  const Vec2 wind{launch.wind, 0};
+  const Vec2 ua = a.velocity - Vec2{launch.wind, 0};
+  const Vec2 ub = b.velocity - Vec2{launch.wind, 0};
+  const Vec2 aa = forces.acceleration(ua);
+  const Vec2 ab = forces.acceleration(ub);
   const double h = b.time - a.time;
   const double s = (time - a.time) / h;
-  const Vec2 c1 = h * a.velocity;
-  const Vec2 c2 = h * h / 2 * forces.acceleration(a.velocity - wind);
-  // What the parabola from `a` lacks at `b`, in position and its first two derivatives by s.
-  const Vec2 p = b.position - a.position - c1 - c2;
-  const Vec2 v = h * b.velocity - c1 - 2.0 * c2;
-  const Vec2 w = h * h * forces.acceleration(b.velocity - wind) - 2.0 * c2;
-  const Vec2 c3 = 10.0 * p - 4.0 * v + 0.5 * w;
-  const Vec2 c4 = -15.0 * p + 7.0 * v - w;
-  const Vec2 c5 = 6.0 * p - 3.0 * v + 0.5 * w;
-  return {time, a.position + s * (c1 + s * (c2 + s * (c3 + s * (c4 + s * c5)))),
-          a.velocity + s * (2.0 * c2 + s * (3.0 * c3 + s * (4.0 * c4 + s * 5.0 * c5))) / h};
+  // The velocity has a polynomial of its own: that of the position would give it by a difference
+  // of two heights, which for a feather agree in nearly every digit.
+  return {
+      time, hermite({a.position, a.velocity, aa}, {b.position, b.velocity, ab}, h, s),
+      hermite({a.velocity, aa, forces.jerk(ua, aa)}, {b.velocity, ab, forces.jerk(ub, ab)}, h, s)};
 }
 
 }  // namespace taut

@@ -58,6 +58,7 @@ double find_peak(const Function& f, double a, double b, double precision) {
 }
 
 // The same for a function with flat stretches or lesser peaks: a coarse scan picks the place.
+// It may look one interval past either end, so that a periodic function's peak is never cut off.
 template <class Function>
 double scan_for_peak(const Function& f, double a, double b, int intervals, double precision) {
   const double step = (b - a) / intervals;
@@ -70,8 +71,7 @@ double scan_for_peak(const Function& f, double a, double b, int intervals, doubl
     best = x;
     f_best = fx;
   }
-  const double refined =
-      find_peak(f, std::max(a, best - step), std::min(b, best + step), precision);
+  const double refined = find_peak(f, best - step, best + step, precision);
   return f(refined) > f_best ? refined : best;
 }
 

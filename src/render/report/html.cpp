@@ -38,12 +38,13 @@ dl { display: grid; grid-template-columns: auto 1fr; gap: .1rem 1rem; margin: .6
 dt { color: #4a5565; }
 dd { margin: 0; }
 @media screen and (max-width: 40rem) { .pair { grid-template-columns: 1fr; } }
-@page { margin: 14mm 16mm; }
+@page { margin: 13mm 16mm; }
 @media print {
-  html { font-size: 9.5pt; }
-  body { max-width: none; padding: 0; }
-  .page { break-before: page; }
-  .page h2 { margin-top: 0; }
+  html { font-size: 9pt; }
+  body { max-width: 170mm; padding: 0; line-height: 1.28; }
+  section { break-inside: avoid; }
+  h2 { margin-top: 1.2rem; }
+  figure, .table, .conclusions { margin: .5rem 0; }
   .table { overflow: visible; }
   td { padding-block: 0; }
 }

@@ -18,7 +18,7 @@ namespace {
 constexpr std::array<const char*, 4> colours{"#0b63b6", "#d55e00", "#00875f", "#9c4f96"};
 constexpr std::array<const char*, 4> dashes{"", "8 4", "2 3", "10 3 2 3"};
 constexpr const char* grey = "#7a8594";
-constexpr Vec2 half_page{350, 190};
+constexpr Vec2 half_page{350, 175};
 
 SvgCurve styled(std::size_t style, std::string name, std::vector<Vec2> points = {}) {
   return {std::move(points), colours[style], std::move(name), dashes[style]};
@@ -42,7 +42,7 @@ SvgChart field(const Lesson& lesson, std::string caption) {
   return {.caption = std::move(caption),
           .x_title = "x (m)",
           .y_title = "y (m)",
-          .size = {720, 290},
+          .size = {720, 275},
           .true_shape = true,
           .target = SvgTarget{lesson.plan.target.position, lesson.plan.target.tolerance}};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "lab/throw/lesson.hpp"
 #include "render/report/svg_chart.hpp"
 

@@ -29,12 +29,29 @@ std::string side_by_side(std::string_view left, std::string_view right) {
   return fmt::format("<div class=\"pair\"><div>\n{}</div><div>\n{}</div></div>\n", left, right);
 }
 
+// A line should not break between a number and its m, s or m/s.
+Sentences keep_units(Sentences sentences) {
+  for (std::string& sentence : sentences) {
+    for (std::size_t i = 1; i + 2 < sentence.size(); ++i) {
+      const auto among = [&](std::size_t at, std::string_view letters) {
+        return letters.find(sentence[at]) != letters.npos;
+      };
+      if (among(i - 1, "0123456789") && among(i, " ") && among(i + 1, "ms") &&
+          among(i + 2, " .,:;/")) {
+        sentence.replace(i, 1, "\u00a0");
+      }
+    }
+  }
+  return sentences;
+}
+
 std::string section(std::string_view title, std::string_view method, std::string_view body,
                     const Sentences& conclusions) {
   return fmt::format(
-      "<section class=\"page\">\n{}\n{}\n{}"
+      "<section>\n{}\n{}\n{}"
       "<div class=\"conclusions\"><h3>Conclusions</h3>\n{}</div>\n</section>\n",
-      html_element("h2", title), html_element("p", method), body, html_list(conclusions));
+      html_element("h2", title), html_element("p", method), body,
+      html_list(keep_units(conclusions)));
 }
 
 std::string with_unit(double value, std::string_view unit) {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lab/throw/experiments.hpp"
+
+namespace taut {
+
+using Sentences = std::vector<std::string>;
+
+// With that many decimals and a true minus sign, and never "−0.00".
+std::string format_fixed(double value, int decimals);
+// A value that someone chose, without trailing zeros.
+std::string format_chosen(double value);
+
+// The short words in which the conclusions are written.
+namespace wording {
+
+inline constexpr double visible = 5e-4;  // the least difference that three decimals show
+
+inline std::string metres(double value) {
+  return format_fixed(value, 3) + " m";
+}
+inline std::string seconds(double value) {
+  return format_fixed(value, 3) + " s";
+}
+inline std::string degrees(double value) {
+  return format_fixed(value, 2) + "°";
+}
+inline std::string speed_of(const Trial& trial) {
+  return format_chosen(trial.launch().speed) + " m/s";
+}
+inline std::string angle_of(const Trial& trial) {
+  return format_chosen(trial.launch().angle) + "°";
+}
+
+inline double range_of(const Trial& trial) {
+  return trial.flight.range();
+}
+inline double apex_of(const Trial& trial) {
+  return trial.flight.apex().position.y;
+}
+inline double time_of(const Trial& trial) {
+  return trial.flight.flight_time();
+}
+
+inline Sentences without_blanks(Sentences sentences) {
+  std::erase(sentences, "");
+  return sentences;
+}
+
+}  // namespace wording
+
+}  // namespace taut
