@@ -7,6 +7,7 @@
 #include "lab/comparison.hpp"
 #include "physics/queries.hpp"
 #include "render/bodies/mesh_store.hpp"
+#include "render/draw/launchers.hpp"
 #include "render/draw/subject.hpp"
 #include "render/numbers.hpp"
 #include "render/trails.hpp"
@@ -143,6 +144,7 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
                           frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
     DrawList& list = frame_.panes[i].list;
     build_draw_list(subject, list);
+    draw_launchers(subject, pane, list);
     for (const Index particle : pane.trails().particles()) {
       draw_trail(subject, particle,
                  pane.trails().path(particle, pane.world().state.clock, trail_seconds), list);

@@ -45,6 +45,14 @@ Vec3 velocity_to_start(const World& world, Index ball, const Firing& firing) {
   return firing.velocity() - half * settings.gravity - load.force * (share * time / firing.mass);
 }
 
+// Where a ball that was fired from the sand came down again within its first step. Its rise
+// v·t + a·t²/2 was then 0, and `after` that step gives a.
+Shot::Point end_of_hop(const Firing& firing, const Shot::Point& after) {
+  const double rise = firing.velocity().y * after.time;
+  const double share = rise > 0 ? rise / (rise + firing.foot.y - after.position.y) : 0;
+  return {std::max(share, 1e-9) * after.time, mix(firing.muzzle(), after.position, share)};
+}
+
 }  // namespace
 
 std::vector<Index> find_launchers(const Scene& scene) {
@@ -131,7 +139,11 @@ void follow_ball(const Scene& scene, Index launcher, const World& world, Shots& 
   const bool was_above = path.back().position.y > level && path.size() + 1 < max_shot_points;
   path.push_back({path.back().time + world.settings.timestep, ball.position});
   if (caught) {
-    if (was_above) path.back() = point_at_level(path, path.size() - 1, level);
+    if (was_above) {
+      path.back() = point_at_level(path, path.size() - 1, level);
+    } else if (path.size() == 2) {
+      path.back() = end_of_hop(shot->firing, path.back());
+    }
     path.back().position.y = level;
     shot->caught = true;
   }

@@ -70,6 +70,16 @@ std::vector<Setting> color_settings() {
   };
 }
 
+std::vector<Setting> throw_settings() {
+  return {
+      flag("axes", true, "Draw labelled axes from the foot of the first launcher."),
+      flag("hide_predictions", false,
+           "Show a launcher's predicted flight only once it has been fired as it stands."),
+      choice("experiment", {"flight", "speeds", "angles", "misses", "aim", "best-angle"},
+             "Which of the projectile lab's experiments a launcher shows as a fan of curves."),
+  };
+}
+
 std::vector<Setting> camera_settings() {
   return {
       choice("projection", {"auto", "perspective", "flat"},
@@ -114,8 +124,8 @@ std::vector<Setting> camera_settings() {
 
 std::vector<Setting> all_settings() {
   std::vector<Setting> settings;
-  for (const auto& group :
-       {layer_settings(), color_settings(), camera_settings(), presentation_settings()}) {
+  for (const auto& group : {layer_settings(), color_settings(), throw_settings(), camera_settings(),
+                            presentation_settings()}) {
     settings.insert(settings.end(), group.begin(), group.end());
   }
   for (Setting& setting : settings) setting.live = true;

@@ -6,6 +6,7 @@
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/throwing.hpp"
 
 namespace taut::app {
 namespace {
@@ -107,6 +108,14 @@ constexpr std::array all_actions = std::to_array<Action>({
     tool<ToolKind::knife>(knife, "Knife", "X",
                           "Cut ropes, cloth, balloons and sticks along a drag."),
     tool<ToolKind::ruler>(ruler, "Ruler", "M", "Measure between two points, which may be moving."),
+    {fire, "Fire", "Enter", "Throw the launcher's ball.",
+     [](Desk& desk) {
+       if (current_launcher(desk.session)) fire_launcher(desk.session);
+     }},
+    {clear_shots, "Clear shots", "Shift+Enter", "Remove the trails, and put the ball back.",
+     [](Desk& desk) {
+       if (current_launcher(desk.session)) reload_launcher(desk.session);
+     }},
     {trail, "Trail", "T", "Draw the path of the selected particle or body.",
      [](Desk& desk) { toggle_trail(desk.session); },
      [](const Desk& desk) {

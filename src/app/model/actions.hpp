@@ -26,6 +26,8 @@ enum class ActionId : std::uint8_t {
   blast,
   knife,
   ruler,
+  fire,
+  clear_shots,
   trail,
   deselect,
   compare,

@@ -2,6 +2,7 @@
 
 #include "app/model/documents.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/throwing.hpp"
 #include "scene/scene_file.hpp"
 
 namespace taut::app {
@@ -42,6 +43,9 @@ void Desk::arrange_for_scene() {
   const bool compares = !presentation && session.comparison.size() > 1;
   folds.drawer = has_plots || compares;
   drawer_tab = compares && !has_plots ? DrawerTab::compare : DrawerTab::plots;
+  if (has_plots || !current_launcher(session)) return;
+  folds.drawer = !presentation;
+  drawer_tab = DrawerTab::throwing;
 }
 
 void Desk::open(Scene scene) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/model/desk.hpp"
+#include "app/model/throwing.hpp"
 #include "scene/presets.hpp"
 
 namespace taut::app {
@@ -34,7 +35,8 @@ void stop_presenting(Desk& desk) {
   desk.folds = ended.folds;
   desk.drawer_tab = ended.drawer_showed_panes ? DrawerTab::compare : DrawerTab::plots;
   desk.zoom = ended.zoom;
-  if (desk.session.opening() != ended.opening) desk.arrange_for_scene();
+  if (desk.session.opening() != ended.opening || current_launcher(desk.session))
+    desk.arrange_for_scene();
 }
 
 Page current_page(const Desk& desk) {

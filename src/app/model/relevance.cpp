@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/model/throwing.hpp"
 #include "lab/variants.hpp"
 #include "physics/air/wind.hpp"
 #include "physics/particles/bend_readings.hpp"
@@ -62,6 +63,10 @@ std::string_view why_view_idle(const Session& session, const World& world, std::
     return "the colours show objects";
   }
   if (key == "wind" && !is_windy(world.settings)) return "there is no wind";
+  if ((key == "axes" || key == "hide_predictions" || key == "experiment") &&
+      !current_launcher(session)) {
+    return "there is no launcher";
+  }
   if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
   if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty() &&
       topology.bodies.empty()) {

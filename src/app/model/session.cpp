@@ -6,8 +6,10 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "app/model/throwing.hpp"
 #include "io/errors.hpp"
 #include "physics/queries.hpp"
+#include "render/draw/launchers.hpp"
 #include "render/framing.hpp"
 #include "render/trails.hpp"
 #include "render/view.hpp"
@@ -138,7 +140,7 @@ void Session::follow_view() {
   const Value now = camera_settings(comparison.scene().view);
   if (now == camera_settings_) return;
   camera_settings_ = now;
-  camera = read_camera(comparison.scene().view, comparison.pane(0).world());
+  camera = opening_camera(comparison.pane(0));
 }
 
 void Session::set_timeline_megabytes(const std::optional<Value>& megabytes) {
@@ -239,6 +241,12 @@ void Session::frame() {
   if (following() && object != followed()) set_following(false);
   const std::vector<Object>& objects = shown().world().topology->objects;
   const bool one = object < objects.size() && has_parts(objects[object]);
+  // A ball alone would fill the view.
+  if (const std::optional<Index> launcher = current_launcher(*this);
+      launcher && (!one || object == launcher) && !following()) {
+    frame_throw(*this, !one);
+    return;
+  }
   const auto bounds_in = [&](const Pane& pane) {
     return one ? object_bounds(pane.world(), object) : occupied_bounds(pane.world());
   };

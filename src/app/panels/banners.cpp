@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/model/throwing.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/text.hpp"
 
@@ -124,7 +125,8 @@ void draw_banner(Desk& desk, const Rect& stage) {
   } else if (const std::optional<Index> car = session.car()) {
     if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
   } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
-             !desk.presentation && session.comparison.size() == 1 && stage.height > px(200)) {
+             !desk.presentation && session.comparison.size() == 1 && !current_launcher(session) &&
+             stage.height > px(200)) {
     draw_hint(stage);
   }
 }

@@ -8,8 +8,10 @@
 
 #include "app/model/numbers.hpp"
 #include "app/model/setting_groups.hpp"
+#include "app/model/throwing.hpp"
 #include "app/model/tuning.hpp"
 #include "app/panels/compare.hpp"
+#include "app/panels/throw_controls.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
@@ -19,7 +21,7 @@
 namespace taut::app {
 namespace {
 
-constexpr std::array tab_labels{"World", "Object", "Look", "Measures"};
+constexpr std::array tab_labels{"Throw", "World", "Object", "Look", "Measures"};
 
 bool is_among_main_sliders(std::string_view key) {
   return key == "solver" || key == "substeps" || key == "iterations";
@@ -69,20 +71,28 @@ void ControlsPanel::draw_main_sliders(Session& session) {
 }
 
 void ControlsPanel::draw_tabs(const Session& session) {
+  const bool throws = current_launcher(session).has_value();
+  const Tab home = throws ? Tab::throwing : Tab::world;
+  if (std::exchange(opening_, session.opening()) != session.opening() &&
+      (throws || tab_ == Tab::throwing)) {
+    tab_ = home;
+  }
   const Focus& selected = session.annotations.selected;
   if (std::exchange(last_selected_, selected) != selected) {
     if (selected.object != no_index && tab_ != Tab::measures) {
       tab_ = Tab::object;
     } else if (tab_ == Tab::object) {
-      tab_ = Tab::world;
+      tab_ = home;
     }
   }
   float spare = ImGui::GetContentRegionAvail().x;
-  for (const char* label : tab_labels) spare -= text_width(label);
-  for (std::size_t i = 0; i < tab_labels.size(); ++i) {
-    if (i > 0) ImGui::SameLine(0, 0);
+  const auto first = static_cast<std::size_t>(home);
+  for (const char* label : std::span(tab_labels).subspan(first)) spare -= text_width(label);
+  spare /= static_cast<float>(tab_labels.size() - first);
+  for (std::size_t i = first; i < tab_labels.size(); ++i) {
+    if (i > first) ImGui::SameLine(0, 0);
     const auto tab = static_cast<Tab>(i);
-    const float width = std::floor(text_width(tab_labels.at(i)) + spare / tab_labels.size());
+    const float width = std::floor(text_width(tab_labels.at(i)) + spare);
     if (button({.label = tab_labels.at(i), .emphasis = chosen_if(tab_ == tab), .width = width}))
       tab_ = tab;
   }
@@ -194,8 +204,12 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   const bool apart = area.height >= px(480);
   begin_scroller("main", apart ? main_height_ : 0);
   draw_pane_choice(desk.session);
-  draw_main_sliders(desk.session);
-  rule();
+  // A launcher's sliders need the room, so the main ones go under World.
+  const bool throws = current_launcher(desk.session).has_value();
+  if (!throws) {
+    draw_main_sliders(desk.session);
+    rule();
+  }
   draw_tabs(desk.session);
   if (desk.wants_first_group) tab_ = Tab::object;
   main_height_ = ImGui::GetCursorPosY();
@@ -205,6 +219,8 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   }
   if (tab_ == Tab::object) draw_object(desk);
   desk.wants_first_group = false;
+  if (tab_ == Tab::throwing && throws) draw_throw_controls(desk);
+  if (tab_ == Tab::world && throws) draw_main_sliders(desk.session);
   if (tab_ == Tab::world) draw_world(desk);
   if (tab_ == Tab::view) draw_view(desk);
   if (tab_ == Tab::measures) measures_.draw(desk);

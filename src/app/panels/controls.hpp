@@ -13,7 +13,7 @@ class ControlsPanel {
   void draw(Desk& desk, const Rect& area);
 
  private:
-  enum class Tab : std::uint8_t { world, object, view, measures };
+  enum class Tab : std::uint8_t { throwing, world, object, view, measures };
 
   void draw_main_sliders(Session& session);
   void draw_tabs(const Session& session);
@@ -30,6 +30,7 @@ class ControlsPanel {
   MeasureList measures_;
   Tab tab_ = Tab::world;
   Focus last_selected_;
+  int opening_ = 0;
   float main_height_ = 0;  // as in the last frame
 };
 

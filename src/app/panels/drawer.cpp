@@ -1,6 +1,8 @@
 #include "app/panels/drawer.hpp"
 
+#include "app/model/throwing.hpp"
 #include "app/panels/compare.hpp"
+#include "app/panels/throw_controls.hpp"
 #include "app/widgets/buttons.hpp"
 
 namespace taut::app {
@@ -23,9 +25,11 @@ void draw_edge(Desk& desk, const Rect& area) {
 void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   begin_panel("drawer", area, 0, px(10, 8),
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-  if (desk.drawer_tab == DrawerTab::plots) draw_edge(desk, area);
+  if (desk.drawer_tab != DrawerTab::compare) draw_edge(desk, area);
   for (const auto& [tab, label] :
-       {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"}}) {
+       {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"},
+        std::pair{DrawerTab::throwing, "Experiments"}}) {
+    if (tab == DrawerTab::throwing && !current_launcher(desk.session)) continue;
     if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)}))
       desk.session.notices.attempt([&] { desk.show(tab); });
     ImGui::SameLine(0, px(2));
@@ -33,10 +37,19 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   ImGui::Dummy(px(16, 0));
   ImGui::SameLine();
   const bool plots = desk.drawer_tab == DrawerTab::plots;
-  plots ? plots_.draw_buttons(desk) : draw_compare_buttons(desk);
+  const bool throwing = desk.drawer_tab == DrawerTab::throwing;
+  if (throwing) {
+    draw_experiment_buttons(desk, 0);
+  } else {
+    plots ? plots_.draw_buttons(desk) : draw_compare_buttons(desk);
+  }
   align_right(px(28));
   if (icon_button(Icon::unfolded, "Fold away")) desk.folds.drawer = false;
-  plots ? plots_.draw(desk, renderer) : draw_compare_table(desk);
+  if (throwing) {
+    throw_results_.draw(desk, renderer);
+  } else {
+    plots ? plots_.draw(desk, renderer) : draw_compare_table(desk);
+  }
   ImGui::End();
 }
 

@@ -155,14 +155,15 @@ void Lectern::draw_column(Desk& desk, const Rect& area) {
 Layout Lectern::draw(Desk& desk, Renderer& renderer) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   Folds folds = desk.folds;
-  folds.drawer = folds.drawer && !desk.session.comparison.plots().empty();
+  const bool throwing = desk.drawer_tab == DrawerTab::throwing;
+  folds.drawer = folds.drawer && (throwing || !desk.session.comparison.plots().empty());
   const Layout layout =
       lay_out_presentation(window.x, window.y, look().scale, heading_height(desk, window.x), folds);
   if (has_area(layout.toolbar)) draw_heading(desk, layout.toolbar);
   if (has_area(layout.controls)) draw_column(desk, layout.controls);
   if (has_area(layout.drawer)) {
     begin_panel("charts", layout.drawer, 0, px(6, 6), no_scrolling);
-    plots_.draw(desk, renderer);
+    throwing ? throw_results_.draw(desk, renderer) : plots_.draw(desk, renderer);
     ImGui::End();
   }
   if (has_area(layout.transport)) draw_buttons(desk, layout.transport);

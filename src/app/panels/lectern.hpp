@@ -3,6 +3,7 @@
 #include "app/model/key_controls.hpp"
 #include "app/model/relevance.hpp"
 #include "app/panels/plots.hpp"
+#include "app/panels/throw_results.hpp"
 
 namespace taut::app {
 
@@ -18,6 +19,7 @@ class Lectern {
 
   Relevance relevance_;
   PlotsPanel plots_;
+  ThrowResults throw_results_;
   std::vector<KeyReading> readings_;
   double readings_due_ = 0;  // by ImGui's clock
   int opening_ = 0;

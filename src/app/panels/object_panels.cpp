@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "app/panels/throw_controls.hpp"
 #include "app/widgets/buttons.hpp"
 
 namespace taut::app {
@@ -14,8 +15,7 @@ struct ObjectPanel {
   void (*draw)(Desk&) = nullptr;  // once, if the scene has an object of the type
 };
 
-// To give a type a panel, list it here, as in {"launcher", draw_launcher_compactly}.
-const std::initializer_list<ObjectPanel> object_panels = {};
+const std::initializer_list<ObjectPanel> object_panels = {{"launcher", draw_throw_compactly}};
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include "app/panels/banners.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/status.hpp"
+#include "app/panels/throw_results.hpp"
 #include "app/panels/toolbar.hpp"
 #include "app/panels/transport.hpp"
 #include "app/widgets/look.hpp"
@@ -47,6 +48,7 @@ void Panels::draw(Desk& desk, Renderer& renderer) {
   draw_borders(layout);
   if (has_area(layout.stage)) {
     stage.draw(desk, layout.stage);
+    draw_throw_figures(desk.session, stage, layout.stage);
     draw_banner(desk, layout.stage);
   }
   file_picker.draw(desk);

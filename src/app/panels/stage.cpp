@@ -6,6 +6,7 @@
 
 #include "app/model/instruments.hpp"
 #include "app/panels/readings.hpp"
+#include "app/tools/handles.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/picture.hpp"
 #include "app/widgets/text.hpp"
@@ -100,6 +101,11 @@ void StagePanel::move_camera(Session& session, bool hovered) {
 
 void StagePanel::show_hovered(Session& session) const {
   const Pointer pointer = pointer_in(pane_under_mouse());
+  if (const std::optional<Handle> handle = handle_under(session, pointer)) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    show_tooltip(handle->help());
+    return;
+  }
   const std::optional<Pick> picked = pointer.pick_in(session);
   if (!picked) return;
   session.annotations.hovered = focus_of(*picked);

@@ -4,6 +4,7 @@
 
 #include "app/model/notices.hpp"
 #include "app/model/stopwatch.hpp"
+#include "render/draw/launchers.hpp"
 #include "render/trails.hpp"
 #include "scene/presets.hpp"
 
@@ -32,7 +33,7 @@ bool Thumbnails::advance(Renderer& renderer, std::size_t preset, double seconds)
   if (!sitting_) {
     Comparison comparison(read_preset(presets()[preset]), {0, std::size_t{1} << 20});
     start_view_trails(comparison);
-    const Camera camera = read_camera(comparison.scene().view, comparison.pane(0).world());
+    const Camera camera = opening_camera(comparison.pane(0));
     sitting_.emplace(std::move(comparison), camera);
   }
   Comparison& comparison = sitting_->comparison;

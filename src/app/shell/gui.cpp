@@ -32,6 +32,7 @@ ImFont* add_font(Weight weight, float pixels) {
 // A key goes by what is printed on it, or by its place if the keyboard is not a Latin one.
 std::string key_name(int key, int scancode) {
   if (key == GLFW_KEY_SPACE) return "Space";
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return "Enter";
   if (key == GLFW_KEY_ESCAPE) return "Esc";
   if (key == GLFW_KEY_PAGE_UP) return "Page Up";
   if (key == GLFW_KEY_PAGE_DOWN) return "Page Down";

@@ -5,7 +5,11 @@
 namespace taut::app {
 
 void GrabTool::press(Session& session, const Pointer& pointer) {
-  picked_ = pointer.pick_in(session);
+  handle_ = handle_under(session, pointer);
+  if (handle_)
+    to_handle_ =
+        pointer.lens(session).project(handle_->point).value_or(pointer.pixel) - pointer.pixel;
+  picked_ = handle_ ? std::nullopt : pointer.pick_in(session);
   pressed_at_ = pointer.pixel;
   pulling_ = false;
   if (picked_)
@@ -25,6 +29,11 @@ void GrabTool::drag(Session& session, const Pointer& pointer) {
     }
     if (picked_) session.grab(picked_->grip, pointer.pane);
   }
+  if (handle_) {
+    Pointer moved = pointer;
+    moved.pixel += to_handle_;
+    move_handle(session, *handle_, moved);
+  }
   if (picked_)
     session.move_hand(pointer.lens(session).unproject(pointer.pixel, picked_->depth) + offset_);
 }
@@ -32,6 +41,8 @@ void GrabTool::drag(Session& session, const Pointer& pointer) {
 void GrabTool::release(Session& session) {
   if (pulling_) {
     session.release();
+  } else if (handle_) {
+    session.select({.object = handle_->object});
   } else {
     session.select(picked_ ? focus_of(*picked_) : Focus{});
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/tools/handles.hpp"
 #include "app/tools/tool.hpp"
 
 namespace taut::app {
@@ -16,6 +17,8 @@ class GrabTool : public Tool {
 
  private:
   std::optional<Pick> picked_;
+  std::optional<Handle> handle_;
+  Vec2 to_handle_{0};  // pixels from the pointer
   Vec2 pressed_at_{0};
   Vec3 offset_{0};  // from the pointer to the grip, so that the grip does not jump
   bool pulling_ = false;

@@ -1,5 +1,7 @@
 #include "scene/objects/launcher.hpp"
 
+#include <tuple>
+
 #include "scene/objects/air_settings.hpp"
 #include "scene/objects/particle_object.hpp"
 
@@ -8,6 +10,9 @@ namespace {
 
 // Its one body is the ball. Holding and firing it are the running scene's work: sandbox/shots.cpp.
 void build(const Settings& settings, ObjectBuilder& builder) {
+  if (settings.has("target")) {
+    std::ignore = builder.find_object(settings.value("target"), "target");  // which must exist
+  }
   const Vec3 muzzle = settings.vector("position") + Vec3(0, settings.number("height"), 0);
   builder.object().surface = surface_of(settings);
   builder.object().drag = settings.number("drag");
@@ -26,9 +31,9 @@ std::vector<Setting> launcher_settings() {
       {.key = "angle",
        .unit = "°",
        .fallback = 45,
-       .valid = {-90, 90},
+       .valid = {-180, 180},
        .slider = {0, 90},
-       .help = "How far above the level it is aimed."},
+       .help = "How far above the level it is aimed; past 90 it throws backward."},
       {.key = "height",
        .unit = "m",
        .fallback = 0,

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "app/model/desk.hpp"
+#include "app/panels/stage.hpp"
+#include "render/renderer.hpp"
+
+namespace taut::app {
+
+// The table and the plot of the projectile lab's experiment, side by side, in the rest of a panel.
+class ThrowResults {
+ public:
+  void draw(Desk& desk, Renderer& renderer);
+
+ private:
+  void draw_plot(Session& session, Renderer& renderer, ImVec2 size);
+
+  RenderTarget target_;
+  double redraw_due_ = 0;
+};
+
+// If the scene has a launcher: its figures, in a corner of the stage, and its handles' landmarks.
+void draw_throw_figures(const Session& session, const StagePanel& stage, const Rect& area);
+
+}  // namespace taut::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "app/tools/tool.hpp"
+
+namespace taut::app {
+
+// A point by which a launcher or a target is dragged. A drag changes the object's settings.
+struct Handle {
+  enum class Kind : std::uint8_t { launcher, arrow, target };
+
+  Kind kind = Kind::launcher;
+  Index object = 0;
+  Vec3 point{0};
+
+  [[nodiscard]] std::string_view name() const;
+  [[nodiscard]] std::string_view help() const;
+};
+
+std::vector<Handle> handles_in(const Session& session, std::size_t pane);
+
+std::optional<Handle> handle_under(const Session& session, const Pointer& pointer);
+
+// Moves it in the upright plane of the throw, to round numbers that suit the zoom.
+void move_handle(Session& session, const Handle& handle, const Pointer& pointer);
+
+}  // namespace taut::app

@@ -1,0 +1,144 @@
+#include "lab/forecast.hpp"
+
+#include <fmt/core.h>
+
+#include <glm/common.hpp>
+#include <map>
+
+#include "io/errors.hpp"
+#include "sandbox/shots.hpp"
+#include "scene/objects/launcher.hpp"
+
+namespace taut {
+
+class Lessons {
+ public:
+  struct Entry {
+    std::shared_ptr<const Forecast> forecast;
+    std::string omission;
+  };
+  std::map<Index, Entry> by_launcher;
+};
+
+namespace {
+
+Index find_target(const Scene& scene, const Settings& launcher) {
+  for (Index i = 0; i < scene.objects.size(); ++i) {
+    const SceneObject& object = scene.objects[i];
+    if (object.type != &target_type()) continue;
+    if (!launcher.has("target") || launcher.text("target") == object.name) return i;
+  }
+  return no_index;
+}
+
+Launch launch_of(const Firing& firing) {
+  return {.speed = firing.speed,
+          .angle = firing.angle,
+          .height = firing.height,
+          .gravity = -firing.gravity.y,
+          .air_density = firing.drag > 0 ? firing.air_density : 0,
+          .wind = dot(firing.wind, firing.forward()),
+          .projectile = {firing.mass, firing.diameter, firing.drag}};
+}
+
+// The lab works in one vertical plane, with steady air.
+std::string omission(const Pane& pane, const Forecast& forecast) {
+  const WorldSettings& settings = pane.world().settings;
+  const Firing& firing = forecast.firing;
+  const Vec3 sideways = cross(firing.forward(), Vec3(0, 1, 0));
+  const bool blown = forecast.launch.has_drag() && firing.wind != Vec3(0);
+  if (firing.gravity.x != 0 || firing.gravity.z != 0)
+    return "The prediction leaves out the slant of gravity.";
+  if (settings.damping > 0) return "The prediction leaves out the world's damping.";
+  if (blown && settings.gusts > 0) return "The prediction leaves out the gusts.";
+  if (blown && (firing.wind.y != 0 || std::abs(dot(firing.wind, sideways)) > 1e-9))
+    return "The prediction leaves out the wind across the throw.";
+  if (!forecast.has_target()) return {};
+  const Vec3 target = pane.scene().objects[forecast.target_object].settings.vector("position");
+  const double aside = std::abs(dot(target - firing.foot, sideways));
+  if (aside > 1e-3) return fmt::format("The target is {:.2f} m beside the line of fire.", aside);
+  return {};
+}
+
+Forecast question_of(const Pane& pane, Index launcher) {
+  const Scene& scene = pane.scene();
+  const Firing firing = firing_of(scene, pane.world(), launcher);
+  Forecast forecast{.launcher = launcher,
+                    .firing = firing,
+                    .launch = launch_of(firing),
+                    .target_object = find_target(scene, scene.objects[launcher].settings),
+                    .experiment = static_cast<Experiment>(scene.view.choice("experiment"))};
+  if (forecast.has_target()) {
+    const Settings& target = scene.objects[forecast.target_object].settings;
+    const Vec3 offset = target.vector("position") - firing.foot;
+    forecast.target = {{dot(offset, firing.forward()), offset.y}, tolerance_of(target)};
+  }
+  return forecast;
+}
+
+bool same_question(const Forecast& a, const Forecast& b) {
+  return a.firing == b.firing && a.target_object == b.target_object && a.target == b.target &&
+         a.experiment == b.experiment;
+}
+
+void answer(Forecast& forecast) {
+  if (forecast.launch.gravity < throw_limits::gravity.least) {
+    forecast.caveat = "With no gravity to bring the ball down, there is nothing to predict.";
+    return;
+  }
+  try {
+    forecast.prediction = run_trial(forecast.launch, forecast.target);
+    if (forecast.launch.has_drag()) forecast.vacuum = Flight(forecast.launch.in_vacuum());
+    run_experiment(forecast);
+  } catch (const InputError& error) {
+    forecast.caveat = fmt::format("This is beyond the lab. {}", error.what());
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Forecast> forecast_of(const Pane& pane, Index launcher) {
+  std::shared_ptr<Lessons>& lessons = pane.lessons();
+  if (!lessons) lessons = std::make_shared<Lessons>();
+  Forecast forecast = question_of(pane, launcher);
+  forecast.caveat = omission(pane, forecast);
+  Lessons::Entry& known = lessons->by_launcher[launcher];
+  if (!known.forecast || !same_question(*known.forecast, forecast) ||
+      known.omission != forecast.caveat) {
+    known.omission = forecast.caveat;
+    answer(forecast);
+    known.forecast = std::make_shared<const Forecast>(std::move(forecast));
+  }
+  return known.forecast;
+}
+
+bool shows_prediction(const Pane& pane, const Forecast& forecast) {
+  if (!forecast.prediction) return false;
+  if (!pane.scene().view.flag("hide_predictions")) return true;
+  const Shot* shot =
+      last_shot(pane.sandbox().shots(), pane.scene().objects[forecast.launcher].name);
+  return shot != nullptr && shot->firing == forecast.firing;
+}
+
+Bounds throw_bounds(const Pane& pane, const Forecast& forecast) {
+  const Firing& firing = forecast.firing;
+  Bounds box{firing.foot, firing.foot};
+  const auto add = [&](double x, double y) {
+    box = {glm::min(box.low, firing.point(x, y)), glm::max(box.high, firing.point(x, y))};
+  };
+  const auto add_flight = [&](const Flight& flight) {
+    for (const FlightPoint& point : flight.curve()) add(point.position.x, point.position.y);
+  };
+  add(1, firing.height + 1);
+  if (forecast.has_target()) {
+    const auto& [at, tolerance] = forecast.target;
+    add(at.x + tolerance, at.y + tolerance);
+    add(at.x - tolerance, at.y);
+  }
+  if (forecast.prediction && shows_prediction(pane, forecast))
+    add_flight(forecast.prediction->flight);
+  for (const FanCurve& curve : forecast.fan) add_flight(curve.trial.flight);
+  return box;
+}
+
+}  // namespace taut

@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/trigonometric.hpp>
+
+#include "render/draw/launchers.hpp"
+#include "render/numbers.hpp"
+#include "scene/objects/launcher.hpp"
+
+namespace taut {
+namespace {
+
+// As shares of the view's height.
+constexpr double least_arrow = 0.12;
+constexpr double arrow_per_speed = 0.011;  // for each m/s
+constexpr double fastest_arrow = 60;       // m/s
+
+Vec2 direction(double degrees) {
+  return {std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees))};
+}
+
+// Each is drawn about the origin, with the ground at y = `ground`.
+void draw_tree(const Sketch& sketch, double ground, Color color) {
+  const Color leaves = blend(rgb(0x4f9d5d), sketch.style().background, 0.25);
+  sketch.line({{0.9, ground}, {0.9, -0.9}, {0.15, -0.15}}, 3, color);
+  sketch.line({{0.9, -0.9}, {1.3, 0.2}}, 2, color);
+  for (int i = 0; i < 7; ++i) {
+    const double angle = 360.0 * i / 7;
+    sketch.arc(Vec2(0.9, 0.2) + 1.05 * direction(angle), 0.5, {angle - 88, angle + 88}, 1.8,
+               leaves);
+  }
+}
+
+void draw_hoop(const Sketch& sketch, double ground, Color color) {
+  sketch.line({{0.9, ground}, {0.9, 0}, {0.38, 0.3}}, 2.4, color);
+  sketch.line({{0.38, -0.15}, {0.38, 0.9}}, 3, color);
+  sketch.line({{-0.23, 0}, {-0.13, -0.42}, {0.13, -0.42}, {0.23, 0}}, 1.2, color);
+  sketch.line({{-0.23, 0}, {0.38, 0}}, 2.4, rgb(0xe8772e));
+}
+
+void draw_balloon(const Sketch& sketch, Color color) {
+  sketch.arc({0, 0}, 2.5, {-50, 230}, 2, color);
+  for (const double side : {-1.0, 1.0}) {
+    const Vec2 shoulder = 2.5 * direction(-50) * Vec2(side, 1);
+    sketch.line({shoulder, {0.4 * side, -3}, {0.4 * side, -4}, {0, -4}}, 2, color);
+  }
+  sketch.line({{-0.4, -3}, {0.4, -3}}, 2, color);
+  sketch.line({{-0.4, -3.5}, {0.4, -3.5}}, 2, color);
+}
+
+}  // namespace
+
+double aim_arrow_length(double speed, const Camera& camera) {
+  return Camera::height_per_distance * camera.distance *
+         (least_arrow + arrow_per_speed * std::min(speed, fastest_arrow));
+}
+
+double aim_arrow_speed(double length, const Camera& camera) {
+  const double share = length / (Camera::height_per_distance * camera.distance);
+  return std::clamp((share - least_arrow) / arrow_per_speed, 1.0, fastest_arrow);
+}
+
+Vec3 aim_arrow_tip(const Firing& firing, const Camera& camera) {
+  const Vec2 arrow = aim_arrow_length(firing.speed, camera) * direction(firing.angle);
+  return firing.point(arrow.x, firing.height + arrow.y);
+}
+
+// They run from the foot to beyond the view, which may be far wider than it must be.
+void draw_axes(const Sketch& sketch, const Firing& firing) {
+  const Subject& subject = sketch.subject();
+  const Color color = sketch.style().muted;
+  const double height = subject.view_height();
+  const double width = height * std::max(subject.camera.aspect, 1.0);
+  const Vec3 offset = subject.camera.target - firing.foot;
+  const Vec2 middle(dot(offset, firing.forward()), offset.y);
+  const Vec2 reach = subject.camera.flat ? Vec2(2 * width, 2 * height) : Vec2(width, height) / 2.0;
+  const double step = tidy_ceiling(height / 7);
+  for (const int axis : {0, 1}) {
+    const Vec2 along = axis == 0 ? Vec2(1, 0) : Vec2(0, 1);
+    const Vec2 out = along - 1.0;
+    const double from = std::max(middle[axis] - reach[axis], 0.0);
+    const double to = middle[axis] + reach[axis];
+    if (to <= from) continue;
+    sketch.line({along * from, along * to}, 1.3, color);
+    const double named = middle[axis] + (axis == 0 ? 0.46 * width : 0.45 * height);
+    if (named > step) {
+      sketch.label(along * named, axis == 0 ? Vec2(0, 1) : Vec2(1, 0),
+                   axis == 0 ? "x (m)" : "y (m)", sketch.style().text, true);
+    }
+    const double first = std::ceil(from / step);
+    for (int i = 0; i < 200 && (first + i) * step <= to; ++i) {
+      const double value = (first + i) * step;
+      if (axis == 1 && value == 0) continue;
+      const Vec2 end = along * value + out * (6 * sketch.pixel());
+      sketch.line({along * value, end}, 1.3, color);
+      sketch.label(end, out, fmt::format("{:g}", value), sketch.style().text, true);
+    }
+  }
+}
+
+void draw_launcher(const Sketch& sketch, const Firing& firing, bool selected) {
+  const Style& style = sketch.style();
+  const double pixel = sketch.pixel();
+  const Vec2 muzzle(0, firing.height);
+  const Vec2 along = direction(firing.angle);
+  const Vec2 across(-along.y, along.x);
+  const Color body = selected ? style.accent : blend(style.muted, style.text, 0.4);
+  if (firing.height > 0) {
+    const double spread = std::min(firing.height / 4, 16 * pixel);
+    sketch.line({{-spread, 0}, muzzle, {spread, 0}}, 2, body);
+  }
+  // The barrel is an outline, so that the ball shows inside it.
+  const Vec2 side = across * std::max(11 * pixel, 0.6 * firing.diameter);
+  const Vec2 barrel = along * (length(side) + 38 * pixel);
+  sketch.arc(muzzle, length(side), {firing.angle + 90, firing.angle + 270}, 2.6, body);
+  sketch.line({muzzle + side, muzzle + side + barrel}, 2.6, body);
+  sketch.line({muzzle - side, muzzle - side + barrel}, 2.6, body);
+
+  const Vec2 tip = muzzle + along * aim_arrow_length(firing.speed, sketch.subject().camera);
+  const Vec2 back = tip - along * (22 * pixel);
+  sketch.line({muzzle, tip}, 2.2, style.velocity);
+  sketch.line({back + across * (9 * pixel), tip, back - across * (9 * pixel)}, 2.2, style.velocity);
+  sketch.mark(tip, Marker::Shape::ring, 7, style.velocity);
+}
+
+void draw_target(const Subject& subject, const Settings& target, const Firing& axes, bool selected,
+                 DrawList& list) {
+  const Vec3 position = target.vector("position");
+  const Sketch sketch(subject, {.foot = position, .heading = axes.heading}, list);
+  const Style& style = subject.style();
+  const double ground = std::min(axes.foot.y - position.y, 0.0);
+  switch (static_cast<TargetKind>(target.choice("kind"))) {
+    case TargetKind::shuttlecock:
+      draw_tree(sketch, std::min(ground, -0.9), style.muted);
+      break;
+    case TargetKind::hoop:
+      draw_hoop(sketch, ground, style.muted);
+      break;
+    case TargetKind::balloon:
+      draw_balloon(sketch, style.muted);
+      break;
+  }
+  const Color color = selected ? style.accent : style.warning;
+  sketch.arc({0, 0}, tolerance_of(target), {0, 360}, 1.4, color);
+  sketch.mark({0, 0}, Marker::Shape::dot, 2.5, color);
+  if (tolerance_of(target) < 3 * sketch.pixel()) sketch.mark({0, 0}, Marker::Shape::ring, 7, color);
+}
+
+}  // namespace taut

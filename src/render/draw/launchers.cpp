@@ -1,0 +1,173 @@
+#include "render/draw/launchers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "lab/shot_reading.hpp"
+#include "render/framing.hpp"
+#include "sandbox/shots.hpp"
+#include "scene/objects/launcher.hpp"
+
+namespace taut {
+namespace {
+
+std::vector<Vec2> curve_of(const Flight& flight) {
+  std::vector<Vec2> points;
+  for (const FlightPoint& point : flight.curve()) points.push_back(point.position);
+  return points;
+}
+
+void draw_prediction(const Sketch& sketch, const Forecast& forecast, const Trial& trial) {
+  const Style& style = sketch.style();
+  if (forecast.vacuum) {
+    const Flight& vacuum = *forecast.vacuum;
+    sketch.dashes(curve_of(vacuum), 1, 9, 1.8, style.muted);
+    sketch.label(vacuum.at(0.78 * vacuum.flight_time()).position, {1, 0.6}, "vacuum", style.muted,
+                 true);
+  }
+  const Flight& flight = trial.flight;
+  sketch.dashes(curve_of(flight), 11, 11, 1.5, style.text);
+  if (!forecast.fan.empty()) return;
+  sketch.label(flight.at(0.88 * flight.flight_time()).position, {-1, -0.3}, "predicted", style.text,
+               true);
+  sketch.mark(flight.apex().position, Marker::Shape::dot, 3, style.text);
+  sketch.mark(flight.landing().position, Marker::Shape::dot, 3, style.text);
+  if (forecast.has_target()) {
+    sketch.line({trial.approach.point.position, forecast.target.position}, 1, style.warning);
+  }
+}
+
+void draw_fan(const Sketch& sketch, const Forecast& forecast) {
+  const bool sweep = forecast.fan.size() > 4;
+  for (std::size_t i = 0; i < forecast.fan.size(); ++i) {
+    const auto& [name, trial] = forecast.fan[i];
+    const Color color = fan_color(sketch.subject().view, i, forecast.fan.size());
+    sketch.line(curve_of(trial.flight), sweep ? 1.4 : 2, color);
+    const std::string text = sweep ? name
+                                   : fmt::format("{}: {:.3g} m/s, {:.3g}°", name,
+                                                 trial.launch().speed, trial.launch().angle);
+    sketch.label(trial.flight.apex().position, {0, 1}, text, color, sweep);
+  }
+}
+
+// Its newest point is of the present step, which may be ahead of the moment drawn.
+void draw_path(const Subject& subject, const Shot& shot, const Vec3& end, double width, Color color,
+               DrawList& list) {
+  const auto pixels = static_cast<float>(width * subject.view.line_width);
+  Vec3 from = shot.path.front().position;
+  for (std::size_t i = 1; i < shot.path.size(); ++i) {
+    const bool last = i + 1 == shot.path.size();
+    const Vec3& to = last ? end : shot.path[i].position;
+    if (!last && distance(from, to) < 4 * subject.nominal_pixel()) continue;
+    list.wires.push_back(ink(list.offset(from), list.offset(to), pixels, color));
+    from = to;
+  }
+}
+
+void draw_shots(const Subject& subject, const Pane& pane, const Forecast& forecast,
+                DrawList& list) {
+  const Style& style = subject.style();
+  const Object& launcher = subject.topology().objects[forecast.launcher];
+  const Vec3& ball = subject.poses[launcher.bodies.front()].position;
+  const Shots& shots = pane.sandbox().shots();
+  const Shot* last = last_shot(shots, launcher.name);
+  Color ball_color = style.nth(0);
+  for (const auto& shot : shots) {
+    if (shot->launcher != launcher.name) continue;
+    const bool latest = shot.get() == last;
+    // Under an experiment's fan, the earlier shots step back.
+    const bool dim = !latest && !forecast.fan.empty();
+    const Color own = style.nth(static_cast<std::size_t>(shot->number - 1));
+    const Color color = dim ? blend(style.muted, style.background, 0.7) : own;
+    const bool follows = latest && shot->path.size() + 1 < max_shot_points;
+    draw_path(subject, *shot, follows ? ball : shot->path.back().position, latest ? 2.6 : 1.5,
+              color, list);
+    if (latest) ball_color = own;
+    if (dim) continue;
+
+    const ShotReading reading = read_shot(*shot, pane, forecast);
+    if (!reading.apex) continue;
+    const Vec3 top = std::ranges::max(shot->path, {}, [](const Shot::Point& point) {
+                       return point.position.y;
+                     }).position;
+    std::string text = shot_label(*shot, forecast.firing);
+    if (reading.outcome == Outcome::hit) text += ", hit";
+    list.labels.push_back({list.offset(top), list.offset(top - Vec3(0, subject.view_height(), 0)),
+                           std::move(text), color});
+  }
+  // A ball is seldom as large as a pixel.
+  if (forecast.firing.diameter < 16 * subject.nominal_pixel()) {
+    list.markers.push_back({list.offset(ball), Marker::Shape::dot, 5, ball_color});
+  }
+}
+
+}  // namespace
+
+Color fan_color(const View& view, std::size_t index, std::size_t count) {
+  const Style& style = style_of(view.theme);
+  if (count <= 4) return style.nth(index);
+  const double share = 2 * static_cast<double>(index) / static_cast<double>(count - 1);
+  return share < 1 ? blend(style.nth(0), style.nth(2), share)
+                   : blend(style.nth(2), style.nth(1), share - 1);
+}
+
+// The right has more, for the card of figures.
+void frame_throw_bounds(Camera& camera, const Bounds& box) {
+  const Vec3 size = box.high - box.low;
+  const double room = std::max(size.y, std::hypot(size.x, size.z) / 3);
+  const Bounds roomy{box.low - room * Vec3(0.16, 0.14, 0),
+                     box.high + Vec3(0.3 * size.x + 0.1 * room, 1.2 * room - size.y, 0)};
+  if (!camera.flat) {
+    camera.frame(roomy);
+    return;
+  }
+  const Vec3 span = roomy.high - roomy.low;
+  camera.target = (roomy.low + roomy.high) / 2.0;
+  camera.distance = std::clamp(span.y / Camera::height_per_distance, 1e-3, 1e9);
+  camera.aspect = std::clamp(span.x / span.y, 0.01, 100.0);
+}
+
+Camera opening_camera(const Pane& pane) {
+  const Settings& view = pane.scene().view;
+  Camera camera = read_camera(view, pane.world());
+  const std::vector<Index> launchers = find_launchers(pane.scene());
+  if (launchers.empty() || view.has("target") || view.has("distance") || view.has("follow"))
+    return camera;
+  Bounds box = occupied_bounds(pane.world());
+  for (const Index launcher : launchers) {
+    const Bounds own = throw_bounds(pane, *forecast_of(pane, launcher));
+    box = {glm::min(box.low, own.low), glm::max(box.high, own.high)};
+  }
+  frame_throw_bounds(camera, box);
+  return camera;
+}
+
+void draw_launchers(const Subject& subject, const Pane& pane, DrawList& list) {
+  const Scene& scene = pane.scene();
+  const Index selected = subject.annotations.selected.object;
+  std::optional<Firing> axes;  // the first launcher's
+  for (const Index launcher : find_launchers(scene)) {
+    const std::shared_ptr<const Forecast> forecast = forecast_of(pane, launcher);
+    const Sketch sketch(subject, forecast->firing, list);
+    if (!axes && scene.objects[launcher].settings.flag("sand") && list.grounds.empty()) {
+      list.grounds.push_back({.point = forecast->firing.foot});
+    }
+    if (!axes && scene.view.flag("axes")) draw_axes(sketch, forecast->firing);
+    if (!axes) axes = forecast->firing;
+    draw_shots(subject, pane, *forecast, list);
+    draw_fan(sketch, *forecast);
+    const std::optional<Trial>& prediction = forecast->prediction;
+    if (prediction && shows_prediction(pane, *forecast))
+      draw_prediction(sketch, *forecast, *prediction);
+    draw_launcher(sketch, forecast->firing, launcher == selected);
+  }
+  const ObjectType* target = &target_type();
+  for (Index i = 0; i < scene.objects.size(); ++i) {
+    if (scene.objects[i].type != target) continue;
+    draw_target(subject, scene.objects[i].settings, axes.value_or(Firing{}), i == selected, list);
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+
+#include "lab/forecast.hpp"
+#include "render/draw/subject.hpp"
+
+namespace taut {
+
+// Adds the scene's launchers and targets, with their axes, shots, predictions and experiments.
+void draw_launchers(const Subject& subject, const Pane& pane, DrawList& list);
+
+// The arrow by which a launcher is aimed keeps its size on the screen: its length, in m, for a
+// speed, and the speed for a length.
+double aim_arrow_length(double speed, const Camera& camera);
+double aim_arrow_speed(double length, const Camera& camera);
+Vec3 aim_arrow_tip(const Firing& firing, const Camera& camera);
+
+// Looks at a box of throw_bounds(), with room for the labels.
+void frame_throw_bounds(Camera& camera, const Bounds& box);
+
+// The camera of the view's settings. Where they leave it to frame the scene, it takes in what the
+// launchers throw, which the world alone does not show.
+Camera opening_camera(const Pane& pane);
+
+Color fan_color(const View& view, std::size_t index, std::size_t count);
+
+// Draws in one launcher's axes, with widths in pixels that the view's line width multiplies.
+class Sketch {
+ public:
+  Sketch(const Subject& subject, const Firing& axes, DrawList& list)
+      : subject_(subject), axes_(axes), list_(list) {}
+
+  [[nodiscard]] const Subject& subject() const { return subject_; }
+  [[nodiscard]] const Style& style() const { return subject_.style(); }
+  [[nodiscard]] double pixel() const { return subject_.nominal_pixel(); }
+
+  void line(std::span<const Vec2> points, double width, Color color) const;
+  void line(std::initializer_list<Vec2> points, double width, Color color) const {
+    line(std::span(points.begin(), points.size()), width, color);
+  }
+  // `dash` and `gap` are in pixels.
+  void dashes(std::span<const Vec2> points, double dash, double gap, double width,
+              Color color) const;
+  void arc(Vec2 center, double radius, Range degrees, double width, Color color) const;
+  void mark(Vec2 at, Marker::Shape shape, double radius, Color color) const;
+  // The text goes on the side of `at` that `toward` points to.
+  void label(Vec2 at, Vec2 toward, std::string text, Color color, bool bare = false) const;
+
+ private:
+  [[nodiscard]] Offset offset(Vec2 at) const { return list_.offset(axes_.point(at.x, at.y)); }
+
+  const Subject& subject_;
+  Firing axes_;
+  DrawList& list_;
+};
+
+// The parts of draw_launchers().
+void draw_axes(const Sketch& sketch, const Firing& firing);
+void draw_launcher(const Sketch& sketch, const Firing& firing, bool selected);
+void draw_target(const Subject& subject, const Settings& target, const Firing& axes, bool selected,
+                 DrawList& list);
+
+}  // namespace taut

@@ -1,0 +1,1 @@
+taut_tests(launcher taut_app)

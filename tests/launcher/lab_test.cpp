@@ -1,0 +1,123 @@
+#include <gmock/gmock.h>
+
+#include "app/gestures.hpp"
+#include "app/model/actions.hpp"
+#include "app/model/throw_sheet.hpp"
+#include "app/model/throwing.hpp"
+#include "app/model/tuning.hpp"
+#include "io/files.hpp"
+#include "render/draw/launchers.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::app {
+namespace {
+
+using testing::HasSubstr;
+
+class ThrowLab : public testing::Test {
+ protected:
+  [[nodiscard]] Forecast forecast() const { return *current_forecast(desk_.session); }
+  [[nodiscard]] const Pane& pane() const { return desk_.session.shown(); }
+  void set(const std::string& path, const Value& value) { Tuner(desk_.session).set(path, value); }
+  void drag_to(const Vec3& from, const Vec3& to) {
+    drag(desk_, ToolKind::grab, from, to);
+    desk_.tool(ToolKind::grab).release(desk_.session);
+  }
+  std::string fire_and_judge() {
+    perform(desk_, ActionId::fire);
+    play_steps(desk_, 400);
+    return verdict_of(pane(), forecast()).text;
+  }
+
+  Desk desk_{test::scene_of(R"({"type": "launcher", "sand": true}, {"type": "target"})")};
+};
+
+TEST_F(ThrowLab, TheTargetTheLauncherAndItsArrowAreDragged) {
+  drag_to({10, 5, 0}, {14, 3, 0});
+  EXPECT_EQ(forecast().target.position, Vec2(14, 3));
+  drag_to({0, 0, 0}, {0.05, 2, 0});
+  EXPECT_EQ(forecast().firing.muzzle(), Vec3(0, 2, 0));
+  Firing wanted = forecast().firing;
+  wanted.angle = 30;
+  wanted.speed = 22;
+  const Camera camera = desk_.session.camera;
+  drag_to(aim_arrow_tip(forecast().firing, camera), aim_arrow_tip(wanted, camera));
+  EXPECT_EQ(forecast().firing, wanted);
+}
+
+TEST_F(ThrowLab, BothAimedShotsHitEachTargetThroughAir) {
+  set("launcher.speed", 25);
+  choose_projectile(desk_.session, Projectile{});
+  choose_experiment(desk_.session, Experiment::aim);
+  for (const NamedTarget& target : named_targets()) {
+    choose_target(desk_.session, target);
+    EXPECT_EQ(forecast().target, target.target);
+    const std::vector<FanCurve> fan = forecast().fan;
+    ASSERT_EQ(fan.size(), 2) << target.name;
+    for (const FanCurve& curve : fan) {
+      load_launch(desk_.session, curve.trial.launch());
+      EXPECT_THAT(fire_and_judge(), HasSubstr(": Hit")) << target.name << curve.label;
+    }
+  }
+}
+
+TEST_F(ThrowLab, AimSaysWhatSpeedWouldReach) {
+  set("launcher.speed", 5);
+  choose_experiment(desk_.session, Experiment::aim);
+  // v² = g·(y + √(x² + y²))
+  EXPECT_THAT(forecast().finding, HasSubstr("It takes 12.60 m/s"));
+}
+
+TEST_F(ThrowLab, EachExampleOfAMissMissesThatWayWhenItIsFired) {
+  choose_experiment(desk_.session, Experiment::misses);
+  const std::vector<FanCurve> fan = forecast().fan;
+  ASSERT_EQ(fan.size(), 4);
+  for (const FanCurve& curve : fan) {
+    load_launch(desk_.session, curve.trial.launch());
+    EXPECT_THAT(fire_and_judge(), HasSubstr(outcome_title(curve.trial.approach.outcome)));
+  }
+}
+
+TEST_F(ThrowLab, TheSweepsShowTheTextbookRules) {
+  choose_experiment(desk_.session, Experiment::speeds);
+  EXPECT_THAT(forecast().finding, HasSubstr("4.00 times the range"));
+  choose_experiment(desk_.session, Experiment::angles);
+  EXPECT_EQ(experiment_table(pane(), forecast()).rows.size(), 17);
+  EXPECT_NEAR(experiment_plot(pane(), forecast()).curves.at(0).points.at(8).y, 225 / test::g, 1e-6);
+  choose_experiment(desk_.session, Experiment::farthest);
+  EXPECT_THAT(forecast().finding, HasSubstr("45.0°"));
+}
+
+TEST_F(ThrowLab, AHiddenPredictionShowsOnlyFromFireUntilTheNextChange) {
+  const auto shown = [&] { return !experiment_table(pane(), forecast()).rows.empty(); };
+  set("view.hide_predictions", true);
+  EXPECT_FALSE(shown());
+  EXPECT_EQ(figures_table(pane(), forecast()).rows.at(2).cells.at(1), "?");
+  perform(desk_, ActionId::fire);
+  EXPECT_TRUE(shown());
+  set("launcher.angle", 30);
+  EXPECT_FALSE(shown());
+}
+
+TEST_F(ThrowLab, WithoutGravityItFiresButPredictsNothing) {
+  Tuner(desk_.session).set_gravity(0);
+  EXPECT_THAT(experiment_caption(pane(), forecast()), HasSubstr("no gravity"));
+  fire_and_judge();
+  EXPECT_FALSE(desk_.session.notices.current());
+  EXPECT_NEAR(length(state_of(desk_).bodies[0].velocity), 15, 1e-9);
+}
+
+TEST_F(ThrowLab, TheTableAndTheReportAreSaved) {
+  const test::TemporaryFolder folder;
+  const auto csv = [&](bool semicolons) {
+    return read_file(save_throw_csv(desk_.session, semicolons, folder.path()), 1 << 20);
+  };
+  EXPECT_THAT(csv(false), HasSubstr("t,x,y,Sx,Sy,S"));
+  choose_experiment(desk_.session, Experiment::angles);
+  EXPECT_THAT(csv(true), HasSubstr("15;45;22,93"));
+  EXPECT_THAT(read_file(save_throw_report(desk_.session, folder.path()), 1 << 24),
+              HasSubstr("22.94"));
+}
+
+}  // namespace
+}  // namespace taut::app

@@ -1,0 +1,173 @@
+#include "sandbox/shots.hpp"
+
+#include <gmock/gmock.h>
+
+#include "lab/comparison.hpp"
+#include "lab/shot_reading.hpp"
+#include "physics/queries.hpp"
+#include "scene/scene_file.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view baseball_and_hoop =
+    R"({"type": "launcher", "speed": 30, "drag": 0.35, "sand": true}, {"type": "target"})";
+
+void run(Comparison& comparison, double seconds) {
+  for (int i = 0; i < seconds * 60; ++i) ASSERT_FALSE(comparison.step());
+}
+
+ShotReading last_reading(const Pane& pane) {
+  return read_shot(*pane.sandbox().shots().back(), pane, *forecast_of(pane, 0));
+}
+
+TEST(Launcher, HoldsItsBallUntilItIsFired) {
+  const World world = world_after(
+      scene_of(R"({"type": "launcher", "height": 2, "drag": 1})", R"("wind": [20, 0, 0])"), 1);
+  EXPECT_EQ(world.state.bodies[0].position, Vec3(0, 2, 0));
+}
+
+TEST(Launcher, ABallWithNoDragFollowsTheTextbookParabola) {
+  Comparison comparison(scene_of(R"({"type": "launcher", "speed": 20, "sand": true})", "",
+                                 R"("events": [{"at": 0.5, "fire": "launcher"}])"));
+  run(comparison, 4);
+  const ShotReading shot = last_reading(comparison.pane(0));
+  EXPECT_NEAR(shot.range.value(), 400 / g, 1e-6);
+  EXPECT_NEAR(shot.apex.value(), 100 / g, 1e-6);
+  EXPECT_NEAR(shot.apex_time.value(), std::sqrt(200) / g, 1e-6);
+  EXPECT_NEAR(shot.flight_time.value(), 2 * std::sqrt(200) / g, 1e-6);
+  EXPECT_NEAR(comparison.pane(0).world().state.bodies[0].position.x, 400 / g, 1e-6);
+}
+
+TEST(Launcher, EveryReadyMadeBallAgreesWithItsPredictionToAMillimetre) {
+  for (const NamedProjectile& named : named_projectiles()) {
+    for (const double wait : {0.0, 0.5}) {
+      SCOPED_TRACE(named.name);
+      Comparison comparison(scene_of(baseball_and_hoop, R"("wind": [-4, 0, 0])"));
+      comparison.apply(Change{"launcher.mass", named.projectile.mass});
+      comparison.apply(Change{"launcher.diameter", named.projectile.diameter});
+      comparison.apply(Change{"launcher.drag", named.projectile.drag});
+      comparison.apply(Change{"launcher.height", 1.5});
+      run(comparison, wait);
+      comparison.apply(Fire{"launcher"});
+      run(comparison, 5);
+      const auto forecast = forecast_of(comparison.pane(0), 0);
+      const ShotReading predicted = read_trial(forecast->prediction.value(), *forecast);
+      const ShotReading real = last_reading(comparison.pane(0));
+      EXPECT_NEAR(real.range.value(), predicted.range.value(), 1e-3);
+      EXPECT_NEAR(real.apex.value(), predicted.apex.value(), 1e-3);
+      EXPECT_NEAR(real.closest.value(), predicted.closest.value(), 1e-3);
+      EXPECT_EQ(real.outcome, predicted.outcome);
+    }
+  }
+}
+
+TEST(Launcher, AHeadingTurnsTheThrow) {
+  Sandbox sandbox(scene_of(R"({"type": "launcher", "heading": 90, "sand": true})"));
+  sandbox.apply(Fire{"launcher"});
+  run_for(sandbox, 3);
+  EXPECT_LT(distance(sandbox.world().state.bodies[0].position, Vec3(0, 0, -225 / g)), 1e-6);
+}
+
+TEST(Launcher, ItsBallStartsClearOfTheFloorAndLandsOnIt) {
+  Comparison comparison(scene_of(R"({"type": "launcher", "diameter": 0.4}, {"type": "plane"})"));
+  EXPECT_DOUBLE_EQ(comparison.pane(0).world().state.bodies[0].position.y, 0.2);
+  comparison.apply(Fire{"launcher"});
+  run(comparison, 3);
+  const ShotReading shot = last_reading(comparison.pane(0));
+  EXPECT_NEAR(shot.apex.value(), 0.2 + 225 / (4 * g), 1e-3);
+  EXPECT_NEAR(shot.range.value(), 225 / g, 15.0 / 60);  // a landing on a solid is found to a step
+}
+
+TEST(Launcher, ItsBallGivesItsMomentumToWhatItStrikes) {
+  Sandbox sandbox(scene_of(R"({"type": "launcher", "speed": 10, "angle": 0, "mass": 1},
+      {"type": "body", "position": [3, 0, 0], "mass": 4})",
+                           R"("gravity": [0, 0, 0])"));
+  sandbox.apply(Fire{"launcher"});
+  run_for(sandbox, 1);
+  EXPECT_NEAR(sandbox.world().state.bodies[1].velocity.x, 2, 0.01);
+}
+
+TEST(Launcher, ShotsRewindAndSurviveEditsAndSaving) {
+  Sandbox sandbox(scene_of(baseball_and_hoop));
+  run_for(sandbox, 0.1);
+  sandbox.apply(Fire{"launcher"});
+  run_for(sandbox, 1);
+  sandbox.apply(Change{"launcher.angle", 20});
+  sandbox.apply(Change{"target.position.x", 20});
+  run_for(sandbox, 4);
+  sandbox.apply(Fire{"launcher"});
+  run_for(sandbox, 0.5);
+  Sandbox resumed(read_scene(write_scene(sandbox.snapshot()), "saved"));
+  run_for(sandbox, 1);
+  run_for(resumed, 1);
+  const Value shots = write_shots(sandbox.shots());
+  const std::uint64_t hash = hash_motion(sandbox.world().state);
+  ASSERT_EQ(shots.list().size(), 2);
+  EXPECT_EQ(write_shots(resumed.shots()), shots);
+  EXPECT_EQ(hash_motion(resumed.world().state), hash);
+
+  Sandbox unedited(scene_of(baseball_and_hoop));
+  run_for(unedited, 0.1);
+  unedited.apply(Fire{"launcher"});
+  run_for(unedited, 5);
+  EXPECT_EQ(write_shots(unedited.shots()).list()[0], shots.list()[0]);
+
+  const std::int64_t end = sandbox.steps();
+  sandbox.seek(3);
+  EXPECT_TRUE(sandbox.shots().empty());
+  sandbox.seek(end);
+  EXPECT_EQ(write_shots(sandbox.shots()), shots);
+  EXPECT_EQ(hash_motion(sandbox.world().state), hash);
+}
+
+TEST(Launcher, EachPaneFiresUnderItsOwnGravity) {
+  Comparison comparison(
+      scene_of(R"({"type": "launcher", "speed": 5, "sand": true})", "",
+               R"("compare": [{"set": {}}, {"set": {"world.gravity": [0, -1.62, 0]}}])"));
+  comparison.apply(Fire{"launcher"});
+  run(comparison, 5);
+  EXPECT_NEAR(last_reading(comparison.pane(0)).range.value(), 25 / g, 1e-6);
+  EXPECT_NEAR(last_reading(comparison.pane(1)).range.value(), 25 / 1.62, 1e-6);
+}
+
+TEST(Launcher, ItKeepsItsLatestShotsUntilItIsReloaded) {
+  Sandbox sandbox(scene_of(baseball_and_hoop));
+  for (int i = 0; i < 20; ++i) {
+    sandbox.apply(Fire{"launcher"});
+    run_for(sandbox, 0.05);
+  }
+  EXPECT_EQ(sandbox.shots().size(), max_shots);
+  EXPECT_EQ(sandbox.shots().back()->number, 20);
+  sandbox.apply(Reload{"launcher"});
+  EXPECT_TRUE(sandbox.shots().empty());
+  EXPECT_EQ(sandbox.world().state.bodies[0].position, Vec3(0));
+}
+
+TEST(Launcher, AShotIntoTheSandIsSavedAndReadBack) {
+  for (const double angle : {-90.0, 0.0, 0.1}) {
+    Sandbox sandbox(scene_of(baseball_and_hoop));
+    sandbox.apply(Change{"launcher.angle", angle});
+    sandbox.apply(Fire{"launcher"});
+    run_for(sandbox, 0.1);
+    const Sandbox resumed(read_scene(write_scene(sandbox.snapshot()), "saved"));
+    EXPECT_TRUE(resumed.shots().at(0)->caught);
+    EXPECT_NEAR(resumed.world().state.bodies[0].position.x,
+                angle > 0 ? 900 * std::sin(glm::radians(2 * angle)) / g : 0, 2e-3);
+  }
+}
+
+TEST(Launcher, OnlyALauncherCanBeFired) {
+  EXPECT_THAT(complaint([] {
+                scene_of(baseball_and_hoop, "", R"("events": [{"at": 1, "fire": "target"}])");
+              }),
+              HasSubstr(R"(no launcher is named "target")"));
+  EXPECT_THAT(complaint([] { Sandbox(scene_of(R"({"type": "launcher", "target": "hop"})")); }),
+              HasSubstr("launcher.target"));
+}
+
+}  // namespace
+}  // namespace taut::test
