@@ -32,7 +32,7 @@ std::string against_vacuum(const Flight& flight) {
   const double ideal = Flight(flight.launch().in_vacuum()).range();
   const double shift = flight.range() - ideal;
   if (std::abs(shift) < visible) return "In a vacuum it would land within a millimetre of there.";
-  const std::string_view cause = flight.launch().wind == 0 ? "air" : "moving air";
+  const std::string_view cause = flight.launch().wind == 0 ? "air" : "air, with its wind,";
   if (ideal < 0.01 || flight.range() < 0) {
     return fmt::format("In a vacuum it would land at x = {}; the {} moves that by {}.",
                        metres(ideal), cause, metres(shift));
@@ -40,6 +40,14 @@ std::string against_vacuum(const Flight& flight) {
   return fmt::format("In a vacuum its range would be {}; the {} {} it by {}, or {:.1f}%.",
                      metres(ideal), cause, shift < 0 ? "shortens" : "lengthens",
                      metres(std::abs(shift)), 100 * std::abs(shift) / ideal);
+}
+
+std::string remedy(const Launch& launch, const ThrowTarget& target) {
+  const std::optional<AimAngles> angles = aim(launch, target.position);
+  if (!angles) return "At this speed, no angle reaches the target's centre.";
+  const std::string flat = degrees(angles->flat);
+  const std::string lob = degrees(angles->lob);
+  return fmt::format("At this speed, {} would hit.", flat == lob ? flat : flat + " or " + lob);
 }
 
 }  // namespace
@@ -69,14 +77,12 @@ Sentences conclude_misses(std::span<const MissExample> examples, const ThrowTarg
     const Trial& trial = *example.trial;
     const double above = apex_of(trial) - target.position.y;
     const double beyond = range_of(trial) - target.position.x;
-    const std::optional<AimAngles> angles = aim(trial.launch(), target.position);
+
     sentences.push_back(fmt::format(
         "{}. At {} and {} the ball peaks {} {} the target and lands {} {} it. {}",
         outcome_title(example.outcome), speed_of(trial), angle_of(trial), metres(std::abs(above)),
         above < 0 ? "below" : "above", metres(std::abs(beyond)), beyond < 0 ? "short of" : "beyond",
-        angles ? fmt::format("At this speed, {} or {} would hit.", degrees(angles->flat),
-                             degrees(angles->lob))
-               : "At this speed, no angle reaches the target's centre."));
+        remedy(trial.launch(), target)));
   }
   return sentences;
 }

@@ -157,8 +157,10 @@ std::string labels(const SvgChart& chart, const Layout& layout) {
     if (label.dot) svg += dot(pixel, 3.2, "#1b2330");
     const bool is_target = chart.target && &label == &wanted.front();
     const double half = letter_width * static_cast<double>(label.text.size()) / 2;
+    const bool below = label.below && pixel.y + 20 < layout.top + layout.area.y;
+    const double shift = below ? 16 : is_target ? -11 : -6;
     const Vec2 middle{std::clamp(pixel.x, left_margin + half, chart.size.x - half),
-                      std::max(pixel.y - (is_target ? 11 : 6), layout.top + 8)};
+                      std::max(pixel.y + shift, layout.top + 8)};
     const auto covers = [&](const Placed& other) {
       const Vec2 gap = glm::abs(other.middle - middle);
       return gap.x < half + other.half_width && gap.y < 13;

@@ -21,6 +21,7 @@ struct SvgLabel {
   Vec2 point{0};
   std::string text;
   bool dot = false;
+  bool below = false;  // instead, if there is room
 };
 
 struct SvgTarget {

@@ -116,6 +116,7 @@ SvgChart distance_chart(const Lesson& lesson) {
           .curves = {curve, tolerance},
           .labels = {{{approach.point.time, approach.closest},
                       format_fixed(approach.closest, 3) + " m",
+                      true,
                       true}}};
 }
 
