@@ -120,6 +120,10 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   double energy = 0;
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     describe(comparison, i, frame_.view, frame_.panes[i]);
+    if (!extras.cards) {
+      frame_.panes[i].figures.clear();
+      frame_.panes[i].energy.clear();
+    }
     const bool last_hope = running.empty() && i + 1 == comparison.size();
     if (comparison.pane(i).blow_up() && !last_hope) continue;
     running.push_back(&comparison.pane(i).world());

@@ -56,6 +56,7 @@ class Composer {
     double blend = 1;  // from 0 at the previous step to 1 at the present one
     Annotations annotations;
     double line_weight = 1;  // multiplies the view's line width, as for a projector
+    bool cards = true;       // the panes' figures and the energy bars, which lie over the scene
   };
 
   // The view is that of the first pane's scene. The result lasts until the next call.

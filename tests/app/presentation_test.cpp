@@ -141,7 +141,7 @@ TEST(KeyReadouts, ShowThatAQuarterOfTheGravityDoublesThePeriod) {
 
 TEST(KeySliders, AMistakeIsRefusedWithItsPlaceAndCause) {
   for (const auto& [view, words] : {
-           std::pair{R"("sliders": ["rope.mas"])", "lesson.json:1: view.sliders.0: rope.mas"},
+           std::pair{R"("sliders": ["rope.mas"])", "lesson.json:1: view.sliders.0: rope: unknown"},
            {R"("sliders": [3])", "view.sliders.0"},
            {R"("sliders": [{"set": "rope.mass", "range": [2, 2]}])", "low below high"},
            {R"("sliders": [{"set": "rope.mass", "range": [-1, 2]}])", "must lie within"},

@@ -27,10 +27,10 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
     return window.fact("window") == Value(Value::List{1280, 720}) &&
            window.fact("corner") == Value(Value::List{0, 0}) && window.shows("readout L");
   });
-  for (const char* control : {"title", "about", "Play or pause", "Reset scene"}) {
+  for (const char* control : {"title", "about", "Play or pause", "Reset scene", "timeline"}) {
     EXPECT_TRUE(window.shows(control)) << control;
   }
-  for (const char* control : {"File", "world.substeps", "*.stiffness", "timeline"}) {
+  for (const char* control : {"File", "world.substeps", "*.stiffness", "Scenes"}) {
     EXPECT_FALSE(window.shows(control)) << control;
   }
   window.drag(window.place_on("world.gravity", 0.33), window.place_on("world.gravity", 0.9));
@@ -52,6 +52,7 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
            window.fact("corner") == Value(Value::List{60, 40}) &&
            window.fact("controls").member("stage") == stage;
   });
+  EXPECT_EQ(window.fact("gl_errors").number(), 0) << "the fonts were replaced on the way";
   EXPECT_EQ(window.quit(), 0);
 }
 

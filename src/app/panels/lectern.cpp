@@ -8,6 +8,7 @@
 #include "app/panels/compare.hpp"
 #include "app/panels/object_panels.hpp"
 #include "app/panels/toolbar.hpp"
+#include "app/panels/transport.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
@@ -21,26 +22,32 @@ constexpr ImGuiWindowFlags no_scrolling =
 constexpr float side_margin = 14;
 constexpr float top_margin = 8;
 
-std::string_view about_text(const Desk& desk) {
+// Broken into lines at its spaces. ImGui would break after the point of "1.327" too.
+std::string about_text(const Desk& desk, float window_width) {
   constexpr std::size_t longest = 2000;  // more than a quarter of any screen holds
   if (!desk.folds.library) return {};
-  return std::string_view(desk.session.comparison.scene().about).substr(0, longest);
-}
-
-float heading_height(const Desk& desk, float width) {
-  float height = 2 * px(top_margin);
-  {
-    const FontScope large(look().large);
-    height += ImGui::GetFontSize();
+  std::string about = desk.session.comparison.scene().about.substr(0, longest);
+  const float width = window_width - 2 * px(side_margin);
+  std::size_t line = 0;
+  for (std::size_t word = 0; word < about.size();) {
+    const std::size_t end = std::min(about.find_first_of(" \n", word), about.size());
+    if (word > line && text_width(std::string_view(about).substr(line, end - line)) > width) {
+      about[word - 1] = '\n';
+      line = word;
+    }
+    word = end + 1;
+    if (about[end] == '\n') line = word;
   }
-  const std::string_view about = about_text(desk);
-  if (about.empty()) return height;
-  const float wrap = width - 2 * px(side_margin);
-  return height + px(4) +
-         ImGui::CalcTextSize(about.data(), about.data() + about.size(), false, wrap).y;
+  return about;
 }
 
-void draw_heading(const Desk& desk, const Rect& area) {
+float heading_height(const std::string& about) {
+  const float text_height = about.empty() ? 0 : px(4) + ImGui::CalcTextSize(about.c_str()).y;
+  const FontScope large(look().large);
+  return 2 * px(top_margin) + ImGui::GetFontSize() + text_height;
+}
+
+void draw_heading(const Desk& desk, const std::string& about, const Rect& area) {
   begin_panel("heading", area, colors().bar, px(side_margin, top_margin),
               ImGuiWindowFlags_NoScrollbar);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 2));
@@ -49,8 +56,8 @@ void draw_heading(const Desk& desk, const Rect& area) {
     text(fitted(desk.session.title(), ImGui::GetContentRegionAvail().x));
     landmark("title");
   }
-  if (const std::string_view about = about_text(desk); !about.empty()) {
-    paragraph(about);
+  if (!about.empty()) {
+    paragraph(about);  // which still breaks a word that is longer than a line
     landmark("about");
   }
   ImGui::PopStyleVar();
@@ -117,7 +124,10 @@ void draw_buttons(Desk& desk, const Rect& area) {
     ImGui::SameLine(0, px(8));
     text(fmt::format("{:.2g}×", speed), colors().changed);
   }
-  ImGui::SameLine(clock_start + px(130));
+  ImGui::SameLine(clock_start + px(112));
+  const float timeline = ImGui::GetContentRegionAvail().x - px(370);
+  if (timeline >= px(60)) draw_timeline(desk.session, timeline - px(12), false);
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(12));
   if (area.width > px(700)) draw_tools(desk, false);
   draw_pages(desk);
   ImGui::PopStyleVar(2);
@@ -157,9 +167,10 @@ Layout Lectern::draw(Desk& desk, Renderer& renderer) {
   Folds folds = desk.folds;
   const bool throwing = desk.drawer_tab == DrawerTab::throwing;
   folds.drawer = folds.drawer && (throwing || !desk.session.comparison.plots().empty());
+  const std::string about = about_text(desk, window.x);
   const Layout layout =
-      lay_out_presentation(window.x, window.y, look().scale, heading_height(desk, window.x), folds);
-  if (has_area(layout.toolbar)) draw_heading(desk, layout.toolbar);
+      lay_out_presentation(window.x, window.y, look().scale, heading_height(about), folds);
+  if (has_area(layout.toolbar)) draw_heading(desk, about, layout.toolbar);
   if (has_area(layout.controls)) draw_column(desk, layout.controls);
   if (has_area(layout.drawer)) {
     begin_panel("charts", layout.drawer, 0, px(6, 6), no_scrolling);

@@ -152,7 +152,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   size_ = pixel_size(size);
   density_ = ImGui::GetIO().DisplayFramebufferScale.x;
   scale_ = render_scale();
-  line_weight_ = desk.presentation ? presentation_line_weight : 1;
+  presenting_ = desk.presentation.has_value();
   panes_ = layout_panes(session.comparison.size(), whole(size_), session.camera);
 
   begin_panel("stage", area, 0, {0, 0},
@@ -171,12 +171,19 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   ImGui::End();
 }
 
+Composer::Extras StagePanel::extras_for(const Session& session) const {
+  Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
+  if (!presenting_ || panes_.empty()) return extras;
+  extras.line_weight = presentation_line_weight;
+  // At this size they would hide much of a small pane, and the readouts stand in for them.
+  extras.cards = panes_.front().width >= 700 * scale_ || panes_.front().height >= 400 * scale_;
+  return extras;
+}
+
 void StagePanel::render(Session& session, Renderer& renderer, int window_height) {
   if (!session.playback.travelling() || target_.size() != size_) {
     target_.resize(size_, renderer.live_samples());
-    const Composer::Extras extras{session.playback.blend(session.comparison), session.annotations,
-                                  line_weight_};
-    const Frame& frame = composer_.compose(session.comparison, session.camera, extras);
+    const Frame& frame = composer_.compose(session.comparison, session.camera, extras_for(session));
     session.drawn_cameras.clear();
     for (const PaneFrame& pane : frame.panes) session.drawn_cameras.push_back(pane.camera);
     renderer.draw(frame, target_, scale_);
@@ -191,8 +198,7 @@ Image StagePanel::photograph(const Session& session, Renderer& renderer) {
   const double factor =
       std::min(std::clamp(std::floor(wanted_side / longest), 1.0, 4.0), max_picture_side / longest);
   const auto grown = [&](int side) { return std::max(1, static_cast<int>(side * factor)); };
-  Composer::Extras extras{session.playback.blend(session.comparison), session.annotations,
-                          line_weight_};
+  Composer::Extras extras = extras_for(session);
   extras.annotations.hovered = {};
   return renderer.picture(composer_.compose(session.comparison, session.camera, extras),
                           {grown(size_.width), grown(size_.height)}, scale_ * factor);

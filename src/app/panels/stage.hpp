@@ -31,6 +31,7 @@ class StagePanel {
   [[nodiscard]] Pointer pointer_in(std::size_t pane) const;
   [[nodiscard]] std::size_t pane_under_mouse() const;
   [[nodiscard]] Rect in_window(const Rect& pixels) const;
+  [[nodiscard]] Composer::Extras extras_for(const Session& session) const;
   void use_tool(Desk& desk, bool hovered);
   void move_camera(Session& session, bool hovered);
   void show_hovered(Session& session) const;
@@ -43,7 +44,7 @@ class StagePanel {
   Size size_;           // in pixels
   double density_ = 1;  // pixels for each unit of the window
   double scale_ = 1;    // of what the Renderer draws
-  double line_weight_ = 1;
+  bool presenting_ = false;
   std::vector<Rect> panes_;  // in pixels, from the stage's corner
   std::optional<Press> press_;
   std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began

@@ -44,46 +44,6 @@ void draw_speed(Playback& playback) {
   ImGui::EndPopup();
 }
 
-void draw_timeline(Session& session, float width) {
-  const Comparison& comparison = session.comparison;
-  const Clock first = comparison.earliest();
-  const Clock last = comparison.latest();
-  const auto span = static_cast<float>(last.steps - first.steps);
-  const FontScope small(look().small);
-  const float label_width = px(54);
-  const ImVec2 origin = ImGui::GetCursorScreenPos();
-  const float height = px(28);
-  const float text_top = std::floor((height - ImGui::GetFontSize()) / 2);
-  const std::string from = fmt::format("{:.1f} s", first.time());
-  paint_text(origin + ImVec2(label_width - px(4) - text_width(from), text_top), colors().muted,
-             from);
-  paint_text(origin + ImVec2(width - label_width + px(4), text_top), colors().muted,
-             fmt::format("{:.1f} s", last.time()));
-
-  ImGui::SetCursorScreenPos(origin + ImVec2(label_width, 0));
-  ImGui::InvisibleButton("timeline", {width - 2 * label_width, height});
-  landmark("timeline");
-  const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(px(6), height / 2);
-  const float length = ImGui::GetItemRectSize().x - px(12);
-  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
-    const float share = std::clamp((ImGui::GetIO().MousePos.x - start.x) / length, 0.0F, 1.0F);
-    session.playback.seek(comparison, first.steps + std::llround(share * span));
-  }
-  const auto played = static_cast<float>(session.playback.playhead(comparison) - first.steps);
-  const ImVec2 head =
-      start + ImVec2(span > 0 ? length * std::clamp(played / span, 0.0F, 1.0F) : 0, 0);
-  ImDrawList* list = ImGui::GetWindowDrawList();
-  list->AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), colors().field_hovered,
-                      px(2));
-  list->AddRectFilled(start - px(0, 2), head + px(0, 2), colors().accent, px(2));
-  list->AddRectFilled(head - px(3, 8), head + px(3, 8), colors().text, px(3));
-  tooltip(
-      "Drag to go back in time.",
-      "Play repeats what happened. Change or pull anything, and a new future starts from there.");
-  ImGui::SameLine();
-  ImGui::SetCursorScreenPos(origin + ImVec2(width, 0));
-}
-
 void draw_memory(Session& session, float width) {
   static const Setting budget{.key = "memory",
                               .kind = Kind::integer,
@@ -123,6 +83,48 @@ void draw_memory(Session& session, float width) {
 
 }  // namespace
 
+void draw_timeline(Session& session, float width, bool labelled) {
+  const Comparison& comparison = session.comparison;
+  const Clock first = comparison.earliest();
+  const Clock last = comparison.latest();
+  const auto span = static_cast<float>(last.steps - first.steps);
+  const FontScope small(look().small);
+  const float label_width = labelled ? px(54) : 0;
+  const ImVec2 origin = ImGui::GetCursorScreenPos();
+  const float height = px(28);
+  const float text_top = std::floor((height - ImGui::GetFontSize()) / 2);
+  if (labelled) {
+    const std::string from = fmt::format("{:.1f} s", first.time());
+    paint_text(origin + ImVec2(label_width - px(4) - text_width(from), text_top), colors().muted,
+               from);
+    paint_text(origin + ImVec2(width - label_width + px(4), text_top), colors().muted,
+               fmt::format("{:.1f} s", last.time()));
+  }
+
+  ImGui::SetCursorScreenPos(origin + ImVec2(label_width, 0));
+  ImGui::InvisibleButton("timeline", {width - 2 * label_width, height});
+  landmark("timeline");
+  const ImVec2 start = ImGui::GetItemRectMin() + ImVec2(px(6), height / 2);
+  const float length = ImGui::GetItemRectSize().x - px(12);
+  if (ImGui::IsItemActive() && ImGui::IsMousePosValid()) {
+    const float share = std::clamp((ImGui::GetIO().MousePos.x - start.x) / length, 0.0F, 1.0F);
+    session.playback.seek(comparison, first.steps + std::llround(share * span));
+  }
+  const auto played = static_cast<float>(session.playback.playhead(comparison) - first.steps);
+  const ImVec2 head =
+      start + ImVec2(span > 0 ? length * std::clamp(played / span, 0.0F, 1.0F) : 0, 0);
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  list->AddRectFilled(start - px(0, 2), start + ImVec2(length, px(2)), colors().field_hovered,
+                      px(2));
+  list->AddRectFilled(start - px(0, 2), head + px(0, 2), colors().accent, px(2));
+  list->AddRectFilled(head - px(3, 8), head + px(3, 8), colors().text, px(3));
+  tooltip(
+      "Drag to go back in time.",
+      "Play repeats what happened. Change or pull anything, and a new future starts from there.");
+  ImGui::SameLine();
+  ImGui::SetCursorScreenPos(origin + ImVec2(width, 0));
+}
+
 void draw_transport(Desk& desk, const Rect& area) {
   begin_panel("transport", area, colors().bar, px(8, 6),
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
@@ -139,7 +141,7 @@ void draw_transport(Desk& desk, const Rect& area) {
       .label = "Plots", .icon = Icon::plot, .emphasis = Emphasis::quiet, .show_label = roomy};
   const float extras = roomy ? px(100) + button_width(reset) + 2 * px(4) : 0;
   const float width = ImGui::GetContentRegionAvail().x - button_width(plots) - extras;
-  if (width > px(140)) draw_timeline(desk.session, width);
+  if (width > px(140)) draw_timeline(desk.session, width, true);
   if (roomy) {
     draw_memory(desk.session, px(100));
     ImGui::SameLine();

@@ -7,4 +7,7 @@ namespace taut::app {
 // Play, pause, step, the speed and the timeline.
 void draw_transport(Desk& desk, const Rect& area);
 
+// Continues the line; if `labelled`, with the times of its ends.
+void draw_timeline(Session& session, float width, bool labelled);
+
 }  // namespace taut::app

@@ -86,7 +86,12 @@ void Gui::restyle(bool dark, float scale) {
     look_.small = add_font(Weight::regular, 14 * scale);
     look_.large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
 #if IMGUI_VERSION_NUM < 19200
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame uploads the new glyphs
+    // The first frame uploads the glyphs itself. Only the texture may be replaced: ImGui 1.86
+    // remembers the size of buffers that it has destroyed, and would then draw nothing.
+    if (font_scale_ != 0) {
+      ImGui_ImplOpenGL3_DestroyFontsTexture();
+      ImGui_ImplOpenGL3_CreateFontsTexture();
+    }
     ImGui::GetIO().FontGlobalScale = 1 / window_.pixels_per_unit();
 #endif
   }

@@ -1,5 +1,7 @@
 #include "app/shell/probe.hpp"
 
+#include <glad/gl.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -53,6 +55,7 @@ void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bo
   if (file_.empty()) return;
   const Session& session = desk.session;
   const ImGuiIO& io = ImGui::GetIO();
+  if (glGetError() != GL_NO_ERROR) ++gl_errors_;
   Value::List panes;
   for (std::size_t i = 0; i < session.comparison.size(); ++i) {
     panes.push_back(describe_pane(session, panels.stage, i));
@@ -60,6 +63,7 @@ void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bo
   const std::optional<Notice>& notice = session.notices.current();
   const Value::Map facts{
       {"frame", ++frames_},
+      {"gl_errors", gl_errors_},
       {"mouse", Value::List{double{io.MousePos.x}, double{io.MousePos.y}}},
       {"button_down", ImGui::IsAnyMouseDown()},
       {"typing", io.WantTextInput},

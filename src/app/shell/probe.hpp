@@ -19,6 +19,7 @@ class Probe {
  private:
   std::filesystem::path file_;
   int frames_ = 0;
+  int gl_errors_ = 0;  // frames in which OpenGL refused a call
 };
 
 }  // namespace taut::app
