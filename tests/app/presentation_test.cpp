@@ -44,6 +44,12 @@ TEST(Presentation, EscOrItsOwnKeyGivesThePanelsBackAsTheyWere) {
   }
 }
 
+TEST(Presentation, GivesTheProjectileLabItsResultsBack) {
+  Desk desk(load_scene("projectile"));
+  for (const char* key : {"F5", "Esc"}) press_shortcut(desk, key);
+  EXPECT_TRUE(desk.shows(DrawerTab::throwing));
+}
+
 TEST(Presentation, EscClosesADialogFirst) {
   Desk desk(lesson());
   for (const char* key : {"F5", "F1", "Esc"}) press_shortcut(desk, key);

@@ -17,7 +17,6 @@
 namespace taut::app {
 
 enum class ToolKind : std::uint8_t { grab, pin, push, blast, knife, ruler };
-enum class DrawerTab : std::uint8_t { plots, compare, throwing };
 
 // All that the panels share: the session, and how the window is arranged around it.
 class Desk {

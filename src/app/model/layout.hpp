@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
+
 #include "render/pixels.hpp"
 
 namespace taut::app {
+
+enum class DrawerTab : std::uint8_t { plots, compare, throwing };
 
 // Which panels the user wants to see.
 struct Folds {

@@ -23,7 +23,7 @@ std::optional<std::size_t> place_in_gallery(const Desk& desk) {
 void start_presenting(Desk& desk) {
   if (desk.presentation) return;
   desk.presentation = Presentation{.folds = std::exchange(desk.folds, {}),
-                                   .drawer_showed_panes = desk.drawer_tab == DrawerTab::compare,
+                                   .drawer_tab = desk.drawer_tab,
                                    .zoom = std::exchange(desk.zoom, 1),
                                    .opening = desk.session.opening()};
   desk.arrange_for_scene();
@@ -33,7 +33,7 @@ void stop_presenting(Desk& desk) {
   if (!desk.presentation) return;
   const Presentation ended = *std::exchange(desk.presentation, std::nullopt);
   desk.folds = ended.folds;
-  desk.drawer_tab = ended.drawer_showed_panes ? DrawerTab::compare : DrawerTab::plots;
+  desk.drawer_tab = ended.drawer_tab;
   desk.zoom = ended.zoom;
   if (desk.session.opening() != ended.opening || current_launcher(desk.session))
     desk.arrange_for_scene();

@@ -15,7 +15,7 @@ class Desk;
 struct Presentation {
   // To give back at the end.
   Folds folds;
-  bool drawer_showed_panes = false;
+  DrawerTab drawer_tab = DrawerTab::plots;
   float zoom = 1;
 
   int opening = 0;  // the session's count at the start
