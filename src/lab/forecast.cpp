@@ -11,7 +11,7 @@
 
 namespace taut {
 
-class Lessons {
+class Forecasts {
  public:
   struct Entry {
     std::shared_ptr<const Forecast> forecast;
@@ -98,11 +98,11 @@ void answer(Forecast& forecast) {
 }  // namespace
 
 std::shared_ptr<const Forecast> forecast_of(const Pane& pane, Index launcher) {
-  std::shared_ptr<Lessons>& lessons = pane.lessons();
-  if (!lessons) lessons = std::make_shared<Lessons>();
+  std::shared_ptr<Forecasts>& forecasts = pane.forecasts();
+  if (!forecasts) forecasts = std::make_shared<Forecasts>();
   Forecast forecast = question_of(pane, launcher);
   forecast.caveat = omission(pane, forecast);
-  Lessons::Entry& known = lessons->by_launcher[launcher];
+  Forecasts::Entry& known = forecasts->by_launcher[launcher];
   if (!known.forecast || !same_question(*known.forecast, forecast) ||
       known.omission != forecast.caveat) {
     known.omission = forecast.caveat;

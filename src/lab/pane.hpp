@@ -10,7 +10,7 @@
 
 namespace taut {
 
-class Lessons;  // lab/lesson.hpp
+class Forecasts;  // lab/forecast.hpp
 
 // What a run may spend on remembering its past.
 struct Memory {
@@ -41,7 +41,7 @@ class Pane {
   [[nodiscard]] const Trails& trails() const { return trails_; }
   [[nodiscard]] PaneStats stats() const;
   // Where what has been worked out for its launchers is kept, until they change.
-  [[nodiscard]] std::shared_ptr<Lessons>& lessons() const { return lessons_; }
+  [[nodiscard]] std::shared_ptr<Forecasts>& forecasts() const { return forecasts_; }
 
   // Set while the pane stands still at its last good state.
   [[nodiscard]] const std::optional<BlowUp>& blow_up() const { return blow_up_; }
@@ -65,7 +65,7 @@ class Pane {
   Trails trails_;
   bool recording_;
   mutable std::optional<Readings> readings_;  // taken when first asked for
-  mutable std::shared_ptr<Lessons> lessons_;
+  mutable std::shared_ptr<Forecasts> forecasts_;
   std::optional<BlowUp> blow_up_;
   double first_energy_ = 0;
   double step_seconds_ = 0;

@@ -18,7 +18,9 @@ std::optional<std::size_t> find_landing(const Shot& shot) {
   const auto y = [&](std::size_t i) { return path[i].position.y; };
   for (std::size_t i = 1; i < path.size(); ++i) {
     if (y(i) <= shot.firing.foot.y && y(i - 1) > shot.firing.foot.y) return i;
-    if (i > 1 && y(i - 1) < y(i - 2) && y(i) >= y(i - 1)) return i - 1;
+    // Air slows a fall gently; a solid stops it within a step.
+    const double fall = i > 1 ? y(i - 2) - y(i - 1) : 0;
+    if (fall > 0 && y(i - 1) - y(i) < 0.02 * fall) return i - 1;
   }
   return shot.caught ? std::optional(path.size() - 1) : std::nullopt;
 }

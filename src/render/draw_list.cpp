@@ -13,6 +13,7 @@ void DrawList::clear() {
   instances.clear();
   markers.clear();
   labels.clear();
+  has_axes = false;
 }
 
 }  // namespace taut

@@ -109,6 +109,7 @@ struct DrawList {
   std::vector<Stroke> top_arrows;
   std::vector<Marker> markers;
   std::vector<Label> labels;
+  bool has_axes = false;  // which show the scale
 
   [[nodiscard]] Offset offset(const Vec3& point) const { return Offset(point - origin); }
 

@@ -116,7 +116,7 @@ TEST_F(ThrowLab, TheTableAndTheReportAreSaved) {
   choose_experiment(desk_.session, Experiment::angles);
   EXPECT_THAT(csv(true), HasSubstr("15;45;22,93"));
   EXPECT_THAT(read_file(save_throw_report(desk_.session, folder.path()), 1 << 24),
-              HasSubstr("22.94"));
+              HasSubstr("22.936"));
 }
 
 }  // namespace

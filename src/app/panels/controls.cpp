@@ -16,6 +16,7 @@
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
 #include "render/view.hpp"
+#include "scene/objects/launcher.hpp"
 #include "scene/paths.hpp"
 
 namespace taut::app {
@@ -78,7 +79,10 @@ void ControlsPanel::draw_tabs(const Session& session) {
     tab_ = home;
   }
   const Focus& selected = session.annotations.selected;
-  if (std::exchange(last_selected_, selected) != selected) {
+  const SceneObject* object = session.selected_object();
+  const bool at_hand = tab_ == Tab::throwing && object != nullptr &&
+                       (object->type == &launcher_type() || object->type == &target_type());
+  if (std::exchange(last_selected_, selected) != selected && !at_hand) {
     if (selected.object != no_index && tab_ != Tab::measures) {
       tab_ = Tab::object;
     } else if (tab_ == Tab::object) {

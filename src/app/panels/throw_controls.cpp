@@ -111,7 +111,7 @@ void draw_targets(Session& session, const Forecast& forecast) {
   const std::span<const NamedTarget> all = named_targets();
   const auto known = std::ranges::find(all, kind, &NamedTarget::name);
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!begin_dropdown("target", known != all.end() ? known->title : kind, width)) return;
+  if (!begin_dropdown("target choice", known != all.end() ? known->title : kind, width)) return;
   for (const NamedTarget& named : all) {
     if (choice_row(named.title, named.name == kind, width))
       session.notices.attempt([&] { choose_target(session, named); });

@@ -157,6 +157,8 @@ void draw_throw_figures(const Session& session, const StagePanel& stage, const R
                                               at + ImVec2(width, lines * line) + px(10, 6),
                                               faded(colors().popup, 0.88F), px(7));
     const std::vector<float> ends{width - px(60), width};
+    if (session.comparison.size() > 1)
+      paint_text(at, colors().text, fmt::format("Pane {}", session.shown_index() + 1));
     paint_cells(at, std::span(table.heads).subspan(1), ends, colors().muted);
     for (const ThrowTable::Row& row : table.rows) {
       at.y += line;

@@ -17,6 +17,10 @@ void PinTool::press(Session& session, const Pointer& pointer) {
     session.notices.tell("A part of a ragdoll or a car cannot be fixed. Hold it with Grab.");
     return;
   }
+  if (session.comparison.scene().objects[picked->object].settings.find("fixed") == nullptr) {
+    session.notices.tell("A launcher's ball cannot be fixed. Clear puts it back.");
+    return;
+  }
   const std::string name = topology.objects[picked->object].name;
   const bool fixed = !topology.bodies[picked->grip.body].fixed;
   session.comparison.apply(Change{name + ".fixed", fixed});

@@ -45,10 +45,10 @@ void draw_fan(const Sketch& sketch, const Forecast& forecast) {
     const auto& [name, trial] = forecast.fan[i];
     const Color color = fan_color(sketch.subject().view, i, forecast.fan.size());
     sketch.line(curve_of(trial.flight), sweep ? 1.4 : 2, color);
-    const std::string text = sweep ? name
-                                   : fmt::format("{}: {:.3g} m/s, {:.3g}°", name,
-                                                 trial.launch().speed, trial.launch().angle);
-    sketch.label(trial.flight.apex().position, {0, 1}, text, color, sweep);
+    const bool by_angle = !sweep && forecast.experiment != Experiment::misses;
+    sketch.label(trial.flight.apex().position, {0, 1},
+                 by_angle ? fmt::format("{}: {:.1f}°", name, trial.launch().angle) : name, color,
+                 sweep);
   }
 }
 
@@ -73,19 +73,19 @@ void draw_shots(const Subject& subject, const Pane& pane, const Forecast& foreca
   const Vec3& ball = subject.poses[launcher.bodies.front()].position;
   const Shots& shots = pane.sandbox().shots();
   const Shot* last = last_shot(shots, launcher.name);
-  Color ball_color = style.nth(0);
+  Color ball_color = style.text;
   for (const auto& shot : shots) {
     if (shot->launcher != launcher.name) continue;
     const bool latest = shot.get() == last;
     // Under an experiment's fan, the earlier shots step back.
-    const bool dim = !latest && !forecast.fan.empty();
+    const bool dim = !forecast.fan.empty() && (!latest || shot->firing != forecast.firing);
     const Color own = style.nth(static_cast<std::size_t>(shot->number - 1));
     const Color color = dim ? blend(style.muted, style.background, 0.7) : own;
     const bool follows = latest && shot->path.size() + 1 < max_shot_points;
-    draw_path(subject, *shot, follows ? ball : shot->path.back().position, latest ? 2.6 : 1.5,
-              color, list);
+    draw_path(subject, *shot, follows ? ball : shot->path.back().position,
+              latest && !dim ? 2.6 : 1.5, color, list);
     if (latest) ball_color = own;
-    if (dim) continue;
+    if (!forecast.fan.empty()) continue;
 
     const ShotReading reading = read_shot(*shot, pane, forecast);
     if (!reading.apex) continue;
@@ -117,12 +117,14 @@ Color fan_color(const View& view, std::size_t index, std::size_t count) {
 void frame_throw_bounds(Camera& camera, const Bounds& box) {
   const Vec3 size = box.high - box.low;
   const double room = std::max(size.y, std::hypot(size.x, size.z) / 3);
-  const Bounds roomy{box.low - room * Vec3(0.16, 0.14, 0),
-                     box.high + Vec3(0.3 * size.x + 0.1 * room, 1.2 * room - size.y, 0)};
+  Bounds roomy{box.low - room * Vec3(0.2, 0.16, 0),
+               box.high + Vec3(0.3 * size.x + 0.1 * room, 1.22 * room - size.y, 0)};
   if (!camera.flat) {
     camera.frame(roomy);
     return;
   }
+  // A steep throw stays at the left of a wide pane, as a flat one does.
+  roomy.high.x = std::max(roomy.high.x, roomy.low.x + 2 * (roomy.high.y - roomy.low.y));
   const Vec3 span = roomy.high - roomy.low;
   camera.target = (roomy.low + roomy.high) / 2.0;
   camera.distance = std::clamp(span.y / Camera::height_per_distance, 1e-3, 1e9);
@@ -154,7 +156,10 @@ void draw_launchers(const Subject& subject, const Pane& pane, DrawList& list) {
     if (!axes && scene.objects[launcher].settings.flag("sand") && list.grounds.empty()) {
       list.grounds.push_back({.point = forecast->firing.foot});
     }
-    if (!axes && scene.view.flag("axes")) draw_axes(sketch, forecast->firing);
+    if (!axes && scene.view.flag("axes")) {
+      draw_axes(sketch, forecast->firing);
+      list.has_axes = true;
+    }
     if (!axes) axes = forecast->firing;
     draw_shots(subject, pane, *forecast, list);
     draw_fan(sketch, *forecast);

@@ -82,7 +82,7 @@ void paint_keys(Canvas& canvas, const Frame& frame, std::span<const Rect> panes)
   const Vec2 bottom_left(panes.front().x + card_margin, last.bottom() - card_margin);
   const double spacing = grid_for(frame.camera).spacing;
   if (frame.camera.flat) {
-    paint_scale_bar(canvas, style, lens, bottom_left);
+    if (!frame.panes.front().list.has_axes) paint_scale_bar(canvas, style, lens, bottom_left);
   } else if (frame.view.grid && spacing != 1 && !frame.panes.front().list.grounds.empty()) {
     canvas.text(bottom_left + Vec2(4, -8), "Grid " + format_round_quantity(spacing, "m"),
                 small_font, style.muted);
