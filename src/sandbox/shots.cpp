@@ -89,10 +89,9 @@ Firing firing_of(const Scene& scene, const World& world, Index launcher) {
 }
 
 const Shot* last_shot(const Shots& shots, std::string_view launcher) {
-  for (auto shot = shots.rbegin(); shot != shots.rend(); ++shot) {
-    if ((*shot)->launcher == launcher) return shot->get();
-  }
-  return nullptr;
+  const auto last = std::find_if(shots.rbegin(), shots.rend(),
+                                 [&](const auto& shot) { return shot->launcher == launcher; });
+  return last != shots.rend() ? last->get() : nullptr;
 }
 
 void fire(const Scene& scene, Index launcher, World& world, Shots& shots) {

@@ -16,20 +16,20 @@ using testing::HasSubstr;
 
 class ThrowLab : public testing::Test {
  protected:
-  [[nodiscard]] Forecast forecast() const { return *current_forecast(desk_.session); }
-  [[nodiscard]] const Pane& pane() const { return desk_.session.shown(); }
-  void set(const std::string& path, const Value& value) { Tuner(desk_.session).set(path, value); }
+  [[nodiscard]] Forecast forecast() const { return *current_forecast(desk.session); }
+  [[nodiscard]] const Pane& pane() const { return desk.session.shown(); }
+  void set(const std::string& path, const Value& value) { Tuner(desk.session).set(path, value); }
   void drag_to(const Vec3& from, const Vec3& to) {
-    drag(desk_, ToolKind::grab, from, to);
-    desk_.tool(ToolKind::grab).release(desk_.session);
+    drag(desk, ToolKind::grab, from, to);
+    desk.tool(ToolKind::grab).release(desk.session);
   }
   std::string fire_and_judge() {
-    perform(desk_, ActionId::fire);
-    play_steps(desk_, 400);
+    perform(desk, ActionId::fire);
+    play_steps(desk, 400);
     return verdict_of(pane(), forecast()).text;
   }
 
-  Desk desk_{test::scene_of(R"({"type": "launcher", "sand": true}, {"type": "target"})")};
+  Desk desk{test::scene_of(R"({"type": "launcher", "sand": true}, {"type": "target"})")};
 };
 
 TEST_F(ThrowLab, TheTargetTheLauncherAndItsArrowAreDragged) {
@@ -40,22 +40,22 @@ TEST_F(ThrowLab, TheTargetTheLauncherAndItsArrowAreDragged) {
   Firing wanted = forecast().firing;
   wanted.angle = 30;
   wanted.speed = 22;
-  const Camera camera = desk_.session.camera;
+  const Camera camera = desk.session.camera;
   drag_to(aim_arrow_tip(forecast().firing, camera), aim_arrow_tip(wanted, camera));
   EXPECT_EQ(forecast().firing, wanted);
 }
 
 TEST_F(ThrowLab, BothAimedShotsHitEachTargetThroughAir) {
   set("launcher.speed", 25);
-  choose_projectile(desk_.session, Projectile{});
-  choose_experiment(desk_.session, Experiment::aim);
+  choose_projectile(desk.session, Projectile{});
+  choose_experiment(desk.session, Experiment::aim);
   for (const NamedTarget& target : named_targets()) {
-    choose_target(desk_.session, target);
+    choose_target(desk.session, target);
     EXPECT_EQ(forecast().target, target.target);
     const std::vector<FanCurve> fan = forecast().fan;
     ASSERT_EQ(fan.size(), 2) << target.name;
     for (const FanCurve& curve : fan) {
-      load_launch(desk_.session, curve.trial.launch());
+      load_launch(desk.session, curve.trial.launch());
       EXPECT_THAT(fire_and_judge(), HasSubstr(": Hit")) << target.name << curve.label;
     }
   }
@@ -63,28 +63,28 @@ TEST_F(ThrowLab, BothAimedShotsHitEachTargetThroughAir) {
 
 TEST_F(ThrowLab, AimSaysWhatSpeedWouldReach) {
   set("launcher.speed", 5);
-  choose_experiment(desk_.session, Experiment::aim);
+  choose_experiment(desk.session, Experiment::aim);
   // v² = g·(y + √(x² + y²))
   EXPECT_THAT(forecast().finding, HasSubstr("It takes 12.60 m/s"));
 }
 
 TEST_F(ThrowLab, EachExampleOfAMissMissesThatWayWhenItIsFired) {
-  choose_experiment(desk_.session, Experiment::misses);
+  choose_experiment(desk.session, Experiment::misses);
   const std::vector<FanCurve> fan = forecast().fan;
   ASSERT_EQ(fan.size(), 4);
   for (const FanCurve& curve : fan) {
-    load_launch(desk_.session, curve.trial.launch());
+    load_launch(desk.session, curve.trial.launch());
     EXPECT_THAT(fire_and_judge(), HasSubstr(outcome_title(curve.trial.approach.outcome)));
   }
 }
 
 TEST_F(ThrowLab, TheSweepsShowTheTextbookRules) {
-  choose_experiment(desk_.session, Experiment::speeds);
+  choose_experiment(desk.session, Experiment::speeds);
   EXPECT_THAT(forecast().finding, HasSubstr("4.00 times the range"));
-  choose_experiment(desk_.session, Experiment::angles);
+  choose_experiment(desk.session, Experiment::angles);
   EXPECT_EQ(experiment_table(pane(), forecast()).rows.size(), 17);
   EXPECT_NEAR(experiment_plot(pane(), forecast()).curves.at(0).points.at(8).y, 225 / test::g, 1e-6);
-  choose_experiment(desk_.session, Experiment::farthest);
+  choose_experiment(desk.session, Experiment::farthest);
   EXPECT_THAT(forecast().finding, HasSubstr("45.0°"));
 }
 
@@ -93,29 +93,29 @@ TEST_F(ThrowLab, AHiddenPredictionShowsOnlyFromFireUntilTheNextChange) {
   set("view.hide_predictions", true);
   EXPECT_FALSE(shown());
   EXPECT_EQ(figures_table(pane(), forecast()).rows.at(2).cells.at(1), "?");
-  perform(desk_, ActionId::fire);
+  perform(desk, ActionId::fire);
   EXPECT_TRUE(shown());
   set("launcher.angle", 30);
   EXPECT_FALSE(shown());
 }
 
 TEST_F(ThrowLab, WithoutGravityItFiresButPredictsNothing) {
-  Tuner(desk_.session).set_gravity(0);
+  Tuner(desk.session).set_gravity(0);
   EXPECT_THAT(experiment_caption(pane(), forecast()), HasSubstr("no gravity"));
   fire_and_judge();
-  EXPECT_FALSE(desk_.session.notices.current());
-  EXPECT_NEAR(length(state_of(desk_).bodies[0].velocity), 15, 1e-9);
+  EXPECT_FALSE(desk.session.notices.current());
+  EXPECT_NEAR(length(state_of(desk).bodies[0].velocity), 15, 1e-9);
 }
 
 TEST_F(ThrowLab, TheTableAndTheReportAreSaved) {
   const test::TemporaryFolder folder;
   const auto csv = [&](bool semicolons) {
-    return read_file(save_throw_csv(desk_.session, semicolons, folder.path()), 1 << 20);
+    return read_file(save_throw_csv(desk.session, semicolons, folder.path()), 1 << 20);
   };
   EXPECT_THAT(csv(false), HasSubstr("t,x,y,Sx,Sy,S"));
-  choose_experiment(desk_.session, Experiment::angles);
+  choose_experiment(desk.session, Experiment::angles);
   EXPECT_THAT(csv(true), HasSubstr("15;45;22,93"));
-  EXPECT_THAT(read_file(save_throw_report(desk_.session, folder.path()), 1 << 24),
+  EXPECT_THAT(read_file(save_throw_report(desk.session, folder.path()), 1 << 24),
               HasSubstr("22.936"));
 }
 

@@ -45,10 +45,15 @@ void draw_fan(const Sketch& sketch, const Forecast& forecast) {
     const auto& [name, trial] = forecast.fan[i];
     const Color color = fan_color(sketch.subject().view, i, forecast.fan.size());
     sketch.line(curve_of(trial.flight), sweep ? 1.4 : 2, color);
-    const bool by_angle = !sweep && forecast.experiment != Experiment::misses;
-    sketch.label(trial.flight.apex().position, {0, 1},
-                 by_angle ? fmt::format("{}: {:.1f}°", name, trial.launch().angle) : name, color,
-                 sweep);
+    const Flight& flight = trial.flight;
+    const std::string with_angle = fmt::format("{}: {:.1f}°", name, flight.launch().angle);
+    if (forecast.experiment == Experiment::aim) {
+      // The target is often at the apex, and must not be covered.
+      sketch.label(flight.at(0.9 * flight.flight_time()).position, {1, 0.3}, with_angle, color);
+    } else {
+      const bool best = forecast.experiment == Experiment::farthest;
+      sketch.label(flight.apex().position, {0, 1}, best ? with_angle : name, color, sweep);
+    }
   }
 }
 
