@@ -82,9 +82,10 @@ void draw_shots(const Subject& subject, const Pane& pane, const Forecast& foreca
   for (const auto& shot : shots) {
     if (shot->launcher != launcher.name) continue;
     const bool latest = shot.get() == last;
-    // Under an experiment's fan, the earlier shots step back.
+    // Under an experiment's fan, which has the colours, the earlier shots step back.
     const bool dim = !forecast.fan.empty() && (!latest || shot->firing != forecast.firing);
-    const Color own = style.nth(static_cast<std::size_t>(shot->number - 1));
+    const Color own =
+        forecast.fan.empty() ? style.nth(static_cast<std::size_t>(shot->number - 1)) : style.muted;
     const Color color = dim ? blend(style.muted, style.background, 0.7) : own;
     const bool follows = latest && shot->path.size() + 1 < max_shot_points;
     draw_path(subject, *shot, follows ? ball : shot->path.back().position,
