@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/scene_options.hpp"
+#include "cli/throw_options.hpp"
 #include "lab/duration.hpp"
 #include "physics/execution.hpp"
 
@@ -18,6 +19,7 @@ enum ExitStatus : std::uint8_t { exit_done, exit_system_failed, exit_bad_input, 
 struct WindowCommand {
   SceneOptions scene;
   Execution::Limits limits;
+  bool present = false;
 };
 int execute(const WindowCommand& command);
 
@@ -62,14 +64,29 @@ struct SweepCommand {
 };
 int execute(const SweepCommand& command);
 
+struct ThrowCommand {
+  ThrowOptions options;
+  ThrowOptions::Word angle;
+  ThrowOptions::Word step;
+  std::string csv;  // a file to write; empty for none
+  bool decimal_comma = false;
+};
+int execute(const ThrowCommand& command);
+
+struct AimCommand {
+  ThrowOptions options;
+};
+int execute(const AimCommand& command);
+
 // Prints the help or the version.
 struct PrintCommand {
   std::string text;
 };
 int execute(const PrintCommand& command);
 
-using CommandLine = std::variant<WindowCommand, ListCommand, SettingsCommand, MeasuresCommand,
-                                 CheckCommand, RunCommand, SweepCommand, PrintCommand>;
+using CommandLine =
+    std::variant<WindowCommand, ListCommand, SettingsCommand, MeasuresCommand, CheckCommand,
+                 RunCommand, SweepCommand, ThrowCommand, AimCommand, PrintCommand>;
 
 // Throws InputError.
 CommandLine parse_arguments(int count, const char* const* arguments);

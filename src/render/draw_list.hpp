@@ -73,6 +73,7 @@ struct Label {
   Offset away_from{0};  // the text goes on the far side of `at` from here
   std::string text;
   Color color;
+  bool bare = false;  // with no card behind it, and left out where it would cover another
 };
 
 // A symbol of a fixed size on the screen, over everything else.
@@ -108,6 +109,7 @@ struct DrawList {
   std::vector<Stroke> top_arrows;
   std::vector<Marker> markers;
   std::vector<Label> labels;
+  bool has_axes = false;  // which show the scale
 
   [[nodiscard]] Offset offset(const Vec3& point) const { return Offset(point - origin); }
 

@@ -7,6 +7,7 @@
 #include "lab/comparison.hpp"
 #include "physics/queries.hpp"
 #include "render/bodies/mesh_store.hpp"
+#include "render/draw/launchers.hpp"
 #include "render/draw/subject.hpp"
 #include "render/numbers.hpp"
 #include "render/trails.hpp"
@@ -107,6 +108,8 @@ std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera
 const Frame& Composer::compose(const Comparison& comparison, const Camera& camera,
                                const Extras& extras) {
   frame_.view = read_view(comparison.scene().view);
+  frame_.view.line_width *= extras.line_weight;
+  frame_.view.point_size *= std::sqrt(extras.line_weight);  // or thick links would hide them
   frame_.camera = camera;
   frame_.panes.resize(comparison.size());
   chases_.resize(comparison.size());
@@ -117,6 +120,10 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   double energy = 0;
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     describe(comparison, i, frame_.view, frame_.panes[i]);
+    if (!extras.cards) {
+      frame_.panes[i].figures.clear();
+      frame_.panes[i].energy.clear();
+    }
     const bool last_hope = running.empty() && i + 1 == comparison.size();
     if (comparison.pane(i).blow_up() && !last_hope) continue;
     running.push_back(&comparison.pane(i).world());
@@ -141,6 +148,7 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
                           frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
     DrawList& list = frame_.panes[i].list;
     build_draw_list(subject, list);
+    draw_launchers(subject, pane, list);
     for (const Index particle : pane.trails().particles()) {
       draw_trail(subject, particle,
                  pane.trails().path(particle, pane.world().state.clock, trail_seconds), list);

@@ -6,6 +6,7 @@
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/throwing.hpp"
 
 namespace taut::app {
 namespace {
@@ -107,6 +108,14 @@ constexpr std::array all_actions = std::to_array<Action>({
     tool<ToolKind::knife>(knife, "Knife", "X",
                           "Cut ropes, cloth, balloons and sticks along a drag."),
     tool<ToolKind::ruler>(ruler, "Ruler", "M", "Measure between two points, which may be moving."),
+    {fire, "Fire", "Enter", "Throw the launcher's ball.",
+     [](Desk& desk) {
+       if (current_launcher(desk.session)) fire_launcher(desk.session);
+     }},
+    {clear_shots, "Clear shots", "Shift+Enter", "Remove the trails, and put the ball back.",
+     [](Desk& desk) {
+       if (current_launcher(desk.session)) reload_launcher(desk.session);
+     }},
     {trail, "Trail", "T", "Draw the path of the selected particle or body.",
      [](Desk& desk) { toggle_trail(desk.session); },
      [](const Desk& desk) {
@@ -138,6 +147,11 @@ constexpr std::array all_actions = std::to_array<Action>({
      [](const Desk& desk) { return desk.folds.controls; }},
     {larger, "Larger text", "Ctrl+=", "", shift_zoom<1>},
     {smaller, "Smaller text", "Ctrl+-", "", shift_zoom<-1>},
+    {present, "Present", "F5", "Fill the screen, with large text and only the key sliders.",
+     [](Desk& desk) { desk.presentation ? stop_presenting(desk) : start_presenting(desk); },
+     [](const Desk& desk) { return desk.presentation.has_value(); }},
+    {previous_scene, "Previous scene", "Page Up", "", [](Desk& desk) { turn_page(desk, -1); }},
+    {next_scene, "Next scene", "Page Down", "", [](Desk& desk) { turn_page(desk, 1); }},
     {help, "Mouse and keys", "F1", "", [](Desk& desk) { flip(desk.help_open); }},
 });
 
@@ -166,6 +180,7 @@ void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
     }
     if (shortcut != action(quit).shortcut) return;
   }
+  if (shortcut == "Esc" && desk.presentation) shortcut = action(present).shortcut;
   const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
   if (found != all_actions.end() && (found->repeats || !repeat)) perform(desk, found->id);
 }

@@ -26,6 +26,8 @@ enum class ActionId : std::uint8_t {
   blast,
   knife,
   ruler,
+  fire,
+  clear_shots,
   trail,
   deselect,
   compare,
@@ -39,6 +41,9 @@ enum class ActionId : std::uint8_t {
   controls,
   larger,
   smaller,
+  present,
+  previous_scene,
+  next_scene,
   help,
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/model/documents.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/throwing.hpp"
 #include "scene/scene_file.hpp"
 
 namespace taut::app {
@@ -23,6 +24,7 @@ Tool& Desk::tool(ToolKind kind) {
 }
 
 void Desk::show(DrawerTab tab) {
+  if (presentation && tab == DrawerTab::compare) return;  // the panes' own cards say enough
   folds.drawer = true;
   drawer_tab = tab;
   if (tab == DrawerTab::plots && session.comparison.plots().empty()) add_plot(session);
@@ -38,9 +40,12 @@ Folds Desk::fitted_folds() const {
 
 void Desk::arrange_for_scene() {
   const bool has_plots = !session.comparison.plots().empty();
-  const bool compares = session.comparison.size() > 1;
+  const bool compares = !presentation && session.comparison.size() > 1;
   folds.drawer = has_plots || compares;
   drawer_tab = compares && !has_plots ? DrawerTab::compare : DrawerTab::plots;
+  if (has_plots || !current_launcher(session)) return;
+  folds.drawer = !presentation;
+  drawer_tab = DrawerTab::throwing;
 }
 
 void Desk::open(Scene scene) {

@@ -5,6 +5,7 @@
 
 #include "app/model/folder.hpp"
 #include "app/model/layout.hpp"
+#include "app/model/presentation.hpp"
 #include "app/model/session.hpp"
 #include "app/tools/blast.hpp"
 #include "app/tools/grab.hpp"
@@ -16,7 +17,6 @@
 namespace taut::app {
 
 enum class ToolKind : std::uint8_t { grab, pin, push, blast, knife, ruler };
-enum class DrawerTab : std::uint8_t { plots, compare };
 
 // All that the panels share: the session, and how the window is arranged around it.
 class Desk {
@@ -28,6 +28,7 @@ class Desk {
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;
   float zoom = 1;  // of text and panels
+  std::optional<Presentation> presentation;
 
   // At most one of these dialogs is open.
   std::optional<FileChoice> file_choice;

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
+
 #include "render/pixels.hpp"
 
 namespace taut::app {
+
+enum class DrawerTab : std::uint8_t { plots, compare, throwing };
 
 // Which panels the user wants to see.
 struct Folds {
@@ -29,5 +33,10 @@ inline bool has_area(const Rect& rect) {
 
 // Where the window is too small for all that is wanted, panels give way to the scene.
 Layout lay_out(double width, double height, double scale, const Folds& folds);
+
+// For a presentation. The toolbar holds the scene's title and text, which want `heading_height`;
+// there is no library and no status bar.
+Layout lay_out_presentation(double width, double height, double scale, double heading_height,
+                            const Folds& folds);
 
 }  // namespace taut::app

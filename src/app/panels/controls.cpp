@@ -8,35 +8,21 @@
 
 #include "app/model/numbers.hpp"
 #include "app/model/setting_groups.hpp"
+#include "app/model/throwing.hpp"
 #include "app/model/tuning.hpp"
 #include "app/panels/compare.hpp"
+#include "app/panels/throw_controls.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
 #include "render/view.hpp"
+#include "scene/objects/launcher.hpp"
 #include "scene/paths.hpp"
 
 namespace taut::app {
 namespace {
 
-constexpr std::array tab_labels{"World", "Object", "Look", "Measures"};
-
-void draw_pane_choice(Session& session) {
-  const std::size_t count = session.comparison.size();
-  if (count == 1) return;
-  const float rest = ImGui::GetContentRegionAvail().x - static_cast<float>(count) * px(36);
-  if (button({.label = "All panes",
-              .emphasis = chosen_if(!session.tuned_pane),
-              .help = "Change every pane that has no value of its own.",
-              .width = rest})) {
-    session.tuned_pane.reset();
-  }
-  for (std::size_t pane = 0; pane < count; ++pane) {
-    ImGui::SameLine(0, px(2));
-    draw_pane_button(session, pane);
-  }
-  rule();
-}
+constexpr std::array tab_labels{"Throw", "World", "Object", "Look", "Measures"};
 
 bool is_among_main_sliders(std::string_view key) {
   return key == "solver" || key == "substeps" || key == "iterations";
@@ -86,20 +72,31 @@ void ControlsPanel::draw_main_sliders(Session& session) {
 }
 
 void ControlsPanel::draw_tabs(const Session& session) {
+  const bool throws = current_launcher(session).has_value();
+  const Tab home = throws ? Tab::throwing : Tab::world;
+  if (std::exchange(opening_, session.opening()) != session.opening() &&
+      (throws || tab_ == Tab::throwing)) {
+    tab_ = home;
+  }
   const Focus& selected = session.annotations.selected;
-  if (std::exchange(last_selected_, selected) != selected) {
+  const SceneObject* object = session.selected_object();
+  const bool at_hand = tab_ == Tab::throwing && object != nullptr &&
+                       (object->type == &launcher_type() || object->type == &target_type());
+  if (std::exchange(last_selected_, selected) != selected && !at_hand) {
     if (selected.object != no_index && tab_ != Tab::measures) {
       tab_ = Tab::object;
     } else if (tab_ == Tab::object) {
-      tab_ = Tab::world;
+      tab_ = home;
     }
   }
   float spare = ImGui::GetContentRegionAvail().x;
-  for (const char* label : tab_labels) spare -= text_width(label);
-  for (std::size_t i = 0; i < tab_labels.size(); ++i) {
-    if (i > 0) ImGui::SameLine(0, 0);
+  const auto first = static_cast<std::size_t>(home);
+  for (const char* label : std::span(tab_labels).subspan(first)) spare -= text_width(label);
+  spare /= static_cast<float>(tab_labels.size() - first);
+  for (std::size_t i = first; i < tab_labels.size(); ++i) {
+    if (i > first) ImGui::SameLine(0, 0);
     const auto tab = static_cast<Tab>(i);
-    const float width = std::floor(text_width(tab_labels.at(i)) + spare / tab_labels.size());
+    const float width = std::floor(text_width(tab_labels.at(i)) + spare);
     if (button({.label = tab_labels.at(i), .emphasis = chosen_if(tab_ == tab), .width = width}))
       tab_ = tab;
   }
@@ -211,8 +208,12 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   const bool apart = area.height >= px(480);
   begin_scroller("main", apart ? main_height_ : 0);
   draw_pane_choice(desk.session);
-  draw_main_sliders(desk.session);
-  rule();
+  // A launcher's sliders need the room, so the main ones go under World.
+  const bool throws = current_launcher(desk.session).has_value();
+  if (!throws) {
+    draw_main_sliders(desk.session);
+    rule();
+  }
   draw_tabs(desk.session);
   if (desk.wants_first_group) tab_ = Tab::object;
   main_height_ = ImGui::GetCursorPosY();
@@ -222,6 +223,8 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   }
   if (tab_ == Tab::object) draw_object(desk);
   desk.wants_first_group = false;
+  if (tab_ == Tab::throwing && throws) draw_throw_controls(desk);
+  if (tab_ == Tab::world && throws) draw_main_sliders(desk.session);
   if (tab_ == Tab::world) draw_world(desk);
   if (tab_ == Tab::view) draw_view(desk);
   if (tab_ == Tab::measures) measures_.draw(desk);

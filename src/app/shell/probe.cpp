@@ -1,5 +1,7 @@
 #include "app/shell/probe.hpp"
 
+#include <glad/gl.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -49,10 +51,11 @@ Probe::Probe() {
   if (const char* file = std::getenv("TAUT_PROBE")) file_ = file;
 }
 
-void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
+void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bool resting) {
   if (file_.empty()) return;
   const Session& session = desk.session;
   const ImGuiIO& io = ImGui::GetIO();
+  if (glGetError() != GL_NO_ERROR) ++gl_errors_;
   Value::List panes;
   for (std::size_t i = 0; i < session.comparison.size(); ++i) {
     panes.push_back(describe_pane(session, panels.stage, i));
@@ -60,11 +63,14 @@ void Probe::report(const Desk& desk, const Panels& panels, bool resting) {
   const std::optional<Notice>& notice = session.notices.current();
   const Value::Map facts{
       {"frame", ++frames_},
+      {"gl_errors", gl_errors_},
       {"mouse", Value::List{double{io.MousePos.x}, double{io.MousePos.y}}},
       {"button_down", ImGui::IsAnyMouseDown()},
       {"typing", io.WantTextInput},
       {"resting", resting},
       {"window", Value::List{double{io.DisplaySize.x}, double{io.DisplaySize.y}}},
+      {"corner", Value::List{corner.x, corner.y}},
+      {"presenting", desk.presentation.has_value()},
       {"scene", session.comparison.scene().source},
       {"steps", static_cast<double>(session.comparison.steps())},
       {"paused", session.playback.paused()},
