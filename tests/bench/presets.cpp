@@ -41,7 +41,7 @@ void report(const Preset& preset) {
     worst = std::max(worst, second.mean());
   }
   const char* const verdict = worst <= timestep ? "yes" : "no";
-  fmt::print("| {:<20} | {:>6.2f} | {:>7.3f} | {:>7.3f} | {}{} |\n", preset.name, 1e3 * timestep,
+  fmt::print("| {:<22} | {:>6.2f} | {:>7.3f} | {:>7.3f} | {}{} |\n", preset.name, 1e3 * timestep,
              1e3 * all.mean(), 1e3 * worst, verdict,
              blew_up ? fmt::format(", until it blows up at {:.1f} s", sandbox.time()) : "");
   std::fflush(stdout);
