@@ -94,6 +94,10 @@ void report(const Workload& workload) {
   const bool equal = bullet.outcome.verdict.within_bound && taut.outcome.verdict.within_bound;
   print_rows(workload, bullet, "");
   print_rows(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
+  // A bound on faults alone can be met by a setting at which the cloth stretches badly.
+  if (workload.inspect != nullptr && taut.outcome.effort.substeps < taut.defaults.substeps) {
+    print_row(workload, taut, run(workload, taut.make, taut.defaults), "", "; its defaults");
+  }
 }
 
 void report_all(std::span<const Workload> workloads) {
