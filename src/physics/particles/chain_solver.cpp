@@ -11,6 +11,8 @@ namespace {
 // If a particle's tensions would draw it less far than this in a substep, a touch can hold it
 // unaided, and costs much less that way.
 constexpr double least_draw = 5e-5;  // m
+// A slack rope that is struck faster than this must be stopped as a whole, too.
+constexpr double least_blow = 1;  // m/s
 
 }  // namespace
 
@@ -88,9 +90,12 @@ void ChainSolver::solve_once(const Substep& substep, const ChainSurroundings& ar
 bool ChainSolver::taut_over(const TouchList& list, const Touch& touch) const {
   const auto on_chain = [&](const Term& term) { return chain_of_[term.particle] != no_index; };
   const auto taut = [&](const Term& term) { return drawn_[term.particle] > least_draw; };
-  return touch.ahead.mount == no_index && touch.count <= 8 &&
-         std::ranges::all_of(list.terms(touch), on_chain) &&
-         std::ranges::any_of(list.terms(touch), taut);
+  if (touch.ahead.mount != no_index || touch.count == 0 || touch.count > 8 ||
+      !std::ranges::all_of(list.terms(touch), on_chain)) {
+    return false;
+  }
+  return std::ranges::any_of(list.terms(touch), taut) ||
+         TouchList::push_needed(touch, list.velocity(touch)) > least_blow * touch.mass;
 }
 
 void ChainSolver::find_clusters(const TouchList& list) {

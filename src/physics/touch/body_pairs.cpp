@@ -44,12 +44,19 @@ std::optional<Vec3> exposed_point(const BodyPair& pair, const Solid& solid,
 // shape's own normal does not, where ribs only stand in for a rim.
 Gap gap_of(const BodyPair& pair, const Solid& solid, const Vec3& point) {
   const Gap gap = solid.gap_at(point);
-  if (pair.count == 1 || gap.distance <= 1e-9) return gap;
+  if (pair.count == 1) return gap;
   const Solid::Rib rib = pair.count == 2 ? solid.rib(pair.part) : solid.tip(pair.part);
   if (rib.rounding > 0) return gap;
   const Vec3 offset =
       point - rib.start - nearest_on_segment(rib.along, point - rib.start) * rib.along;
-  return {.normal = normalize(offset), .distance = length(offset)};
+  const double size = length(offset);
+  if (size < 1e-12) return gap;
+  // A tip that has come through a triangle must go back that way, though its sides are nearer.
+  const double past_centre = dot(point - solid.centre(), offset);
+  if (pair.count == 3 && past_centre < 0 && gap.distance < size / 2) {
+    return {.normal = offset / -size, .distance = -size};
+  }
+  return gap.distance > 0 ? Gap{.normal = offset / size, .distance = size} : gap;
 }
 
 // One body against the particles near it, seen from the body.
@@ -166,8 +173,12 @@ void BodyPairs::find(const Substep& substep, std::span<const BodyState> bodies, 
     near_bodies.push_back(i);
     near_particles.insert(near_particles.end(), near_.begin(), near_.end());
     path.leeway = substep.topology.bodies[i].fixed ? 0 : near_leeway + length(travel) / 8;
-    Search{*this, substep.topology, parts, paths, i, travel, path.leeway + path.turn}.run(
-        Solid(shape, path.start));
+    const Solid solid(shape, path.start);
+    // Tips that are deep through a sheet are as far from it.
+    double deepest = 0;
+    for (const Index k : near_) deepest = std::max(deepest, -solid.gap_at(paths[k].start).distance);
+    const double margin = path.leeway + path.turn + std::min(deepest, least_watch);
+    Search{*this, substep.topology, parts, paths, i, travel, margin}.run(solid);
   }
 }
 

@@ -30,6 +30,7 @@ class Solid {
     double rounding = 0;
   };
 
+  [[nodiscard]] const Vec3& centre() const { return centre_; }
   [[nodiscard]] Gap gap_at(const Vec3& point) const;
 
   [[nodiscard]] Index ribs() const;

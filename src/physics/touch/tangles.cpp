@@ -41,6 +41,14 @@ Vec3 middle_of(const Substep& substep, Index object) {
 
 }  // namespace
 
+void face_outward(const Substep& substep, const Parts& parts, const PartPair& pair, Vec3& normal) {
+  const Index first = substep.topology.particles[pair.particles[0]].object;
+  const Index second = substep.topology.particles[pair.particles[3]].object;
+  if (first == second || !parts.closed[first] || !parts.closed[second]) return;
+  const Vec3 apart = middle_of(substep, first) - middle_of(substep, second);
+  if (dot(normal, apart) < length(apart) / 2) normal = normalize(apart);
+}
+
 void Tangles::begin_step(const Substep& substep, const Parts& parts, const PartPairs& found) {
   pulls_.clear();
   overlaps_.clear();

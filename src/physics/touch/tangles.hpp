@@ -10,6 +10,10 @@ namespace taut {
 // How fast things that overlap are eased apart. Thrown up at this speed, one would rise 1 cm.
 inline constexpr double parting_speed = 0.45;  // m/s
 
+// Closed objects that are built flush have no gap to tell which way they should part. This turns a
+// normal that does not lead from the one toward the other.
+void face_outward(const Substep& substep, const Parts& parts, const PartPair& pair, Vec3& normal);
+
 // Parts that pass through each other, because they started so or were crushed. Ordinary touches
 // would hold them on whichever side they are, so near a crossing those are let go, and the two are
 // drawn apart instead: a closed object as a whole, and two sheets the way that shortens the line

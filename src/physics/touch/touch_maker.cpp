@@ -100,7 +100,8 @@ void TouchMaker::meet(PartPair& pair) {
   const Substep& substep = *substep_;
   std::array<Vec3, 4> start;
   for (int i = 0; i < 4; ++i) start[i] = substep.position[pair.particles[i]];
-  const Approach approach = measure(pair, start);
+  Approach approach = measure(pair, start);
+  if (approach.distance < pair.clearance / 4) face_outward(substep, near_->parts, pair, approach.normal);
   Vec3 velocity(0);
   for (int i = 0; i < 4; ++i) velocity += approach.weights[i] * substep.velocity[pair.particles[i]];
   const double headed = approach.distance + substep.h * dot(velocity, approach.normal);
@@ -174,7 +175,7 @@ void TouchMaker::meet(BodyPair& pair) {
   overlaps_.push_back({.of = {topology.particles[pair.particles[0]].object, pair.body},
                        .touch = touch,
                        .depth = depth,
-                       .deep = depth > std::max(2 * object.thickness, 0.01)});
+                       .deep = depth > object.thickness / 2 + 2e-3});
 }
 
 // Pushing each point of a cloth out of a ball by its own shortest way would stretch the cloth, or
