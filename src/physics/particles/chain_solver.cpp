@@ -8,11 +8,11 @@
 namespace taut {
 namespace {
 
-// If a particle's tensions would draw it less far than this in a substep, a touch can hold it
-// unaided, and costs much less that way.
-constexpr double least_draw = 5e-5;  // m
-// A slack rope that is struck faster than this must be stopped as a whole, too.
-constexpr double least_blow = 1;  // m/s
+// Touches fill in the matrix, and a heap of rope would be slow. Where there are more
+// than a few, those are left out that can hold their particles unaided: the tensions would draw
+// them less far than this in a substep.
+constexpr std::ptrdiff_t few_touches = 24;
+constexpr double least_draw = 5e-4;  // m
 
 }  // namespace
 
@@ -50,9 +50,11 @@ void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around,
   for (const Carried& carried : substep.topology.carried) {
     for (const Index carrier : carried.carriers) drawn_[carrier] = infinity;
   }
+  const auto counts = [&](const Touch& touch) { return on_chains(*list, touch); };
+  crowded_ = std::ranges::count_if(list->touches, counts) > few_touches;
   touched_.clear();
   const auto missed = [&](const Touch& touch) {
-    return taut_over(*list, touch) && TouchList::push_needed(touch, list->velocity(touch)) > 0;
+    return is_rest(*list, touch) && TouchList::push_needed(touch, list->velocity(touch)) > 0;
   };
   constexpr int most_tries = 3;
   for (int tries = 1;; ++tries) {
@@ -87,15 +89,15 @@ void ChainSolver::solve_once(const Substep& substep, const ChainSurroundings& ar
   }
 }
 
-bool ChainSolver::taut_over(const TouchList& list, const Touch& touch) const {
+bool ChainSolver::on_chains(const TouchList& list, const Touch& touch) const {
   const auto on_chain = [&](const Term& term) { return chain_of_[term.particle] != no_index; };
+  return touch.ahead.mount == no_index && touch.count > 0 && touch.count <= 8 &&
+         std::ranges::all_of(list.terms(touch), on_chain);
+}
+
+bool ChainSolver::is_rest(const TouchList& list, const Touch& touch) const {
   const auto taut = [&](const Term& term) { return drawn_[term.particle] > least_draw; };
-  if (touch.ahead.mount != no_index || touch.count == 0 || touch.count > 8 ||
-      !std::ranges::all_of(list.terms(touch), on_chain)) {
-    return false;
-  }
-  return std::ranges::any_of(list.terms(touch), taut) ||
-         TouchList::push_needed(touch, list.velocity(touch)) > least_blow * touch.mass;
+  return on_chains(list, touch) && (!crowded_ || std::ranges::any_of(list.terms(touch), taut));
 }
 
 void ChainSolver::find_clusters(const TouchList& list) {
@@ -110,7 +112,7 @@ void ChainSolver::find_clusters(const TouchList& list) {
   std::vector<Index> rests;
   for (Index i = 0; i < list.touches.size(); ++i) {
     const Touch& touch = list.touches[i];
-    if (!taut_over(list, touch)) continue;
+    if (!is_rest(list, touch)) continue;
     rests.push_back(i);
     for (const Term& term : list.terms(touch))
       sets_.join(chain_at(touch), chain_of_[term.particle]);

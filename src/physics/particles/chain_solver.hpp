@@ -35,7 +35,8 @@ class ChainSolver {
 
   void solve_once(const Substep& substep, const ChainSurroundings& around, TouchList* list);
   void find_clusters(const TouchList& list);
-  [[nodiscard]] bool taut_over(const TouchList& list, const Touch& touch) const;
+  [[nodiscard]] bool on_chains(const TouchList& list, const Touch& touch) const;
+  [[nodiscard]] bool is_rest(const TouchList& list, const Touch& touch) const;
   void build(Cluster& cluster, const TouchList& list);
 
   std::vector<Chain> chains_;
@@ -43,6 +44,7 @@ class ChainSolver {
   std::vector<Index> chain_of_;     // for each particle that can move, and then for each body
   std::vector<double> drawn_;       // for each particle
   std::vector<BodyState> touched_;  // as they were before the solve
+  bool crowded_ = false;
   DisjointSets sets_;
   std::vector<Index> cluster_of_;  // for each chain
   std::vector<Cluster> clusters_;

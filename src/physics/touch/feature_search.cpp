@@ -144,7 +144,7 @@ inline void FeatureSearch::keep(const Candidate& candidate, const Gaps& gaps) {
   PartPair& pair = pairs_.emplace_back();
   pair.particles = candidate.particles;
   pair.split = split_;
-  pair.clearance = clearance(object_of(all[0]), object_of(all[3]));
+  pair.clearance = (clearance_at(all[0]) + clearance_at(all[3])) / 2;
   const auto near = static_cast<float>((1 + slack) * pair.clearance);
   pair.spare_now = gaps.now - near;
   pair.spare_at_end = gaps.at_end - near;
@@ -206,8 +206,8 @@ bool FeatureSearch::let_off(Index particle, const Triangle& triangle) const {
   return distance(weights.y * u + weights.z * v, point) < path.close_at_rest;
 }
 
-inline const Object& FeatureSearch::object_of(Index particle) const {
-  return topology_.objects[topology_.particles[particle].object];
+inline double FeatureSearch::clearance_at(Index particle) const {
+  return parts_.clearances[topology_.particles[particle].object];
 }
 
 }  // namespace taut

@@ -43,7 +43,7 @@ class FeatureSearch {
   [[nodiscard]] unsigned live_ends(Index edge, Index other) const;
   void note_crossings(Index particle, Index number, std::vector<Crossing>& crossings) const;
   [[nodiscard]] bool let_off(Index particle, const Triangle& triangle) const;
-  [[nodiscard]] const Object& object_of(Index particle) const;
+  [[nodiscard]] double clearance_at(Index particle) const;
 
   const Topology& topology_;
   const Parts& parts_;

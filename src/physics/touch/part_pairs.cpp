@@ -1,6 +1,7 @@
 #include "physics/touch/part_pairs.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "physics/parallel.hpp"
@@ -56,14 +57,17 @@ bool is_repeat(const PartPair& pair, const Approach& approach) {
 void PartPairs::find_close(const Parts& parts, const Paths& paths, const PathTree& tree) {
   close_.clear();
   std::mutex mutex;
+  std::atomic<bool> too_many = false;
   const auto take = [&](const std::vector<Pair>& found) {
     const std::scoped_lock lock(mutex);
     close_.insert(close_.end(), found.begin(), found.end());
+    if (close_.size() > tree.most_pairs()) too_many = true;
   };
   parallel_ranges(tree.node_count(), 128, [&](std::size_t begin, std::size_t end) {
     std::vector<Pair> found;
-    for (std::size_t node = begin; node < end; ++node)
+    for (std::size_t node = begin; node < end && !too_many; ++node) {
       tree.add_pairs(static_cast<Index>(node), found);
+    }
     take(found);
   });
   parallel_ranges(parts.wings.size(), 512, [&](std::size_t begin, std::size_t end) {
@@ -71,6 +75,7 @@ void PartPairs::find_close(const Parts& parts, const Paths& paths, const PathTre
     add_folded_tips(paths.wide.data(), std::span(parts.wings).subspan(begin, end - begin), found);
     take(found);
   });
+  if (too_many) close_.clear();
 }
 
 void PartPairs::find(const Topology& topology, const Parts& parts, const Paths& paths,

@@ -20,6 +20,21 @@ double fold_of(const Vec3& side, const Vec3& first, const Vec3& second) {
   return dot(first, second) - dot(side, first) * dot(side, second) / length_squared(side);
 }
 
+// What has no thickness has no sides to be on, and a sheet whose triangles turn through more than
+// its thickness in a substep would slip through itself. So there is a least.
+double clearance_of(const Topology& topology, const Object& object, bool closed) {
+  constexpr double least = 5e-4;          // m
+  constexpr double for_any_sheet = 5e-3;  // m
+  double sides = 0;
+  for (const Index triangle : object.triangles) {
+    const auto [a, b, c] = topology.triangles[triangle];
+    sides += distance(topology.particles[a].rest, topology.particles[b].rest);
+  }
+  const double side =
+      closed || sides == 0 ? 0 : sides / static_cast<double>(object.triangles.size());
+  return std::max({object.thickness, least, std::min(side / 8, for_any_sheet)});
+}
+
 std::vector<double> rest_scales(const Topology& topology) {
   std::vector<double> scales;
   for (const Object& object : topology.objects) {
@@ -67,8 +82,8 @@ Parts::Parts(const Topology& topology)
     const Object& object = topology.objects[i];
     closed.push_back(object.planar ||
                      (sides[i] > 0 && 2 * sides[i] == 3 * object.triangles.size()));
-    if (object.particles.empty()) continue;
-    least_clearance = std::min(least_clearance, clearance(object, object));
+    clearances.push_back(clearance_of(topology, object, closed.back()));
+    if (!object.particles.empty()) least_clearance = std::min(least_clearance, clearances.back());
   }
   const auto bounces = [](const auto& thing) { return thing.surface.restitution > 0; };
   bouncy = std::ranges::any_of(topology.objects, bounces) ||

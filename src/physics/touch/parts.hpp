@@ -29,6 +29,8 @@ class Parts {
   // For each object, its lengths at rest against those that it was built with; at most 1.
   std::vector<double> rest_scale;
   std::vector<bool> closed;  // for each object, whether its triangles shut in a space
+  // For each object, how far its parts keep from each other; two objects use the mean.
+  std::vector<double> clearances;
   double least_clearance = infinity;
   bool bouncy = false;  // whether any object or body has restitution
   // For each particle, its place in Topology::carried. Empty if nothing is carried.
@@ -64,13 +66,6 @@ inline Index tip_of(const Triangle& triangle, const Edge& edge) {
   return std::ranges::count_if(triangle, on_edge) == 2
              ? triangle[0] ^ triangle[1] ^ triangle[2] ^ a ^ b
              : no_index;
-}
-
-// How far apart the middles of two objects' parts rest. Sheets of no thickness have no sides to be
-// on, so there is a least.
-inline double clearance(const Object& a, const Object& b) {
-  constexpr double least = 5e-4;  // m
-  return std::max((a.thickness + b.thickness) / 2, least);
 }
 
 // A pair that will come within this share of its clearance is a touch already, as others may yet

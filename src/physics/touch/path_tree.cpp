@@ -146,7 +146,7 @@ void PathTree::cross(Index a, Index b, std::vector<Pair>& pairs) const {
   if (nodes_[a].count < nodes_[b].count) std::swap(a, b);
   const Node& larger = nodes_[a];
   if (larger.aloof_in != no_index && larger.aloof_in == nodes_[b].aloof_in) return;
-  if (!may_meet(larger.span, nodes_[b].span)) return;
+  if (!may_meet(larger.span, nodes_[b].span) || pairs.size() > most_pairs()) return;
   if (larger.second == 0) {
     cross_leaves(larger, nodes_[b], pairs);
     return;

@@ -20,8 +20,14 @@ class PathTree {
   [[nodiscard]] std::size_t node_count() const { return nodes_.size(); }
 
   // Adds the pairs of particles that may have features which touch, and that this node is the
-  // smallest to hold. They come in no particular order.
+  // smallest to hold. They come in no particular order. It stops soon after there are too many.
   void add_pairs(Index node, std::vector<Pair>& pairs) const;
+
+  // Only a blow-up, or a heap of objects in one place, makes more. Pairing all of their features
+  // would take minutes.
+  [[nodiscard]] std::size_t most_pairs() const {
+    return 200'000 + 16 * std::size_t{nodes_[0].count};
+  }
 
   // The particles that may have a feature which touches a box, in increasing order.
   void find_near(const Bounds& box, std::vector<Index>& particles) const;

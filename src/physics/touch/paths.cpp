@@ -21,7 +21,7 @@ Paths::Paths(const Topology& topology, const Parts& parts)
   for (Index i = 0; i < exact.size(); ++i) {
     const Particle& particle = topology.particles[i];
     const Object& object = topology.objects[particle.object];
-    thickness_[i] = clearance(object, object);
+    thickness_[i] = parts.clearances[particle.object];
     wide[i].object = static_cast<float>(particle.object);
     wide[i].close_at_rest = static_cast<float>(close_at_rest * thickness_[i]);
     if (!object.self_collision) continue;

@@ -118,4 +118,17 @@ std::optional<Vec3> exposed_point(const BodyPair& pair, const Terrain& terrain,
   return lowest;
 }
 
+Gap gap_of(const BodyPair& pair, const Terrain& terrain, const Vec3& point,
+           std::span<const Vec3> position) {
+  const Plane ground = plane_facing(terrain, point);
+  const Vec3 side = position[pair.particles[1]] - position[pair.particles[0]];
+  const Vec3 across = pair.count == 2 ? cross(ground.normal, side)
+                                      : position[pair.particles[2]] - position[pair.particles[0]];
+  const Vec3 normal = normalize(cross(side, across));
+  const double facing = dot(normal, ground.normal);
+  const double height = dot(point - ground.point, ground.normal);
+  if (!(std::abs(facing) > 0.7)) return {ground.normal, height};
+  return {facing > 0 ? normal : -normal, height};
+}
+
 }  // namespace taut

@@ -23,4 +23,8 @@ class TerrainPairs {
 std::optional<Vec3> exposed_point(const BodyPair& pair, const Terrain& terrain,
                                   std::span<const Vec3> position);
 
+// From the terrain to that point. A crest pushes at right angles to what lies on it.
+Gap gap_of(const BodyPair& pair, const Terrain& terrain, const Vec3& point,
+           std::span<const Vec3> position);
+
 }  // namespace taut

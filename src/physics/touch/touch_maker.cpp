@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/collision/terrain.hpp"
-
 namespace taut {
 namespace {
 
@@ -101,7 +99,8 @@ void TouchMaker::meet(PartPair& pair) {
   std::array<Vec3, 4> start;
   for (int i = 0; i < 4; ++i) start[i] = substep.position[pair.particles[i]];
   Approach approach = measure(pair, start);
-  if (approach.distance < pair.clearance / 4) face_outward(substep, near_->parts, pair, approach.normal);
+  if (approach.distance < pair.clearance / 4)
+    face_outward(substep, near_->parts, pair, approach.normal);
   Vec3 velocity(0);
   for (int i = 0; i < 4; ++i) velocity += approach.weights[i] * substep.velocity[pair.particles[i]];
   const double headed = approach.distance + substep.h * dot(velocity, approach.normal);
@@ -147,9 +146,8 @@ void TouchMaker::meet(BodyPair& pair) {
     meeting.lever = lever_at(pair.body, point - meeting.gap.distance * meeting.gap.normal);
     meeting.surface = topology.bodies[pair.body].surface;
   } else {
-    const Plane ground = plane_facing(*terrain, point);
-    meeting.gap = {ground.normal, dot(point - ground.point, ground.normal)};
-    meeting.surface = ground.surface;
+    meeting.gap = gap_of(pair, *terrain, point, substep.position);
+    meeting.surface = terrain->surface;
   }
   meeting.gap.distance -= object.thickness / 2;
   const bool moves = meeting.lever.mount != no_index;
@@ -159,7 +157,7 @@ void TouchMaker::meet(BodyPair& pair) {
   }
   const Vec3 move = substep.h * velocity;
   const double headed = meeting.gap.distance + dot(move, meeting.gap.normal);
-  if (headed > slack * clearance(object, object)) return;
+  if (headed > slack * clearance_at(pair.particles[0])) return;
   if (on_body && glances(meeting.gap, move)) {
     Gap then = solids_[pair.body].gap_at(point + move);
     then.distance -= object.thickness / 2;
@@ -208,7 +206,7 @@ void TouchMaker::meet_walls(Index particle) {
     const Plane wall = walls_->facing(number, position);
     const double gap = std::max(gap_to(wall, position, object), 0.0);
     const double closing = std::max(-dot(substep.velocity[particle], wall.normal), 0.0);
-    if (gap - substep.h * closing > clearance(object, object) / 2) continue;
+    if (gap - substep.h * closing > clearance_at(particle) / 2) continue;
     add_term(particle, 1);
     const Index touch = list.close({.normal = wall.normal,
                                     .least_speed = -gap / substep.h,
@@ -266,6 +264,10 @@ Index TouchMaker::add(const Meeting& meeting) {
                      .friction = meeting.surface.friction,
                      .on_body = meeting.particles.size() < 4,
                      .behind = meeting.lever});
+}
+
+double TouchMaker::clearance_at(Index particle) const {
+  return near_->parts.clearances[substep_->topology.particles[particle].object];
 }
 
 const Object& TouchMaker::object_of(Index particle) const {

@@ -53,6 +53,7 @@ class TouchMaker {
   void add_term(Index particle, double weight);
   Index add(const Meeting& meeting);
   Lever lever_at(Index body, const Vec3& point);
+  [[nodiscard]] double clearance_at(Index particle) const;
   [[nodiscard]] const Object& object_of(Index particle) const;
 
   const Substep* substep_ = nullptr;
