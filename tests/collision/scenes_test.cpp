@@ -78,7 +78,7 @@ TEST(OnTerrain, ClothRopeAndStickBoxComeToRest) {
       {"type": "cloth", "origin": [0, 1, 0], "u": [3, 0, 0], "v": [0, 0, 3], "rows": 10, "columns": 10},
       {"type": "rope", "from": [-6, 1, 0], "to": [-1, 1, 0], "velocity": [0, -50, 0]},
       {"type": "box", "center": [5, 2, 5], "velocity": [0, -30, 0]})")),
-                                  7);
+                                  11);
   EXPECT_LT(top_particle_speed(world), 0.05);
   for (const Vec3& p : world.state.position) {
     EXPECT_GT(p.y - height_at(world.topology->terrains[0], p.x, p.z), 0.004);

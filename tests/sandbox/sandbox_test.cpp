@@ -100,8 +100,7 @@ TEST(Sandbox, SavedRunContinuesBitForBit) {
 
 TEST(Sandbox, BlowUpNamesTheObjectAndKeepsTheLastGoodState) {
   Sandbox sandbox(scene_of(
-      R"({"type": "box", "center": [0, 0, 9]},
-         {"type": "rope", "name": "chain", "stiffness": 1e6, "pins": [0]})",
+      R"({"type": "box"}, {"type": "rope", "name": "chain", "stiffness": 1e6, "pins": [0]})",
       R"("solver": "symplectic", "substeps": 1)"));
   std::optional<BlowUp> blow_up;
   while (!blow_up && sandbox.time() < 10) blow_up = sandbox.step();

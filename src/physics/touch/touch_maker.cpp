@@ -6,6 +6,12 @@
 namespace taut {
 namespace {
 
+// What is blowing up must not take its neighbours with it, or they would get the blame.
+bool wild(const Vec3& velocity) {
+  constexpr double too_fast = 1e4;  // m/s
+  return !(length_squared(velocity) < too_fast * too_fast);
+}
+
 // A touch is a plane, but the edge or the particle that it stands for is round. What slides over a
 // flat cloth would trip on the planes of the edges ahead. So where a pair moves more across its
 // normal than along it, the gap is measured again where it is headed, and the plane set back by
@@ -104,7 +110,7 @@ void TouchMaker::meet(PartPair& pair) {
   Vec3 velocity(0);
   for (int i = 0; i < 4; ++i) velocity += approach.weights[i] * substep.velocity[pair.particles[i]];
   const double headed = approach.distance + substep.h * dot(velocity, approach.normal);
-  if (headed > (1 + slack) * pair.clearance || is_repeat(pair, approach)) return;
+  if (headed > (1 + slack) * pair.clearance || is_repeat(pair, approach) || wild(velocity)) return;
   pair.touching = true;
   if (near_->tangles.any() && near_->tangles.spare(substep, pair, approach.normal)) return;
   Meeting meeting{.particles = pair.particles,
@@ -157,7 +163,7 @@ void TouchMaker::meet(BodyPair& pair) {
   }
   const Vec3 move = substep.h * velocity;
   const double headed = meeting.gap.distance + dot(move, meeting.gap.normal);
-  if (headed > slack * clearance_at(pair.particles[0])) return;
+  if (headed > slack * clearance_at(pair.particles[0]) || wild(velocity)) return;
   if (on_body && glances(meeting.gap, move)) {
     Gap then = solids_[pair.body].gap_at(point + move);
     then.distance -= object.thickness / 2;
