@@ -39,7 +39,7 @@ void build_objects(const Scene& scene, std::span<const Terrain> kept, Topology& 
     for (Index i = 0; i < scene.objects.size(); ++i) {
       const SceneObject& object = scene.objects[i];
       if (object.type->connects != connects) continue;
-      ObjectBuilder builder(topology, state, names, i);
+      ObjectBuilder builder(topology, state, names, i, *scene.shelf);
       if (const auto terrain = std::ranges::find(kept, i, &Terrain::object);
           terrain != kept.end()) {
         builder.object().surface = terrain->surface;

@@ -22,10 +22,11 @@ Index append(std::vector<T>& list, const T& item) {
 }  // namespace
 
 ObjectBuilder::ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names,
-                             Index object)
+                             Index object, const Shelf& shelf)
     : topology_(&topology),
       state_(&state),
       names_(&names),
+      shelf_(&shelf),
       object_(object),
       first_particle_(static_cast<Index>(topology.particles.size())) {}
 

@@ -9,6 +9,8 @@
 
 namespace taut {
 
+class Shelf;
+
 using ObjectsByName = std::unordered_map<std::string_view, Index>;
 
 // Fills in one object of a world that is being built. Particles are numbered within the object;
@@ -16,10 +18,12 @@ using ObjectsByName = std::unordered_map<std::string_view, Index>;
 class ObjectBuilder {
  public:
   // The topology already lists every object of the scene.
-  ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names, Index object);
+  ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names, Index object,
+                const Shelf& shelf);
 
   [[nodiscard]] const Topology& topology() const { return *topology_; }
   [[nodiscard]] const State& state() const { return *state_; }
+  [[nodiscard]] const Shelf& shelf() const { return *shelf_; }
 
   // The object that `name`, a text, means. Only a type that `connects` finds it built. Throws a
   // Fault at `key` that suggests the nearest name.
@@ -63,6 +67,7 @@ class ObjectBuilder {
   Topology* topology_;
   State* state_;
   const ObjectsByName* names_;
+  const Shelf* shelf_;
   Index object_;
   Index first_particle_;
 };

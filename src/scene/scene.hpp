@@ -14,6 +14,10 @@
 namespace taut {
 
 struct Shot;  // scene/shot.hpp
+class Shelf;  // scene/shelf.hpp
+
+// Empty, for a scene whose file is `source`.
+std::shared_ptr<const Shelf> make_shelf(const std::string& source);
 
 std::span<const Setting> world_settings();
 std::span<const Setting> view_settings();
@@ -108,6 +112,8 @@ struct Scene {
   std::vector<PlotSpec> plots;
   // None to start from the beginning; otherwise one for each pane, or a single one for them all.
   std::vector<std::shared_ptr<const Progress>> progress;
+  // The meshes and pictures that its objects name. Its copies share them.
+  std::shared_ptr<const Shelf> shelf = make_shelf(source);
 };
 
 }  // namespace taut
