@@ -8,6 +8,7 @@
 
 #include "app/model/actions.hpp"
 #include "app/model/documents.hpp"
+#include "app/model/file_kinds.hpp"
 #include "app/model/stopwatch.hpp"
 #include "app/panels/panels.hpp"
 #include "app/shell/gui.hpp"
@@ -94,6 +95,9 @@ void App::frame() {
   window_.set_full_screen(desk_.presentation.has_value());
   gui_.begin_frame(session.dark(), scale());
   take_shortcuts();
+  for (const std::string& path : window_.take_dropped()) {
+    session.notices.attempt([&] { open_file(desk_, path); });
+  }
   panels_.draw(desk_, renderer_);
   if (std::exchange(desk_.wants_photo, false)) {
     session.notices.attempt([&] {

@@ -1,4 +1,5 @@
 #include "app/model/desk.hpp"
+#include "app/model/scene_files.hpp"
 
 #include <gmock/gmock.h>
 
@@ -190,10 +191,11 @@ TEST(Instruments, APlotSavesItsPastAsCsvAndNeverOverAnOldFile) {
 
 void pick_file(Desk& desk, FileChoice::Purpose purpose, const std::filesystem::path& path,
                bool with_state = false) {
-  desk.choose_file(purpose);
+  purpose == FileChoice::Purpose::open ? choose_file_to_open(desk) : save_scene_as(desk);
+  desk.saves_state = with_state;
   desk.file_choice->name = path.string();
   ASSERT_EQ(desk.file_choice->confirm(), FileChoice::Outcome::chosen);
-  desk.use_chosen_file(with_state);
+  desk.use_chosen_file();
 }
 
 TEST(Files, ASavedSceneKeepsItsViewAndItsMotionOnlyIfAsked) {

@@ -6,6 +6,7 @@
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/scene_files.hpp"
 #include "app/model/throwing.hpp"
 
 namespace taut::app {
@@ -81,10 +82,8 @@ void flip(bool& flag) {
 using enum ActionId;
 
 constexpr std::array all_actions = std::to_array<Action>({
-    {open, "Open a scene…", "Ctrl+O", "",
-     [](Desk& desk) { desk.choose_file(FileChoice::Purpose::open); }},
-    {save, "Save the scene…", "Ctrl+S", "",
-     [](Desk& desk) { desk.choose_file(FileChoice::Purpose::save); }},
+    {open, "Open a scene…", "Ctrl+O", "", choose_file_to_open},
+    {save, "Save the scene…", "Ctrl+S", "", save_scene_as},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](Desk& desk) { desk.wants_photo = true; }},
     {quit, "Quit", "Ctrl+Q", "", [](Desk& desk) { desk.wants_to_quit = true; }},

@@ -1,16 +1,15 @@
 #include "app/model/desk.hpp"
 
-#include "app/model/documents.hpp"
 #include "app/model/instruments.hpp"
 #include "app/model/throwing.hpp"
-#include "scene/scene_file.hpp"
 
 namespace taut::app {
 
 Desk::Desk(Scene scene) : session(std::move(scene)) {
   const std::filesystem::path source = session.comparison.scene().source;
   std::error_code ignored;
-  if (std::filesystem::is_regular_file(source, ignored)) last_file_ = working_folder() / source;
+  if (std::filesystem::is_regular_file(source, ignored))
+    last_folder_ = (last_folder_ / source).parent_path();
   arrange_for_scene();
 }
 
@@ -50,37 +49,30 @@ void Desk::arrange_for_scene() {
 
 void Desk::open(Scene scene) {
   session.open(std::move(scene));
-  last_file_.remove_filename();
   arrange_for_scene();
 }
 
-void Desk::choose_file(FileChoice::Purpose purpose) {
-  std::string name;
-  if (purpose == FileChoice::Purpose::save) {
-    name =
-        last_file_.has_filename() ? last_file_.filename().string() : file_stem(session) + ".json";
-  }
+void Desk::choose_file(FileRequest request) {
   help_open = false;
-  file_choice.emplace(purpose, last_file_.empty() ? working_folder() : last_file_.parent_path(),
-                      name);
+  file_choice.emplace(request.purpose, request.folder.empty() ? last_folder_ : request.folder,
+                      request.name, request.extensions);
+  file_request_ = std::move(request);
 }
 
-void Desk::use_chosen_file(bool with_state) {
-  const std::filesystem::path path = file_choice->path();
+void Desk::use_chosen_file() {
+  // Both are set aside, since what is done with the file may show the picker anew.
+  FileChoice choice = std::move(*file_choice);
+  FileRequest request = file_request_;
+  file_choice.reset();
+  const std::filesystem::path path = choice.path();
   Notices outcome;
-  const bool worked = outcome.attempt([&] {
-    if (file_choice->purpose() == FileChoice::Purpose::open) {
-      open(read_scene_file(path));
-    } else {
-      save_scene(session, path, with_state);
-    }
-  });
-  if (worked) {
-    last_file_ = path;
-    file_choice.reset();
-  } else {
-    file_choice->problem = outcome.current()->text;
+  if (outcome.attempt([&] { request.use(*this, path); })) {
+    last_folder_ = path.parent_path();
+    return;
   }
+  choice.problem = outcome.current()->text;
+  file_choice = std::move(choice);
+  file_request_ = std::move(request);
 }
 
 }  // namespace taut::app

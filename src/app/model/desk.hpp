@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "app/model/folder.hpp"
+#include "app/model/file_request.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/presentation.hpp"
 #include "app/model/session.hpp"
@@ -29,6 +29,7 @@ class Desk {
   ToolKind tool_kind = ToolKind::grab;
   float zoom = 1;  // of text and panels
   std::optional<Presentation> presentation;
+  bool saves_state = false;  // whether Save keeps the motion too
 
   // At most one of these dialogs is open.
   std::optional<FileChoice> file_choice;
@@ -49,9 +50,10 @@ class Desk {
   void arrange_for_scene();
   void open(Scene scene);
 
-  void choose_file(FileChoice::Purpose purpose);
-  // Opens or saves the chosen file and closes the picker, or leaves it open with the problem.
-  void use_chosen_file(bool with_state);
+  void choose_file(FileRequest request);
+  [[nodiscard]] const FileRequest& file_request() const { return file_request_; }
+  // Hands the chosen file to the request and closes the picker, or leaves it open with the problem.
+  void use_chosen_file();
 
  private:
   GrabTool grab_;
@@ -60,7 +62,8 @@ class Desk {
   BlastTool blast_;
   KnifeTool knife_;
   RulerTool ruler_;
-  std::filesystem::path last_file_;
+  FileRequest file_request_;
+  std::filesystem::path last_folder_ = working_folder();
 };
 
 }  // namespace taut::app

@@ -32,8 +32,18 @@ fs::path home_folder() {
   return home != nullptr ? home : working_folder();
 }
 
-FileChoice::FileChoice(Purpose purpose, const fs::path& folder, std::string first_name)
-    : name(std::move(first_name)), purpose_(purpose), folder_(working_folder()) {
+bool has_extension(const fs::path& path, std::span<const std::string> extensions) {
+  return std::ranges::any_of(extensions, [&](const std::string& extension) {
+    return equal_ignoring_case(path.extension().string(), extension);
+  });
+}
+
+FileChoice::FileChoice(Purpose purpose, const fs::path& folder, std::string first_name,
+                       std::vector<std::string> extensions)
+    : name(std::move(first_name)),
+      purpose_(purpose),
+      extensions_(std::move(extensions)),
+      folder_(working_folder()) {
   enter(folder);
 }
 
@@ -46,8 +56,7 @@ void FileChoice::enter(const fs::path& folder) {
   for (; !failure && file != fs::directory_iterator(); file.increment(failure)) {
     std::error_code ignored;
     Entry entry{file->path().filename().string(), file->is_directory(ignored)};
-    const bool is_scene = equal_ignoring_case(file->path().extension().string(), ".json");
-    if (!entry.name.starts_with('.') && (entry.is_folder || is_scene))
+    if (!entry.name.starts_with('.') && (entry.is_folder || has_extension(entry.name, extensions_)))
       found.push_back(std::move(entry));
   }
   if (failure) {
@@ -64,8 +73,9 @@ fs::path FileChoice::path() const {
   const bool from_home = name == "~" || name.starts_with("~/");
   fs::path whole = from_home ? fs::path(home_folder().string() + name.substr(1)) : folder_ / name;
   std::error_code ignored;
-  if (purpose_ == Purpose::save && !whole.has_extension() && !fs::is_directory(whole, ignored)) {
-    whole += ".json";
+  if (purpose_ == Purpose::save && !extensions_.empty() && !has_extension(whole, extensions_) &&
+      whole.has_filename() && !fs::is_directory(whole, ignored)) {
+    whole += extensions_.front();
   }
   return whole;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,10 @@ namespace taut::app {
 std::filesystem::path home_folder();
 std::filesystem::path working_folder();
 
-// What the file picker does: walks folders and settles on a scene file.
+// In any letter case. An extension begins with its dot.
+bool has_extension(const std::filesystem::path& path, std::span<const std::string> extensions);
+
+// What the file picker does: walks folders and settles on a file.
 class FileChoice {
  public:
   enum class Purpose : std::uint8_t { open, save };
@@ -21,20 +25,22 @@ class FileChoice {
     bool is_folder = false;
   };
 
-  FileChoice(Purpose purpose, const std::filesystem::path& folder, std::string first_name);
+  // It lists the files that have one of the `extensions`.
+  FileChoice(Purpose purpose, const std::filesystem::path& folder, std::string first_name,
+             std::vector<std::string> extensions = {".json"});
 
   std::string name;     // as typed: a file's or a folder's, or a whole path
   std::string problem;  // why the last thing tried did not work
 
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  // Folders, then scene files, each in order of name. Hidden ones are left out.
+  // Folders, then files, each in order of name. Hidden ones are left out.
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
   // Stays where it is if the folder cannot be read.
   void enter(const std::filesystem::path& folder);
 
-  // What `name` stands for. To save, a name with no extension gains `.json`.
+  // What `name` stands for. To save, a name with none of the extensions gains the first.
   [[nodiscard]] std::filesystem::path path() const;
 
   // Enters the folder that `name` names, or settles on the file.
@@ -42,6 +48,7 @@ class FileChoice {
 
  private:
   Purpose purpose_;
+  std::vector<std::string> extensions_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
 };

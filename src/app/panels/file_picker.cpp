@@ -38,7 +38,7 @@ bool draw_entries(FileChoice& choice, float height) {
   ImGui::BeginChild("entries", {0, std::max(height, px(30))});
   if (choice.entries().empty()) {
     ImGui::SetCursorPos(px(10, 8));
-    text("No folders or scene files here.", colors().muted);
+    text("No folders here, and no files of this kind.", colors().muted);
   }
   std::optional<FileChoice::Entry> clicked;
   bool twice = false;
@@ -70,7 +70,7 @@ void FilePicker::confirm(Desk& desk) {
   const FileChoice::Outcome outcome = desk.file_choice->confirm();
   asking_ = outcome == FileChoice::Outcome::would_replace;
   wants_focus_ = true;
-  if (outcome == FileChoice::Outcome::chosen) desk.use_chosen_file(with_state_);
+  if (outcome == FileChoice::Outcome::chosen) desk.use_chosen_file();
 }
 
 void FilePicker::draw_question(Desk& desk) {
@@ -81,7 +81,7 @@ void FilePicker::draw_question(Desk& desk) {
   align_right(2 * px(84) + px(8));
   if (button({.label = "Replace", .emphasis = Emphasis::primary, .width = px(84)})) {
     asking_ = false;
-    desk.use_chosen_file(with_state_);
+    desk.use_chosen_file();
   }
   // This one lies where Save was, so a double click on Save replaces nothing.
   ImGui::SameLine();
@@ -96,8 +96,9 @@ void FilePicker::draw_foot(Desk& desk) {
   bool confirmed = ImGui::InputTextWithHint(
       "##name", "A file's name, or a whole path", &choice.name,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (saving) {
-    if (toggle("with state", with_state_)) with_state_ = !with_state_;
+  const FileRequest& request = desk.file_request();
+  if (request.offers_state) {
+    if (toggle("with state", desk.saves_state)) desk.saves_state = !desk.saves_state;
     ImGui::SameLine();
     ImGui::AlignTextToFramePadding();
     text("Keep the motion, to carry on from this moment");
@@ -107,7 +108,8 @@ void FilePicker::draw_foot(Desk& desk) {
   align_right(2 * px(84) + px(8));
   const bool cancelled = button({.label = "Cancel", .width = px(84)});
   ImGui::SameLine();
-  confirmed |= button({.label = saving ? "Save" : "Open",
+  const std::string_view usual_verb = saving ? "Save" : "Open";
+  confirmed |= button({.label = request.verb.empty() ? usual_verb : request.verb,
                        .emphasis = Emphasis::primary,
                        .enabled = !choice.name.empty(),
                        .width = px(84)});
@@ -125,8 +127,7 @@ void FilePicker::draw(Desk& desk) {
     wants_focus_ = true;
   }
   FileChoice& choice = *desk.file_choice;
-  heading(choice.purpose() == FileChoice::Purpose::open ? "Open a scene"
-                                                        : "Save the scene, with its view");
+  heading(desk.file_request().title);
   ImGui::BeginDisabled(asking_);
   draw_place(choice);
   const std::string problem = choice.problem.substr(0, 600);

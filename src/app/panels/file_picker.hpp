@@ -4,7 +4,7 @@
 
 namespace taut::app {
 
-// Opens or saves a scene file, while `desk.file_choice` is set.
+// Asks for a file to open or save, while `desk.file_choice` is set.
 class FilePicker {
  public:
   void draw(Desk& desk);
@@ -14,7 +14,6 @@ class FilePicker {
   void draw_question(Desk& desk);
   void confirm(Desk& desk);
 
-  bool with_state_ = false;
   bool asking_ = false;       // whether to replace a file
   bool wants_focus_ = false;  // for the name
 };

@@ -141,6 +141,10 @@ void Window::listen() {
   glfwSetWindowFocusCallback(handle(), [](GLFWwindow* window, int focused) {
     owner(window).events_.push_back({.type = Type::focus, .code = focused});
   });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    for (const char* path : std::span(paths, count)) owner(window).dropped_.emplace_back(path);
+    owner(window).damaged_ = true;
+  });
   glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { owner(window).damaged_ = true; });
   glfwSetFramebufferSizeCallback(
       handle(), [](GLFWwindow* window, int, int) { owner(window).damaged_ = true; });

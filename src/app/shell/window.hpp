@@ -6,6 +6,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 struct GLFWwindow;
 
@@ -48,6 +50,8 @@ class Window {
   bool wait(double seconds);
   std::deque<InputEvent>& events() { return events_; }
   [[nodiscard]] bool has_events() const { return !events_.empty(); }
+  // The paths of the files dropped on the window since the last call.
+  std::vector<std::string> take_dropped() { return std::exchange(dropped_, {}); }
 
  private:
   struct Library {
@@ -71,6 +75,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> handle_;
   std::deque<InputEvent> events_;
+  std::vector<std::string> dropped_;
   std::string title_;
   std::optional<Place> windowed_;  // while it fills the screen
   bool damaged_ = true;

@@ -1,0 +1,38 @@
+#include "app/model/file_kinds.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "app/model/desk.hpp"
+#include "app/model/scene_files.hpp"
+#include "io/text.hpp"
+
+namespace taut::app {
+namespace {
+
+struct FileKind {
+  std::string_view extension;
+  void (*open)(Desk&, const std::filesystem::path&);
+};
+
+constexpr std::array file_kinds = std::to_array<FileKind>({
+    {".json", open_scene_file},
+});
+
+}  // namespace
+
+void open_file(Desk& desk, const std::filesystem::path& path) {
+  const auto* kind = std::ranges::find_if(file_kinds, [&](const FileKind& each) {
+    return equal_ignoring_case(path.extension().string(), each.extension);
+  });
+  (kind != file_kinds.end() ? kind->open : open_scene_file)(desk, path);
+}
+
+std::vector<std::string> openable_extensions() {
+  std::vector<std::string> extensions;
+  extensions.reserve(file_kinds.size());
+  for (const FileKind& kind : file_kinds) extensions.emplace_back(kind.extension);
+  return extensions;
+}
+
+}  // namespace taut::app

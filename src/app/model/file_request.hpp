@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/model/folder.hpp"
+
+namespace taut::app {
+
+class Desk;
+
+// What the file picker is to ask for: give it to Desk::choose_file().
+struct FileRequest {
+  FileChoice::Purpose purpose = FileChoice::Purpose::open;
+  std::string title;                    // such as "Export the motion"
+  std::vector<std::string> extensions;  // such as ".glb"; a name saved with none gains the first
+  std::string name;                     // proposed, so that the mouse alone can save
+  std::filesystem::path folder;         // if empty, the one last used
+  std::string verb;                     // on the button; if empty, "Open" or "Save"
+  // Called once the user has chosen, and agreed to replace a file that is there. If it throws, the
+  // picker stays open and shows why. It may open another dialog.
+  std::function<void(Desk&, const std::filesystem::path&)> use;
+  bool offers_state = false;  // shows the switch for Desk::saves_state
+};
+
+}  // namespace taut::app
