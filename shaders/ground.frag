@@ -3,6 +3,7 @@ uniform vec4 background;
 uniform vec4 ground;
 uniform vec4 grid;
 uniform vec4 shade;
+uniform bool only_shadows;
 uniform float tenths;  // how strongly the finer lines show
 
 in vec2 squares;
@@ -24,6 +25,7 @@ void main() {
   vec2 per_pixel = sqrt(dFdx(squares) * dFdx(squares) + dFdy(squares) * dFdy(squares)) + 1e-6;
   float line = max(lines(squares, per_pixel), 0.4 * tenths * lines(10.0 * squares, 10.0 * per_pixel));
   vec3 color = mix(ground.rgb + vec3(0.3, 0.31, 0.33) * tone, grid.rgb, grid.a * line);
-  color = mix(color, shade.rgb, shade.a * (1.0 - sunlight(shadow_map, in_shadow_map)));
-  result = vec4(mix(color, background.rgb, smoothstep(0.15, 1.0, length(fade))), 1.0);
+  float shadow = shade.a * (1.0 - sunlight(shadow_map, in_shadow_map));
+  vec4 lit = mix(only_shadows ? vec4(0.0) : vec4(color, 1.0), vec4(shade.rgb, 1.0), shadow);
+  result = mix(lit, background, smoothstep(0.15, 1.0, length(fade)));
 }

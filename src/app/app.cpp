@@ -14,6 +14,7 @@
 #include "app/shell/gui.hpp"
 #include "app/shell/probe.hpp"
 #include "app/shell/window.hpp"
+#include "app/shell/window_picture.hpp"
 
 namespace taut {
 namespace app {
@@ -36,6 +37,7 @@ class App {
   void frame();
   void take_shortcuts();
   void simulate(double seconds);
+  void work_on_export();
   void paint();
 
   Desk desk_;  // first, so that a bad scene is refused before a window opens
@@ -52,11 +54,11 @@ class App {
 
 bool App::needs_frames() const {
   return frames_owed_ > 0 || window_.has_events() || desk_.session.busy() ||
-         has_thumbnails_to_make();
+         desk_.exporter.busy() || has_thumbnails_to_make();
 }
 
 bool App::has_thumbnails_to_make() const {
-  return !desk_.presentation && panels_.library.thumbnails.busy();
+  return !desk_.presentation && !desk_.exporter.take() && panels_.library.thumbnails.busy();
 }
 
 float App::scale() const {
@@ -70,12 +72,13 @@ void App::run() {
   while (!window_.closing() && !desk_.wants_to_quit) {
     const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
 
-    if (window_.wait(needs_frames() && !minimised ? 0 : doze)) {
+    if (window_.wait((needs_frames() && !minimised) || desk_.exporter.busy() ? 0 : doze)) {
       frames_owed_ = 5;
       since_input_ = {};
     }
     // A tooltip comes, and a notice goes, a while after the last input.
     const bool lingering = since_input_.seconds() < 3 * doze || desk_.session.notices.current();
+    if (minimised && desk_.exporter.busy()) work_on_export();
     if (minimised || !(needs_frames() || lingering)) {
       since_frame_ = {};
       continue;
@@ -85,6 +88,7 @@ void App::run() {
     std::this_thread::sleep_for(
         std::chrono::duration<double>(shortest_frame - since_frame_.seconds()));
   }
+  if (desk_.exporter.recording()) desk_.exporter.stop(desk_.session);
 }
 
 void App::frame() {
@@ -92,6 +96,7 @@ void App::frame() {
   const double seconds = std::exchange(since_frame_, {}).seconds();
   session.notices.age(std::min(seconds, doze));  // a stall is no time to read in
   simulate(seconds);
+  work_on_export();
   window_.set_full_screen(desk_.presentation.has_value());
   gui_.begin_frame(session.dark(), scale());
   take_shortcuts();
@@ -136,8 +141,15 @@ void App::simulate(double seconds) {
     return;
   const bool was_busy = session.busy();
   // The time spent asleep while paused is not owed to the scene.
-  session.update(std::exchange(was_running_, !session.playback.paused()) ? seconds : 0);
+  session.update(std::exchange(was_running_, !session.playback.paused()) ? seconds : 0,
+                 [&] { desk_.exporter.watch(session); });
   if (was_busy && !session.busy()) frames_owed_ = std::max(frames_owed_, 3);
+}
+
+void App::work_on_export() {
+  if (desk_.exporter.busy()) frames_owed_ = std::max(frames_owed_, 3);
+  desk_.exporter.work(desk_.session, renderer_,
+                      [&](Size size) { return picture_with_panels(desk_, renderer_, size); });
 }
 
 void App::paint() {

@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "io/errors.hpp"
+#include "io/reel.hpp"
 #include "io/text.hpp"
 
 namespace taut {
@@ -103,6 +104,30 @@ void add_window(CLI::App& app, WindowCommand& window) {
   add_limits(app, window.limits);
 }
 
+void add_film(CLI::App& app, FilmOptions& film) {
+  add_file(app, "--gif", film.gif, "Film the run as a GIF");
+  add_file(app, "--mp4", film.mp4, "Film the run as an MP4; needs ffmpeg");
+  add_file(app, "--frames", film.frames, "Film the run as numbered PNGs, in a new folder")
+      ->type_name("FOLDER");
+  add_number(app, "--fps", "Frames a second; 25 for a GIF, or else 30", {1, max_fps},
+             [&](double number) { film.fps = number; })
+      ->type_name("N");
+  add_number(app, "--from", "Start filming this long into the run", {0, 1e9},
+             [&](double number) { film.from = number; });
+  add_number(app, "--speed", "Simulated seconds in a second of film; 0.25 is slow motion",
+             {0.001, 1000}, [&](double number) { film.speed = number; })
+      ->type_name("X");
+  CLI::Option* clear =
+      app.add_flag("--transparent", film.transparent, "No background in --png and --frames");
+  CLI::Option* plot = app.add_flag("--with-plot", film.with_plot, "Put the plot under the scene");
+  CLI::Option* labels =
+      app.add_flag("--no-labels", film.no_labels, "Leave out the panes' names and figures");
+  CLI::Option* legend =
+      app.add_flag("--no-legend", film.no_legend, "Leave out the keys to colours and lengths");
+  app.add_flag("--panels", film.panels, "Draw the whole window in --png")
+      ->excludes(clear, plot, labels, legend);
+}
+
 void add_run(CLI::App& app, RunCommand& run) {
   add_duration(app, run.duration);
   add_scene(app, run.scene)->required();
@@ -120,7 +145,9 @@ void add_run(CLI::App& app, RunCommand& run) {
   add_file(app, "--save", run.save, "Write the scene with its state, to be continued");
   add_file(app, "--png", run.png, "Draw the last moment");
   add_file(app, "--plot", run.plot, "Draw the measures against time, as PNG");
-  app.add_option("--size", run.size, "Of --png and --plot; 1280x720 by default")->type_name("WxH");
+  app.add_option("--size", run.size, "Of pictures and films; 1280x720 by default")
+      ->type_name("WxH");
+  add_film(app, run.film);
   add_file(app, "--table", run.table, "Write the panes' figures as Markdown, or as .tsv");
   add_limits(app, run.limits);
 }

@@ -37,6 +37,22 @@ struct CheckCommand {
 };
 int execute(const CheckCommand& command);
 
+struct FilmOptions {
+  std::string gif;  // files to write; empty for none
+  std::string mp4;
+  std::string frames;  // a folder
+  double fps = 0;      // 0 for the format's usual rate
+  double from = 0;     // s into the run
+  double speed = 1;
+  bool transparent = false;
+  bool panels = false;
+  bool with_plot = false;
+  bool no_labels = false;
+  bool no_legend = false;
+
+  [[nodiscard]] bool any() const { return !gif.empty() || !mp4.empty() || !frames.empty(); }
+};
+
 struct RunCommand {
   SceneOptions scene;
   Duration duration;
@@ -52,6 +68,7 @@ struct RunCommand {
   std::string png;
   std::string plot;
   std::string table;
+  FilmOptions film;
 };
 int execute(const RunCommand& command);
 

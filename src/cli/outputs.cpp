@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
+#include "app/app.hpp"
 #include "io/errors.hpp"
 #include "io/png.hpp"
 #include "io/text.hpp"
 #include "lab/comparison_table.hpp"
+#include "render/draw/launchers.hpp"
 #include "render/studio.hpp"
 #include "scene/scene_file.hpp"
 
@@ -18,21 +19,6 @@ namespace taut {
 namespace fs = std::filesystem;
 
 namespace {
-
-constexpr int max_picture_side = 8192;
-
-Size parse_size(std::string_view text) {
-  const auto side = [&](std::string_view word) {
-    const double pixels = parse_number(word).value_or(0);
-    if (pixels < 1 || pixels > max_picture_side || pixels != std::floor(pixels)) {
-      throw InputError(fmt::format(R"(--size: must be WIDTHxHEIGHT, each from 1 to {}, not "{}")",
-                                   max_picture_side, text));
-    }
-    return static_cast<int>(pixels);
-  };
-  const std::size_t cross = text.find_first_of("xX");
-  return {side(text.substr(0, cross)), side(cross == text.npos ? "" : text.substr(cross + 1))};
-}
 
 // Two outputs under one name would lose one of them, and only --save may replace the scene.
 void check_distinct(const RunCommand& command) {
@@ -50,6 +36,9 @@ void check_distinct(const RunCommand& command) {
   claim("--trace", command.trace);
   claim("--csv", command.csv);
   claim("--png", command.png);
+  claim("--gif", command.film.gif);
+  claim("--mp4", command.film.mp4);
+  claim("--frames", command.film.frames);
   claim("--plot", command.plot);
   claim("--table", command.table);
   claim("--save", command.save);
@@ -70,7 +59,10 @@ PlotSpec choose_plot(const RunCommand& command, const std::vector<PlotSpec>& plo
 
 Outputs::Outputs(const RunCommand& command, Comparison& comparison,
                  const std::vector<MeasureId>& measures)
-    : command_(&command), comparison_(&comparison), size_(parse_size(command.size)) {
+    : command_(&command),
+      comparison_(&comparison),
+      framing_(framing_of(command)),
+      filming_(command, comparison) {
   check_distinct(command);
   if (!command.trace.empty()) trace_file_.emplace(command.trace);
   if (!command.csv.empty()) csv_file_.emplace(command.csv);
@@ -80,8 +72,12 @@ Outputs::Outputs(const RunCommand& command, Comparison& comparison,
   if (!command.table.empty()) table_file_.emplace(command.table);
 
   if (csv_file_) csv_file_->write(csv_.emplace(comparison, measures).header());
-  if (png_file_ || plot_file_) studio_ = std::make_unique<Studio>();
-  if (png_file_) start_view_trails(comparison);
+  const bool draws_scene = png_file_ || command.film.any();
+  if (draws_scene || plot_file_) studio_ = std::make_unique<Studio>();
+  if (!draws_scene) return;
+  start_view_trails(comparison);
+  if (command.film.with_plot) framing_.plot = choose_plot(command, comparison.plots());
+  filming_.open_films(studio_->renderer(), framing_);
 }
 
 Outputs::~Outputs() = default;
@@ -91,12 +87,23 @@ void Outputs::write_moment() {
   if (csv_file_) csv_file_->write(csv_->present_rows());
 }
 
+void Outputs::write_frames(bool is_last, const Interrupts& interrupts) {
+  filming_.write_due_frames(is_last, interrupts);
+}
+
 void Outputs::write_end() {
   if (save_file_) save_file_->write(write_scene(comparison_->snapshot()));
-  if (png_file_) png_file_->write(encode_png(studio_->picture(*comparison_, size_)));
+  if (png_file_) {
+    Composer composer;
+    const Image image = command_->film.panels
+                            ? picture_of_window(*comparison_, studio_->renderer(), framing_.size)
+                            : draw_picture(studio_->renderer(), composer, *comparison_,
+                                           opening_camera(comparison_->pane(0)), framing_);
+    png_file_->write(encode_png(image, write_scene(comparison_->snapshot())));
+  }
   if (plot_file_) {
     const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));
-    plot_file_->write(encode_png(studio_->picture(plot, size_)));
+    plot_file_->write(encode_png(studio_->picture(plot, framing_.size)));
   }
   if (table_file_) {
     const bool tabs = equal_ignoring_case(fs::path(command_->table).extension().string(), ".tsv");
@@ -106,6 +113,7 @@ void Outputs::write_end() {
 }
 
 void Outputs::commit() {
+  filming_.commit();  // first, since ffmpeg may yet fail
   for (auto* file :
        {&trace_file_, &csv_file_, &save_file_, &png_file_, &plot_file_, &table_file_}) {
     if (file->has_value()) (*file)->commit();

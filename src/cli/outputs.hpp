@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "cli/commands.hpp"
+#include "cli/filming.hpp"
 #include "io/files.hpp"
 #include "lab/measure_csv.hpp"
 #include "lab/trace.hpp"
-#include "render/pixels.hpp"
 
 namespace taut {
 
@@ -26,13 +26,14 @@ class Outputs {
   ~Outputs();
 
   void write_moment();
+  void write_frames(bool is_last, const Interrupts& interrupts);  // after every step
   void write_end();
   void commit();
 
  private:
   const RunCommand* command_;
   const Comparison* comparison_;
-  Size size_;
+  Framing framing_;
   std::optional<SafeFile> trace_file_;
   std::optional<SafeFile> csv_file_;
   std::optional<SafeFile> save_file_;
@@ -42,6 +43,7 @@ class Outputs {
   Trace trace_;
   std::optional<MeasureCsv> csv_;
   std::unique_ptr<Studio> studio_;
+  Filming filming_;
 };
 
 }  // namespace taut

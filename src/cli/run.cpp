@@ -20,8 +20,10 @@ namespace {
 Comparison open_comparison(const RunCommand& command) {
   Scene scene = open_scene(command.scene);
   const bool shows_pane_figures =
-      !command.table.empty() || (!command.png.empty() && !scene.compare.empty());
-  const bool looks_back = shows_pane_figures || !command.measures.empty() || !command.plot.empty();
+      !command.table.empty() ||
+      ((!command.png.empty() || command.film.any()) && !scene.compare.empty());
+  const bool looks_back = shows_pane_figures || !command.measures.empty() ||
+                          !command.plot.empty() || command.film.with_plot || command.film.panels;
   return Comparison(
       std::move(scene),
       {.timeline_bytes = 0, .history_bytes = looks_back ? 4 * default_history_bytes : 0});
@@ -65,10 +67,12 @@ void simulate(Comparison& comparison, const RunCommand& command, Outputs& output
   const std::int64_t steps = command.duration.count_steps(comparison.timestep());
   ProgressLine progress("Running");
   outputs.write_moment();
+  outputs.write_frames(steps == 0, interrupts);
   for (std::int64_t step = 1; step <= steps; ++step) {
     comparison.step();
     if (comparison.pane(0).blow_up()) return;
     if (step % command.every == 0 || step == steps) outputs.write_moment();
+    outputs.write_frames(step == steps, interrupts);
     interrupts.check();
     progress.show(static_cast<double>(step) / static_cast<double>(steps));
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace taut {
@@ -15,7 +16,12 @@ struct Image {
   bool operator==(const Image&) const = default;
 };
 
-// The bytes of a PNG file. Throws SystemError if memory runs out.
-std::string encode_png(const Image& image);
+// The bytes of a PNG file, with the text of a scene inside if one is given.
+std::string encode_png(const Image& image, std::string_view scene = {});
+
+bool is_png(std::string_view file);
+
+// The scene that encode_png() stored. Throws InputError, which starts with `name`.
+std::string scene_in_png(std::string_view file, std::string_view name, std::size_t max_bytes);
 
 }  // namespace taut

@@ -54,6 +54,7 @@ class Comparison {
   // How far seek() reaches. Adding or removing a pane starts the past anew.
   [[nodiscard]] Clock earliest() const;
   [[nodiscard]] Clock latest() const { return clocks_.latest(); }
+  [[nodiscard]] const ClockLog& clocks() const { return clocks_; }
   [[nodiscard]] std::size_t timeline_bytes() const;
   [[nodiscard]] Memory memory() const { return memory_; }
   void set_memory(Memory memory);

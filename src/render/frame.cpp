@@ -110,6 +110,8 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   frame_.view = read_view(comparison.scene().view);
   frame_.view.line_width *= extras.line_weight;
   frame_.view.point_size *= std::sqrt(extras.line_weight);  // or thick links would hide them
+  frame_.view.transparent = extras.transparent;
+  frame_.legend = extras.legend;
   frame_.camera = camera;
   frame_.panes.resize(comparison.size());
   chases_.resize(comparison.size());
@@ -120,6 +122,7 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   double energy = 0;
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     describe(comparison, i, frame_.view, frame_.panes[i]);
+    if (!extras.labels) frame_.panes[i].label.clear();
     if (!extras.cards) {
       frame_.panes[i].figures.clear();
       frame_.panes[i].energy.clear();
@@ -144,6 +147,9 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
                                               ? std::nullopt
                                               : find_object(*world.topology, frame_.view.follow);
     frame_.panes[i].camera = chases_[i].follow(camera, followed.value_or(no_index), moment);
+    frame_.panes[i].gesture =
+        extras.pointer ? gesture_at(pane.sandbox(), moment.time, frame_.panes[i].camera.target)
+                       : std::nullopt;
     const Subject subject{world,       moment.positions,       moment.poses,  *meshes_,
                           frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
     DrawList& list = frame_.panes[i].list;

@@ -9,6 +9,7 @@
 #include "render/camera.hpp"
 #include "render/chase.hpp"
 #include "render/draw_list.hpp"
+#include "render/film/gesture.hpp"
 #include "render/scales.hpp"
 #include "render/view.hpp"
 
@@ -34,6 +35,7 @@ struct PaneFrame {
   std::vector<Statistic> figures;  // none for a single pane, whose pictures then repeat exactly
   std::vector<EnergyBar> energy;
   std::string note;  // why it has stopped
+  std::optional<Gesture> gesture;
 };
 
 // One whole picture of a running scene, ready for the Renderer.
@@ -42,6 +44,7 @@ struct Frame {
   Camera camera;
   Scales scales;
   std::vector<PaneFrame> panes;
+  bool legend = true;
 };
 
 // Where each pane goes in `area`: side by side, stacked or two by two, whichever shows the camera's
@@ -57,6 +60,10 @@ class Composer {
     Annotations annotations;
     double line_weight = 1;  // multiplies the view's line width, as for a projector
     bool cards = true;       // the panes' figures and the energy bars, which lie over the scene
+    bool labels = true;      // the panes' names
+    bool legend = true;
+    bool pointer = false;      // the user's gestures, for a film
+    bool transparent = false;  // no background, and of a plane only the shadows on it
   };
 
   // The view is that of the first pane's scene. The result lasts until the next call.

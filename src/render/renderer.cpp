@@ -40,8 +40,8 @@ double scale_for(Size size) {
 }
 
 // Sets all the state that the passes rely on, since others draw with this context too.
-void clear(Theme theme) {
-  const Color color = style_of(theme).background;
+void clear(Theme theme, bool transparent = false) {
+  const Color color = transparent ? Color{0, 0, 0, 0} : style_of(theme).background;
   glActiveTexture(GL_TEXTURE0);
   glDisable(GL_SCISSOR_TEST);
   glDisable(GL_CULL_FACE);
@@ -50,7 +50,7 @@ void clear(Theme theme) {
   glBlendEquation(GL_FUNC_ADD);
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glClearColor(static_cast<float>(color.r) / 255, static_cast<float>(color.g) / 255,
-               static_cast<float>(color.b) / 255, 1);
+               static_cast<float>(color.b) / 255, static_cast<float>(color.a) / 255);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
@@ -93,6 +93,16 @@ Image draw_in_tiles(Size size, int samples, const Drawing& drawing) {
   return image;
 }
 
+// Blending leaves colours multiplied by their alpha, and a PNG's are not.
+void divide_by_alpha(Image& image) {
+  for (std::size_t pixel = 0; pixel < image.rgba.size(); pixel += 4) {
+    const int alpha = image.rgba[pixel + 3];
+    if (alpha == 0 || alpha == 255) continue;
+    for (std::size_t i = pixel; i < pixel + 3; ++i)
+      image.rgba[i] = static_cast<std::uint8_t>(std::min(255, image.rgba[i] * 255 / alpha));
+  }
+}
+
 }  // namespace
 
 struct Renderer::Passes {
@@ -106,7 +116,7 @@ struct Renderer::Passes {
     const DrawList& list = frame.panes[index].list;
     const Camera& camera = frame.panes[index].camera;
     tile.set_scissor(pane);
-    if (camera.flat) {
+    if (camera.flat && !frame.view.transparent) {
       Canvas behind(glyphs, manner.scale);
       paint_backdrop(behind, frame, list, Lens(camera, behind.to_points(pane)));
       flat.draw(behind, tile);
@@ -116,12 +126,14 @@ struct Renderer::Passes {
     Canvas over(glyphs, manner.scale);
     paint_marks(over, frame, list, Lens(camera, over.to_points(pane)));
     paint_pane_cards(over, frame, index, over.to_points(pane));
+    if (const std::optional<Gesture>& gesture = frame.panes[index].gesture)
+      paint_gesture(over, frame, *gesture, Lens(camera, over.to_points(pane)));
     flat.draw(over, tile);
   }
 
   void draw(const Frame& frame, const Manner& manner, const gl::Tile& tile) {
     glyphs.make_room();
-    clear(frame.view.theme);
+    clear(frame.view.theme, frame.view.transparent);
     std::vector<Rect> panes = layout_panes(frame.panes.size(), whole(tile.picture), frame.camera);
     glEnable(GL_SCISSOR_TEST);
     for (std::size_t i = 0; i < panes.size(); ++i) {
@@ -164,8 +176,10 @@ void Renderer::draw(const Plot& plot, RenderTarget& target, double scale) {
 Image Renderer::picture(const Frame& frame, Size size, double scale) {
   Manner manner{scale > 0 ? scale : scale_for(size)};
   if (manner.scale > 2) manner.shadows = {.side = 2048, .taps = 6, .spread = 1.7F};
-  return draw_in_tiles(size, picture_samples,
-                       [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
+  Image image = draw_in_tiles(size, picture_samples,
+                              [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
+  if (frame.view.transparent) divide_by_alpha(image);
+  return image;
 }
 
 Image Renderer::picture(const Plot& plot, Size size, double scale) {

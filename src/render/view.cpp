@@ -78,4 +78,12 @@ bool is_camera_key(std::string_view key) {
   return std::ranges::find(keys, key.substr(0, key.find('.'))) != keys.end();
 }
 
+Value camera_settings(const Settings& view) {
+  Value::List values;
+  for (const Setting& setting : view.declarations()) {
+    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
+  }
+  return values;
+}
+
 }  // namespace taut

@@ -37,7 +37,8 @@ struct View {
   Palette palette = Palette::safe;
   std::optional<double> color_min;  // in the legend's unit
   std::optional<double> color_max;
-  std::string follow;  // the name of an object, or empty
+  bool transparent = false;  // not a setting: an export asks for it
+  std::string follow;        // the name of an object, or empty
 };
 
 View read_view(const Settings& view);
@@ -50,5 +51,8 @@ std::vector<Change> camera_changes(const Camera& camera);
 
 // Whether a key of the view is one of the camera's.
 bool is_camera_key(std::string_view key);
+
+// The values of those keys, to tell when something has changed one.
+Value camera_settings(const Settings& view);
 
 }  // namespace taut

@@ -35,6 +35,9 @@ class Timeline {
   // The last keyframe at or before `step`, which must not be before the earliest.
   [[nodiscard]] const Run& keyframe_before(std::int64_t step) const;
 
+  // In order of step.
+  [[nodiscard]] const std::deque<Entry>& commands() const { return log_; }
+
   // Applies the commands that were given at the run's step.
   void replay_commands(Run& run) const;
 

@@ -6,6 +6,7 @@
 
 #include "io/files.hpp"
 #include "io/json.hpp"
+#include "io/png.hpp"
 #include "io/text.hpp"
 #include "scene/build.hpp"
 #include "scene/checks.hpp"
@@ -320,7 +321,9 @@ Scene read_scene(std::string_view json, std::string source) {
 }
 
 Scene read_scene_file(const std::filesystem::path& path) {
-  return read_scene(read_file(path, max_scene_bytes), path.string());
+  std::string bytes = read_file(path, max_scene_bytes);
+  if (is_png(bytes)) bytes = scene_in_png(bytes, path.string(), max_scene_bytes);
+  return read_scene(bytes, path.string());
 }
 
 }  // namespace taut

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
@@ -64,6 +65,20 @@ void show_plots(Desk& desk) {
   }
 }
 
+void export_or_close(Desk& desk) {
+  if (!std::exchange(desk.exporter.open, false)) desk.exporter.show(desk.session);
+}
+
+void record_or_stop(Desk& desk) {
+  Exporter& exporter = desk.exporter;
+  if (exporter.recording()) {
+    exporter.stop(desk.session);
+  } else if (!exporter.take()) {
+    if (exporter.format().open_writer == nullptr) exporter.set_format(ExportChoices().format);
+    exporter.start(Exporter::Source::live);
+  }
+}
+
 template <ToolKind Which>
 constexpr Action tool(ActionId id, std::string_view label, std::string_view shortcut,
                       std::string_view help) {
@@ -86,6 +101,10 @@ constexpr std::array all_actions = std::to_array<Action>({
     {save, "Save the scene…", "Ctrl+S", "", save_scene_as},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](Desk& desk) { desk.wants_photo = true; }},
+    {export_panel, "Export…", "Ctrl+E", "Make a picture, a film or an animation.", export_or_close,
+     [](const Desk& desk) { return desk.exporter.open; }},
+    {record, "Record", "F9", "Film what happens from now on; again to stop and save.",
+     record_or_stop, [](const Desk& desk) { return desk.exporter.recording(); }},
     {quit, "Quit", "Ctrl+Q", "", [](Desk& desk) { desk.wants_to_quit = true; }},
 
     {play, "Play or pause", "Space", "", play_or_pause},
@@ -178,6 +197,11 @@ void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
       desk.help_open = false;
     }
     if (shortcut != action(quit).shortcut) return;
+  }
+  if (shortcut == "Esc" && (desk.exporter.open || desk.exporter.busy())) {
+    desk.exporter.open = false;
+    desk.exporter.cancel();
+    return;
   }
   if (shortcut == "Esc" && desk.presentation) shortcut = action(present).shortcut;
   const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);

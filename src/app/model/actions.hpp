@@ -12,6 +12,8 @@ enum class ActionId : std::uint8_t {
   open,
   save,
   photo,
+  export_panel,
+  record,
   quit,
   play,
   step,

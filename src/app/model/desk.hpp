@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "app/model/exporter.hpp"
 #include "app/model/file_request.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/presentation.hpp"
@@ -24,6 +25,7 @@ class Desk {
   explicit Desk(Scene scene);
 
   Session session;
+  Exporter exporter;
   Folds folds;
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;

@@ -46,10 +46,19 @@ void save_scene(Session& session, const fs::path& path, bool with_state) {
   announce(session, path);
 }
 
+std::string scene_text(Session& session, const fs::path& /*path*/, bool with_state) {
+  session.keep_camera();
+  Scene scene = with_state ? session.comparison.snapshot() : session.comparison.authored();
+  if (!with_state) scene.progress.clear();
+  return write_scene(scene);
+}
+
 fs::path save_picture(Session& session, const Image& image, std::string_view suffix,
                       const fs::path& folder) {
   const std::string name = fmt::format("taut-{}{}.png", file_stem(session), suffix);
-  return announce(session, write_new_file(folder / name, encode_png(image)));
+  return announce(
+      session,
+      write_new_file(folder / name, encode_png(image, scene_text(session, folder / name, true))));
 }
 
 fs::path save_plot_csv(Session& session, std::size_t plot, const fs::path& folder) {

@@ -14,6 +14,9 @@ namespace taut::app {
 // With the camera; with the motion too if `with_state`. Replaces a file that is there.
 void save_scene(Session& session, const std::filesystem::path& path, bool with_state);
 
+// The scene with the camera, as a picture at `path` stores it.
+std::string scene_text(Session& session, const std::filesystem::path& path, bool with_state);
+
 // These take a new name in `folder`, and never replace a file.
 std::filesystem::path save_picture(Session& session, const Image& image, std::string_view suffix,
                                    const std::filesystem::path& folder);

@@ -17,14 +17,6 @@
 namespace taut::app {
 namespace {
 
-Value camera_settings(const Settings& view) {
-  Value::List values;
-  for (const Setting& setting : view.declarations()) {
-    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
-  }
-  return values;
-}
-
 bool has_parts(const Object& object) {
   return !object.particles.empty() || !object.bodies.empty();
 }
@@ -81,13 +73,17 @@ void Session::reset() {
   begin();
 }
 
-void Session::update(double seconds) {
+void Session::update(double seconds, const std::function<void()>& watcher) {
   drop_stale_choices();
   // Balancing times its trials, so it has the processor to itself.
   if (balancer) {
     if (!notices.attempt([&] { balance(); })) balancer.reset();
-  } else if (!notices.attempt(
-                 [&] { playback.advance(comparison, seconds, [&] { before_step(); }); })) {
+  } else if (!notices.attempt([&] {
+               playback.advance(comparison, seconds, [&] {
+                 watcher();
+                 before_step();
+               });
+             })) {
     playback.pause();
   }
   follow_view();

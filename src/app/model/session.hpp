@@ -42,8 +42,8 @@ class Session {
   void restart();  // keeps the user's changes
   void reset();    // drops them
 
-  // Does a frame's work, `seconds` after the last call.
-  void update(double seconds);
+  // Does a frame's work, `seconds` after the last call. `watcher` sees the scene before each step.
+  void update(double seconds, const std::function<void()>& watcher = [] {});
   [[nodiscard]] bool busy() const { return playback.busy() || balancer.has_value(); }
 
   // With no value, the usual budget.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/model/throwing.hpp"
+#include "app/panels/export_marks.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/text.hpp"
 
@@ -116,7 +117,11 @@ void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
 
 void draw_banner(Desk& desk, const Rect& stage) {
   Session& session = desk.session;
-  if (session.balancer) {
+  if (desk.exporter.take()) {
+    begin_banner("exporting", stage, desk.exporter.recording() ? colors().error : colors().line);
+    draw_export_progress(desk);
+    ImGui::End();
+  } else if (session.balancer) {
     draw_balancing(session, stage);
   } else if (session.notices.current()) {
     draw_notice(session, stage);

@@ -1,6 +1,10 @@
 #include "app/panels/panels.hpp"
 
+#include <algorithm>
+
 #include "app/panels/banners.hpp"
+#include "app/panels/export_marks.hpp"
+#include "app/panels/export_panel.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/status.hpp"
 #include "app/panels/throw_results.hpp"
@@ -25,6 +29,13 @@ void draw_borders(const Layout& layout) {
   if (has_area(drawer)) line(drawer.x, drawer.y, drawer.width, thin);
 }
 
+// Takes the width of a panel from the right of the stage.
+Rect make_room(Rect& stage) {
+  const double width = std::min<double>(px(300), stage.width);
+  stage.width -= width;
+  return {stage.right(), stage.y, width, stage.height};
+}
+
 }  // namespace
 
 void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
@@ -32,7 +43,7 @@ void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
   layout = lay_out(window.x, window.y, look().scale, desk.fitted_folds());
   if (has_area(layout.toolbar)) draw_toolbar(desk, layout.toolbar);
   if (has_area(layout.library)) library.draw(desk, layout.library);
-  if (has_area(layout.controls)) controls.draw(desk, layout.controls);
+  if (has_area(layout.controls) && !desk.exporter.open) controls.draw(desk, layout.controls);
   if (has_area(layout.drawer)) drawer.draw(desk, renderer, layout.drawer);
   if (has_area(layout.transport)) draw_transport(desk, layout.transport);
   if (has_area(layout.status)) draw_status(desk, layout.status);
@@ -45,11 +56,17 @@ void Panels::draw(Desk& desk, Renderer& renderer) {
   } else {
     draw_workbench(desk, renderer);
   }
+  if (desk.exporter.open) {
+    if (desk.presentation || !has_area(layout.controls)) layout.controls = make_room(layout.stage);
+    draw_export_panel(desk, layout.controls);
+  }
   draw_borders(layout);
   if (has_area(layout.stage)) {
+    const Rect surroundings = layout.stage;
+    layout.stage = draw_crop(desk, surroundings);
     stage.draw(desk, layout.stage);
     draw_throw_figures(desk.session, stage, layout.stage);
-    draw_banner(desk, layout.stage);
+    draw_banner(desk, surroundings);
   }
   file_picker.draw(desk);
   draw_help(desk);

@@ -43,7 +43,7 @@ void menus(Desk& desk) {
   using enum ActionId;
   const bool browsing = std::ranges::any_of(std::array{"File", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
-  menu(desk, "File", browsing, {{open, save}, {photo}, {quit}});
+  menu(desk, "File", browsing, {{open, save}, {photo, record, export_panel}, {quit}});
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
@@ -87,8 +87,12 @@ void draw_toolbar(Desk& desk, const Rect& area) {
 
   const Button photo{
       .label = "Photo", .icon = Icon::camera, .emphasis = Emphasis::quiet, .show_label = labelled};
-  align_right(button_width(photo) + 3 * px(30));
+  align_right(button_width(photo) + 5 * px(30));
   action_button(desk, ActionId::photo, photo);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::record, Icon::record);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::export_panel, Icon::film);
   ImGui::SameLine();
   action_icon(desk, ActionId::frame, Icon::frame);
   for (const auto& [id, icon] : {std::pair{ActionId::library, Icon::left_panel},

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/model/numbers.hpp"
+#include "app/panels/export_marks.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
@@ -83,7 +84,7 @@ void draw_memory(Session& session, float width) {
 
 }  // namespace
 
-void draw_timeline(Session& session, float width, bool labelled) {
+void draw_timeline(Session& session, float width, bool labelled, Range* range) {
   const Comparison& comparison = session.comparison;
   const Clock first = comparison.earliest();
   const Clock last = comparison.latest();
@@ -101,6 +102,10 @@ void draw_timeline(Session& session, float width, bool labelled) {
                fmt::format("{:.1f} s", last.time()));
   }
 
+  if (range != nullptr) {  // first, so that its handles take the mouse
+    draw_export_range(session, *range, origin + ImVec2(label_width + px(6), height / 2),
+                      width - 2 * label_width - px(12));
+  }
   ImGui::SetCursorScreenPos(origin + ImVec2(label_width, 0));
   ImGui::InvisibleButton("timeline", {width - 2 * label_width, height});
   landmark("timeline");
@@ -141,7 +146,8 @@ void draw_transport(Desk& desk, const Rect& area) {
       .label = "Plots", .icon = Icon::plot, .emphasis = Emphasis::quiet, .show_label = roomy};
   const float extras = roomy ? px(100) + button_width(reset) + 2 * px(4) : 0;
   const float width = ImGui::GetContentRegionAvail().x - button_width(plots) - extras;
-  if (width > px(140)) draw_timeline(desk.session, width, true);
+  Range* range = desk.exporter.shows_range() ? &desk.exporter.choices.range : nullptr;
+  if (width > px(140)) draw_timeline(desk.session, width, true, range);
   if (roomy) {
     draw_memory(desk.session, px(100));
     ImGui::SameLine();

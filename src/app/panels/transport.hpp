@@ -8,6 +8,6 @@ namespace taut::app {
 void draw_transport(Desk& desk, const Rect& area);
 
 // Continues the line; if `labelled`, with the times of its ends.
-void draw_timeline(Session& session, float width, bool labelled);
+void draw_timeline(Session& session, float width, bool labelled, Range* range = nullptr);
 
 }  // namespace taut::app

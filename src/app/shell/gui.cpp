@@ -22,7 +22,7 @@ ImFont* add_font(Weight weight, float pixels) {
   const std::string_view bytes = font_bytes(weight);
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
-  config.OversampleH = 2;
+  config.OversampleH = pixels > 60 ? 1 : 2;  // or the glyphs would outgrow a texture
   // ImGui only reads data that it does not own.
   void* data = const_cast<char*>(bytes.data());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   return ImGui::GetIO().Fonts->AddFontFromMemoryTTF(data, static_cast<int>(bytes.size()),
@@ -62,6 +62,14 @@ bool* arrow_of(int key, Arrows& arrows) {
 
 }  // namespace
 
+void load_fonts(Look& look, float scale) {
+  ImGui::GetIO().Fonts->Clear();
+  add_font(Weight::regular, 16 * scale);
+  look.bold = add_font(Weight::bold, 16 * scale);
+  look.small = add_font(Weight::regular, 14 * scale);
+  look.large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
+}
+
 Gui::Gui(Window& window) : window_(window) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -80,11 +88,7 @@ Gui::~Gui() {
 void Gui::restyle(bool dark, float scale) {
   if (scale == font_scale_ && dark == dark_) return;
   if (scale != font_scale_) {
-    ImGui::GetIO().Fonts->Clear();
-    add_font(Weight::regular, 16 * scale);
-    look_.bold = add_font(Weight::bold, 16 * scale);
-    look_.small = add_font(Weight::regular, 14 * scale);
-    look_.large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
+    load_fonts(look_, scale);
 #if IMGUI_VERSION_NUM < 19200
     // The first frame uploads the glyphs itself. Only the texture may be replaced: ImGui 1.86
     // remembers the size of buffers that it has destroyed, and would then draw nothing.

@@ -16,6 +16,9 @@ struct KeyPress {
   bool repeat = false;
 };
 
+// Replaces the fonts of ImGui's present context.
+void load_fonts(Look& look, float scale);
+
 // Dear ImGui, set up for a window.
 class Gui {
  public:

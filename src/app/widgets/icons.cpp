@@ -121,6 +121,14 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
       pen.outline({{-7, -4}, {-4, -4}, {-2, -6}, {2, -6}, {4, -4}, {7, -4}, {7, 6}, {-7, 6}});
       pen.arc({0, 0.7F}, 2.7F);
       break;
+    case Icon::record:
+      pen.arc({0, 0}, 6.5F);
+      for (const float radius : {0.7F, 1.8F, 2.9F}) pen.arc({0, 0}, radius);
+      break;
+    case Icon::film:
+      pen.box({-7, -5}, {3, 5});
+      pen.outline({{3, -1}, {7.5F, -4}, {7.5F, 4}, {3, 1}});
+      break;
     case Icon::plot:
       pen.line({{-7, -6}, {-7, 6}, {7, 6}});
       pen.line({{-4, 2}, {-1, -3}, {2, 1}, {7, -5}});

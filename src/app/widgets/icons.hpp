@@ -23,6 +23,8 @@ enum class Icon : std::uint8_t {
   ruler,
   compare,
   camera,
+  record,
+  film,
   plot,
   left_panel,
   right_panel,

@@ -75,6 +75,7 @@ void paint_keys(Canvas& canvas, const Frame& frame, std::span<const Rect> panes)
       canvas.rule({pane.x, pane.y}, {pane.x, pane.bottom()}, style.rule);
     if (pane.y > panes.front().y) canvas.rule({pane.x, pane.y}, {pane.right(), pane.y}, style.rule);
   }
+  if (!frame.legend) return;
   const Rect& last = panes.back();
   if (last.right() < 240 || last.bottom() < 120) return;  // they would hide the scene
 

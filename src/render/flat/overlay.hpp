@@ -15,6 +15,9 @@ void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list, co
 // The draw list's markers and labels.
 void paint_marks(Canvas& canvas, const Frame& frame, const DrawList& list, const Lens& lens);
 
+// A pointer, with the knife's stroke or the ring of a click.
+void paint_gesture(Canvas& canvas, const Frame& frame, const Gesture& gesture, const Lens& lens);
+
 // A pane's label, figures, energy bars and note.
 void paint_pane_cards(Canvas& canvas, const Frame& frame, std::size_t index, const Rect& pane);
 

@@ -23,7 +23,8 @@ void set_color(const Program& program, const char* name, Color color) {
 void use_with_style(const Program& program, const View& view, const Grid& grid) {
   const Style& style = style_of(view.theme);
   program.use();
-  set_color(program, "background", style.background);
+  set_color(program, "background", view.transparent ? Color{0, 0, 0, 0} : style.background);
+  glUniform1i(program.uniform("only_shadows"), 0);
   set_color(program, "ground", style.ground);
   set_color(program, "grid", faded(style.grid, view.grid ? 1 : 0));
   set_color(program, "shade", style.shadow);
@@ -88,6 +89,7 @@ bool GroundPass::draw_planes(const DrawList& list, const Lens& lens, const View&
   for (const Ground& ground : list.grounds) add_patch(ground, list, lens, grid.spacing, vertices);
   if (vertices.empty()) return false;
   use_with_style(program_, view, grid);
+  if (view.transparent) glUniform1i(program_.uniform("only_shadows"), 1);
   vertices_.fill(std::span<const GroundVertex>(vertices));
 
   const bool several = vertices.size() > 6;  // which must hide each other

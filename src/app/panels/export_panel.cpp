@@ -1,0 +1,196 @@
+#include "app/panels/export_panel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/fields.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr std::array<std::pair<Size, std::string_view>, 9> usual_sizes{{{{480, 270}, "small"},
+                                                                        {{640, 360}, "360p"},
+                                                                        {{1280, 720}, "720p"},
+                                                                        {{1920, 1080}, "1080p"},
+                                                                        {{3840, 2160}, "4K"},
+                                                                        {{7680, 4320}, "8K"},
+                                                                        {{1024, 768}, "4:3"},
+                                                                        {{1080, 1080}, "square"},
+                                                                        {{1080, 1920}, "upright"}}};
+
+// Starts a row, and returns the width that is left for its control.
+float row(std::string_view label) {
+  ImGui::AlignTextToFramePadding();
+  text(label);
+  ImGui::SameLine(px(104));
+  return ImGui::GetContentRegionAvail().x;
+}
+
+void switch_row(std::string_view label, bool& on, std::string_view help) {
+  if (toggle(label, on)) on = !on;
+  tooltip(help);
+  ImGui::SameLine();
+  ImGui::AlignTextToFramePadding();
+  text(label);
+}
+
+double number(std::string_view name, const Setting& setting, double value, float width) {
+  const std::optional<Value> given = number_field(name, setting, value, width);
+  if (!given || !given->is_number()) return value;
+  return std::clamp(given->number(), setting.valid.low, setting.valid.high);
+}
+
+void draw_formats(Exporter& exporter) {
+  constexpr std::size_t columns = 3;
+  const float width =
+      std::floor((ImGui::GetContentRegionAvail().x - px(4) * (columns - 1)) / columns);
+  for (std::size_t i = 0; i < export_formats().size(); ++i) {
+    if (i % columns != 0) ImGui::SameLine(0, px(4));
+    if (button({.label = export_formats()[i].label,
+                .emphasis = i == exporter.choices.format ? Emphasis::chosen : Emphasis::plain,
+                .width = width})) {
+      exporter.set_format(i);
+    }
+  }
+  footnote(exporter.format().help);
+}
+
+void draw_size(Size& size) {
+  static const Setting side{.key = "side",
+                            .kind = Kind::integer,
+                            .valid = {16, max_picture_side},
+                            .slider = {16, max_picture_side},
+                            .logarithmic = true};
+  const auto name = [](Size of) { return fmt::format("{} × {}", of.width, of.height); };
+  const float width = row("Size");
+  if (begin_dropdown("export size", name(size), width)) {
+    for (const auto& [usual, nickname] : usual_sizes) {
+      if (!list_row({name(usual), usual == size, nickname, Icon::none, px(170)})) continue;
+      size = usual;
+      ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+  }
+  const float half = std::floor((row("Or exactly") - px(4)) / 2);
+  size.width = static_cast<int>(number("export width", side, size.width, half));
+  ImGui::SameLine(0, px(4));
+  size.height = static_cast<int>(number("export height", side, size.height, half));
+}
+
+void draw_contents(Exporter& exporter) {
+  ExportChoices& choices = exporter.choices;
+  const ExportFormat& format = exporter.format();
+  if (format.write_moment != nullptr)
+    switch_row("With the panels", choices.panels, "The whole window, laid out at this size.");
+  if (exporter.with_panels()) return;
+  if (format.can_be_transparent)
+    switch_row("Transparent", choices.transparent, "No background. Shadows stay.");
+  if (format.open_writer != nullptr)
+    switch_row("Pointer", choices.pointer, "Show where you grab, cut and click.");
+  switch_row("Pane labels", choices.labels, "The panes' names and figures, and the energy bars.");
+  switch_row("Legend", choices.legend, "The keys to colours, arrows and lengths.");
+  switch_row("Plot", choices.plot, "The first plot, or else the energy, under the scene.");
+}
+
+void choose_from(std::string_view label, std::initializer_list<double> values, double most,
+                 std::string_view unit, double& chosen) {
+  const auto name = [&](double value) { return fmt::format("{}{}", value, unit); };
+  if (!begin_dropdown(label, name(chosen), row(label))) return;
+  for (const double value : values) {
+    if (value > most || !list_row({name(value), value == chosen, "", Icon::none, px(150)}))
+      continue;
+    chosen = value;
+    ImGui::CloseCurrentPopup();
+  }
+  ImGui::EndPopup();
+}
+
+void draw_timing(Exporter& exporter) {
+  static const Setting moment{.key = "time", .unit = "s", .valid = {0, 1e9}, .slider = {0, 60}};
+  ExportChoices& choices = exporter.choices;
+  choose_from("Frame rate", {10, 15, 20, 24, 25, 30, 50, 60, 120}, exporter.format().most_fps,
+              " frames/s", choices.fps);
+  choose_from("Film speed", {0.05, 0.1, 0.25, 0.5, 1, 2, 4}, infinity, "×", choices.speed);
+  const float half = std::floor((row("Range, in s") - px(4)) / 2);
+  const std::string_view help =
+      "Or drag its ends on the timeline. Past the timeline's end, the scene runs on by itself.";
+  choices.range.low = number("export from", moment, choices.range.low, half);
+  tooltip(help);
+  ImGui::SameLine(0, px(4));
+  choices.range.high = number("export to", moment, choices.range.high, half);
+  tooltip(help);
+}
+
+void draw_destination(Desk& desk) {
+  const std::filesystem::path path = desk.exporter.destination(desk.session);
+  const float width = row("File");
+  if (button({.label = fitted(path.filename().string(), width - px(16)),
+              .help = path.native(),
+              .width = width})) {
+    FileRequest request{.purpose = FileChoice::Purpose::save,
+                        .title = "Export to",
+                        .name = path.filename().string(),
+                        .folder = path.parent_path(),
+                        .verb = "Choose",
+                        .use = [](Desk& to, const std::filesystem::path& chosen) {
+                          to.exporter.choices.path = chosen;
+                        }};
+    const std::string_view extension = desk.exporter.format().extension;
+    if (!extension.empty()) request.extensions.emplace_back(extension);
+    desk.choose_file(std::move(request));
+  }
+  landmark("export file");
+}
+
+void draw_buttons(Exporter& exporter, bool enabled) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  const bool timed = exporter.format().open_writer != nullptr;
+  const float each = timed ? std::floor((width - px(6)) / 2) : width;
+  if (timed) {
+    if (button({.label = "Record live",
+                .icon = Icon::record,
+                .enabled = enabled,
+                .help = "Record from now until you stop, with all that you do.",
+                .shortcut = "F9",
+                .width = each})) {
+      exporter.start(Exporter::Source::live);
+    }
+    ImGui::SameLine(0, px(6));
+  }
+  if (button({.label = timed ? "Export range" : "Export now",
+              .emphasis = Emphasis::primary,
+              .enabled = enabled,
+              .width = each})) {
+    exporter.start(Exporter::Source::timeline);
+  }
+}
+
+}  // namespace
+
+void draw_export_panel(Desk& desk, const Rect& area) {
+  Exporter& exporter = desk.exporter;
+  begin_panel("export", area, colors().panel, px(12, 8));
+  ImGui::AlignTextToFramePadding();
+  heading("Export");
+  align_right(px(28));
+  if (icon_button(Icon::close, "Close the export panel", "Esc")) exporter.open = false;
+  draw_formats(exporter);
+  const ExportFormat& format = exporter.format();
+  const std::string obstacle = format.obstacle != nullptr ? format.obstacle() : "";
+  if (!obstacle.empty()) paragraph(obstacle, colors().error);
+  rule();
+  if (format.drawn) draw_size(exporter.size());
+  if (format.open_writer != nullptr) draw_timing(exporter);
+  draw_destination(desk);
+  if (format.drawn) draw_contents(exporter);
+  rule();
+  draw_buttons(exporter, obstacle.empty());
+  ImGui::End();
+}
+
+}  // namespace taut::app

@@ -1,0 +1,80 @@
+// The pictures gather in a hidden folder, which takes its name once all are there.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <system_error>
+#include <utility>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/reel.hpp"
+
+namespace taut {
+namespace {
+
+namespace fs = std::filesystem;
+
+class PngFolder final : public Reel {
+ public:
+  PngFolder(fs::path path, std::string scene) : path_(std::move(path)), scene_(std::move(scene)) {
+    std::error_code error;
+    target_ = fs::weakly_canonical(fs::absolute(path_), error);
+    if (error) fail(error.message());
+    if (!target_.has_filename()) target_ = target_.parent_path();
+    // Frames of an older, longer film would end up in the new one.
+    const bool existed = fs::exists(target_, error);
+    if (existed && !(fs::is_directory(target_, error) && fs::is_empty(target_, error))) {
+      fail("numbered pictures need a folder that is new or empty");
+    }
+    for (int attempt = 0;; ++attempt) {
+      temporary_ = (existed ? target_ : target_.parent_path()) /
+                   fmt::format(".taut-{}-frames-{}.tmp", getpid(), attempt);
+      if (fs::create_directory(temporary_, error)) break;
+      if (error) fail(error.message());
+    }
+  }
+  PngFolder(const PngFolder&) = delete;
+  PngFolder& operator=(const PngFolder&) = delete;
+
+  ~PngFolder() override {
+    std::error_code ignored;
+    fs::remove_all(temporary_, ignored);
+  }
+
+  void add(const Image& picture) override {
+    write_file(temporary_ / name_of(frames_++), encode_png(picture, scene_));
+  }
+
+  // A folder that was there is kept, since it may be a mount point, or someone's working folder.
+  void finish() override {
+    std::error_code error;
+    if (temporary_.parent_path() != target_) {
+      fs::rename(temporary_, target_, error);
+    } else {
+      for (std::int64_t i = 0; i < frames_ && !error; ++i)
+        fs::rename(temporary_ / name_of(i), target_ / name_of(i), error);
+    }
+    if (error) fail(error.message());
+  }
+
+ private:
+  static std::string name_of(std::int64_t frame) { return fmt::format("frame-{:05}.png", frame); }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw SystemError(fmt::format("{}: cannot write it: {}", path_.string(), cause));
+  }
+
+  fs::path path_;
+  std::string scene_;
+  fs::path target_;
+  fs::path temporary_;
+  std::int64_t frames_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Reel> open_png_folder(const fs::path& path, std::string scene) {
+  return std::make_unique<PngFolder>(path, std::move(scene));
+}
+
+}  // namespace taut

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "io/png.hpp"
+
+namespace taut {
+
+// A film on its way to disk. It takes pictures of one size and keeps none of them, so its memory
+// does not grow. Without finish(), nothing appears and an old file stays as it was. Failures throw
+// SystemError.
+class Reel {
+ public:
+  Reel() = default;
+  Reel(const Reel&) = delete;
+  Reel& operator=(const Reel&) = delete;
+  virtual ~Reel() = default;
+
+  virtual void add(const Image& picture) = 0;
+  virtual void finish() = 0;
+};
+
+// A GIF's delays are in hundredths of a second, and viewers slow down any that is less than two.
+inline constexpr double max_gif_fps = 50;
+inline constexpr double max_fps = 240;
+
+// It loops for ever.
+std::unique_ptr<Reel> open_gif(const std::filesystem::path& path, double fps);
+
+// H.264, by way of ffmpeg. Both sides must be even.
+std::unique_ptr<Reel> open_mp4(const std::filesystem::path& path, int width, int height,
+                               double fps);
+// Empty if ffmpeg is on the PATH; otherwise a sentence that says what to install.
+std::string why_no_mp4();
+
+// frame-00000.png and so on, each with `scene` inside, in a folder that must be new or empty.
+std::unique_ptr<Reel> open_png_folder(const std::filesystem::path& path, std::string scene);
+
+}  // namespace taut
