@@ -112,6 +112,19 @@ TEST_F(Commands, CtrlCLeavesNoFileBehind) {
   EXPECT_THAT(files(), ElementsAre("s.json"));
 }
 
+TEST_F(Commands, APictureContinuesTheRunThatMadeIt) {
+  run("s.json --steps 20 --png a.png --size 64x48");
+  EXPECT_EQ(run("a.png --steps 10").member("hash"), run("s.json --steps 30").member("hash"));
+}
+
+TEST_F(Commands, AFilmHasAFrameForEachPeriodOfItsRange) {
+  run("s.json --seconds 1 --from 0.5 --fps 4 --speed 0.5 --frames f --gif=-a.gif --size 64x48");
+  EXPECT_THAT(files(), ElementsAre("-a.gif", "f", "s.json"));
+  EXPECT_EQ(taut("check f/frame-00003.png").status, 0);
+  EXPECT_EQ(taut("check f/frame-00004.png").status, 2);
+  EXPECT_EQ(taut("run s.json --seconds 1 --gif b.gif --fps 60").status, 2);
+}
+
 TEST_F(Commands, TheTraceHasTheStartEveryNthStepAndTheEnd) {
   run("s.json --steps 50 --every 20 --trace t.jsonl --csv m.csv");
   std::vector<double> steps;

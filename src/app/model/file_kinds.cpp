@@ -17,6 +17,7 @@ struct FileKind {
 
 constexpr std::array file_kinds = std::to_array<FileKind>({
     {".json", open_scene_file},
+    {".png", open_scene_file},
 });
 
 }  // namespace

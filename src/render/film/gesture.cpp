@@ -15,7 +15,7 @@ constexpr double lasts = 0.7;  // s
 
 bool is_there(const State& state, const Grip& grip) {
   if (grip.body != no_index) return grip.body < state.bodies.size();
-  return std::ranges::all_of(grip.particles, [&](Index i) { return i < state.position.size(); });
+  return std::max({grip.particles.x, grip.particles.y, grip.particles.z}) < state.position.size();
 }
 
 std::optional<Gesture> gesture_of(const Command& command, const State& state, const Vec3& focus) {

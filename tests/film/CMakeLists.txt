@@ -1,0 +1,1 @@
+taut_tests(film taut_app PkgConfig::stb)
