@@ -8,6 +8,7 @@
 
 #include "app/model/actions.hpp"
 #include "app/model/documents.hpp"
+#include "app/model/editing.hpp"
 #include "app/model/file_kinds.hpp"
 #include "app/model/stopwatch.hpp"
 #include "app/panels/panels.hpp"
@@ -99,6 +100,7 @@ void App::frame() {
     session.notices.attempt([&] { open_file(desk_, path); });
   }
   panels_.draw(desk_, renderer_);
+  if (!ImGui::IsAnyMouseDown()) end_undo_step(session);  // so a whole drag is one step
   if (std::exchange(desk_.wants_photo, false)) {
     session.notices.attempt([&] {
       save_picture(session, panels_.stage.photograph(session, renderer_), "", pictures_folder());

@@ -21,14 +21,31 @@ Memory Comparison::share_of_memory(std::size_t panes) const {
   return {memory_.timeline_bytes / panes, memory_.history_bytes / panes};
 }
 
-void Comparison::start(Scene scene) {
+void Comparison::begin_edit() {
+  if (!unedited_) unedited_ = authored();
+  ++revision_;
+}
+
+void Comparison::revise(Scene scene) {
+  begin_edit();
+  scene.progress.clear();
+  start(std::move(scene), true);
+}
+
+void Comparison::start(Scene scene, bool carries_on) {
   if (scene.compare.empty()) scene.compare.emplace_back();
   const Memory share = share_of_memory(scene.compare.size());
   std::vector<Pane> panes;
   panes.reserve(max_panes);
   for (std::size_t i = 0; i < scene.compare.size(); ++i) {
     try {
-      panes.emplace_back(Sandbox(variant_of(scene, i), share.timeline_bytes), share);
+      if (carries_on) {
+        const bool own = i < size() && !panes_[i].blow_up();
+        const Sandbox& moving = panes_[own ? i : first_running().value_or(0)].sandbox();
+        panes.emplace_back(Sandbox(variant_of(scene, i), moving, share.timeline_bytes), share);
+      } else {
+        panes.emplace_back(Sandbox(variant_of(scene, i), share.timeline_bytes), share);
+      }
     } catch (const InputError& error) {
       if (scene.compare[i].changes.empty()) throw;
       throw InputError(fmt::format("{} (in pane {})", error.what(), i + 1));
@@ -97,6 +114,7 @@ Scene Comparison::snapshot() const {
 void Comparison::set_plots(const std::vector<PlotSpec>& plots) {
   Scene trial{.source = scene().source, .plots = plots};
   check_plots(trial, *panes_.front().world().topology);
+  begin_edit();
   log_.set_plots(plots);
   favour_plots();
 }
@@ -187,6 +205,7 @@ void Comparison::restart() {
 }
 
 void Comparison::reset() {
+  begin_edit();
   start_keeping_trails(original_);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lab/pane.hpp"
@@ -65,6 +66,19 @@ class Comparison {
   // are numbered as in the pane `source`; a pane that numbers them otherwise uses its nearest.
   void apply(const Command& command, std::size_t source = 0);
 
+  // The same, for a change that is not the user's work, such as a car's pedals: see
+  // take_unedited().
+  void apply_in_passing(const Change& change) { perform(change); }
+
+  // Goes on with an edited scene, whose objects, events and panes may be any. Objects that the edit
+  // has left alone keep their motion. The past starts anew.
+  void revise(Scene scene);
+  // The authored scene as it was before the first change since the last call; none if there was
+  // none.
+  std::optional<Scene> take_unedited() { return std::exchange(unedited_, std::nullopt); }
+  // Goes up whenever the authored scene may have been changed, other than by moving through time.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
   // Gives a pane a setting of its own; with a single pane, the same as apply(). A pane that had
   // blown up starts again from the present state of one that has not.
   void change_pane(std::size_t pane, const Change& change);
@@ -86,7 +100,8 @@ class Comparison {
   void favour(Index object);
 
  private:
-  void start(Scene scene);
+  void begin_edit();
+  void start(Scene scene, bool carries_on = false);
   void start_keeping_trails(Scene scene);
   void perform(const Change& change);
   void perform_by_hand(const Command& command, std::size_t source);
@@ -105,6 +120,8 @@ class Comparison {
   std::vector<Pane> panes_;
   Clock clock_;  // the first pane's, but it goes on if that pane stops
   ClockLog clocks_{Clock{}};
+  std::optional<Scene> unedited_;
+  std::uint64_t revision_ = 0;
   std::int64_t first_step_ = 0;  // since when there have been these panes
 };
 

@@ -65,6 +65,7 @@ Scene with_spec(Scene shared, const PaneSpec& spec) {
 }  // namespace
 
 void Comparison::apply(const Command& command, std::size_t source) {
+  if (std::holds_alternative<Change>(command) || std::holds_alternative<Pin>(command)) begin_edit();
   if (const auto* change = std::get_if<Change>(&command)) {
     perform(*change);
   } else {
@@ -166,6 +167,7 @@ Pane Comparison::branch(std::size_t source, const PaneSpec& spec) const {
 }
 
 void Comparison::set_spec(std::size_t pane, const PaneSpec& spec, std::span<const Change> changes) {
+  begin_edit();
   const std::optional<std::size_t> running = first_running();
   if (panes_[pane].blow_up() && running && !changes.empty()) {
     panes_[pane] = branch(*running, spec);
@@ -182,7 +184,7 @@ void Comparison::set_spec(std::size_t pane, const PaneSpec& spec, std::span<cons
 
 void Comparison::change_pane(std::size_t pane, const Change& change) {
   if (size() == 1) {
-    perform(change);
+    apply(change);
   } else {
     set_spec(pane, with_change(spec(pane), change), {&change, 1});
   }
@@ -203,6 +205,7 @@ void Comparison::add_pane(const PaneSpec& spec) {
   if (size() == max_panes) {
     throw InputError(fmt::format("a comparison has at most {} panes", max_panes));
   }
+  begin_edit();
   Scene shared = log_.present();
   shared.compare.push_back(spec);
   panes_.push_back(branch(first_running().value_or(0), spec));
@@ -211,6 +214,7 @@ void Comparison::add_pane(const PaneSpec& spec) {
 
 void Comparison::remove_pane(std::size_t pane) {
   if (size() == 1) throw InputError("the only pane cannot be removed");
+  begin_edit();
   Scene shared = log_.present();
   shared.compare.erase(shared.compare.begin() + static_cast<std::ptrdiff_t>(pane));
   if (shared.compare.size() == 1) {
@@ -222,6 +226,7 @@ void Comparison::remove_pane(std::size_t pane) {
 }
 
 void Comparison::open_default_panes() {
+  begin_edit();
   const std::size_t source = first_running().value_or(0);
   Scene shared = log_.present();
   shared.compare = default_panes(panes_[source].world());

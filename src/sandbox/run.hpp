@@ -14,6 +14,9 @@ class Run {
  public:
   // Starts from the scene's first saved progress, if it has any. Throws InputError.
   explicit Run(Scene scene);
+  // Takes over at the time of `moving`, a run of this scene before an edit. Objects that the edit
+  // has left alone keep their motion.
+  Run(Scene scene, const Run& moving);
 
   [[nodiscard]] const Scene& authored() const { return *authored_; }
   [[nodiscard]] const Scene& scene() const { return *scene_; }

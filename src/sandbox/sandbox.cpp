@@ -79,6 +79,15 @@ Sandbox::Sandbox(Scene scene, std::size_t timeline_bytes)
   timeline_.arrive(run_);
 }
 
+Sandbox::Sandbox(Scene scene, const Sandbox& moving, std::size_t timeline_bytes)
+    : original_(std::move(scene)),
+      run_(original_, moving.run_),
+      timeline_(timeline_bytes),
+      previous_(world().state) {
+  check_events();
+  timeline_.arrive(run_);
+}
+
 Scene Sandbox::snapshot() const {
   Scene scene = authored();
   scene.progress = {std::make_shared<const Progress>(run_.progress())};

@@ -28,6 +28,8 @@ class Sandbox {
   // Resumes from the scene's first saved progress, if it has any. Pass a budget of 0 where nobody
   // will rewind. Throws InputError, also for an event that could not be carried out.
   explicit Sandbox(Scene scene, std::size_t timeline_bytes = default_timeline_bytes);
+  // Takes over from `moving` as a Run does, with no past.
+  Sandbox(Scene scene, const Sandbox& moving, std::size_t timeline_bytes);
 
   // The scene as it stands: the file, the user's changes and the events so far.
   [[nodiscard]] const Scene& scene() const { return run_.scene(); }

@@ -5,6 +5,7 @@
 
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
+#include "app/model/editing.hpp"
 #include "app/model/instruments.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/throwing.hpp"
@@ -87,6 +88,13 @@ constexpr std::array all_actions = std::to_array<Action>({
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](Desk& desk) { desk.wants_photo = true; }},
     {quit, "Quit", "Ctrl+Q", "", [](Desk& desk) { desk.wants_to_quit = true; }},
+
+    {undo, "Undo", "Ctrl+Z", "Take back the last edit.",
+     [](Desk& desk) { undo_edit(desk.session); }, nullptr, true},
+    {redo, "Redo", "Ctrl+Y", "Make the edit again.",
+     [](Desk& desk) { redo_edit(desk.session); }, nullptr, true},
+    {delete_object, "Delete", "Delete", "Remove the selection, with what needs it.",
+     [](Desk& desk) { delete_selection(desk.session); }},
 
     {play, "Play or pause", "Space", "", play_or_pause},
     {step, "Step forward", ".", "", [](Desk& desk) { desk.session.playback.step_forward(); },

@@ -67,7 +67,7 @@ void Driving::set(Comparison& comparison, std::string_view key, double value) {
   const Range valid = setting_at(comparison.scene(), path).valid;
   const Value given = std::clamp(value, valid.low, valid.high) + 0.0;
   const Taken entry{path, own_value(comparison, key), given};
-  if (comparison.shared_value(path) != given) comparison.apply(Change{path, given});
+  if (comparison.shared_value(path) != given) comparison.apply_in_passing({path, given});
   std::erase_if(taken_, [&](const Taken& earlier) { return earlier.path == path; });
   taken_.push_back(entry);
 }
@@ -135,7 +135,7 @@ void Driving::hand_back(Comparison& comparison) {
   const bool in_the_past = rewound_ || comparison.steps() < last_step_;
   for (const auto& [path, before, given] : std::exchange(taken_, {})) {
     const Value now = comparison.shared_value(path);
-    if ((now == given || in_the_past) && now != before) comparison.apply(Change{path, before});
+    if ((now == given || in_the_past) && now != before) comparison.apply_in_passing({path, before});
   }
   *this = {};
 }

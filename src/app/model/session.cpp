@@ -13,6 +13,7 @@
 #include "render/framing.hpp"
 #include "render/trails.hpp"
 #include "render/view.hpp"
+#include "scene/edits.hpp"
 
 namespace taut::app {
 namespace {
@@ -64,9 +65,27 @@ void Session::begin() {
 
 void Session::open(Scene scene) {
   comparison = Comparison(std::move(scene), comparison.memory());
+  undo_stack = {};
   begin();
   playback.play();
   notices.dismiss();
+}
+
+void Session::revise(Scene scene) {
+  const SceneObject* selected = selected_object();
+  std::optional<Index> kept = selected != nullptr ? index_of(scene, selected->name) : std::nullopt;
+  if (selected != nullptr && !kept && find_renamed(comparison.scene(), scene)) {
+    kept = annotations.selected.object;
+  }
+  comparison.revise(std::move(scene));
+  playback.forget();
+  annotations = {.forces = annotations.forces};
+  balancer.reset();
+  hold_.reset();
+  driving = {};
+  drop_stale_choices();
+  if (kept) select({.object = *kept});
+  start_view_trails(comparison);
 }
 
 void Session::restart() {

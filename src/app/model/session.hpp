@@ -6,6 +6,7 @@
 #include "app/model/driving.hpp"
 #include "app/model/notices.hpp"
 #include "app/model/playback.hpp"
+#include "app/model/undo_stack.hpp"
 #include "lab/balance.hpp"
 #include "render/annotations.hpp"
 #include "render/camera.hpp"
@@ -25,6 +26,7 @@ class Session {
   Driving driving;
   Annotations annotations;
   Notices notices;
+  UndoStack undo_stack;
   std::optional<std::size_t> tuned_pane;  // the pane that settings go to; none for all of them
   std::optional<Balancer> balancer;       // while it is at work
   Vec3 gravity_direction{0, -1, 0};       // remembered while gravity is zero
@@ -39,8 +41,9 @@ class Session {
   [[nodiscard]] int opening() const { return opening_; }
 
   void open(Scene scene);
-  void restart();  // keeps the user's changes
-  void reset();    // drops them
+  void revise(Scene scene);  // goes on with an edited scene; see editing.hpp
+  void restart();            // keeps the user's changes
+  void reset();              // drops them
 
   // Does a frame's work, `seconds` after the last call.
   void update(double seconds);

@@ -1,0 +1,139 @@
+#include "app/model/editing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lab/variants.hpp"
+#include "render/view.hpp"
+#include "scene/edits.hpp"
+
+namespace taut::app {
+namespace {
+
+// A step costs a few dozen bytes for each object, so a huge scene keeps fewer steps.
+constexpr std::size_t most_steps = 1000;
+constexpr std::size_t most_objects_kept = 2'000'000;
+
+// `scene`, seen as `viewer` is seen. Looking about is no edit.
+Scene seen_as(Scene scene, const Scene& viewer) {
+  for (const Setting& setting : viewer.view.declarations()) {
+    const Value& value = viewer.view.given().member(setting.key);
+    const bool follows =
+        setting.key == "follow" && (!value.is_text() || index_of(scene, value.text()));
+    if (follows || setting.key == "theme" || is_camera_key(setting.key)) {
+      if (scene.view.given().member(setting.key) != value) scene.view.set(setting.key, value);
+    }
+  }
+  return scene;
+}
+
+// Whether `differences` says all that sets the two apart.
+bool only_settings_differ(const Scene& from, Scene to) {
+  if (from.objects.size() != to.objects.size() || !from.compare.empty()) return false;
+  to.world = from.world;
+  to.view = from.view;
+  for (std::size_t i = 0; i < to.objects.size(); ++i) {
+    to.objects[i].settings = from.objects[i].settings;
+  }
+  return describe_edit(from, to).empty();
+}
+
+// A single setting goes back as its slider would, which keeps the timeline.
+void restore(Session& session, const Scene& wanted) {
+  const Scene now = session.comparison.authored();
+  Scene scene = seen_as(wanted, now);
+  if (only_settings_differ(now, scene)) {
+    if (const std::vector<Change> changes = differences(now, scene); changes.size() == 1) {
+      session.comparison.apply(changes.front());
+      return;
+    }
+  }
+  session.revise(std::move(scene));
+}
+
+void travel(Session& session, std::deque<UndoStack::Step>& from, std::deque<UndoStack::Step>& to,
+            std::string_view verb, std::string_view done) {
+  end_undo_step(session);
+  if (from.empty()) {
+    session.notices.tell(fmt::format("There is nothing to {}.", verb));
+    return;
+  }
+  session.driving.hand_back(session.comparison);
+  UndoStack::Step back{from.back().label, session.comparison.authored()};
+  restore(session, from.back().scene);
+  session.comparison.take_unedited();
+  session.notices.tell(fmt::format("{}: {}", done, back.label));
+  from.pop_back();
+  to.push_back(std::move(back));
+}
+
+Index selection(const Session& session) {
+  if (session.selected_object() == nullptr) throw InputError("Select an object first.");
+  return session.annotations.selected.object;
+}
+
+}  // namespace
+
+void edit_scene(Session& session, const std::function<void(Scene&)>& edit) {
+  session.driving.hand_back(session.comparison);
+  Scene scene = session.comparison.authored();
+  edit(scene);
+  session.revise(std::move(scene));
+}
+
+Index insert_object(Session& session, SceneObject object) {
+  Index added = 0;
+  edit_scene(session, [&](Scene& scene) { added = add_object(scene, std::move(object)); });
+  session.select({.object = added});
+  return added;
+}
+
+void delete_selection(Session& session) {
+  const Index object = selection(session);
+  const std::string name = session.selected_object()->name;
+  const auto count = [&] {
+    return session.comparison.scene().objects.size() + session.comparison.scene().events.size();
+  };
+  const std::size_t before = count();
+  edit_scene(session, [&](Scene& scene) { remove_object(scene, object); });
+  const std::size_t others = before - count() - 1;
+  session.notices.tell(
+      others == 0 ? fmt::format("Deleted {}.", name)
+                  : fmt::format("Deleted {}, and {} that needed it.", name,
+                                others == 1 ? "a tie, joint or event"
+                                            : fmt::format("{} ties, joints or events", others)));
+}
+
+void rename_selection(Session& session, const std::string& name) {
+  const Index object = selection(session);
+  if (name == session.selected_object()->name) return;
+  edit_scene(session, [&](Scene& scene) { rename_object(scene, object, name); });
+}
+
+void end_undo_step(Session& session) {
+  std::optional<Scene> before = session.comparison.take_unedited();
+  if (!before) return;
+  const Scene now = session.comparison.authored();
+  std::string label = describe_edit(seen_as(*before, now), now);
+  if (label.empty()) return;
+  UndoStack& stack = session.undo_stack;
+  stack.future.clear();
+  stack.past.push_back({std::move(label), std::move(*before)});
+  const std::size_t most = std::min(most_steps, most_objects_kept / (now.objects.size() + 1));
+  while (stack.past.size() > most) stack.past.pop_front();
+}
+
+void undo_edit(Session& session) {
+  travel(session, session.undo_stack.past, session.undo_stack.future, "undo", "Undone");
+}
+
+void redo_edit(Session& session) {
+  travel(session, session.undo_stack.future, session.undo_stack.past, "redo", "Redone");
+}
+
+bool same_work(const Scene& a, const Scene& b) {
+  return describe_edit(seen_as(a, b), b).empty();
+}
+
+}  // namespace taut::app

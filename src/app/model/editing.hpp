@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "app/model/session.hpp"
+
+// What the editor does to the open scene. Each is one step to undo. Each throws InputError for
+// what the scene cannot take, and then nothing has changed.
+namespace taut::app {
+
+// Any edit: `edit` gets the authored scene. Objects that it leaves alone keep their motion.
+void edit_scene(Session& session, const std::function<void(Scene&)>& edit);
+
+// Adds one from make_object(), under a free name, and selects it. Returns its index.
+Index insert_object(Session& session, SceneObject object);
+
+void delete_selection(Session& session);
+void rename_selection(Session& session, const std::string& name);
+
+// Ends the step that is being gathered, so that the next change begins another. Whatever changes
+// between two calls, by a slider or otherwise, is undone together.
+void end_undo_step(Session& session);
+
+void undo_edit(Session& session);
+void redo_edit(Session& session);
+
+// Whether the two differ in nothing but where the camera is and the theme.
+bool same_work(const Scene& a, const Scene& b);
+
+}  // namespace taut::app
