@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "physics/queries.hpp"
 #include "physics/tearing/overload.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
@@ -33,6 +35,14 @@ void ease_rigid_links(World& world, const std::function<bool(Index object)>& cho
   World copy = world;
   copy.state.hand.reset();
   make_unbreakable(copy);
+  if (!topology.tracks.empty()) {
+    auto still = std::make_shared<Topology>(*copy.topology);
+    for (const auto& track : std::exchange(still->tracks, {})) {
+      for (const Index i : track->particles) copy.state.velocity[i] = Vec3(0);
+      if (track->body != no_index) copy.state.bodies[track->body].velocity = Vec3(0);
+    }
+    copy.topology = std::move(still);
+  }
   copy.settings.gravity = Vec3(0);
   copy.settings.air_density = 0;
   copy.settings.timestep = 1e-3;

@@ -3,6 +3,7 @@
 #include "physics/particles/cells.hpp"
 #include "physics/particles/motion.hpp"
 #include "physics/sticks/blend.hpp"
+#include "physics/tracks.hpp"
 #include "physics/workspace.hpp"
 #include "physics/world.hpp"
 
@@ -30,6 +31,7 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
   work.overloads.begin(substep.tension);
 
   for (; left > 0 && !work.overloads.found(); --left) {
+    steer_tracks(world, done());
     if (around.touches.out_of_date(substep, world.state, done())) {
       // The solver hands back the particles that it has kept to itself, and then chooses afresh.
       work.solver->end_step(substep);
@@ -49,6 +51,7 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
     around.walls.bounce(substep);
     rigid.solve();
     move_particles(substep);
+    move_along_tracks(world);
     place_carried(substep.topology, world.state);
     rigid.move();
     rigid.relax();
@@ -69,6 +72,8 @@ void step(World& world) {
   Workspace& work = Workspace::of(world);
   std::ranges::fill(state.tension, 0);
   std::ranges::fill(state.ties, TieState());
+  steer_tracks(world, 0);
+  wake_around_tracks(world);
   work.body_air.begin_step(world);
   work.around.touches.begin_step(work.substep_of(world), state, 0);
   work.around.walls.begin_step(*world.topology, world.settings);

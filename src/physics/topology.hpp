@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -138,6 +139,8 @@ struct Object {
   bool broken_frame = false;      // it was closed, until it lost a stick and the faces on it
 };
 
+struct Track;  // tracks.hpp
+
 // What a world is made of, as opposed to where it is and how it moves.
 struct Topology {
   std::vector<Particle> particles;
@@ -154,6 +157,7 @@ struct Topology {
   std::vector<Body> bodies;
   std::vector<Joint> joints;
   std::vector<Tie> ties;
+  std::vector<std::shared_ptr<const Track>> tracks;
   std::vector<Tear> tears;      // in the order in which they happened
   std::vector<Object> objects;  // one for each object of the scene, in order; a plane's is empty
 };

@@ -8,6 +8,7 @@
 #include "io/text.hpp"
 #include "physics/particles/gas.hpp"
 #include "physics/rigid/mass.hpp"
+#include "physics/tracks.hpp"
 #include "scene/fault.hpp"
 
 namespace taut {
@@ -155,6 +156,19 @@ void ObjectBuilder::add_rod(Index a, Index b) {
   object().links.push_back(
       append(topology_->links,
              {.a = a, .b = b, .min_length = length, .max_length = length, .material = material}));
+}
+
+void ObjectBuilder::add_track(Track track) {
+  track.object = object_;
+  for (const Index i : track.particles) {
+    topology_->particles[i].pinned = true;
+    state_->velocity[i] = Vec3(0);
+  }
+  if (track.body != no_index) {
+    body(track.body).fixed = body(track.body).driven = true;
+    motion(track.body).velocity = motion(track.body).spin = Vec3(0);
+  }
+  topology_->tracks.push_back(std::make_shared<const Track>(std::move(track)));
 }
 
 Index ObjectBuilder::add_tie(Tie tie) {

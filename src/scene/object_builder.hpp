@@ -61,6 +61,7 @@ class ObjectBuilder {
   Index add_joint(Joint joint);
   [[nodiscard]] Joint& joint(Index joint) { return topology_->joints[joint]; }
   Index add_tie(Tie tie);
+  void add_track(Track track);     // pins its particles, or fixes its body
   void add_rod(Index a, Index b);  // a rigid link between particles of other objects
 
  private:

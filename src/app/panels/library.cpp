@@ -29,6 +29,11 @@ void LibraryPanel::draw_search(const Session& session) {
   const Scene& scene = session.comparison.scene();
   if (std::exchange(listed_for_, session.opening()) != session.opening()) {
     search_.clear();
+    listed_revision_.reset();
+  }
+  if (std::exchange(listed_revision_, session.comparison.revision()) !=
+      session.comparison.revision()) {
+    if (scene.objects.size() <= most_without_search) search_.clear();
     listed_ = search_objects(scene, search_);
   }
   if (scene.objects.size() <= most_without_search) return;

@@ -34,7 +34,8 @@ class LibraryPanel {
   int scrolled_for_ = 0;     // the opening of a scene
   std::string search_;
   std::vector<Index> listed_;  // the objects that the search found
-  int listed_for_ = 0;         // the opening of a scene
+  std::optional<std::uint64_t> listed_revision_;
+  int listed_for_ = 0;  // the opening of a scene
 };
 
 }  // namespace taut::app

@@ -41,9 +41,10 @@ void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Gr
 
 void menus(Desk& desk) {
   using enum ActionId;
-  const bool browsing = std::ranges::any_of(std::array{"File", "Scene", "View", "Help"},
+  const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
   menu(desk, "File", browsing, {{open, save}, {photo}, {quit}});
+  menu(desk, "Edit", browsing, {{undo, redo}, {delete_object}});
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,

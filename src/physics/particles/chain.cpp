@@ -172,10 +172,15 @@ double Chain::excess_speed(double h) const {
   }
   const auto count = static_cast<double>(links_.size());
   for (const ChainLink& link : links_) coasting += link.stored(mass * count);
+  // What a track moves can give the whole chain its speed.
+  for (const Node& node : nodes_) {
+    if (node.inverse_mass == 0) coasting += mass * count * length_squared(h * node.velocity);
+  }
   for (const ChainTie& tie : ties_) coasting += mass * count * length_squared(tie.end.gap);
   for (const Rest& rest : rests_) {
     const double push_out = std::max(rest.law.least_move, 0.0);
     coasting += mass * count * push_out * push_out;
+    coasting += mass * count * length_squared(rest.driven_move);
   }
   constexpr double margin = 1.2;
   constexpr double least_speed = 0.01;  // m/s
@@ -287,6 +292,7 @@ void Chain::finish(const Substep& substep, double h, bool converged) {
     ties_[i].pull += pulls_[links_.size() + i] * (substep.h / h);
   }
   for (std::size_t i = 0; i < rests_.size(); ++i) {
+    rests_[i].driven_travelled += rests_[i].driven_move;
     rests_[i].held = converged && rests_[i].law.closed();
     if (converged) rests_[i].pull += pulls_[first_rest_row() + i] * (substep.h / h);
   }

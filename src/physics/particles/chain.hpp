@@ -114,8 +114,11 @@ class Chain {
     Index point = no_index;  // if it is on a body that moves
     ChainRest law;
     double least_speed = 0;
-    Vec3 pull{0};       // in all of this substep
-    bool held = false;  // at its end
+    Vec3 driven{0};            // see Touch::driven
+    Vec3 driven_move{0};       // by that, in this interval
+    Vec3 driven_travelled{0};  // and in the earlier ones
+    Vec3 pull{0};              // in all of this substep
+    bool held = false;         // at its end
   };
 
   struct HeldBody {

@@ -24,7 +24,8 @@ void Chain::read_touches(const TouchList& list, std::span<const Index> touches,
     rest.law.friction = touch.friction;
     rest.law.yield = 1 / touch.mass;
     rest.least_speed = std::min(touch.least_speed, ChainRest::most_parting(bodies.h));
-    rest.pull = Vec3(0);
+    rest.driven = touch.driven;
+    rest.pull = rest.driven_travelled = Vec3(0);
     rest.held = false;
     for (Index k = 0; k < touch.count; ++k) {
       rest_ends_[rest.first + k].weight = list.terms(touch)[k].weight;
@@ -46,13 +47,17 @@ void Chain::read_touches(const TouchList& list, std::span<const Index> touches,
 
 void Chain::prepare_rests(const Substep& substep, double h, bool cautious) {
   for (Rest& rest : rests_) {
-    const Vec3 travelled = sum_over(rest, [](const Node& node) { return node.travelled; });
+    rest.driven_move = h * rest.driven;
+    const Vec3 travelled =
+        rest.driven_travelled + sum_over(rest, [](const Node& node) { return node.travelled; });
     rest.law.least_move = rest.least_speed > 0
                               ? rest.least_speed * h
                               : rest.least_speed * substep.h - dot(travelled, rest.law.normal);
-    rest.law.prepare(sum_over(rest, [&](const Node& node) { return h * node.velocity; }),
-                     sum_over(rest, [](const Node& node) { return node.stopped(node.pulled); }), h,
-                     cautious);
+    rest.law.prepare(
+        rest.driven_move + sum_over(rest, [&](const Node& node) { return h * node.velocity; }),
+        rest.driven_move +
+            sum_over(rest, [](const Node& node) { return node.stopped(node.pulled); }),
+        h, cautious);
   }
 }
 
@@ -61,7 +66,8 @@ void Chain::assemble_rests() {
     const Rest& rest = rests_[i];
     const auto number = static_cast<Index>(first_rest_row() + i);
     const ChainRest::Row row = rest.law.linearise();
-    const Vec3 free = sum_over(rest, [](const Node& node) { return node.stopped(node.unlinked); });
+    const Vec3 free = rest.driven_move +
+                      sum_over(rest, [](const Node& node) { return node.stopped(node.unlinked); });
     matrix_[number] = row.a;
     responses_[number] = row.b;
     pulls_[number] = row.b * (free - rest.law.normal * rest.law.least_move);
@@ -80,8 +86,9 @@ void Chain::pull_by_rests() {
 bool Chain::update_rests() {
   bool changed = false;
   for (std::size_t i = 0; i < rests_.size(); ++i) {
-    const Vec3 move =
-        sum_over(rests_[i], [](const Node& node) { return node.stopped(node.pulled); });
+    const Vec3 move = rests_[i].driven_move + sum_over(rests_[i], [](const Node& node) {
+                        return node.stopped(node.pulled);
+                      });
     changed |= rests_[i].law.update(pulls_[first_rest_row() + i], move);
   }
   return changed;
@@ -100,7 +107,8 @@ void Chain::write_touches(TouchList& list, std::span<const Index> touches,
     Touch& touch = list.touches[touches[i]];
     touch.least_speed = rests_[i].least_speed;
     if (!rests_[i].held) continue;
-    const Vec3 move = sum_over(rests_[i], [](const Node& node) { return node.travelled; });
+    const Vec3 move = rests_[i].driven_travelled +
+                      sum_over(rests_[i], [](const Node& node) { return node.travelled; });
     touch.least_speed = std::min(touch.least_speed, dot(move, touch.normal) / bodies.h);
   }
 }

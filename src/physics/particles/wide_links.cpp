@@ -6,6 +6,7 @@
 #include "physics/parallel.hpp"
 #include "physics/particles/colouring.hpp"
 #include "physics/sticks/early_exit.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
@@ -117,9 +118,15 @@ void WideLinks::tune(const Topology& topology, std::span<const double> inverse_m
 void WideLinks::begin_step(const Substep& substep) {
   shared_.clear();
   if (packs_.empty()) return;
-  for (const Index i : substep.moving) {
-    if (!holds(i)) continue;
+  const auto share = [&](Index i) {
+    if (!holds(i)) return;
     shared_.push_back({.particle = i, .slot = slot_of_[i], .origin = substep.position[i]});
+  };
+  std::ranges::for_each(substep.moving, share);
+  for (const auto& track : substep.topology.tracks) {
+    for (const Index pin : track->particles) {
+      if (substep.inverse_mass[pin] == 0) share(pin);
+    }
   }
   parallel_each(free_count_, slot_grain, [&](std::size_t slot) {
     const Index i = particle_of_[slot];

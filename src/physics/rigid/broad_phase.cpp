@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "physics/collision/shapes.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
@@ -42,6 +43,11 @@ void BroadPhase::begin_step(const BodySubstep& substep, const State& state,
     if (substep.yields[i].inverse_mass > 0) continue;
     const Bounds box = bounds_of(topology.bodies[i].shape, {body.position, body.orientation});
     boxes_[i] = {box.low - contact_margin / 2, box.high + contact_margin / 2};
+  }
+  for (const auto& track : topology.tracks) {
+    if (track->body == no_index) continue;
+    const double way = substep.settings.timestep * track->top_speed();
+    boxes_[track->body] = {boxes_[track->body].low - way, boxes_[track->body].high + way};
   }
 }
 

@@ -21,7 +21,7 @@ constexpr double level = 1e-3;        // m within which points count as touching
 [[gnu::always_inline]] inline Motion Contact::relative(const BodySubstep& substep) const {
   Motion motion{.velocity = substep.velocity_at(name_.a, arm_a_),
                 .spin = substep.bodies[name_.a].spin};
-  if (name_.b_moves) {
+  if (name_.b_moves || name_.b_driven) {
     motion.velocity -= substep.velocity_at(name_.b, arm_b_);
     motion.spin -= substep.bodies[name_.b].spin;
   }
@@ -75,7 +75,8 @@ void Contact::solve(const BodySubstep& substep, const ContactSoftness& softness)
 }
 
 void Contact::relax(const BodySubstep& substep, std::span<const Motion> moved) {
-  const Speeds opened = speeds(relative(moved[name_.a], name_.b_moves ? moved[name_.b] : Motion{}));
+  const Speeds opened =
+      speeds(relative(moved[name_.a], name_.b_moves || name_.b_driven ? moved[name_.b] : Motion{}));
   for (Index i = 0; i < count_; ++i) points_[i].gap += substep.h * opened[i];
   relax_again(substep);
 }

@@ -34,6 +34,7 @@ class Contact {
     Index a = 0;
     Index b = 0;
     bool b_moves = false;
+    bool b_driven = false;  // it does not give way, but a track gives it a velocity
   };
 
   Contact() = default;

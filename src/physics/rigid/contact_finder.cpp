@@ -8,6 +8,7 @@
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
 #include "physics/rigid/body_motion.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
@@ -63,6 +64,11 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
     course.next = body.position + substep.h * body.velocity;
     course.rim_speed = rim_speed(substep.topology.bodies[i].shape, body, course.reach);
     course.turned_next = course.turned + substep.h * course.rim_speed;
+  }
+  for (const auto& track : substep.topology.tracks) {
+    if (track->body == no_index) continue;
+    const BodyState& body = substep.bodies[track->body];
+    courses_[track->body].next = body.position + substep.h * body.velocity;
   }
   add_watches(broad_phase_.find(substep, awake, courses_, time_left));
 
@@ -205,8 +211,9 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
                                                      ? std::span<const ContactMemory>()
                                                      : earlier_contacts(watch, substep.h, batch);
   watch.allowance = allowance;
+  const bool b_driven = b < courses_.size() && substep.topology.bodies[b].driven;
   for (const Manifold& manifold : batch.manifolds) {
-    batch.contacts.emplace_back(substep, Contact::Name{a, b, b_moves}, manifold, surface,
+    batch.contacts.emplace_back(substep, Contact::Name{a, b, b_moves, b_driven}, manifold, surface,
                                 forerunner(earlier, manifold, batch.manifolds.size()));
   }
 }

@@ -33,6 +33,9 @@ Mount Mounts::of(const BodySubstep& substep, Index body) const {
            .pivot = orientation * frame.position,
            .mass = 1 / free.inverse_mass,
            .inertia = inverse(free.inverse_inertia)};
+  if (const Index base = joint.a == body ? joint.b : joint.a; base != no_index) {
+    mount.base_velocity = substep.bodies[base].velocity;
+  }
   const Vec3& pivot = mount.pivot;
   const dmat3 about_pivot =
       mount.inertia + mount.mass * (dmat3(dot(pivot, pivot)) - outerProduct(pivot, pivot));

@@ -20,12 +20,13 @@ struct Mount {
   glm::dmat3 turn{0};   // the spin for each unit of moment about the pivot
   double mass = 0;
   glm::dmat3 inertia{0};  // about the centre of mass, in the world's axes; only if joined
+  Vec3 base_velocity{0};  // of what it is joined to, if a track moves that
 
   // Arms run from the centre of mass.
   [[nodiscard]] Vec3 velocity_at(const BodyState& state, const Vec3& arm) const {
     if (!joined) return state.velocity + cross(state.spin, arm);
-    const Vec3 momentum = mass * state.velocity;
-    return slide * momentum +
+    const Vec3 momentum = mass * (state.velocity - base_velocity);
+    return base_velocity + slide * momentum +
            cross(turn * (inertia * state.spin - cross(pivot, momentum)), arm - pivot);
   }
 

@@ -36,6 +36,7 @@ struct Body {
   Surface surface;
   Index object = 0;
   bool fixed = false;
+  bool driven = false;  // fixed, but taken along a track
 };
 
 enum class JointKind : std::uint8_t { ball, hinge, slider, distance, fixed, wheel };

@@ -10,6 +10,7 @@
 #include "physics/rigid/contact_finder.hpp"
 #include "physics/rigid/contact_solver.hpp"
 #include "physics/rigid/islands.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 
@@ -80,6 +81,10 @@ class RigidSolver::Phases {
         yields_[i] = yield_of(body, state.orientation);
       }
     });
+    for (const auto& track : substep().topology.tracks) {
+      if (track->body != no_index)
+        moved_[track->body] = {substep().bodies[track->body].velocity, Vec3(0)};
+    }
     --substeps_left_;
   }
 

@@ -13,6 +13,10 @@ namespace {
 constexpr double least_watch = 0.05;  // m round a body, within which particles are watched
 constexpr double near_leeway = 4e-3;  // m
 
+bool stays_put(const Body& body) {
+  return body.fixed && !body.driven;
+}
+
 // How far a body's surface has moved by turning, or a little less for a large turn.
 double turned(const Shape& shape, const Quat& from, const Quat& to) {
   if (shape.kind == ShapeKind::sphere) return 0;
@@ -165,7 +169,7 @@ void BodyPairs::find(const Substep& substep, std::span<const BodyState> bodies, 
     if (near_.empty()) continue;
     near_bodies.push_back(i);
     near_particles.insert(near_particles.end(), near_.begin(), near_.end());
-    path.leeway = substep.topology.bodies[i].fixed ? 0 : near_leeway + length(travel) / 8;
+    path.leeway = stays_put(substep.topology.bodies[i]) ? 0 : near_leeway + length(travel) / 8;
     Search{*this, substep.topology, parts, paths, i, travel, path.leeway + path.turn}.run(
         Solid(shape, path.start));
   }
@@ -175,7 +179,7 @@ bool BodyPairs::strayed(const Topology& topology, std::span<const BodyState> bod
                         double h) const {
   for (Index i = 0; i < bodies.size(); ++i) {
     const BodyState& body = bodies[i];
-    if (body.asleep || topology.bodies[i].fixed) continue;
+    if (body.asleep || stays_put(topology.bodies[i])) continue;
     const BodyPath& path = paths_[i];
     const double off = distance(body.position + h * body.velocity,
                                 path.start.position + (elapsed + h) * path.velocity);

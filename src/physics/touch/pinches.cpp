@@ -49,8 +49,12 @@ void Pinches::back_with_bodies(const TouchList& list, std::span<const Index> wit
     if (yield > known.yield || (yield == known.yield && touch.least_speed < known.least_speed)) {
       continue;
     }
-    set(particle,
-        {.touch = i, .layers = 1, .least_speed = touch.least_speed, .base = base, .yield = yield});
+    set(particle, {.touch = i,
+                   .layers = 1,
+                   .least_speed = touch.least_speed,
+                   .base = base,
+                   .driven = -touch.driven,
+                   .yield = yield});
   }
 }
 
@@ -106,6 +110,7 @@ void Pinches::add(TouchList& list, Index top, double sign) {
   if (pinch.behind.mount != no_index && pinch.behind.mount == backing.base.mount) return;
 
   (sign > 0 ? pinch.ahead : pinch.behind) = backing.base;
+  pinch.driven += sign * backing.driven;
   pinch.least_speed += side.least_speed;
   pinch.push = 0;
   pinch.rub = Vec3(0);

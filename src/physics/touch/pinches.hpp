@@ -32,6 +32,7 @@ class Pinches {
     Index layers = 0;
     double least_speed = 0;  // of all the layers together
     Lever base;
+    Vec3 driven{0};           // the base's velocity, if a track moves it
     double yield = infinity;  // of the base
   };
 

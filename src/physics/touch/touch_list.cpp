@@ -1,6 +1,7 @@
 #include "physics/touch/touch_list.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace taut {
 
@@ -15,7 +16,10 @@ void TouchList::begin_substep(const Substep& substep, const BodySubstep& bodies)
 
 void TouchList::add_term(Index particle, double weight) {
   const double give = weight * substep_->inverse_mass[particle];
-  if (give == 0) return;
+  if (give == 0) {
+    open_driven_ += weight * substep_->velocity[particle];
+    return;
+  }
   const Topology& topology = substep_->topology;
   const bool planar =
       !topology.chambers.empty() && topology.objects[topology.particles[particle].object].planar;
@@ -36,6 +40,7 @@ Index TouchList::close(Touch touch) {
   touch.count = static_cast<Index>(terms_.size()) - closed_;
   touch.even = open_is_even_ && touch.ahead.mount == no_index && touch.behind.mount == no_index;
   open_is_even_ = true;
+  touch.driven += std::exchange(open_driven_, Vec3(0));
   // Right beside a pin, or across a ring's plane, the least push would fling what can move.
   double free = 0;
   for (const Term& term : terms(touch)) {
@@ -54,7 +59,7 @@ Index TouchList::close(Touch touch) {
 }
 
 Vec3 TouchList::velocity(const Touch& touch) const {
-  Vec3 sum(0);
+  Vec3 sum = touch.driven;
   for (const Term& term : terms(touch)) sum += term.weight * substep_->velocity[term.particle];
   if (touch.even) return sum;
   const auto velocity_of = [&](const Lever& lever) {

@@ -36,6 +36,7 @@ struct Touch {
   Vec3 rub{0};           // N·s of friction
   bool on_body = false;  // or on terrain
   bool even = true;      // it gives alike in every direction
+  Vec3 driven{0};        // m/s of its velocity that come from pins and bodies on tracks
   Lever behind;
   Lever ahead;
 };
@@ -76,6 +77,7 @@ class TouchList {
   std::vector<Term> terms_;
   Index closed_ = 0;  // terms
   bool open_is_even_ = true;
+  Vec3 open_driven_{0};
 };
 
 // The friction nearest to `wanted` that Coulomb's law allows.

@@ -145,6 +145,8 @@ void TouchMaker::meet(BodyPair& pair) {
     meeting.gap = gap_of(pair, solids_[pair.body], point);
     meeting.lever = lever_at(pair.body, point - meeting.gap.distance * meeting.gap.normal);
     meeting.surface = topology.bodies[pair.body].surface;
+    if (topology.bodies[pair.body].driven) meeting.driven = bodies_->bodies[pair.body].velocity;
+    velocity -= meeting.driven;
   } else {
     const Plane ground = plane_facing(*terrain, point);
     meeting.gap = {ground.normal, dot(point - ground.point, ground.normal)};
@@ -244,7 +246,7 @@ Index TouchMaker::add(const Meeting& meeting) {
   const auto [normal, gap] = meeting.gap;
   double least_speed = std::min(-(gap + meeting.leeway) / substep.h, parting_speed);
   if (meeting.surface.restitution > 0) {
-    Vec3 arriving(0);
+    Vec3 arriving = -meeting.driven;
     for (std::size_t i = 0; i < meeting.particles.size(); ++i) {
       arriving += meeting.weights[i] * arriving_[meeting.particles[i]];
     }
@@ -264,6 +266,7 @@ Index TouchMaker::add(const Meeting& meeting) {
                      .least_speed = least_speed,
                      .friction = meeting.surface.friction,
                      .on_body = meeting.particles.size() < 4,
+                     .driven = -meeting.driven,
                      .behind = meeting.lever});
 }
 

@@ -34,6 +34,7 @@ class TouchMaker {
     Gap gap;
     Surface surface;
     Lever lever;
+    Vec3 driven{0};     // the velocity of a body that a track moves
     double leeway = 0;  // m that it may close beyond the gap
   };
 

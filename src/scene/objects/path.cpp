@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/json.hpp"
+#include "physics/tracks.hpp"
+#include "scene/objects/particle_object.hpp"
+
+namespace taut {
+namespace {
+
+Fault wrong(const Settings& settings, const char* key, std::string_view cause) {
+  return {key, settings.value(key), fmt::format("{} {}", to_json(settings.value("object")), cause)};
+}
+
+std::vector<Index> particles_of(const Object& object, const Settings& settings,
+                                const Topology& topology) {
+  std::vector<Index> particles;
+  for (const Value& index : settings.value("particles").list()) {
+    particles.push_back(
+        object.particles[particle_index(index, object.particles.size(), "particles")]);
+  }
+  if (particles.empty()) {
+    std::ranges::copy_if(object.particles, std::back_inserter(particles),
+                         [&](Index i) { return topology.particles[i].pinned; });
+  }
+  if (particles.empty()) {
+    throw wrong(settings, "object", R"(has no pins to move; pin it, or give "particles")");
+  }
+  if (std::ranges::any_of(particles, [&](Index i) { return topology.particles[i].mass == 0; })) {
+    throw wrong(settings, "particles", "carries one of those particles; move its carriers");
+  }
+  std::ranges::sort(particles);
+  particles.erase(std::ranges::unique(particles).begin(), particles.end());
+  return particles;
+}
+
+void build(const Settings& settings, ObjectBuilder& builder) {
+  const Topology& topology = builder.topology();
+  const Object& object = builder.find_object(settings.value("object"), "object");
+  std::vector<Vec3> offsets;
+  for (const Value& point : settings.value("points").list()) offsets.push_back(to_vector(point));
+  Track track(offsets, static_cast<Track::Repeat>(settings.choice("repeat")));
+  track.start = settings.number("start");
+  track.period = settings.number("period");
+
+  if (!object.particles.empty()) {
+    track.particles = particles_of(object, settings, topology);
+  } else if (object.bodies.size() != 1) {
+    throw wrong(settings, "object", "is neither a single body nor made of particles");
+  } else if (settings.has("particles")) {
+    throw wrong(settings, "particles", "is rigid, so it has no particles");
+  } else {
+    track.body = object.bodies.front();
+  }
+  for (const auto& other : topology.tracks) {
+    const auto shared = [&](Index i) { return std::ranges::binary_search(other->particles, i); };
+    if ((track.body != no_index && other->body == track.body) ||
+        std::ranges::any_of(track.particles, shared)) {
+      throw wrong(
+          settings, "object",
+          fmt::format("is already moved by {}", json_string(topology.objects[other->object].name)));
+    }
+  }
+  builder.add_track(std::move(track));
+}
+
+}  // namespace
+
+const ObjectType& path_type() {
+  static const ObjectType type{
+      .name = "path",
+      .help =
+          "Takes pins, or a body, along a smooth curve, whatever is in the way. What it moves is "
+          "pinned or fixed,\nand carries along whatever touches it or is tied to it.",
+      .settings = {{.key = "object",
+                    .kind = Kind::text,
+                    .required = true,
+                    .help = "The name of a body, or of an object of particles."},
+                   {.key = "particles",
+                    .kind = Kind::indices,
+                    .unset = "all its pins",
+                    .live = true,
+                    .help = "Which of its particles are moved."},
+                   {.key = "points",
+                    .kind = Kind::points,
+                    .unit = "m",
+                    .fallback = Value::List{to_value(Vec3(1, 0, 0))},
+                    .live = true,
+                    .help = "What the curve passes through, each measured from where it starts."},
+                   {.key = "period",
+                    .unit = "s",
+                    .fallback = 4,
+                    .valid = {.low = 1e-3, .high = 1e9},
+                    .slider = {.low = 0.2, .high = 30},
+                    .logarithmic = true,
+                    .live = true,
+                    .help = "The time of a round trip; for `once`, of the one way."},
+                   {.key = "repeat",
+                    .kind = Kind::choice,
+                    .fallback = "back-and-forth",
+                    .choices = {"back-and-forth", "loop", "once"},  // as in Track::Repeat
+                    .live = true,
+                    .help = "A loop closes the curve, and keeps an even pace. The others slow to "
+                            "a stop at each end, as a cosine does."},
+                   {.key = "start",
+                    .unit = "s",
+                    .fallback = 0,
+                    .valid = {.low = 0, .high = 1e9},
+                    .slider = {.low = 0, .high = 10},
+                    .live = true,
+                    .help = "When it sets off."}},
+      .build = build,
+      .connects = true};
+  return type;
+}
+
+}  // namespace taut
