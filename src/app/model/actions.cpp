@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/model/catalogue.hpp"
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
 #include "app/model/editing.hpp"
@@ -42,6 +43,7 @@ void reset_scene(Desk& desk) {
 }
 
 void select_nothing(Desk& desk) {
+  desk.tool(desk.tool_kind).cancel();
   desk.session.select({});
   desk.session.annotations.ruler.reset();
   desk.session.balancer.reset();
@@ -57,11 +59,12 @@ void compare_or_stop(Desk& desk) {
   }
 }
 
-void show_plots(Desk& desk) {
-  if (desk.shows(DrawerTab::plots)) {
+template <DrawerTab Tab>
+void show_or_fold(Desk& desk) {
+  if (desk.shows(Tab)) {
     desk.folds.drawer = false;
   } else {
-    desk.show(DrawerTab::plots);
+    desk.show(Tab);
   }
 }
 
@@ -72,7 +75,11 @@ constexpr Action tool(ActionId id, std::string_view label, std::string_view shor
           label,
           shortcut,
           help,
-          [](Desk& desk) { desk.tool_kind = Which; },
+          [](Desk& desk) {
+            desk.tool(desk.tool_kind).cancel();
+            desk.tool_kind = Which;
+            if (Which >= ToolKind::arrange) go_to_start(desk.session);
+          },
           [](const Desk& desk) { return desk.tool_kind == Which; }};
 }
 
@@ -83,6 +90,7 @@ void flip(bool& flag) {
 using enum ActionId;
 
 constexpr std::array all_actions = std::to_array<Action>({
+    {new_scene, "New scene", "Ctrl+N", "", [](Desk& desk) { replace_scene(desk, empty_scene()); }},
     {open, "Open a scene…", "Ctrl+O", "", choose_file_to_open},
     {save, "Save the scene…", "Ctrl+S", "", save_scene_as},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
@@ -93,8 +101,16 @@ constexpr std::array all_actions = std::to_array<Action>({
      [](Desk& desk) { undo_edit(desk.session); }, nullptr, true},
     {redo, "Redo", "Ctrl+Y", "Make the edit again.",
      [](Desk& desk) { redo_edit(desk.session); }, nullptr, true},
+    {duplicate, "Duplicate", "Ctrl+D", "Put a copy of the selection beside it.",
+     [](Desk& desk) { duplicate_selection(desk.session); }},
     {delete_object, "Delete", "Delete", "Remove the selection, with what needs it.",
      [](Desk& desk) { delete_selection(desk.session); }},
+    tool<ToolKind::arrange>(arrange, "Arrange", "E", "Move, turn and scale an object by its handles."),
+    tool<ToolKind::rope>(rope_tool, "Draw a rope", "D", "Each end is tied to what it touches."),
+    tool<ToolKind::join>(join_tool, "Tie or join", "J", "Click two things, or a body and a point."),
+    tool<ToolKind::path>(path_tool, "Draw a path", "H", "Drag a pin or a body along the way it is to go."),
+    {events, "Events", "Shift+E", "Make something happen at a time.", show_or_fold<DrawerTab::events>,
+     [](const Desk& desk) { return desk.shows(DrawerTab::events); }},
 
     {play, "Play or pause", "Space", "", play_or_pause},
     {step, "Step forward", ".", "", [](Desk& desk) { desk.session.playback.step_forward(); },
@@ -131,7 +147,7 @@ constexpr std::array all_actions = std::to_array<Action>({
     {deselect, "Select nothing", "Esc", "", select_nothing},
     {compare, "Compare", "C", "Run two ways of solving the scene, under one clock and one hand.",
      compare_or_stop, [](const Desk& desk) { return desk.session.comparison.size() > 1; }},
-    {plots, "Plots", "L", "Plot any measure against time.", show_plots,
+    {plots, "Plots", "L", "Plot any measure against time.", show_or_fold<DrawerTab::plots>,
      [](const Desk& desk) { return desk.shows(DrawerTab::plots); }},
 
     {frame, "Frame", "F", "Fit the selection in the view, or else the whole scene.",
@@ -187,6 +203,7 @@ void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
     }
     if (shortcut != action(quit).shortcut) return;
   }
+  if (shortcut == "Ctrl+Shift+Z") shortcut = action(redo).shortcut;
   if (shortcut == "Esc" && desk.presentation) shortcut = action(present).shortcut;
   const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
   if (found != all_actions.end() && (found->repeats || !repeat)) perform(desk, found->id);

@@ -9,13 +9,20 @@ namespace taut::app {
 class Desk;
 
 enum class ActionId : std::uint8_t {
+  new_scene,
   open,
   save,
   photo,
   quit,
   undo,
   redo,
+  duplicate,
   delete_object,
+  arrange,
+  rope_tool,
+  join_tool,
+  path_tool,
+  events,
   play,
   step,
   step_back,

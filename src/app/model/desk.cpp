@@ -19,6 +19,10 @@ Tool& Desk::tool(ToolKind kind) {
   if (kind == ToolKind::blast) return blast_;
   if (kind == ToolKind::knife) return knife_;
   if (kind == ToolKind::ruler) return ruler_;
+  if (kind == ToolKind::arrange) return arrange_;
+  if (kind == ToolKind::rope) return rope_;
+  if (kind == ToolKind::join) return join_;
+  if (kind == ToolKind::path) return path_;
   return grab_;
 }
 
@@ -49,6 +53,8 @@ void Desk::arrange_for_scene() {
 
 void Desk::open(Scene scene) {
   session.open(std::move(scene));
+  // There is nothing to watch yet, and what is added should wait to be placed.
+  if (session.comparison.scene().objects.empty()) session.playback.pause();
   arrange_for_scene();
 }
 

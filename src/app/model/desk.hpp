@@ -7,7 +7,9 @@
 #include "app/model/layout.hpp"
 #include "app/model/presentation.hpp"
 #include "app/model/session.hpp"
+#include "app/tools/arrange.hpp"
 #include "app/tools/blast.hpp"
+#include "app/tools/building.hpp"
 #include "app/tools/grab.hpp"
 #include "app/tools/knife.hpp"
 #include "app/tools/pin.hpp"
@@ -16,7 +18,18 @@
 
 namespace taut::app {
 
-enum class ToolKind : std::uint8_t { grab, pin, push, blast, knife, ruler };
+enum class ToolKind : std::uint8_t {
+  grab,
+  pin,
+  push,
+  blast,
+  knife,
+  ruler,
+  arrange,
+  rope,
+  join,
+  path
+};
 
 // All that the panels share: the session, and how the window is arranged around it.
 class Desk {
@@ -62,6 +75,10 @@ class Desk {
   BlastTool blast_;
   KnifeTool knife_;
   RulerTool ruler_;
+  ArrangeTool arrange_;
+  RopeTool rope_;
+  JoinTool join_;
+  PathTool path_;
   FileRequest file_request_;
   std::filesystem::path last_folder_ = working_folder();
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "render/view.hpp"
 #include "scene/edits.hpp"

@@ -6,7 +6,7 @@
 
 namespace taut::app {
 
-enum class DrawerTab : std::uint8_t { plots, compare, throwing };
+enum class DrawerTab : std::uint8_t { plots, compare, throwing, events };
 
 // Which panels the user wants to see.
 struct Folds {

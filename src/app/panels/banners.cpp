@@ -124,8 +124,9 @@ void draw_banner(Desk& desk, const Rect& stage) {
     draw_blow_up(desk, stage);
   } else if (const std::optional<Index> car = session.car()) {
     if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
-  } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
-             !desk.presentation && session.comparison.size() == 1 && !current_launcher(session) &&
+  } else if (!session.has_ever_grabbed() && !session.comparison.scene().objects.empty() &&
+             desk.tool_kind == ToolKind::grab && !desk.presentation &&
+             session.comparison.size() == 1 && !current_launcher(session) &&
              stage.height > px(200)) {
     draw_hint(stage);
   }

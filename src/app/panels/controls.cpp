@@ -10,6 +10,7 @@
 #include "app/model/setting_groups.hpp"
 #include "app/model/throwing.hpp"
 #include "app/model/tuning.hpp"
+#include "app/panels/build_bar.hpp"
 #include "app/panels/compare.hpp"
 #include "app/panels/throw_controls.hpp"
 #include "app/widgets/action_controls.hpp"
@@ -126,6 +127,8 @@ void ControlsPanel::draw_object(Desk& desk) {
         "numbers.");
     return;
   }
+  draw_object_heading(desk);
+  if (session.selected_object() == nullptr) return;
   const SceneObject object = *session.selected_object();  // a change replaces the scene
   draw_selected_part(desk);
   if (section(object.name, true, "settings")) draw_own_settings(desk, object, true);

@@ -2,6 +2,7 @@
 
 #include "app/model/throwing.hpp"
 #include "app/panels/compare.hpp"
+#include "app/panels/events.hpp"
 #include "app/panels/throw_controls.hpp"
 #include "app/widgets/buttons.hpp"
 
@@ -28,7 +29,7 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   if (desk.drawer_tab != DrawerTab::compare) draw_edge(desk, area);
   for (const auto& [tab, label] :
        {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"},
-        std::pair{DrawerTab::throwing, "Experiments"}}) {
+        std::pair{DrawerTab::throwing, "Experiments"}, std::pair{DrawerTab::events, "Events"}}) {
     if (tab == DrawerTab::throwing && !current_launcher(desk.session)) continue;
     if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)}))
       desk.session.notices.attempt([&] { desk.show(tab); });
@@ -38,14 +39,19 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   ImGui::SameLine();
   const bool plots = desk.drawer_tab == DrawerTab::plots;
   const bool throwing = desk.drawer_tab == DrawerTab::throwing;
-  if (throwing) {
+  const bool events = desk.drawer_tab == DrawerTab::events;
+  if (events) {
+    draw_event_buttons(desk);
+  } else if (throwing) {
     draw_experiment_buttons(desk, 0);
   } else {
     plots ? plots_.draw_buttons(desk) : draw_compare_buttons(desk);
   }
   align_right(px(28));
   if (icon_button(Icon::unfolded, "Fold away")) desk.folds.drawer = false;
-  if (throwing) {
+  if (events) {
+    draw_events(desk);
+  } else if (throwing) {
     throw_results_.draw(desk, renderer);
   } else {
     plots ? plots_.draw(desk, renderer) : draw_compare_table(desk);

@@ -73,12 +73,13 @@ void draw_columns() {
   heading("In a car");
   for (const auto& [what, how] : driving_keys) entry(what, how);
   ImGui::Dummy(px(0, 6));
-  keys("Files", ActionId::open, ActionId::quit);
+  keys("Files", ActionId::new_scene, ActionId::quit);
   ImGui::TableNextColumn();
   keys("Time", ActionId::play, ActionId::faster);
   keys("Tools", ActionId::grab, ActionId::plots);
   ImGui::TableNextColumn();
   keys("View", ActionId::frame, ActionId::smaller);
+  keys("Building", ActionId::undo, ActionId::events);
   keys("Presenting", ActionId::present, ActionId::next_scene);
   keys("Help", ActionId::help, ActionId::help);
 }

@@ -1,6 +1,7 @@
 #include "app/panels/panels.hpp"
 
 #include "app/panels/banners.hpp"
+#include "app/panels/build_bar.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/status.hpp"
 #include "app/panels/throw_results.hpp"
@@ -30,6 +31,7 @@ void draw_borders(const Layout& layout) {
 void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   layout = lay_out(window.x, window.y, look().scale, desk.fitted_folds());
+  draw_build_bar(desk, layout.stage);
   if (has_area(layout.toolbar)) draw_toolbar(desk, layout.toolbar);
   if (has_area(layout.library)) library.draw(desk, layout.library);
   if (has_area(layout.controls)) controls.draw(desk, layout.controls);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/model/instruments.hpp"
+#include "app/panels/build_bar.hpp"
 #include "app/panels/readings.hpp"
 #include "app/tools/handles.hpp"
 #include "app/widgets/buttons.hpp"
@@ -99,7 +100,7 @@ void StagePanel::move_camera(Session& session, bool hovered) {
   if (!camera_pane_ && std::exchange(camera_moved_, false)) session.keep_camera();
 }
 
-void StagePanel::show_hovered(Session& session) const {
+void StagePanel::show_hovered(Session& session, bool with_numbers) const {
   const Pointer pointer = pointer_in(pane_under_mouse());
   if (const std::optional<Handle> handle = handle_under(session, pointer)) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
@@ -110,6 +111,7 @@ void StagePanel::show_hovered(Session& session) const {
   if (!picked) return;
   session.annotations.hovered = focus_of(*picked);
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (!with_numbers) return;  // they would hide what is being built
   const Readout readout =
       read_out(session.comparison.pane(pointer.pane).world(), focus_of(*picked));
   begin_tooltip();
@@ -164,9 +166,14 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   const bool hovered = ImGui::IsItemHovered();
   session.notices.attempt([&] { use_tool(desk, hovered); });
   session.notices.attempt([&] { move_camera(session, hovered); });
-  if (hovered && !ImGui::IsAnyMouseDown()) show_hovered(session);
+  if (hovered && !ImGui::IsAnyMouseDown())
+    show_hovered(session, desk.tool_kind < ToolKind::arrange);
   if (session.holding()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   draw_aim(desk);
+  if (const std::size_t pane = press_ ? press_->pane : pane_under_mouse(); pane < panes_.size()) {
+    draw_marks(desk.tool(desk.tool_kind).marks(session, pointer_in(pane)), {area.x, area.y},
+               density_);
+  }
   mark_panes(session);
   ImGui::End();
 }

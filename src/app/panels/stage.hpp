@@ -34,7 +34,7 @@ class StagePanel {
   [[nodiscard]] Composer::Extras extras_for(const Session& session) const;
   void use_tool(Desk& desk, bool hovered);
   void move_camera(Session& session, bool hovered);
-  void show_hovered(Session& session) const;
+  void show_hovered(Session& session, bool with_numbers) const;
   void draw_aim(Desk& desk) const;
   void mark_panes(const Session& session) const;
 

@@ -43,8 +43,12 @@ void menus(Desk& desk) {
   using enum ActionId;
   const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
-  menu(desk, "File", browsing, {{open, save}, {photo}, {quit}});
-  menu(desk, "Edit", browsing, {{undo, redo}, {delete_object}});
+  menu(desk, "File", browsing, {{new_scene, open, save}, {photo}, {quit}});
+  menu(desk, "Edit", browsing,
+       {{undo, redo},
+        {duplicate, delete_object},
+        {arrange, rope_tool, join_tool, path_tool},
+        {events}});
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,

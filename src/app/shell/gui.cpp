@@ -34,6 +34,7 @@ std::string key_name(int key, int scancode) {
   if (key == GLFW_KEY_SPACE) return "Space";
   if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return "Enter";
   if (key == GLFW_KEY_ESCAPE) return "Esc";
+  if (key == GLFW_KEY_DELETE) return "Delete";
   if (key == GLFW_KEY_PAGE_UP) return "Page Up";
   if (key == GLFW_KEY_PAGE_DOWN) return "Page Down";
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);

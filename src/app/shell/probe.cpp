@@ -45,6 +45,25 @@ Value describe_pane(const Session& session, const StagePanel& stage, std::size_t
   return facts;
 }
 
+// For each by its name, the pixel of its last particle or body; false if it has none.
+Value describe_objects(const Session& session, const StagePanel& stage) {
+  constexpr std::size_t most = 32;
+  const World& world = session.comparison.pane(0).world();
+  Value::Map objects;
+  for (const Object& object : world.topology->objects) {
+    if (objects.size() == most) break;
+    std::optional<Vec2> pixel;
+    if (!object.particles.empty()) {
+      pixel = stage.locate(session, 0, world.state.position[object.particles.back()]);
+    } else if (!object.bodies.empty()) {
+      pixel = stage.locate(session, 0, world.state.bodies[object.bodies.back()].position);
+    }
+    objects.emplace_back(object.name,
+                         pixel ? Value(Value::List{pixel->x, pixel->y}) : Value(false));
+  }
+  return objects;
+}
+
 }  // namespace
 
 Probe::Probe() {
@@ -76,6 +95,7 @@ void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bo
       {"paused", session.playback.paused()},
       {"following", session.following()},
       {"notice", notice ? notice->text : ""},
+      {"objects", describe_objects(session, panels.stage)},
       {"panes", std::move(panes)},
       {"controls", describe_controls()}};
   write_file(file_, to_json(facts));

@@ -2,29 +2,143 @@
 
 #include <fmt/core.h>
 
-namespace taut::app {
+#include <algorithm>
+#include <map>
+#include <utility>
 
-void PinTool::press(Session& session, const Pointer& pointer) {
-  const std::optional<Pick> picked = pointer.pick_in(session);
-  if (!picked) return;
-  const Topology& topology = *session.comparison.pane(pointer.pane).world().topology;
-  if (picked->part != Pick::Part::body) {
-    const bool pinned = topology.particles[picked->particle].pinned;
-    session.comparison.apply(Pin{picked->particle, !pinned}, pointer.pane);
-    return;
+#include "physics/tearing/tearer.hpp"
+#include "physics/tracks.hpp"
+
+namespace taut::app {
+namespace {
+
+template <typename Test>
+std::vector<Index> particles_where(const Session& session, const Pointer& pointer,
+                                   const Test& test) {
+  std::vector<Index> found;
+  if (pointer.pane >= session.comparison.size()) return found;
+  const std::vector<Vec3>& position = session.comparison.pane(pointer.pane).world().state.position;
+  const Lens lens = pointer.lens(session);
+  for (Index i = 0; i < position.size(); ++i) {
+    const std::optional<Vec2> pixel = lens.project(position[i]);
+    if (pixel && test(*pixel)) found.push_back(i);
   }
-  if (topology.objects[picked->object].figure != Figure::plain) {
+  return found;
+}
+
+// Says so if a path holds what was picked.
+bool is_on_path(Session& session, const Topology& topology, const Pick& picked) {
+  for (const auto& track : topology.tracks) {
+    if (picked.part == Pick::Part::body
+            ? track->body == picked.grip.body
+            : std::ranges::count(track->particles, picked.particle) > 0) {
+      const SceneObject& path = session.comparison.scene().objects[track->object];
+      if (picked.part != Pick::Part::body && !path.settings.has("particles")) return false;
+      session.notices.tell(
+          fmt::format("That is held by {}. Delete the path to free it.", path.name));
+      return true;
+    }
+  }
+  return false;
+}
+
+void fix_or_free_body(Session& session, const Topology& topology, const Pick& picked) {
+  if (topology.objects[picked.object].figure != Figure::plain) {
     session.notices.tell("A part of a ragdoll or a car cannot be fixed. Hold it with Grab.");
     return;
   }
-  if (session.comparison.scene().objects[picked->object].settings.find("fixed") == nullptr) {
+  if (session.comparison.scene().objects[picked.object].settings.find("fixed") == nullptr) {
     session.notices.tell("A launcher's ball cannot be fixed. Clear puts it back.");
     return;
   }
-  const std::string name = topology.objects[picked->object].name;
-  const bool fixed = !topology.bodies[picked->grip.body].fixed;
+  const std::string name = topology.objects[picked.object].name;
+  const bool fixed = !topology.bodies[picked.grip.body].fixed;
   session.comparison.apply(Change{name + ".fixed", fixed});
   session.notices.tell(fmt::format("{} {}.", fixed ? "Fixed" : "Freed", name));
+}
+
+}  // namespace
+
+void pin_particles(Session& session, std::size_t pane, std::span<const Index> particles,
+                   bool pinned) {
+  Comparison& comparison = session.comparison;
+  const std::shared_ptr<const Topology> topology = comparison.pane(pane).world().topology;
+  std::vector<bool> changes(topology->particles.size());
+  std::map<Index, Value::List> pins;  // for each object that is to change
+  for (const Index i : particles) {
+    const Particle& particle = topology->particles[i];
+    if (particle.pinned == pinned) continue;
+    // Panes may number an object differently, and a file does not know what tears have added.
+    if (comparison.size() > 1 || particle.split_from != no_index) {
+      comparison.apply(Pin{i, pinned}, pane);
+    } else {
+      changes[i] = true;
+      pins[particle.object];
+    }
+  }
+  for (auto& [index, list] : pins) {
+    const Object& object = topology->objects[index];
+    const std::size_t built = count_built_particles(*topology, object);
+    for (std::size_t k = 0; k < built; ++k) {
+      const Index i = object.particles[k];
+      if (topology->particles[i].pinned != changes[i]) list.emplace_back(static_cast<double>(k));
+    }
+    comparison.apply(Change{object.name + ".pins", list});
+  }
+}
+
+void PinTool::press(Session& session, const Pointer& pointer) {
+  pressed_ = pointer;
+  latest_ = pointer.pixel;
+  const std::optional<Pick> picked = pointer.pick_in(session);
+  gesture_ = picked ? Gesture::none : Gesture::box;
+  const Topology& topology = *session.comparison.pane(pointer.pane).world().topology;
+  if (!picked || is_on_path(session, topology, *picked)) return;
+  if (picked->part == Pick::Part::body) {
+    fix_or_free_body(session, topology, *picked);
+    return;
+  }
+  pins_ = !topology.particles[picked->particle].pinned;
+  session.comparison.apply(Pin{picked->particle, pins_}, pointer.pane);
+  gesture_ = Gesture::brush;
+}
+
+void PinTool::drag(Session& session, const Pointer& pointer) {
+  if (gesture_ == Gesture::box) latest_ = pointer.pixel;
+  const Vec2 stroke = pointer.pixel - latest_;
+  if (gesture_ != Gesture::brush || length(stroke) < pointer.reach / 2) return;
+  const Vec2 from = std::exchange(latest_, pointer.pixel);
+  const auto swept = [&](Vec2 pixel) {
+    const double along = std::clamp(dot(pixel - from, stroke) / dot(stroke, stroke), 0.0, 1.0);
+    return distance(pixel, from + along * stroke) < 0.7 * pointer.reach;
+  };
+  pin_particles(session, pointer.pane, particles_where(session, pointer, swept), pins_);
+}
+
+std::vector<Index> PinTool::boxed(const Session& session) const {
+  const Vec2 low = min(pressed_.pixel, latest_);
+  const Vec2 high = max(pressed_.pixel, latest_);
+  return particles_where(session, pressed_,
+                         [&](Vec2 pixel) { return clamp(pixel, low, high) == pixel; });
+}
+
+void PinTool::release(Session& session) {
+  if (std::exchange(gesture_, Gesture::none) != Gesture::box) return;
+  const std::vector<Index> particles = boxed(session);
+  if (particles.empty()) return;
+  const Topology& topology = *session.comparison.pane(pressed_.pane).world().topology;
+  const bool frees =
+      std::ranges::all_of(particles, [&](Index i) { return topology.particles[i].pinned; });
+  pin_particles(session, pressed_.pane, particles, !frees);
+  session.notices.tell(fmt::format("{} {} particle{}.", frees ? "Freed" : "Pinned",
+                                   particles.size(), particles.size() == 1 ? "" : "s"));
+}
+
+std::vector<Mark> PinTool::marks(const Session& /*session*/, const Pointer& /*pointer*/) const {
+  if (gesture_ != Gesture::box) return {};
+  return {{.points = {min(pressed_.pixel, latest_), max(pressed_.pixel, latest_)},
+           .shape = Mark::Shape::area,
+           .tint = Mark::Tint::lit}};
 }
 
 }  // namespace taut::app

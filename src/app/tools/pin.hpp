@@ -1,16 +1,39 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 #include "app/tools/tool.hpp"
 
 namespace taut::app {
 
-// Pins the nearest particle, or fixes a body, where it is; or frees it.
+// Pins particles, or fixes a body, where they are; or frees them. A drag from a particle is a brush
+// that does to all it passes what it did to that one. A drag from the open is a box.
 class PinTool : public Tool {
  public:
   [[nodiscard]] std::string_view hint() const override {
-    return "Click a particle or a body to fix it, and again to free it";
+    return "Click to fix or free. Brush along particles, or drag a box from outside";
   }
   void press(Session& session, const Pointer& pointer) override;
+  void drag(Session& session, const Pointer& pointer) override;
+  void release(Session& session) override;
+  void cancel() override { gesture_ = Gesture::none; }
+  [[nodiscard]] std::vector<Mark> marks(const Session& session,
+                                        const Pointer& pointer) const override;
+
+ private:
+  enum class Gesture : std::uint8_t { none, brush, box };
+
+  [[nodiscard]] std::vector<Index> boxed(const Session& session) const;
+
+  Gesture gesture_ = Gesture::none;
+  Pointer pressed_;
+  Vec2 latest_{0};
+  bool pins_ = true;  // what the brush does
 };
+
+// Pins or frees particles, numbered as in `pane`. Each object is rebuilt once.
+void pin_particles(Session& session, std::size_t pane, std::span<const Index> particles,
+                   bool pinned);
 
 }  // namespace taut::app

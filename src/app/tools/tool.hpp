@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "app/model/session.hpp"
+#include "app/tools/mark.hpp"
 #include "render/pick.hpp"
 
 namespace taut::app {
@@ -36,6 +37,14 @@ class Tool {
   virtual void press(Session& session, const Pointer& pointer) = 0;
   virtual void drag(Session& /*session*/, const Pointer& /*pointer*/) {}
   virtual void release(Session& /*session*/) {}
+
+  virtual void cancel() {}  // forgets a gesture that is under way
+
+  // What to show over the pane that the pointer is in, or last was.
+  [[nodiscard]] virtual std::vector<Mark> marks(const Session& /*session*/,
+                                                const Pointer& /*pointer*/) const {
+    return {};
+  }
 
   // During a drag, the pixel from which to draw an arrow to the pointer.
   [[nodiscard]] virtual std::optional<Vec2> aims_from() const { return std::nullopt; }

@@ -69,6 +69,57 @@ void draw_transport_icon(Icon icon, const Pen& pen) {
   }
 }
 
+void draw_editing_icon(Icon icon, const Pen& pen) {
+  const float side = icon == Icon::redo ? -1 : 1;
+  switch (icon) {
+    case Icon::arrange:
+      for (const ImVec2 way : {ImVec2{1, 0}, {0, 1}, {-1, 0}, {0, -1}}) {
+        const ImVec2 across(-2.5F * way.y, 2.5F * way.x);
+        pen.line({{0, 0}, way * 7});
+        pen.line({way * 5 + across, way * 7.5F, way * 5 - across});
+      }
+      break;
+    case Icon::rope:
+      pen.line({{-6, -4}, {-5, 1}, {-3, 4.5F}, {0, 6}, {3, 4.5F}, {5, 1}, {6, -4}});
+      pen.arc({-6, -5.5F}, 1.6F);
+      pen.arc({6, -5.5F}, 1.6F);
+      break;
+    case Icon::join:
+      pen.box({-8, -3.5F}, {-1, 3.5F});
+      pen.box({1, -3.5F}, {8, 3.5F});
+      pen.block({-4, -1}, {4, 1});
+      break;
+    case Icon::path:
+      pen.arc({-6, 5}, 1.8F);
+      pen.line({{-4, 5}, {-1, 4}, {0.5F, 0}, {2, -4}, {7, -5}});
+      pen.line({{4, -7.5F}, {7, -5}, {4.5F, -2}});
+      break;
+    case Icon::clock:
+      pen.arc({0, 0}, 7);
+      pen.line({{0, -4}, {0, 0}, {3, 2}});
+      break;
+    case Icon::undo:
+    case Icon::redo:
+      pen.line({{-3 * side, -6}, {-7 * side, -2}, {-3 * side, 2}});
+      pen.line({{-7 * side, -2},
+                {2 * side, -2},
+                {5 * side, -1},
+                {6.5F * side, 2},
+                {5 * side, 5},
+                {2 * side, 6}});
+      break;
+    case Icon::copy:
+      pen.box({-3, -3}, {7, 7});
+      pen.line({{-7, 3}, {-7, -7}, {3, -7}});
+      break;
+    default:
+      pen.line({{-5, -4}, {-4, 7}, {4, 7}, {5, -4}});
+      pen.line({{-7, -4}, {7, -4}});
+      pen.line({{-2, -4}, {-2, -7}, {2, -7}, {2, -4}});
+      break;
+  }
+}
+
 }  // namespace
 
 void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
@@ -86,6 +137,17 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
     case Icon::step_back:
     case Icon::restart:
       draw_transport_icon(icon, pen);
+      break;
+    case Icon::arrange:
+    case Icon::rope:
+    case Icon::join:
+    case Icon::path:
+    case Icon::clock:
+    case Icon::undo:
+    case Icon::redo:
+    case Icon::copy:
+    case Icon::bin:
+      draw_editing_icon(icon, pen);
       break;
     case Icon::grab:
       pen.outline({{-4, -7}, {6, 1}, {1, 2}, {-3.5F, 6}});

@@ -35,6 +35,15 @@ enum class Icon : std::uint8_t {
   unfolded,
   folded,
   previous,
+  arrange,
+  rope,
+  join,
+  path,
+  clock,
+  undo,
+  redo,
+  copy,
+  bin,
 };
 
 // Drawn with lines, so that it is sharp at any scale. It is as tall as a line of text.

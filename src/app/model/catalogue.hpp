@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "app/model/session.hpp"
+
+namespace taut::app {
+
+// An item of the Add menu.
+struct Ware {
+  std::string_view label;
+  std::string_view topic;
+  std::string_view type;
+  std::string_view name;
+  std::string_view settings;  // as JSON, for an object at the origin
+  bool stands = false;        // on the ground, rather than in the air
+};
+
+std::span<const Ware> catalogue();
+
+// Puts it in a free place near the middle of the view, and selects it.
+void add_ware(Session& session, const Ware& ware);
+
+// Puts a copy of the selection beside it, and selects that.
+void duplicate_selection(Session& session);
+
+// Nothing but a view of a few metres of the xy plane.
+Scene empty_scene();
+
+}  // namespace taut::app

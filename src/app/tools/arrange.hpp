@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/tools/gizmo.hpp"
+#include "scene/placement.hpp"
+
+namespace taut::app {
+
+// Selects an object, and moves, turns or scales it by its handles. A drag on the object slides it.
+class ArrangeTool : public Tool {
+ public:
+  [[nodiscard]] std::string_view hint() const override {
+    return "Click to select. Arrows move, rings turn, the square scales";
+  }
+  void press(Session& session, const Pointer& pointer) override;
+  void drag(Session& session, const Pointer& pointer) override;
+  void release(Session& /*session*/) override { hold_.reset(); }
+  void cancel() override { hold_.reset(); }
+  [[nodiscard]] std::vector<Mark> marks(const Session& session,
+                                        const Pointer& pointer) const override;
+
+ private:
+  // Each move of the pointer starts again from the scene as it was, so that errors do not add up.
+  struct Hold {
+    GizmoHandle handle;
+    Index object = 0;
+    Vec2 pressed{0};
+    Scene scene;
+    std::shared_ptr<const Topology> topology;
+    std::weak_ptr<const Topology> latest;  // of this tool's making; any other ends the drag
+    Placement placement;
+    bool moved = false;
+  };
+
+  static Placement placement_for(const Hold& hold, const Lens& lens, Vec2 pixel);
+
+  std::optional<Hold> hold_;
+};
+
+}  // namespace taut::app
