@@ -9,12 +9,22 @@ namespace taut::app {
 class Desk;
 
 enum class ActionId : std::uint8_t {
+  new_scene,
   open,
   save,
   photo,
   export_panel,
   record,
   quit,
+  undo,
+  redo,
+  duplicate,
+  delete_object,
+  arrange,
+  rope_tool,
+  join_tool,
+  path_tool,
+  events,
   play,
   step,
   step_back,

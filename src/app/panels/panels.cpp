@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/panels/banners.hpp"
+#include "app/panels/build_bar.hpp"
 #include "app/panels/export_marks.hpp"
 #include "app/panels/export_panel.hpp"
 #include "app/panels/help.hpp"
@@ -41,6 +42,7 @@ Rect make_room(Rect& stage) {
 void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   layout = lay_out(window.x, window.y, look().scale, desk.fitted_folds());
+  draw_build_bar(desk, layout.stage);
   if (has_area(layout.toolbar)) draw_toolbar(desk, layout.toolbar);
   if (has_area(layout.library)) library.draw(desk, layout.library);
   if (has_area(layout.controls) && !desk.exporter.open) controls.draw(desk, layout.controls);

@@ -41,9 +41,14 @@ void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Gr
 
 void menus(Desk& desk) {
   using enum ActionId;
-  const bool browsing = std::ranges::any_of(std::array{"File", "Scene", "View", "Help"},
+  const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
-  menu(desk, "File", browsing, {{open, save}, {photo, record, export_panel}, {quit}});
+  menu(desk, "File", browsing, {{new_scene, open, save}, {photo, record, export_panel}, {quit}});
+  menu(desk, "Edit", browsing,
+       {{undo, redo},
+        {duplicate, delete_object},
+        {arrange, rope_tool, join_tool, path_tool},
+        {events}});
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
