@@ -1,4 +1,6 @@
 uniform sampler2DShadow shadow_map;
+uniform sampler2D picture;
+uniform bool printed;  // then `rim` is a place in the picture
 
 in vec3 normal;
 in vec3 to_viewer;
@@ -35,7 +37,12 @@ void main() {
   gloss *= gloss;
   gloss *= gloss;
 
-  vec3 lit = color.rgb * (0.42 + 0.12 * sky + 0.42 * fill + 0.2 * key) + 0.14 * gloss * gloss * sun;
+  vec3 paint = color.rgb;
+  if (printed) {
+    vec4 ink = texture(picture, rim);
+    paint = mix(paint, ink.rgb, ink.a);
+  }
+  vec3 lit = paint * (0.42 + 0.12 * sky + 0.42 * fill + 0.2 * key) + 0.14 * gloss * gloss * sun;
   lit *= 1.0 - 0.26 * max(facing, 0.0) * (1.0 - sun);  // a shadow blocks some of the sky too
-  result = vec4(lit * (1.0 - 0.5 * edge()), color.a);
+  result = vec4(printed ? lit : lit * (1.0 - 0.5 * edge()), color.a);
 }

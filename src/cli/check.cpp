@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "lab/comparison.hpp"
+#include "scene/objects/mesh.hpp"
 
 namespace taut {
 
@@ -17,6 +18,13 @@ int execute(const CheckCommand& command) {
                     counted(topology.objects.size(), "object"),
                     counted(topology.particles.size(), "particle"),
                     counted(topology.links.size(), "link")));
+  for (const SceneObject& object : comparison.scene().objects) {
+    if (object.type != &mesh_type()) continue;
+    print(fmt::format("  {}: {}\n", object.name, object.settings.text("file")));
+    for (const std::string& line : describe_mesh(object.settings, *comparison.scene().shelf)) {
+      print(fmt::format("    {}\n", line));
+    }
+  }
   return exit_done;
 }
 

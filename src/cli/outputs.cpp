@@ -92,7 +92,7 @@ void Outputs::write_moment() {
 }
 
 void Outputs::write_end() {
-  if (save_file_) save_file_->write(write_scene(comparison_->snapshot()));
+  if (save_file_) save_file_->write(write_scene(comparison_->snapshot(), command_->save));
   if (png_file_) png_file_->write(encode_png(studio_->picture(*comparison_, size_)));
   if (plot_file_) {
     const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));

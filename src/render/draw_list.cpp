@@ -10,6 +10,7 @@ void DrawList::clear() {
   for (auto* strokes : {&points, &lines, &wires, &arrows, &top_lines, &top_arrows})
     strokes->clear();
   grounds.clear();
+  printed.clear();
   instances.clear();
   markers.clear();
   labels.clear();

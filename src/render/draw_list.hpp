@@ -12,6 +12,8 @@
 
 namespace taut {
 
+struct Image;  // io/png.hpp
+
 // Metres from the draw list's origin. Floats are enough, because the origin is what the camera is
 // looking at.
 using Offset = glm::vec3;
@@ -46,7 +48,14 @@ struct Mesh {
   std::vector<std::uint32_t> indices;  // three for each triangle
 };
 
-// Copies of one closed mesh, such as all the rigid boxes of a scene.
+// A sheet with a picture on it. It has no edges, and each vertex's `rim` is its place in the
+// picture. Its own colour shows where that is transparent.
+struct PrintedSheet {
+  Mesh mesh;
+  std::shared_ptr<const Image> picture;
+};
+
+// Copies of one mesh, such as all the rigid boxes of a scene.
 struct Instances {
   struct Copy {
     glm::mat4x3 transform{1};  // scales along the mesh's own axes, then turns and moves it
@@ -55,6 +64,7 @@ struct Instances {
   std::shared_ptr<const Mesh> mesh;
   std::vector<Copy> copies;
   bool casts_shadow = true;
+  bool closed = true;  // seen only from outside
 };
 
 // A surface that nothing is behind: a plane, or the floor of the bounds.
@@ -96,6 +106,7 @@ struct DrawList {
   Mesh solid;
   Mesh closed;  // seen only from outside
   Mesh translucent;
+  std::vector<PrintedSheet> printed;
   std::vector<Instances> instances;
   std::vector<Stroke> points;
   std::vector<Stroke> lines;

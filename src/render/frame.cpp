@@ -144,8 +144,9 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
                                               ? std::nullopt
                                               : find_object(*world.topology, frame_.view.follow);
     frame_.panes[i].camera = chases_[i].follow(camera, followed.value_or(no_index), moment);
-    const Subject subject{world,       moment.positions,       moment.poses,  *meshes_,
-                          frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
+    const Subject subject{world,         moment.positions,   moment.poses,
+                          *meshes_,      frame_.view,        frame_.panes[i].camera,
+                          frame_.scales, extras.annotations, &pane.scene()};
     DrawList& list = frame_.panes[i].list;
     build_draw_list(subject, list);
     draw_launchers(subject, pane, list);

@@ -2,6 +2,7 @@
 
 #include "scene/object_type.hpp"
 #include "scene/objects/launcher.hpp"
+#include "scene/objects/mesh.hpp"
 
 namespace taut {
 
@@ -21,10 +22,11 @@ const ObjectType& tie_type();
 const ObjectType& path_type();
 
 std::span<const ObjectType* const> object_types() {
-  static const std::array types = {&rope_type(), &cloth_type(),     &box_type(),    &balloon_type(),
-                                   &ring_type(), &particles_type(), &plane_type(),  &terrain_type(),
-                                   &body_type(), &joint_type(),     &tie_type(),    &ragdoll_type(),
-                                   &car_type(),  &launcher_type(),  &target_type(), &path_type()};
+  static const std::array types = {
+      &rope_type(),      &cloth_type(), &box_type(),     &balloon_type(), &ring_type(),
+      &particles_type(), &mesh_type(),  &plane_type(),   &terrain_type(), &body_type(),
+      &joint_type(),     &tie_type(),   &ragdoll_type(), &car_type(),     &launcher_type(),
+      &target_type(),    &path_type()};
   return types;
 }
 

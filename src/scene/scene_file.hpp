@@ -17,6 +17,8 @@ Scene read_scene(std::string_view json, std::string source);
 Scene read_scene_file(const std::filesystem::path& path);
 
 // Tidy JSON that read_scene() turns back into the same scene.
-std::string write_scene(const Scene& scene);
+// The meshes and pictures that it names are given as seen from `file`, where it is to be kept, or
+// with none, in full.
+std::string write_scene(const Scene& scene, const std::filesystem::path& file = {});
 
 }  // namespace taut

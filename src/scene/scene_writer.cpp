@@ -1,4 +1,5 @@
 #include "io/json.hpp"
+#include "scene/file_names.hpp"
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_groups.hpp"
@@ -55,9 +56,7 @@ Value write_plot(const PlotSpec& plot) {
   return map;
 }
 
-}  // namespace
-
-std::string write_scene(const Scene& scene) {
+std::string to_text(const Scene& scene) {
   Value::Map root{{"format", scene_format}};
   add(root, "title", scene.title);
   add(root, "about", scene.about);
@@ -70,6 +69,12 @@ std::string write_scene(const Scene& scene) {
   add(root, "state",
       write_all(scene.progress, [](const auto& progress) { return write_progress(*progress); }));
   return to_tidy_json(root);
+}
+
+}  // namespace
+
+std::string write_scene(const Scene& scene, const std::filesystem::path& file) {
+  return to_text(with_files_seen_from(scene, file));
 }
 
 }  // namespace taut

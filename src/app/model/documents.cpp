@@ -42,7 +42,7 @@ void save_scene(Session& session, const fs::path& path, bool with_state) {
   session.keep_camera();
   Scene scene = with_state ? session.comparison.snapshot() : session.comparison.authored();
   if (!with_state) scene.progress.clear();
-  write_file(path, write_scene(scene));
+  write_file(path, write_scene(scene, path));
   announce(session, path);
 }
 

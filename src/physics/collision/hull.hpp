@@ -1,12 +1,15 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "physics/math.hpp"
+#include "physics/rigid/parts.hpp"
 
 namespace taut {
+
+class TriangleMesh;
 
 inline constexpr std::size_t max_hull_points = 256;
 
@@ -29,7 +32,15 @@ struct Hull {
   std::vector<Vec3> points;
   std::vector<Face> faces;
   std::vector<Edge> edges;  // each once
+  // If there is one, this is what is touched and seen, and the hull is only a box round it. Only a
+  // fixed body may have one.
+  std::shared_ptr<const TriangleMesh> mesh;
 };
+
+// The triangles of a collider; null for any other shape.
+inline const TriangleMesh* mesh_of(const Shape& shape) {
+  return shape.hull ? shape.hull->mesh.get() : nullptr;
+}
 
 // The least convex solid that holds the points. None if they lie in one plane.
 std::optional<Hull> convex_hull(std::span<const Vec3> points);

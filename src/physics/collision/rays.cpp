@@ -6,6 +6,7 @@
 
 #include "physics/collision/hull.hpp"
 #include "physics/collision/terrain.hpp"
+#include "physics/collision/triangle_mesh.hpp"
 
 namespace taut {
 namespace {
@@ -106,6 +107,12 @@ std::optional<RayHit> hit_cell(const Passage& line, const Terrain& terrain, Inde
 std::optional<RayHit> cast_ray(const Vec3& origin, const Vec3& direction, const Shape& shape,
                                const Pose& pose) {
   const Quat back = conjugate(pose.orientation);
+  if (const TriangleMesh* mesh = mesh_of(shape)) {
+    const auto hit = mesh->cast(back * (origin - pose.position), back * direction, infinity);
+    if (!hit) return std::nullopt;
+    const Vec3 normal = pose.orientation * mesh->normals[hit->triangle];
+    return RayHit{hit->distance, dot(normal, direction) < 0 ? normal : -normal};
+  }
   const Passage passage = passage_through(
       shape, {.origin = back * (origin - pose.position), .direction = back * direction});
   if (passage.empty() || passage.entry.distance < 0) return std::nullopt;

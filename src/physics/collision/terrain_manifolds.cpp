@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <span>
 
-#include "physics/collision/patch.hpp"
 #include "physics/collision/shapes.hpp"
+#include "physics/collision/slopes.hpp"
 #include "physics/collision/terrain.hpp"
 
 namespace taut {
@@ -28,24 +27,6 @@ bool is_level(const Terrain& terrain, const Region& region) {
     }
   }
   return true;
-}
-
-std::span<const Manifold::Point> points_of(const Manifold& manifold) {
-  return std::span(manifold.points).first(manifold.count);
-}
-
-template <typename Test>
-void drop_points(Manifold& manifold, const Test& test) {
-  const auto points = std::span(manifold.points).first(manifold.count);
-  manifold.count -= static_cast<Index>(std::ranges::remove_if(points, test).size());
-}
-
-const Manifold::Point& nearest_point(const Manifold& manifold) {
-  return *std::ranges::min_element(points_of(manifold), {}, &Manifold::Point::separation);
-}
-
-double gap_of(const Manifold& manifold) {
-  return nearest_point(manifold).separation;
 }
 
 // Whether the ground really faces along a contact's normal. An edge between triangles sticks out
@@ -90,88 +71,6 @@ Manifold meet_triangle(const Convex& a, const std::array<Vec3, 3>& corners, cons
   }
   return meet_plane(a, {.point = corners[0], .normal = normal}, terrain, margin);
 }
-
-// Gathers the triangles' manifolds into a few, each for one slope.
-class Slopes {
- public:
-  Slopes(std::vector<Manifold>& manifolds, const Convex& a)
-      : manifolds_(&manifolds), first_(manifolds.size()), a_(&a) {}
-
-  // Only on one plane can four points stand for more. Anywhere else, a point that was left out
-  // would sink in until it was chosen, and the body would rock for ever.
-  void add(Manifold manifold) {
-    if (manifold.count == 0) return;
-    for (Manifold& known : slopes()) {
-      if (!on_one_plane(known, manifold)) continue;
-      known = merged(known, manifold);
-      return;
-    }
-    drop_points(manifold,
-                [&](const Manifold::Point& point) { return has(point, manifold.normal); });
-    if (manifold.count == 0) return;
-    if (slopes().size() < max_terrain_manifolds) {
-      manifolds_->push_back(manifold);
-      return;
-    }
-    Manifold& furthest = *std::ranges::max_element(slopes(), {}, gap_of);
-    if (gap_of(manifold) < gap_of(furthest)) furthest = manifold;
-  }
-
-  // A slope is named by its normal, so a wheel keeps its contact from one triangle to the next.
-  void finish() {
-    const auto level = [](double part) { return static_cast<Index>(32 * part + 32.5); };
-    const std::span<Manifold> all = slopes();
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      all[i].part = (65 * level(all[i].normal.x) + level(all[i].normal.z)) * max_terrain_manifolds;
-      for (const Manifold& earlier : all.first(i))
-        all[i].part += earlier.part == all[i].part ? 1 : 0;
-      name_points(all[i], *a_);
-    }
-    std::ranges::sort(all, {}, &Manifold::part);
-  }
-
- private:
-  [[nodiscard]] std::span<Manifold> slopes() const {
-    return std::span(*manifolds_).subspan(first_);
-  }
-
-  [[nodiscard]] bool on_one_plane(const Manifold& one, const Manifold& other) const {
-    if (dot(one.normal, other.normal) < 1 - 1e-12) return false;
-    const auto level = [&](const Manifold::Point& point) {
-      return dot(point.position - a_->centre, one.normal) - point.separation;
-    };
-    const auto on_it = [&](const Manifold::Point& point) {
-      return std::abs(level(point) - level(one.points[0])) < 1e-5 * a_->scale;
-    };
-    return std::ranges::all_of(points_of(one), on_it) &&
-           std::ranges::all_of(points_of(other), on_it);
-  }
-
-  // The triangles around an edge or a corner each find it.
-  [[nodiscard]] bool has(const Manifold::Point& point, const Vec3& normal) const {
-    const auto same = [&](const Manifold::Point& known) {
-      return distance(known.position, point.position) < 1e-3 * a_->scale &&
-             known.separation < point.separation + 1e-4 * a_->scale;
-    };
-    return std::ranges::any_of(slopes(), [&](const Manifold& known) {
-      return dot(known.normal, normal) > 0.9999 && std::ranges::any_of(points_of(known), same);
-    });
-  }
-
-  [[nodiscard]] Manifold merged(const Manifold& one, const Manifold& other) const {
-    Patch patch(one.normal, infinity, a_->scale);
-    for (const Manifold* manifold : {&one, &other}) {
-      for (const Manifold::Point& point : points_of(*manifold)) {
-        patch.add(point.position, point.separation);
-      }
-    }
-    return patch.manifold();
-  }
-
-  std::vector<Manifold>* manifolds_;
-  std::size_t first_;
-  const Convex* a_;
-};
 
 // A body whose centre is below the surface leaves by the top or by a side, whichever is nearer.
 Manifold meet_from_below(const Convex& a, const Terrain& terrain, double ground, double margin) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
+#include "physics/collision/hull.hpp"
+#include "physics/collision/mesh_manifolds.hpp"
 #include "physics/collision/passing.hpp"
 #include "physics/collision/shapes.hpp"
 #include "physics/collision/wall_contacts.hpp"
@@ -180,8 +182,12 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     if (b_moves) trust = std::min(trust, trust_in(courses_[b]));
   }
   const double speed = length(velocity) + rim_speeds;
-  const double margin = contact_margin + time_left * speed;
-  const Surface surface = find_manifolds(substep, watch.pair, margin, batch.manifolds);
+  const bool on_mesh = b < courses_.size() && mesh_of(substep.topology.bodies[b].shape) != nullptr;
+  // A look at a collider costs as much as there are triangles in sight, so it is kept short.
+  const double sight = on_mesh ? trust + 2 * substep.h * speed : infinity;
+  const double margin = contact_margin + std::min(time_left * speed, sight);
+  const Surface surface =
+      find_manifolds(substep, watch.pair, margin, substep.h * velocity, batch.manifolds);
 
   // Only what may be reached in this substep is a contact. The plane of one that is further off
   // would stop a body that is about to pass it by.
@@ -192,7 +198,7 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     allowance = std::min(allowance, near ? trust : gap - contact_margin / 2);
     return !near;
   });
-  if (b < courses_.size() && !batch.manifolds.empty()) {
+  if (b < courses_.size() && !on_mesh && !batch.manifolds.empty()) {
     // The plane lasts until the next look, and the solver heeds it a substep or two ahead.
     const double lasts = (speed * time_left > trust ? trust / speed : time_left) + 2 * substep.h;
     allowance = std::min(
@@ -274,15 +280,19 @@ void ContactFinder::guard_centres(const BodySubstep& substep, Pair pair, double 
 
 // Returns the surface that the two make together.
 Surface ContactFinder::find_manifolds(const BodySubstep& substep, Pair pair, double margin,
-                                      std::vector<Manifold>& manifolds) const {
+                                      const Vec3& way, std::vector<Manifold>& manifolds) const {
   const Topology& topology = substep.topology;
   const Pose pose = pose_of(substep.bodies[pair.a]);
   const Body& body = topology.bodies[pair.a];
   manifolds.clear();
   if (pair.b < topology.bodies.size()) {
     const Body& other = topology.bodies[pair.b];
-    manifolds.push_back(
-        collide(body.shape, pose, other.shape, pose_of(substep.bodies[pair.b]), margin));
+    const Pose there = pose_of(substep.bodies[pair.b]);
+    if (const TriangleMesh* mesh = mesh_of(other.shape)) {
+      collide(body.shape, pose, *mesh, there, margin, way, manifolds);
+    } else {
+      manifolds.push_back(collide(body.shape, pose, other.shape, there, margin));
+    }
     return combine(body.surface, other.surface);
   }
   const std::size_t wall = pair.b - topology.bodies.size();

@@ -61,7 +61,7 @@ class ContactFinder {
                        std::vector<Manifold>& manifolds) const;
   void guard_centres(const BodySubstep& substep, Pair pair, double travel,
                      std::vector<Manifold>& manifolds) const;
-  Surface find_manifolds(const BodySubstep& substep, Pair pair, double margin,
+  Surface find_manifolds(const BodySubstep& substep, Pair pair, double margin, const Vec3& way,
                          std::vector<Manifold>& manifolds) const;
   [[nodiscard]] std::span<const ContactMemory> earlier_contacts(const Watch& watch, double h,
                                                                 Batch& batch) const;

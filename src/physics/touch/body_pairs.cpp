@@ -5,6 +5,7 @@
 
 #include "physics/collision/shapes.hpp"
 #include "physics/rigid/body_motion.hpp"
+#include "physics/touch/mesh_pairs.hpp"
 #include "physics/touch/nearest.hpp"
 
 namespace taut {
@@ -69,6 +70,23 @@ class BodyPairs::Search {
 
   void run(const Solid& solid) const {
     found.features_.clear();
+    if (solid.mesh() != nullptr) {
+      const MeshSearch search{topology, parts, paths, solid, body, travel, margin};
+      for (const Index i : found.near_) search.find(i, found.pairs, found.features_);
+    } else {
+      search_convex(solid);
+    }
+    std::ranges::sort(found.features_);
+    const auto repeats = std::ranges::unique(found.features_);
+    found.features_.erase(repeats.begin(), repeats.end());
+    for (const auto [count, feature, part] : found.features_) {
+      consider(count, feature, part, count == 2 ? solid.rib(part) : solid.tip(part),
+               solid.mesh() != nullptr ? solid.mesh()->rounding : 0);
+    }
+  }
+
+ private:
+  void search_convex(const Solid& solid) const {
     found.ribs_.clear();
     found.tips_.clear();
     for (Index i = 0; i < solid.ribs(); ++i) found.ribs_.push_back(solid.rib(i));
@@ -84,13 +102,8 @@ class BodyPairs::Search {
       note_features(i, 2, found.ribs_, parts.edges_at[i]);
       note_features(i, 3, found.tips_, parts.triangles_at[i]);
     }
-    std::ranges::sort(found.features_);
-    const auto repeats = std::ranges::unique(found.features_);
-    found.features_.erase(repeats.begin(), repeats.end());
-    for (const auto [count, feature, part] : found.features_) consider(count, feature, part);
   }
 
- private:
   void note_features(Index particle, Index count, std::span<const Solid::Rib> ribs,
                      std::span<const Index> features) const {
     const Path& path = paths[particle];
@@ -109,7 +122,7 @@ class BodyPairs::Search {
     }
   }
 
-  void consider(Index count, Index feature, Index part) const {
+  void consider(Index count, Index feature, Index part, const Solid::Rib& rib, double skin) const {
     BodyPair pair{.count = count, .part = part};
     if (count == 2) {
       const auto [a, b] = parts.edges[feature].ends;
@@ -117,7 +130,6 @@ class BodyPairs::Search {
     } else {
       pair.particles = topology.triangles[feature];
     }
-    const Solid::Rib& rib = count == 2 ? found.ribs_[part] : found.tips_[part];
     const Path& first = paths[pair.particles[0]];
     const Vec3 u = paths[pair.particles[1]].start - first.start;
     const Vec3 v = paths[pair.particles[2]].start - first.start;
@@ -131,7 +143,7 @@ class BodyPairs::Search {
     }
     double moved = 0;
     for (const Index i : pair.particles) moved = std::max(moved, distance(paths[i].travel, travel));
-    if (std::sqrt(squared) < rib.rounding + first.margin + margin + moved) add(pair);
+    if (std::sqrt(squared) < rib.rounding + skin + first.margin + margin + moved) add(pair);
   }
 
   void add(BodyPair pair) const {

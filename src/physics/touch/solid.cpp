@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "physics/collision/hull.hpp"
+#include "physics/collision/triangle_mesh.hpp"
 #include "physics/touch/nearest.hpp"
 
 namespace taut {
@@ -77,7 +78,10 @@ const std::array<Vec3, rim_points>& unit_rim() {
 }  // namespace
 
 Solid::Solid(const Shape& shape, const Pose& pose)
-    : shape_(&shape), centre_(pose.position), axes_(mat3_cast(pose.orientation)) {
+    : shape_(&shape),
+      mesh_(mesh_of(shape)),
+      centre_(pose.position),
+      axes_(mat3_cast(pose.orientation)) {
   if (shape.kind != ShapeKind::cylinder) return;
   axes_[0] = normalize(cross(axes_[1], std::abs(axes_[1].y) < 0.9 ? Vec3(0, 1, 0) : Vec3(1, 0, 0)));
   axes_[2] = cross(axes_[0], axes_[1]);
@@ -88,7 +92,9 @@ Gap Solid::gap_at(const Vec3& point) const {
   if (shape.kind == ShapeKind::sphere) return gap_from(point - centre_, shape.radius);
   const Vec3 own = (point - centre_) * axes_;
   Gap gap;
-  if (shape.kind == ShapeKind::box) {
+  if (mesh_ != nullptr) {
+    gap = gap_from(mesh_->offset_to(own), mesh_->rounding);
+  } else if (shape.kind == ShapeKind::box) {
     gap = gap_to_box(shape.half_size, own);
   } else if (shape.kind == ShapeKind::capsule) {
     const double y = std::clamp(own.y, -shape.half_length, shape.half_length);
@@ -118,6 +124,7 @@ Index Solid::tips() const {
 
 Vec3 Solid::own_tip(Index number) const {
   const Shape& shape = *shape_;
+  if (mesh_ != nullptr) return mesh_->points[number];
   if (shape.kind == ShapeKind::hull) return shape.hull->points[number];
   const auto side = [&](unsigned bit) { return (number >> bit & 1U) != 0 ? 1.0 : -1.0; };
   if (shape.kind == ShapeKind::box) return shape.half_size * Vec3(side(0), side(1), side(2));
@@ -151,6 +158,9 @@ Solid::Rib Solid::rib(Index number) const {
     return Rib{.start = centre_ + axes_ * own_tip(from),
                .along = axes_ * (own_tip(to) - own_tip(from))};
   };
+  if (mesh_ != nullptr) {
+    return between(mesh_->creases[number].ends[0], mesh_->creases[number].ends[1]);
+  }
   if (shape.kind == ShapeKind::hull) {
     return between(shape.hull->edges[number].from, shape.hull->edges[number].to);
   }

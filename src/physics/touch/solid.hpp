@@ -7,6 +7,8 @@
 
 namespace taut {
 
+class TriangleMesh;
+
 // From a surface to a point; negative inside.
 struct Gap {
   Vec3 normal{0, 1, 0};  // outward
@@ -37,10 +39,17 @@ class Solid {
   [[nodiscard]] Index tips() const;
   [[nodiscard]] Rib tip(Index number) const;  // a rib of no length
 
+  // A collider's ribs and tips are too many to count through: see mesh_pairs.hpp.
+  [[nodiscard]] const TriangleMesh* mesh() const { return mesh_; }
+  [[nodiscard]] Vec3 own_point(const Vec3& point) const { return (point - centre_) * axes_; }
+  [[nodiscard]] Vec3 own_direction(const Vec3& direction) const { return direction * axes_; }
+  [[nodiscard]] Vec3 world_direction(const Vec3& own) const { return axes_ * own; }
+
  private:
   [[nodiscard]] Vec3 own_tip(Index number) const;
 
   const Shape* shape_ = nullptr;
+  const TriangleMesh* mesh_ = nullptr;
   Vec3 centre_{0};
   glm::dmat3 axes_{1};  // a cylinder's do not spin with it, so that its ribs stay where they are
 };

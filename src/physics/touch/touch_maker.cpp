@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "physics/collision/terrain.hpp"
+#include "physics/touch/mesh_pairs.hpp"
 
 namespace taut {
 namespace {
@@ -142,7 +143,13 @@ void TouchMaker::meet(BodyPair& pair) {
   const Object& object = object_of(pair.particles[0]);
   Meeting meeting{.particles = std::span(pair.particles).first(pair.count), .weights = shares};
   if (on_body) {
-    meeting.gap = gap_of(pair, solids_[pair.body], point);
+    const Solid& solid = solids_[pair.body];
+    const Vec3 way = substep.h * (velocity - bodies_->bodies[pair.body].velocity);
+    const std::optional<Gap> gap = solid.mesh() != nullptr
+                                       ? gap_to_mesh(pair, solid, point, way, object.thickness / 2)
+                                       : gap_of(pair, solid, point);
+    if (!gap) return;
+    meeting.gap = *gap;
     meeting.lever = lever_at(pair.body, point - meeting.gap.distance * meeting.gap.normal);
     meeting.surface = topology.bodies[pair.body].surface;
     if (topology.bodies[pair.body].driven) meeting.driven = bodies_->bodies[pair.body].velocity;

@@ -15,4 +15,12 @@ const Skin& MeshStore::skin(Detail detail) {
   return skin;
 }
 
+const std::shared_ptr<const Mesh>& MeshStore::collider(const std::shared_ptr<const Hull>& hull) {
+  if (const auto found = colliders_.find(hull); found != colliders_.end()) return found->second;
+  std::erase_if(colliders_, [](const auto& each) { return each.first.expired(); });
+  Mesh mesh;
+  add_hull(*hull, {}, rgb(0xffffff), mesh);
+  return colliders_[hull] = std::make_shared<const Mesh>(std::move(mesh));
+}
+
 }  // namespace taut

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "physics/collision/hull.hpp"
+#include "render/bodies/collider.hpp"
 
 namespace taut {
 namespace {
@@ -127,6 +128,10 @@ Placement place(const Pose& pose, const DrawList& list) {
 }
 
 void add_hull(const Hull& hull, const Placement& placement, Color color, Mesh& mesh) {
+  if (hull.mesh) {
+    add_collider(*hull.mesh, placement, color, mesh);
+    return;
+  }
   for (const Hull::Face& face : hull.faces) {
     const auto corners = static_cast<std::uint32_t>(face.corners.size());
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());

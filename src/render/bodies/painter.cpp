@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "physics/collision/hull.hpp"
 #include "physics/collision/shapes.hpp"
 #include "render/bodies/mesh_store.hpp"
 
@@ -124,7 +125,14 @@ void BodyPainter::draw_shape(Index index, const Placement& at, Color color) {
       }
       break;
     case ShapeKind::hull:
-      add_hull(*shape.hull, at, color, list_.closed);
+      if (mesh_of(shape) == nullptr) {
+        add_hull(*shape.hull, at, color, list_.closed);
+      } else {
+        list_.instances.push_back({.mesh = subject_.meshes.collider(shape.hull),
+                                   .copies = {{at.scaled(Vec3(1)), color}},
+                                   .casts_shadow = casts,
+                                   .closed = false});
+      }
       break;
   }
 }

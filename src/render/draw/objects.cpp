@@ -6,6 +6,7 @@
 #include "render/draw/surfaces.hpp"
 #include "render/form.hpp"
 #include "render/tears.hpp"
+#include "scene/prints.hpp"
 
 namespace taut {
 namespace {
@@ -68,7 +69,7 @@ class ObjectPainter {
       const Color surface = inked() ? rgb(0xf0ece6) : look.color;
       for (const Index particle : object.particles) colors_[particle] = surface;
     }
-    if (view_.surfaces) draw_surface(look);
+    if (view_.surfaces && !draw_print(look, index)) draw_surface(look);
     if (view_.lines) draw_links(look);
     if (look.covered) draw_lips(look);
     draw_particles(look);
@@ -111,6 +112,15 @@ class ObjectPainter {
       sum += topology_.links[object.links[i * object.links.size() / sampled]].rest_length();
     }
     return sum / static_cast<double>(sampled) / subject_.nominal_pixel();
+  }
+
+  // Returns whether it has a picture to show.
+  bool draw_print(const Look& look, Index object) {
+    if (subject_.scene == nullptr || look.form != Form::skin || !by_object()) return false;
+    const Print print = print_of(*subject_.scene, object);
+    if (!print.picture || print.places.size() != 3 * look.object.triangles.size()) return false;
+    list_.printed.push_back({surfaces_.printed(look.object, print.places), print.picture});
+    return true;
   }
 
   void draw_surface(const Look& look) {

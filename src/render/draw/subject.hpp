@@ -12,6 +12,7 @@
 namespace taut {
 
 class MeshStore;
+struct Scene;
 
 // A world at the moment to draw, and how it is to be shown.
 struct Subject {
@@ -23,6 +24,7 @@ struct Subject {
   Camera camera;
   Scales scales;
   Annotations annotations;
+  const Scene* scene = nullptr;  // that the world was built from; without it, cloth is plain
 
   [[nodiscard]] const Topology& topology() const { return *world.topology; }
   [[nodiscard]] const Style& style() const { return style_of(view.theme); }

@@ -57,6 +57,18 @@ void SurfaceMaker::add_smooth(const Object& object, Mesh& mesh) {
   }
 }
 
+Mesh SurfaceMaker::printed(const Object& object, std::span<const glm::vec2> places) {
+  Mesh smooth;
+  add_smooth(object, smooth);
+  Mesh mesh;
+  mesh.vertices.reserve(places.size());
+  for (const std::uint32_t vertex : smooth.indices) {
+    mesh.indices.push_back(next_vertex(mesh));
+    mesh.vertices.emplace_back(smooth.vertices[vertex]).rim = places[mesh.indices.back()];
+  }
+  return mesh;
+}
+
 void SurfaceMaker::add_faceted(const Object& object, double opacity, Mesh& mesh) const {
   for (const Index index : object.triangles) {
     const auto [a, b, c] = topology_.triangles[index];

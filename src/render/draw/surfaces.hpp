@@ -16,6 +16,8 @@ class SurfaceMaker {
 
   // Triangles share their corners, whose normals are the mean of those around them.
   void add_smooth(const Object& object, Mesh& mesh);
+  // The same, but each corner has a vertex of its own, as it has its own place in a picture.
+  Mesh printed(const Object& object, std::span<const glm::vec2> places);
   void add_faceted(const Object& object, double opacity, Mesh& mesh) const;
   // The inside of the loop of a planar object's particles.
   void add_filling(const Object& object, Color color, Mesh& mesh) const;

@@ -24,7 +24,7 @@ glm::mat4 clip_to_texture() {
 
 bool can_show_shadows(const DrawList& list) {
   return !list.grounds.empty() || !list.solid.indices.empty() || !list.instances.empty() ||
-         !list.closed.indices.empty() || !list.land.indices.empty();
+         !list.closed.indices.empty() || !list.land.indices.empty() || !list.printed.empty();
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ void ScenePass::draw(const DrawList& list, const Lens& lens, const View& view, d
   glDisable(GL_BLEND);
   draw_bodies_and_grounds(list, lens, view);
   mesh_program_.use();
-  draw_sheets();
+  draw_sheets(true);
 
   // Smooth edges blend with what is already there, so the boldest strokes go last.
   glEnable(GL_BLEND);
@@ -71,6 +71,7 @@ void ScenePass::draw(const DrawList& list, const Lens& lens, const View& view, d
 
 void ScenePass::upload(const DrawList& list) {
   solid_.fill(list.solid);
+  prints_.fill(list.printed);
   closed_.fill(list.closed);
   translucent_.fill(list.translucent);
   while (instances_.size() < list.instances.size()) instances_.emplace_back();
@@ -109,7 +110,7 @@ void ScenePass::draw_shadow_map(const DrawList& list, const ViewBlock& light, in
 
   mesh_depth_program_.use();
   draw_bodies(list, true);
-  draw_sheets();
+  draw_sheets(false);
   translucent_.draw();
   stroke_program_.use();
   lines_.draw();
@@ -138,14 +139,16 @@ void ScenePass::draw_bodies(const DrawList& list, bool casters_only) const {
   const PushedBack pushed;
   closed_.draw();
   for (std::size_t i = 0; i < list.instances.size(); ++i) {
+    list.instances[i].closed ? glEnable(GL_CULL_FACE) : glDisable(GL_CULL_FACE);
     if (!casters_only || list.instances[i].casts_shadow) instances_[i].draw();
   }
   glDisable(GL_CULL_FACE);
 }
 
-void ScenePass::draw_sheets() const {
+void ScenePass::draw_sheets(bool with_pictures) const {
   const PushedBack pushed;
   solid_.draw();
+  prints_.draw(with_pictures);
 }
 
 // The far sides first, which for a convex thing is all the sorting there is to do.

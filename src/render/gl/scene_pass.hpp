@@ -4,6 +4,7 @@
 
 #include "render/gl/batches.hpp"
 #include "render/gl/ground_pass.hpp"
+#include "render/gl/print_pass.hpp"
 #include "render/gl/tile.hpp"
 #include "render/gl/views.hpp"
 
@@ -28,7 +29,7 @@ class ScenePass {
   void draw_shadow_map(const DrawList& list, const ViewBlock& light, int side);
   void draw_bodies_and_grounds(const DrawList& list, const Lens& lens, const View& view);
   void draw_bodies(const DrawList& list, bool casters_only) const;
-  void draw_sheets() const;
+  void draw_sheets(bool with_pictures) const;
   void draw_translucent() const;
   void draw_now(std::span<const Stroke> strokes, const Program& program);
 
@@ -38,6 +39,7 @@ class ScenePass {
   Program arrow_program_{"stroke.vert", "arrow.geom", "arrow.frag"};
   Buffer view_{GL_UNIFORM_BUFFER};
   GroundPass grounds_;
+  PrintPass prints_{mesh_program_};
 
   MeshBatch solid_;
   MeshBatch closed_;

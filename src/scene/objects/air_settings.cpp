@@ -1,6 +1,11 @@
 #include "scene/objects/air_settings.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
+
+#include "scene/fault.hpp"
+#include "scene/object_builder.hpp"
 
 namespace taut {
 namespace {
@@ -59,6 +64,26 @@ double relative_gas_density(const Settings& settings) {
   const double temperature =
       settings.has("gas_temperature") ? settings.number("gas_temperature") : gas.temperature;
   return gas.molar_mass / air.molar_mass * (air.temperature / temperature);
+}
+
+Setting pressure_setting() {
+  return {.key = "pressure",
+          .unit = "Pa",
+          .fallback = 1000,
+          .slider = {.low = 1, .high = 100'000},
+          .logarithmic = true,
+          .live = true,
+          .help = "How far the gas is above the air outside when the balloon has its first size."};
+}
+
+void fill_with_gas(const Settings& settings, ObjectBuilder& builder) {
+  const double pressure = settings.number("pressure");
+  if (pressure < -builder.air_pressure()) {
+    throw Fault("pressure", settings.value("pressure"),
+                fmt::format("{} Pa is below a vacuum, as world.air_pressure is {} Pa", pressure,
+                            builder.air_pressure()));
+  }
+  builder.add_chamber(pressure * builder.volume(), relative_gas_density(settings));
 }
 
 }  // namespace taut

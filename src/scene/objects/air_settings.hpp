@@ -4,6 +4,8 @@
 
 namespace taut {
 
+class ObjectBuilder;
+
 // `drag`, for any object that moves.
 Setting drag_setting();
 
@@ -12,5 +14,9 @@ Setting drag_setting();
 Setting gas_setting();
 Setting gas_temperature_setting();
 double relative_gas_density(const Settings& settings);
+
+// `pressure`, and the filling of the object's triangles to it.
+Setting pressure_setting();
+void fill_with_gas(const Settings& settings, ObjectBuilder& builder);
 
 }  // namespace taut

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "physics/icosphere.hpp"
@@ -25,13 +23,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
     if (c < a) builder.add_link(c, a);
   }
 
-  const double pressure = settings.number("pressure");
-  if (pressure < -builder.air_pressure()) {
-    throw Fault("pressure", settings.value("pressure"),
-                fmt::format("{} Pa is below a vacuum, as world.air_pressure is {} Pa", pressure,
-                            builder.air_pressure()));
-  }
-  builder.add_chamber(pressure * builder.volume(), relative_gas_density(settings));
+  fill_with_gas(settings, builder);
   add_sheet_bends(settings, builder);
   finish_particle_object(settings, builder);
 }
@@ -53,13 +45,7 @@ const ObjectType& balloon_type() {
            .valid = {.low = 0, .high = 9},
            .slider = {.low = 0, .high = 5},
            .help = "Each one splits every triangle in four: 12, 42, 162, 642 particles and so on."},
-          {.key = "pressure",
-           .unit = "Pa",
-           .fallback = 1000,
-           .slider = {.low = 1, .high = 100'000},
-           .logarithmic = true,
-           .live = true,
-           .help = "How far the gas is above the air outside when the balloon has its first size."},
+          pressure_setting(),
           gas_setting(),
           gas_temperature_setting(),
           sheet_bending_setting(),

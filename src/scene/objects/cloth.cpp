@@ -3,6 +3,7 @@
 #include "scene/materials.hpp"
 #include "scene/objects/bend_builder.hpp"
 #include "scene/objects/particle_object.hpp"
+#include "scene/prints.hpp"
 
 namespace taut {
 namespace {
@@ -73,6 +74,7 @@ void build(const Settings& given, ObjectBuilder& builder) {
     }
   }
   add_sheet_bends(settings, builder);
+  find_texture(settings, builder.shelf());  // to say now if it cannot be read
   finish_particle_object(settings, builder);
 }
 
@@ -102,6 +104,7 @@ const ObjectType& cloth_type() {
            .help = "The stiffness of the diagonals. Woven cloth shears easily, and so it drapes. "
                    "It acts as no less than 5 × bending / spacing²."},
           sheet_bending_setting(),
+          texture_setting(),
       }),
       .count_particles =
           [](const Settings& settings) {

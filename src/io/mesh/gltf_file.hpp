@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "io/mesh/model.hpp"
+
+namespace tinygltf {
+class Model;
+}
+
+namespace taut {
+
+// Fills `file` from the bytes of a .gltf or a .glb. Its images stay as they are encoded.
+// Throws InputError, with a message that starts with `source`.
+void load_gltf(std::string bytes, const std::string& source, const ReadBeside& read,
+               tinygltf::Model& file);
+
+}  // namespace taut

@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "io/errors.hpp"
+#include "io/mesh/model.hpp"
+#include "io/text.hpp"
+
+// Wavefront OBJ: a statement on each line. `v` gives a point, `vt` a place in the picture, and `f`
+// a face, whose corners are `point`, `point/place`, `point//normal` or `point/place/normal`.
+
+namespace taut {
+namespace {
+
+constexpr std::string_view blanks = " \t\f\v";
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+// Takes the first word off the text.
+std::string_view next_word(std::string_view& text) {
+  text = trimmed(text);
+  const std::string_view word = text.substr(0, text.find_first_of(blanks));
+  text = trimmed(text.substr(word.size()));
+  return word;
+}
+
+// Calls visit(keyword, rest, line). A line that ends in a backslash runs on.
+template <typename Visit>
+void for_each_statement(std::string_view text, const Visit& visit) {
+  std::string joined;
+  for (int number = 1; !text.empty(); ++number) {
+    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; });
+    std::string_view line(text.begin(), end);
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+    line = trimmed(line.substr(0, line.find('#')));
+    if (line.ends_with('\\') && !text.empty()) {
+      joined.append(line.substr(0, line.size() - 1)).push_back(' ');
+      continue;
+    }
+    if (!joined.empty()) line = joined.append(line);
+    const std::string_view keyword = next_word(line);
+    if (!keyword.empty()) visit(keyword, line, number);
+    joined.clear();
+  }
+}
+
+class ObjReader {
+ public:
+  ObjReader(const std::string& source, const ReadBeside& read) : source_(source), read_(read) {}
+
+  RawModel read(std::string_view text) {
+    for_each_statement(text, [&](std::string_view keyword, std::string_view rest, int line) {
+      line_ = line;
+      const auto is = [&](std::string_view word) { return equal_ignoring_case(keyword, word); };
+      if (is("v")) add_point(rest);
+      if (is("vt")) add_place(rest);
+      if (is("f")) add_face(rest);
+      if (is("mtllib")) libraries_.emplace(rest);
+      if (is("usemtl")) materials_.emplace(rest);
+    });
+    if (highest_.first > model_.points.size()) {
+      line_ = highest_.second;
+      refuse(fmt::format("a face names vertex {}, but there are only {}", highest_.first,
+                         model_.points.size()));
+    }
+    for (const std::string& library : libraries_) read_materials(library);
+    return std::move(model_);
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw InputError(fmt::format("{}:{}: {}", source_, line_, cause));
+  }
+
+  [[nodiscard]] double number(std::string_view word) const {
+    if (word.empty()) refuse("a number is missing");
+    const std::optional<double> value = parse_number(word);
+    if (!value) {
+      const bool comma = word.find(',') != std::string_view::npos;
+      refuse(fmt::format("\"{}\" is not a number{}", word.substr(0, 40),
+                         comma ? "; write a decimal point, and spaces between numbers" : ""));
+    }
+    return *value;
+  }
+
+  void add_point(std::string_view words) {
+    if (model_.points.size() == max_model_vertices) {
+      refuse(fmt::format("there are more than the limit of {} vertices", max_model_vertices));
+    }
+    Vec3& point = model_.points.emplace_back();
+    for (int axis = 0; axis < 3; ++axis) point[axis] = number(next_word(words));
+  }
+
+  void add_place(std::string_view words) {
+    const double across = number(next_word(words));
+    const double up = words.empty() ? 0 : number(next_word(words));
+    places_.emplace_back(across, 1 - up);
+  }
+
+  // From 1, or if negative, back from the last so far. Returns it counted from 1.
+  [[nodiscard]] std::size_t reference(std::string_view word, std::size_t so_far) const {
+    const double given = number(word);
+    const double index = given < 0 ? given + static_cast<double>(so_far) + 1 : given;
+    if (index < 1 || index > 1e15 || index != std::floor(index)) {
+      refuse(fmt::format("a face names vertex {}; they count from 1, and there are {} so far",
+                         word.substr(0, 40), so_far));
+    }
+    return static_cast<std::size_t>(index);
+  }
+
+  void add_face(std::string_view words) {
+    Index size = 0;
+    for (; !words.empty(); ++size) {
+      if (size == max_face_corners) {
+        refuse(fmt::format("a face has more than the limit of {} corners", max_face_corners));
+      }
+      model_.corners.push_back(corner(next_word(words)));
+    }
+    model_.sizes.push_back(size);
+    triangles_ += std::max<Index>(size, 3) - 2;
+    if (triangles_ > max_model_triangles) {
+      refuse(fmt::format("there are more than the limit of {} triangles", max_model_triangles));
+    }
+  }
+
+  FaceCorner corner(std::string_view word) {
+    const std::size_t slash = std::min(word.find('/'), word.size());
+    const std::size_t point = reference(word.substr(0, slash), model_.points.size());
+    if (point > highest_.first) highest_ = {point, line_};  // it may yet come
+    FaceCorner made{.point = static_cast<Index>(point - 1)};
+    word.remove_prefix(std::min(slash + 1, word.size()));
+    word = word.substr(0, word.find('/'));
+    if (word.empty() || places_.empty() || word == "0") return made;
+    const std::size_t place = reference(word, places_.size());
+    if (place > places_.size()) {
+      refuse(fmt::format("a face names texture vertex {}, but there are only {} so far", place,
+                         places_.size()));
+    }
+    made.place = places_[place - 1];
+    model_.has_places = true;
+    return made;
+  }
+
+  // Only the pictures matter, and a model can do without them.
+  void read_materials(const std::string& library) {
+    const std::filesystem::path folder = std::filesystem::path(library).parent_path();
+    bool used = false;
+    const auto visit = [&](std::string_view keyword, std::string_view rest, int /*line*/) {
+      if (equal_ignoring_case(keyword, "newmtl")) used = materials_.contains(rest);
+      if (!used || !equal_ignoring_case(keyword, "map_Kd")) return;
+      if (rest.starts_with('-')) rest.remove_prefix(rest.find_last_of(blanks) + 1);  // options
+      // A second picture is enough to show that there are too many.
+      if (pictures_.emplace(rest).second && model_.pictures.size() < 2) {
+        model_.pictures.push_back(read_((folder / rest).string()));
+      }
+    };
+    try {
+      for_each_statement(decode_text(read_(library)), visit);
+    } catch (const InputError& error) {
+      model_.notes.push_back(fmt::format("did without its materials ({})", error.what()));
+    }
+  }
+
+  const std::string& source_;
+  const ReadBeside& read_;
+  RawModel model_;
+  std::vector<glm::vec2> places_;
+  std::set<std::string, std::less<>> libraries_;
+  std::set<std::string, std::less<>> materials_;  // those in use
+  std::set<std::string, std::less<>> pictures_;
+  std::pair<std::size_t, int> highest_{0, 0};  // the vertex, and the line that names it
+  std::size_t triangles_ = 0;
+  int line_ = 0;
+};
+
+}  // namespace
+
+RawModel parse_obj(std::string bytes, const std::string& source, const ReadBeside& read) {
+  return ObjReader(source, read).read(decode_text(std::move(bytes)));
+}
+
+}  // namespace taut

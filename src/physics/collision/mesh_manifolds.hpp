@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "physics/collision/manifold.hpp"
+#include "physics/collision/triangle_mesh.hpp"
+
+namespace taut {
+
+// Appends a manifold for each slope of a collider that the shape is near, in order of `part`.
+// `way` is how far the shape will move against the collider before the next look.
+void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const Pose& pose_mesh,
+             double margin, const Vec3& way, std::vector<Manifold>& manifolds);
+
+}  // namespace taut

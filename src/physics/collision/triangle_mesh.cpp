@@ -1,0 +1,188 @@
+#include "physics/collision/triangle_mesh.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "physics/touch/nearest.hpp"
+
+namespace taut {
+namespace {
+
+using Fold = TriangleMesh::Fold;
+
+bool has(const TriangleMesh::Corners& corners, Index point) {
+  return corners[0] == point || corners[1] == point || corners[2] == point;
+}
+
+Fold sharper(const Fold& a, const Fold& b) {
+  return {.angle = std::max(a.angle, b.angle), .curvature = std::max(a.curvature, b.curvature)};
+}
+
+// Between the two triangles on an edge, all measured from one end of it. The angle is taken as its
+// chord, which is nearly the same while it is small.
+Fold fold_between(const Vec3& edge, const Vec3& tip, const Vec3& other_tip) {
+  const auto across = [&](const Vec3& v) { return v - edge * (dot(v, edge) / dot(edge, edge)); };
+  const Vec3 one = across(tip);
+  const Vec3 other = across(other_tip);
+  const double angle = length(normalize(one) + normalize(other));
+  return {.angle = angle, .curvature = 2 * angle / (length(one) + length(other))};
+}
+
+bool crosses(const Bounds& box, const Vec3& origin, const Vec3& direction, double reach) {
+  double entry = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double low = box.low[axis] - origin[axis] - 1e-9;
+    const double high = box.high[axis] - origin[axis] + 1e-9;
+    if (direction[axis] == 0) {
+      if (low > 0 || high < 0) return false;
+      continue;
+    }
+    entry = std::max(entry, std::min(low / direction[axis], high / direction[axis]));
+    reach = std::min(reach, std::max(low / direction[axis], high / direction[axis]));
+  }
+  return entry <= reach;
+}
+
+}  // namespace
+
+TriangleMesh::TriangleMesh(std::vector<Vec3> vertices, std::vector<Corners> faces, double skin)
+    : points(std::move(vertices)), triangles(std::move(faces)), rounding(skin) {
+  std::vector<Item> items(triangles.size());
+  for (Index i = 0; i < triangles.size(); ++i) {
+    const auto [a, b, c] = corners(i);
+    normals.push_back(normalize(cross(b - a, c - a)));
+    items[i] = {.centre = (min(a, min(b, c)) + max(a, max(b, c))) / 2.0, .triangle = i};
+  }
+  fans_.fill(points.size(), [&](const auto& add) {
+    for (Index i = 0; i < triangles.size(); ++i) {
+      for (const Index point : triangles[i]) add(point, i);
+    }
+  });
+  find_creases();
+  nodes_.reserve(2 * items.size());
+  split(items);
+}
+
+void TriangleMesh::find_creases() {
+  std::vector<std::array<Index, 3>> sides;  // its ends in order, and 3 × its triangle + its corner
+  for (Index side = 0; side < 3 * triangles.size(); ++side) {
+    const auto [a, b] =
+        std::minmax(triangles[side / 3][side % 3], triangles[side / 3][(side + 1) % 3]);
+    sides.push_back({a, b, side});
+  }
+  std::ranges::sort(sides);
+  creases_of.resize(triangles.size());
+  peaks.resize(points.size());
+  for (std::size_t first = 0, end = 0; first < sides.size(); first = end) {
+    const Index a = sides[first][0];
+    const Index b = sides[first][1];
+    for (; end < sides.size() && sides[end][0] == a && sides[end][1] == b; ++end) {
+      creases_of[sides[end][2] / 3][sides[end][2] % 3] = static_cast<Index>(creases.size());
+    }
+    const auto tip = [&](std::size_t i) {
+      return points[triangles[sides[i][2] / 3][(sides[i][2] + 2) % 3]] - points[a];
+    };
+    const Fold fold = end - first == 2
+                          ? fold_between(points[b] - points[a], tip(first), tip(first + 1))
+                          : Fold{.angle = std::numbers::pi};
+    creases.push_back({.ends = {a, b}, .fold = fold});
+    for (Fold* peak : {&peaks[a], &peaks[b], &sharpest}) *peak = sharper(*peak, fold);
+  }
+}
+
+// Halves the triangles across the widest spread of their centres.
+void TriangleMesh::split(std::span<Item> items) {
+  const std::size_t node = nodes_.size();
+  nodes_.emplace_back();
+  if (items.size() == 1) {
+    const auto [a, b, c] = corners(items.front().triangle);
+    nodes_[node] = {.bounds = {.low = min(a, min(b, c)), .high = max(a, max(b, c))},
+                    .triangle = items.front().triangle};
+  } else {
+    Bounds spread{.low = items.front().centre, .high = items.front().centre};
+    for (const Item& item : items) {
+      spread = {.low = min(spread.low, item.centre), .high = max(spread.high, item.centre)};
+    }
+    const Vec3 size = spread.high - spread.low;
+    int axis = size.x >= size.y ? 0 : 1;
+    if (size.z > size[axis]) axis = 2;
+    const std::size_t half = items.size() / 2;
+    std::ranges::nth_element(items, items.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [&](const Item& i) { return std::pair(i.centre[axis], i.triangle); });
+    split(items.first(half));
+    split(items.subspan(half));
+    const Bounds& one = nodes_[node + 1].bounds;
+    const Bounds& other = nodes_[nodes_[node + 1].after].bounds;
+    nodes_[node].bounds = {.low = min(one.low, other.low), .high = max(one.high, other.high)};
+  }
+  nodes_[node].after = static_cast<Index>(nodes_.size());
+}
+
+Vec3 TriangleMesh::offset_to(const Vec3& point) const {
+  Vec3 least = point - points.front();
+  search_nearest(0, point, least);
+  return least;
+}
+
+void TriangleMesh::search_nearest(Index node, const Vec3& point, Vec3& least) const {
+  if (nodes_[node].triangle != no_index) {
+    const auto [a, b, c] = corners(nodes_[node].triangle);
+    const Vec3 weights = nearest_on_triangle(b - a, c - a, point - a);
+    const Vec3 offset = point - a - weights.y * (b - a) - weights.z * (c - a);
+    if (length_squared(offset) < length_squared(least)) least = offset;
+    return;
+  }
+  const auto child = [&](Index i) {
+    return std::pair(squared_distance(nodes_[i].bounds, point), i);
+  };
+  std::array children{child(node + 1), child(nodes_[node + 1].after)};
+  if (children[1] < children[0]) std::swap(children[0], children[1]);
+  for (const auto& [squared, i] : children) {
+    if (squared < length_squared(least)) search_nearest(i, point, least);
+  }
+}
+
+std::optional<TriangleMesh::Hit> TriangleMesh::cast(const Vec3& origin, const Vec3& direction,
+                                                    double reach) const {
+  std::optional<Hit> first;
+  for_each_where([&](const Bounds& box) { return crosses(box, origin, direction, reach); },
+                 [&](Index triangle) {
+                   const auto [a, b, c] = corners(triangle);
+                   const Vec3& normal = normals[triangle];
+                   const double along = dot(a - origin, normal) / dot(direction, normal);
+                   if (!(along >= 0 && along < reach)) return;
+                   const Vec3 foot = foot_on_triangle(b - a, c - a, origin + along * direction - a);
+                   if (!within_triangle(foot + 1e-9)) return;  // no ray slips down a seam
+                   reach = along;
+                   first = {.triangle = triangle, .distance = along};
+                 });
+  return first;
+}
+
+std::optional<Index> TriangleMesh::hiding(Index a, Index b, const Vec3& normal) const {
+  constexpr double least_rise = 1e-4;  // rad
+  if (fans_[b].size() < fans_[a].size()) std::swap(a, b);
+  const Vec3 edge = points[b] - points[a];
+  for (const Index triangle : fans_[a]) {
+    if (!has(triangles[triangle], b)) continue;
+    for (const Index corner : triangles[triangle]) {
+      if (corner == a || corner == b) continue;
+      Vec3 way = points[corner] - points[a];
+      if (a != b) way -= edge * (dot(way, edge) / dot(edge, edge));
+      const double rise = dot(way, normal);
+      if (rise > 0 && rise * rise > least_rise * least_rise * dot(way, way)) return triangle;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Index> TriangleMesh::hiding(Index triangle, const Vec3& weights,
+                                          const Vec3& normal) const {
+  int most = weights.x >= weights.y ? 0 : 1;
+  if (weights.z > weights[most]) most = 2;
+  const int next = (most + (weights[(most + 1) % 3] >= weights[(most + 2) % 3] ? 1 : 2)) % 3;
+  const Corners& ends = triangles[triangle];
+  return hiding(ends[most], ends[weights[next] > 1e-6 ? next : most], normal);
+}
+
+}  // namespace taut

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/collision/shapes.hpp"
+#include "physics/touch/lists.hpp"
+
+namespace taut {
+
+// The fixed triangles of a collider, in its body's axes. They may be concave or open, and are solid
+// from both sides. A tree of bounds finds those near a place in time that grows with log n.
+class TriangleMesh {
+ public:
+  using Corners = std::array<Index, 3>;
+
+  // How sharply the surface folds at an edge or a point.
+  struct Fold {
+    double angle = 0;      // rad; π at a rim
+    double curvature = 0;  // 1/m, if it goes on folding so
+
+    // How far the surface may rise into a chord whose ends are `reach` from its middle.
+    [[nodiscard]] double sag(double reach) const {
+      return std::max(angle * reach, curvature * reach * reach) / 2;
+    }
+  };
+
+  struct Crease {
+    std::array<Index, 2> ends{};
+    Fold fold;
+  };
+
+  struct Hit {
+    Index triangle = 0;
+    double distance = 0;  // m
+  };
+
+  // No triangle may be without area. The surface stands `skin` off them on both sides.
+  TriangleMesh(std::vector<Vec3> vertices, std::vector<Corners> faces, double skin);
+
+  std::vector<Vec3> points;
+  std::vector<Corners> triangles;
+  std::vector<Vec3> normals;        // for each triangle
+  std::vector<Crease> creases;      // every edge, once
+  std::vector<Corners> creases_of;  // for each triangle
+  std::vector<Fold> peaks;          // for each point, the sharpest of its creases
+  Fold sharpest;
+  double rounding = 0;  // m
+
+  [[nodiscard]] std::array<Vec3, 3> corners(Index triangle) const {
+    const auto [a, b, c] = triangles[triangle];
+    return {points[a], points[b], points[c]};
+  }
+  [[nodiscard]] std::span<const Index> triangles_at(Index point) const { return fans_[point]; }
+  [[nodiscard]] const Bounds& bounds() const { return nodes_.front().bounds; }
+
+  // Visits the triangles whose bounds pass `test`, in an order that depends on the mesh alone.
+  template <typename Test, typename Visit>
+  void for_each_where(const Test& test, const Visit& visit) const {
+    for (Index i = 0; i < nodes_.size();) {
+      const Node& node = nodes_[i];
+      const bool inside = test(node.bounds);
+      if (inside && node.triangle != no_index) visit(node.triangle);
+      i = inside ? i + 1 : node.after;
+    }
+  }
+
+  // From the nearest point of any triangle to `point`.
+  [[nodiscard]] Vec3 offset_to(const Vec3& point) const;
+
+  // The first triangle on a ray, from either side. `direction` has unit length.
+  [[nodiscard]] std::optional<Hit> cast(const Vec3& origin, const Vec3& direction,
+                                        double reach) const;
+
+  // Seen alone, any edge or corner of a triangle sticks out, and would trip what slides over it.
+  // This finds a neighbour that rises in front of the edge from `a` to `b` (a corner, if they are
+  // the same) as seen along `normal`. Only if there is none does the surface face that way there.
+  [[nodiscard]] std::optional<Index> hiding(Index a, Index b, const Vec3& normal) const;
+  // Likewise for the point of a triangle's rim that has these weights.
+  [[nodiscard]] std::optional<Index> hiding(Index triangle, const Vec3& weights,
+                                            const Vec3& normal) const;
+
+ private:
+  struct Node {
+    Bounds bounds;
+    Index after = 0;            // the next node that is not under it
+    Index triangle = no_index;  // of a leaf
+  };
+  struct Item {
+    Vec3 centre{0};
+    Index triangle = 0;
+  };
+
+  void find_creases();
+  void split(std::span<Item> items);
+  void search_nearest(Index node, const Vec3& point, Vec3& least) const;
+
+  Lists fans_;
+  std::vector<Node> nodes_;  // each followed by those under it
+};
+
+inline double squared_distance(const Bounds& box, const Vec3& point) {
+  return length_squared(point - clamp(point, box.low, box.high));
+}
+
+}  // namespace taut

@@ -1,0 +1,39 @@
+#include "render/bodies/collider.hpp"
+
+#include "physics/collision/triangle_mesh.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double gentle = 0.82;         // the cosine of the sharpest fold that is smoothed: 35°
+constexpr std::size_t widest_fan = 64;  // triangles round a point; more cost too much to compare
+
+Vec3 normal_at(const TriangleMesh& collider, Index triangle, Index point) {
+  const Vec3& own = collider.normals[triangle];
+  if (collider.triangles_at(point).size() > widest_fan) return own;
+  Vec3 sum(0);
+  for (const Index other : collider.triangles_at(point)) {
+    if (dot(collider.normals[other], own) > gentle) sum += collider.normals[other];
+  }
+  return normalize(sum);
+}
+
+}  // namespace
+
+void add_collider(const TriangleMesh& collider, const Placement& placement, Color color,
+                  Mesh& mesh) {
+  std::vector<std::uint32_t> last_vertex(collider.points.size(), no_index);
+  for (Index triangle = 0; triangle < collider.triangles.size(); ++triangle) {
+    for (const Index point : collider.triangles[triangle]) {
+      const glm::vec3 normal = placement.axes * glm::vec3(normal_at(collider, triangle, point));
+      std::uint32_t& vertex = last_vertex[point];
+      if (vertex == no_index || mesh.vertices[vertex].normal != normal) {
+        vertex = static_cast<std::uint32_t>(mesh.vertices.size());
+        mesh.vertices.push_back({placement(collider.points[point]), normal, color});
+      }
+      mesh.indices.push_back(vertex);
+    }
+  }
+}
+
+}  // namespace taut

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "render/gl/batches.hpp"
+
+namespace taut::gl {
+
+// Draws the sheets that show pictures. A picture is sent to OpenGL once, and stays there for as
+// long as some scene has it.
+class PrintPass {
+ public:
+  explicit PrintPass(const Program& mesh_program);
+
+  void fill(std::span<const PrintedSheet> sheets);
+  // With pictures, the mesh program must be in use.
+  void draw(bool with_pictures) const;
+
+ private:
+  GLuint texture_of(const std::shared_ptr<const Image>& picture);
+
+  GLint printed_;  // the uniform
+  std::map<std::weak_ptr<const Image>, Handle, std::owner_less<>> textures_;
+  std::deque<MeshBatch> batches_;
+  std::vector<GLuint> in_use_;  // a texture for each sheet
+};
+
+}  // namespace taut::gl

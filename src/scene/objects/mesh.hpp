@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <string>
+#include <vector>
+
+#include "scene/object_type.hpp"
+
+namespace taut {
+
+class Shelf;
+
+const ObjectType& mesh_type();
+
+// In the order of the choices of `as`.
+enum class MeshUse : std::uint8_t { cloth, balloon, body, collider };
+
+// Takes a point of the file to metres with y up, by `unit`, `scale` and `up`.
+glm::dmat3 model_axes(const Settings& mesh);
+
+// What the file holds, and then a line for each thing that was done to it. Throws InputError.
+std::vector<std::string> describe_mesh(const Settings& mesh, const Shelf& shelf);
+
+}  // namespace taut

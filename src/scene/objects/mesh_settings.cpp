@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include "scene/objects/air_settings.hpp"
+#include "scene/objects/bend_builder.hpp"
+#include "scene/objects/particle_object.hpp"
+#include "scene/prints.hpp"
+
+namespace taut {
+namespace {
+
+std::vector<Setting> own_settings() {
+  return {
+      {.key = "file",
+       .kind = Kind::text,
+       .required = true,
+       .help = "An .obj, .gltf or .glb, by its path from the scene's folder, or one of Taut's own, "
+               "such as builtin:bowl.obj."},
+      {.key = "as",
+       .kind = Kind::choice,
+       .fallback = "cloth",
+       .choices = {"cloth", "balloon", "body", "collider"},
+       .help = "A balloon must be closed. A body is the model's convex hull. A collider is fixed, "
+               "and keeps every hollow."},
+      {.key = "unit",
+       .kind = Kind::choice,
+       .fallback = "m",
+       .choices = {"m", "cm", "mm", "in", "ft"},
+       .help = "What 1 means in the file."},
+      {.key = "up",
+       .kind = Kind::choice,
+       .fallback = "y",
+       .choices = {"y", "z"},
+       .help = "The file's axis that points up."},
+      {.key = "scale",
+       .fallback = 1,
+       .valid = {.low = 1e-9, .high = 1e9},
+       .slider = {.low = 0.01, .high = 100},
+       .logarithmic = true,
+       .help = "Enlarges it about the file's origin."},
+      point_setting("position", Vec3(0), "Where the file's origin starts."),
+      rotation_setting("Turns it about the world's x, then y, then z."),
+      texture_setting(),
+      sheet_bending_setting(),
+      pressure_setting(),
+      gas_setting(),
+      gas_temperature_setting(),
+      {.key = "spin",
+       .kind = Kind::vector,
+       .unit = "rad/s",
+       .fallback = to_value(Vec3(0)),
+       .valid = {.low = -1e6, .high = 1e6},
+       .slider = {.low = -30, .high = 30},
+       .live = true,
+       .help = "Its starting spin, about the world's axes."},
+      {.key = "fixed",
+       .kind = Kind::flag,
+       .fallback = false,
+       .live = true,
+       .help = "Whether it stays where it is, whatever strikes it."},
+  };
+}
+
+}  // namespace
+
+std::vector<Setting> mesh_settings() {
+  std::vector<Setting> settings = with_particle_settings(own_settings(), {{"thickness", Value()}});
+  const auto named = [&](std::string_view key) -> Setting& {
+    return *std::ranges::find(settings, key, &Setting::key);
+  };
+  const auto only = [&](std::initializer_list<std::string_view> keys,
+                        const std::vector<Value>& uses) {
+    for (const std::string_view key : keys) {
+      named(key).when = "as";
+      named(key).when_in = uses;
+    }
+  };
+  only({"texture", "bending", "stiffness", "link_damping", "break_force", "loads", "pins",
+        "self_collision"},
+       {"cloth", "balloon"});
+  only({"pressure", "gas", "gas_temperature"}, {"balloon"});
+  only({"spin", "fixed"}, {"body"});
+  only({"thickness"}, {"cloth", "balloon", "collider"});
+  named("thickness").unset = "0.01, or 0 for a collider";
+  named("thickness").help = "Things rest half of this off its triangles.";
+  named("texture").unset = "the model's own, which \"none\" turns off";
+  named("mass").help = "The total mass, spread evenly over its particles or through its hull.";
+  return settings;
+}
+
+}  // namespace taut

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+
+#include "io/mesh/model.hpp"
+#include "physics/rigid/mass.hpp"
+
+namespace taut {
+
+// The shapes of the rigid things that a model can be. `axes` takes its points to metres.
+
+// Its convex hull, or nearly that if it has more points than a hull may. None if it is flat.
+std::optional<CentredHull> convex_shape(const Model& model, const glm::dmat3& axes);
+
+CentredHull collider_shape(const Model& model, const glm::dmat3& axes, double thickness);
+
+}  // namespace taut
