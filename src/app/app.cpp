@@ -116,9 +116,9 @@ void App::frame() {
 }
 
 void App::take_shortcuts() {
-  const bool in_menu =
-      !desk_.file_choice && !desk_.help_open && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  desk_.session.hold_arrows(desk_.file_choice || desk_.help_open ? Arrows{} : gui_.arrows());
+  const bool in_dialog = desk_.file_choice || desk_.mesh_import || desk_.help_open;
+  const bool in_menu = !in_dialog && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  desk_.session.hold_arrows(in_dialog ? Arrows{} : gui_.arrows());
   for (const KeyPress& key : gui_.keys()) {
     if (key.shortcut == "Esc" && in_menu) {
       ImGui::SetWindowFocus(nullptr);  // which closes it

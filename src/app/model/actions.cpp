@@ -8,6 +8,7 @@
 #include "app/model/desk.hpp"
 #include "app/model/editing.hpp"
 #include "app/model/instruments.hpp"
+#include "app/model/mesh_import.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/throwing.hpp"
 
@@ -92,6 +93,7 @@ using enum ActionId;
 constexpr std::array all_actions = std::to_array<Action>({
     {new_scene, "New scene", "Ctrl+N", "", [](Desk& desk) { replace_scene(desk, empty_scene()); }},
     {open, "Open a scene…", "Ctrl+O", "", choose_file_to_open},
+    {import_mesh, "Import mesh…", "Ctrl+I", "Add an OBJ or glTF file to the scene.", ask_for_mesh},
     {save, "Save the scene…", "Ctrl+S", "", save_scene_as},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](Desk& desk) { desk.wants_photo = true; }},
@@ -196,9 +198,10 @@ void perform(Desk& desk, ActionId id) {
 }
 
 void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
-  if (desk.file_choice || desk.help_open) {
+  if (desk.file_choice || desk.mesh_import || desk.help_open) {
     if (shortcut == "Esc" || (shortcut == "F1" && desk.help_open && !repeat)) {
       desk.file_choice.reset();
+      desk.mesh_import.reset();
       desk.help_open = false;
     }
     if (shortcut != action(quit).shortcut) return;

@@ -11,6 +11,7 @@ class Desk;
 enum class ActionId : std::uint8_t {
   new_scene,
   open,
+  import_mesh,
   save,
   photo,
   quit,

@@ -81,16 +81,27 @@ std::span<const Ware> catalogue() {
 void add_ware(Session& session, const Ware& ware) {
   SceneObject object = make_object(ware.type, parse_json(ware.settings, ware.label).map());
   object.name = ware.name;
-  if (ware.type != "plane" && ware.type != "terrain") {
+  add_in_view(session, std::move(object), ware.stands);
+}
+
+void add_in_view(Session& session, SceneObject object, bool stands) {
+  if (object.type->name != "plane" && object.type->name != "terrain") {
     const World& world = session.shown().world();
-    const World alone = build_world({.objects = {object}});
+    const World alone =
+        build_world({.objects = {object}, .shelf = session.comparison.scene().shelf});
     const Bounds box = has_parts(alone.topology->objects.front()) ? object_bounds(alone, 0)
                                                                   : Bounds{Vec3(0), Vec3(0)};
     Vec3 middle = round(session.camera_in(0).target * 10.0) / 10.0;
     if (!world.topology->planes.empty() || !world.topology->terrains.empty()) {
       middle.y = std::max(middle.y, std::ceil(10 * -box.low.y) / 10);
     }
-    if (ware.stands) middle.y = 0;
+    if (stands) middle.y = 0;
+    // A mesh's origin may be far from its middle.
+    const Vec3 own = round((box.low + box.high) * 5.0) / 10.0;
+    if (object.settings.find("file") != nullptr) {
+      const double above_ground = std::max(session.camera_in(0).target.y - own.y, -box.low.y);
+      middle = {middle.x - own.x, stands ? -box.low.y : above_ground, middle.z - own.z};
+    }
     place_object(object, {.shift = clear_shift(world, box, middle, across_view(session))});
   }
   insert_object(session, std::move(object));

@@ -22,6 +22,9 @@ std::span<const Ware> catalogue();
 // Puts it in a free place near the middle of the view, and selects it.
 void add_ware(Session& session, const Ware& ware);
 
+// Likewise for any object that is at the origin. One that `stands` is not lifted.
+void add_in_view(Session& session, SceneObject object, bool stands);
+
 // Puts a copy of the selection beside it, and selects that.
 void duplicate_selection(Session& session);
 

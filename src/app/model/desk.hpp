@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "app/model/file_request.hpp"
@@ -17,6 +18,8 @@
 #include "app/tools/ruler.hpp"
 
 namespace taut::app {
+
+struct MeshImport;  // app/model/mesh_import.hpp
 
 enum class ToolKind : std::uint8_t {
   grab,
@@ -46,6 +49,7 @@ class Desk {
 
   // At most one of these dialogs is open.
   std::optional<FileChoice> file_choice;
+  std::shared_ptr<MeshImport> mesh_import;
   bool help_open = false;
 
   // Wishes that only the window can grant.

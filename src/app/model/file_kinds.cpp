@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/model/desk.hpp"
+#include "app/model/mesh_import.hpp"
 #include "app/model/scene_files.hpp"
 #include "io/text.hpp"
 
@@ -17,6 +18,9 @@ struct FileKind {
 
 constexpr std::array file_kinds = std::to_array<FileKind>({
     {".json", open_scene_file},
+    {".obj", begin_import},
+    {".gltf", begin_import},
+    {".glb", begin_import},
 });
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "app/panels/banners.hpp"
 #include "app/panels/build_bar.hpp"
 #include "app/panels/help.hpp"
+#include "app/panels/import_dialog.hpp"
 #include "app/panels/status.hpp"
 #include "app/panels/throw_results.hpp"
 #include "app/panels/toolbar.hpp"
@@ -54,6 +55,7 @@ void Panels::draw(Desk& desk, Renderer& renderer) {
     draw_banner(desk, layout.stage);
   }
   file_picker.draw(desk);
+  draw_import_dialog(desk);
   draw_help(desk);
 }
 

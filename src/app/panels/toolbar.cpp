@@ -43,7 +43,7 @@ void menus(Desk& desk) {
   using enum ActionId;
   const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
-  menu(desk, "File", browsing, {{new_scene, open, save}, {photo}, {quit}});
+  menu(desk, "File", browsing, {{new_scene, open, save}, {import_mesh}, {photo}, {quit}});
   menu(desk, "Edit", browsing,
        {{undo, redo},
         {duplicate, delete_object},

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "physics/collision/hull.hpp"
 #include "physics/tearing/tearer.hpp"
 #include "physics/tracks.hpp"
 
@@ -45,6 +46,10 @@ bool is_on_path(Session& session, const Topology& topology, const Pick& picked) 
 void fix_or_free_body(Session& session, const Topology& topology, const Pick& picked) {
   if (topology.objects[picked.object].figure != Figure::plain) {
     session.notices.tell("A part of a ragdoll or a car cannot be fixed. Hold it with Grab.");
+    return;
+  }
+  if (mesh_of(topology.bodies[picked.grip.body].shape) != nullptr) {
+    session.notices.tell("A collider is always fixed.");
     return;
   }
   if (session.comparison.scene().objects[picked.object].settings.find("fixed") == nullptr) {
