@@ -73,14 +73,15 @@ void Filming::open_films(Renderer& renderer, const Framing& framing) {
   const auto film = [&](FilmFormat format, const std::string& path, double usual_fps) {
     if (path.empty()) return;
     add(usual_fps, [&](const TakeSpec& take) {
-      return open_film(
-          renderer,
-          {.format = format,
-           .path = path,
-           .framing = framing,
-           .take = take,
-           .camera = steady_camera(opening_camera(comparison_->pane(0))),
-           .scene = format == FilmFormat::pngs ? write_scene(comparison_->authored()) : ""});
+      return open_film(renderer, {.format = format,
+                                  .path = path,
+                                  .framing = framing,
+                                  .take = take,
+                                  .camera = steady_camera(opening_camera(comparison_->pane(0))),
+                                  .scene = format == FilmFormat::pngs
+                                               ? write_scene(comparison_->authored(),
+                                                             std::filesystem::path(path) / "frame")
+                                               : ""});
     });
   };
   film(FilmFormat::gif, command_->film.gif, 25);

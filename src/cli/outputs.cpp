@@ -92,15 +92,15 @@ void Outputs::write_frames(bool is_last, const Interrupts& interrupts) {
 }
 
 void Outputs::write_end() {
-  if (save_file_) save_file_->write(write_scene(comparison_->snapshot()));
   if (png_file_) {
     Composer composer;
     const Image image = command_->film.panels
                             ? picture_of_window(*comparison_, studio_->renderer(), framing_.size)
                             : draw_picture(studio_->renderer(), composer, *comparison_,
                                            opening_camera(comparison_->pane(0)), framing_);
-    png_file_->write(encode_png(image, write_scene(comparison_->snapshot())));
+    png_file_->write(encode_png(image, write_scene(comparison_->snapshot(), command_->png)));
   }
+  if (save_file_) save_file_->write(write_scene(comparison_->snapshot(), command_->save));
   if (plot_file_) {
     const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));
     plot_file_->write(encode_png(studio_->picture(plot, framing_.size)));

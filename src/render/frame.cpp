@@ -150,8 +150,9 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
     frame_.panes[i].gesture =
         extras.pointer ? gesture_at(pane.sandbox(), moment.time, frame_.panes[i].camera.target)
                        : std::nullopt;
-    const Subject subject{world,       moment.positions,       moment.poses,  *meshes_,
-                          frame_.view, frame_.panes[i].camera, frame_.scales, extras.annotations};
+    const Subject subject{world,         moment.positions,   moment.poses,
+                          *meshes_,      frame_.view,        frame_.panes[i].camera,
+                          frame_.scales, extras.annotations, &pane.scene()};
     DrawList& list = frame_.panes[i].list;
     build_draw_list(subject, list);
     draw_launchers(subject, pane, list);

@@ -42,15 +42,15 @@ void save_scene(Session& session, const fs::path& path, bool with_state) {
   session.keep_camera();
   Scene scene = with_state ? session.comparison.snapshot() : session.comparison.authored();
   if (!with_state) scene.progress.clear();
-  write_file(path, write_scene(scene));
+  write_file(path, write_scene(scene, path));
   announce(session, path);
 }
 
-std::string scene_text(Session& session, const fs::path& /*path*/, bool with_state) {
+std::string scene_text(Session& session, const fs::path& path, bool with_state) {
   session.keep_camera();
   Scene scene = with_state ? session.comparison.snapshot() : session.comparison.authored();
   if (!with_state) scene.progress.clear();
-  return write_scene(scene);
+  return write_scene(scene, path);
 }
 
 fs::path save_picture(Session& session, const Image& image, std::string_view suffix,

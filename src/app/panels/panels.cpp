@@ -7,6 +7,7 @@
 #include "app/panels/export_marks.hpp"
 #include "app/panels/export_panel.hpp"
 #include "app/panels/help.hpp"
+#include "app/panels/import_dialog.hpp"
 #include "app/panels/status.hpp"
 #include "app/panels/throw_results.hpp"
 #include "app/panels/toolbar.hpp"
@@ -71,6 +72,7 @@ void Panels::draw(Desk& desk, Renderer& renderer) {
     draw_banner(desk, surroundings);
   }
   file_picker.draw(desk);
+  draw_import_dialog(desk);
   draw_help(desk);
 }
 
