@@ -10,6 +10,7 @@
 #include "app/model/documents.hpp"
 #include "app/model/editing.hpp"
 #include "app/model/file_kinds.hpp"
+#include "app/model/keeper.hpp"
 #include "app/model/stopwatch.hpp"
 #include "app/panels/panels.hpp"
 #include "app/shell/gui.hpp"
@@ -27,6 +28,7 @@ class App {
  public:
   App(Scene scene, bool presenting) : desk_(std::move(scene)) {
     if (presenting) start_presenting(desk_);
+    keeper_.offer_recovery(desk_);
   }
 
   void run();
@@ -35,6 +37,7 @@ class App {
   [[nodiscard]] bool needs_frames() const;
   [[nodiscard]] bool has_thumbnails_to_make() const;
   [[nodiscard]] float scale() const;
+  void look_after_files();
   void frame();
   void take_shortcuts();
   void simulate(double seconds);
@@ -42,6 +45,7 @@ class App {
   void paint();
 
   Desk desk_;  // first, so that a bad scene is refused before a window opens
+  Keeper keeper_{state_folder()};
   Window window_;
   Gui gui_{window_};
   Renderer renderer_;
@@ -49,6 +53,8 @@ class App {
   Probe probe_;
   Stopwatch since_frame_;
   Stopwatch since_input_;
+  Stopwatch since_look_;
+  double look_interval_ = 0;  // s
   bool was_running_ = false;
   int frames_owed_ = 0;  // ImGui takes a few frames to settle after any input
 };
@@ -70,13 +76,15 @@ float App::scale() const {
 void App::run() {
   // Without vertical sync, or in software, nothing else would hold the frame rate down.
   const double shortest_frame = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
-  while (!window_.closing() && !desk_.wants_to_quit) {
+  while (!desk_.wants_to_quit) {
     const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
 
     if (window_.wait((needs_frames() && !minimised) || desk_.exporter.busy() ? 0 : doze)) {
       frames_owed_ = 5;
       since_input_ = {};
     }
+    if (window_.take_close_request()) perform(desk_, ActionId::quit);
+    look_after_files();
     // A tooltip comes, and a notice goes, a while after the last input.
     const bool lingering = since_input_.seconds() < 3 * doze || desk_.session.notices.current();
     if (minimised && desk_.exporter.busy()) work_on_export();
@@ -90,6 +98,17 @@ void App::run() {
         std::chrono::duration<double>(shortest_frame - since_frame_.seconds()));
   }
   if (desk_.exporter.recording()) desk_.exporter.stop(desk_.session);
+  keeper_.drop_copy();
+}
+
+// However large the scene, this takes no more than a twentieth of the time.
+void App::look_after_files() {
+  if (since_look_.seconds() < look_interval_) return;
+  const Stopwatch cost;
+  if (keeper_.look_after(desk_)) frames_owed_ = 5;
+  window_.set_title(keeper_.window_title(desk_));
+  look_interval_ = std::max(0.25, 20 * cost.seconds());
+  since_look_ = {};
 }
 
 void App::frame() {
@@ -102,6 +121,7 @@ void App::frame() {
   gui_.begin_frame(session.dark(), scale());
   take_shortcuts();
   for (const std::string& path : window_.take_dropped()) {
+    desk_.file_choice.reset();
     session.notices.attempt([&] { open_file(desk_, path); });
   }
   panels_.draw(desk_, renderer_);
@@ -113,7 +133,6 @@ void App::frame() {
   }
   paint();
   probe_.report(desk_, panels_, window_.position(), !needs_frames());
-  window_.set_title(session.title().empty() ? "Taut" : session.title() + " - Taut");
   if (!window_.has_events() && has_thumbnails_to_make()) {
     panels_.library.thumbnails.work(renderer_, 0.008);
     frames_owed_ = std::max(frames_owed_, 1);  // to show the last one
@@ -121,9 +140,8 @@ void App::frame() {
 }
 
 void App::take_shortcuts() {
-  const bool in_dialog = desk_.file_choice || desk_.mesh_import || desk_.help_open;
-  const bool in_menu = !in_dialog && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  desk_.session.hold_arrows(in_dialog ? Arrows{} : gui_.arrows());
+  const bool in_menu = !desk_.in_dialog() && ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  desk_.session.hold_arrows(desk_.in_dialog() ? Arrows{} : gui_.arrows());
   for (const KeyPress& key : gui_.keys()) {
     if (key.shortcut == "Esc" && in_menu) {
       ImGui::SetWindowFocus(nullptr);  // which closes it

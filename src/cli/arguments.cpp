@@ -10,6 +10,7 @@
 #include "io/errors.hpp"
 #include "io/reel.hpp"
 #include "io/text.hpp"
+#include "scene/schema.hpp"
 
 namespace taut {
 
@@ -259,6 +260,7 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
   add_aim(add_command("aim", "Find the two angles that hit a target, and print them as JSON"),
           aiming);
   add_command("settings", "Describe every setting of a scene");
+  add_command("schema", "Print the JSON Schema of scene files");
   add_command("measures", "Describe every measure");
 
   try {
@@ -287,6 +289,7 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
   if (name == "throw") return throwing;
   if (name == "aim") return aiming;
   if (name == "settings") return SettingsCommand{};
+  if (name == "schema") return PrintCommand{scene_schema()};
   if (name == "measures") return MeasuresCommand{};
   return ListCommand{};
 }

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "io/errors.hpp"
 #include "io/json.hpp"
+#include "io/json_slips.hpp"
 #include "io/text.hpp"
 
 namespace taut {
@@ -14,27 +15,6 @@ namespace {
 
 bool is_space(char c) {
   return c == ' ' || c == '\t' || c == '\r' || c == '\n';
-}
-
-// Where the string or comment that starts at `start` ends; `start` itself if neither starts there.
-std::size_t skip_string_or_comment(std::string_view text, std::size_t start) {
-  const std::string_view rest = text.substr(start);
-  if (rest.starts_with("//")) return std::min(text.find('\n', start), text.size());
-  if (rest.starts_with("/*")) return std::min(text.find("*/", start + 2), text.size() - 2) + 2;
-  if (!rest.starts_with('"')) return start;
-  std::size_t end = start + 1;
-  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-  return end + 1;
-}
-
-// People leave a comma after the last item. The parser does not allow it, so it becomes a space.
-void blank_trailing_commas(std::string& text) {
-  std::size_t comma = std::string::npos;
-  for (std::size_t i = 0; i < text.size(); i = std::max(i + 1, skip_string_or_comment(text, i))) {
-    const char c = text[i];
-    if ((c == ']' || c == '}') && comma != std::string::npos) text[comma] = ' ';
-    if (!is_space(c) && c != '/') comma = c == ',' ? i : std::string::npos;
-  }
 }
 
 struct LineCount {
@@ -68,7 +48,8 @@ struct CountingIterator {
 // Builds a Value from the parser's events.
 class ValueBuilder {
  public:
-  ValueBuilder(std::string_view source, const LineCount* lines) : source_(source), lines_(lines) {}
+  ValueBuilder(std::string_view text, std::string_view source, const LineCount* lines)
+      : text_(text), source_(source), lines_(lines) {}
 
   Value result;
 
@@ -85,15 +66,20 @@ class ValueBuilder {
   bool end_array() { return close(); }
 
   bool key(std::string& key) {
-    if (!open_.back().keys.insert(key).second) {
-      fail(fmt::format("the key {} is given twice", json_string(key)));
+    if (const auto [first, is_new] = open_.back().keys.emplace(key, lines_->of_last_token);
+        !is_new) {
+      fail(fmt::format("the key {} is given twice, first on line {}; keep one", json_string(key),
+                       first->second));
     }
     open_.back().map.emplace_back(std::move(key), Value());
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+  bool parse_error(std::size_t position, const std::string& /*token*/,
                    const std::exception& error) {
+    if (const std::string_view slip = likely_slip(text_, position); !slip.empty()) {
+      fail(fmt::format("not valid JSON: {}", slip));
+    }
     std::string_view cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash != std::string_view::npos ? dash + 3 : cause.find("] ") + 2);
@@ -106,7 +92,7 @@ class ValueBuilder {
     int line = 0;
     Value::List list;
     Value::Map map;
-    std::set<std::string> keys;
+    std::map<std::string, int> keys;  // and their lines
   };
 
   [[noreturn]] void fail(std::string_view cause) const {
@@ -141,6 +127,7 @@ class ValueBuilder {
     return true;
   }
 
+  std::string_view text_;
   std::string_view source_;
   const LineCount* lines_;
   std::vector<Container> open_;
@@ -149,10 +136,9 @@ class ValueBuilder {
 }  // namespace
 
 Value parse_json(std::string_view text, std::string_view source) {
-  std::string clean = decode_text(std::string(text));
-  blank_trailing_commas(clean);
+  const std::string clean = mended_json(text);
   LineCount lines;
-  ValueBuilder builder(source, &lines);
+  ValueBuilder builder(clean, source, &lines);
   const CountingIterator begin{.at = clean.data(), .lines = &lines};
   const CountingIterator end{.at = clean.data() + clean.size(), .lines = &lines};
   nlohmann::json::sax_parse(begin, end, &builder, nlohmann::json::input_format_t::json,

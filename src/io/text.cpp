@@ -34,7 +34,9 @@ std::optional<std::string> convert(std::string bytes, const char* encoding) {
 }
 
 // Our formats begin with an ASCII character, so without a mark a zero byte gives UTF-16 away.
-const char* utf16_flavour(std::string_view bytes) {
+const char* wide_encoding(std::string_view bytes) {
+  if (bytes.starts_with(std::string_view("\xFF\xFE\0\0", 4))) return "UTF-32LE";
+  if (bytes.starts_with(std::string_view("\0\0\xFE\xFF", 4))) return "UTF-32BE";
   if (bytes.size() < 2) return nullptr;
   if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
   if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
@@ -59,10 +61,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string decode_text(std::string bytes) {
-  if (const char* flavour = utf16_flavour(bytes)) {
+  if (const char* flavour = wide_encoding(bytes)) {
     if (auto text = convert(bytes, flavour)) bytes = std::move(*text);
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }
 

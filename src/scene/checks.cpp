@@ -189,7 +189,13 @@ Value checked_map(const Value& value, std::span<const std::string_view> keys) {
   for (const auto& [word, member] : value.map()) {
     const std::string_view key = keys[checked_name(word, member, keys, "key")];
     if (std::ranges::find(members, key, &Value::Member::first) != members.end()) {
-      throw Fault(std::string(key), member, "is given twice");
+      const auto first = std::ranges::find_if(value.map(), [&](const Value::Member& earlier) {
+        return equal_ignoring_case(earlier.first, key);
+      });
+      throw Fault(
+          std::string(key), member,
+          fmt::format("is given twice, as {} and {}, which differ only in letter case; keep one",
+                      json_string(first->first), json_string(word)));
     }
     members.emplace_back(key, member);
   }

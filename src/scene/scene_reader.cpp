@@ -16,6 +16,7 @@
 #include "scene/progress_json.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_groups.hpp"
+#include "scene/spelling.hpp"
 
 namespace taut {
 namespace {
@@ -56,6 +57,10 @@ void read_settings(const Value& value, Settings& settings,
   keys.insert(keys.end(), own_keys);
   const Value members = checked_map(value, keys);
   for (const auto& [key, member] : members.map()) {
+    if (const std::string_view group = group_of(key);
+        !group.empty() && !members.member(group).is_null()) {
+      throw Fault(key, member, fmt::format("is given beside \"{}\"; move it inside that", group));
+    }
     if (std::ranges::find(own_keys, key) == own_keys.end()) set_whole(settings, key, member);
   }
   for (const Setting& setting : settings.declarations()) {
@@ -212,7 +217,7 @@ std::vector<Event> read_events(const Value& list, Scene& trial) {
     }
     const Value event = checked_map(item, {"at", "set", "value"});
     const double at = read_time(event);
-    const Change change{.path = read_member(event, "set", checked_text),
+    const Change change{.path = respelled_path(trial, read_member(event, "set", checked_text)),
                         .value = event.member("value")};
     if (std::ranges::count(event.map(), "value", &Value::Member::first) == 0) {
       throw Fault("value", event, "is missing");
@@ -243,7 +248,7 @@ std::vector<PaneSpec> read_compare(const Value& list, const Scene& scene) {
   for_each_item(list, [&](const Value& item) {
     const Value pane = checked_map(item, {"label", "set"});
     panes.push_back({.label = read_member(pane, "label", optional_text),
-                     .changes = read_member(pane, "set", read_changes)});
+                     .changes = respelled_changes(scene, read_member(pane, "set", read_changes))});
     Scene trial = scene;
     for (const Change& change : panes.back().changes) {
       try {
@@ -256,11 +261,13 @@ std::vector<PaneSpec> read_compare(const Value& list, const Scene& scene) {
   return panes;
 }
 
-PlotSpec read_plot(const Value& item) {
+PlotSpec read_plot(const Value& item, const Scene& scene) {
   const Value plot = checked_map(item, {"measures", "theory"});
   PlotSpec spec;
   read_member(plot, "measures", [&](const Value& list) {
-    for_each_item(list, [&](const Value& path) { spec.measures.push_back(checked_text(path)); });
+    for_each_item(list, [&](const Value& path) {
+      spec.measures.push_back(respelled_path(scene, checked_text(path)));
+    });
     if (spec.measures.empty()) refuse(list, R"(a list of paths such as "world.energy")");
   });
   read_member(plot, "theory", [&](const Value& list) {
@@ -286,14 +293,15 @@ void read_states(const Value& list, Scene& scene) {
 
 void read_root(const Value& document, Scene& scene) {
   check_format(document);
-  const Value root = checked_map(document, {"format", "title", "about", "world", "view", "objects",
-                                            "events", "compare", "plots", "state"});
+  const Value root = checked_map(document, {"$schema", "format", "title", "about", "world", "view",
+                                            "objects", "events", "compare", "plots", "state"});
   scene.title = read_member(root, "title", optional_text);
   scene.about = read_member(root, "about", optional_text);
   read_member(root, "world", [&](const Value& value) { read_settings(value, scene.world); });
   read_member(root, "view", [&](const Value& value) { read_settings(value, scene.view); });
   scene.objects = read_objects(root);
   check_followed(scene, scene.view);
+  respell_view_paths(scene);
   check_key_sliders(scene, scene.view);
   scene.events = read_member(root, "events", [&](const Value& list) {
     Scene trial = scene;
@@ -302,7 +310,7 @@ void read_root(const Value& document, Scene& scene) {
   scene.compare =
       read_member(root, "compare", [&](const Value& list) { return read_compare(list, scene); });
   read_member(root, "plots", [&](const Value& list) {
-    for_each_item(list, [&](const Value& item) { scene.plots.push_back(read_plot(item)); });
+    for_each_item(list, [&](const Value& item) { scene.plots.push_back(read_plot(item, scene)); });
   });
   read_member(root, "state", [&](const Value& list) { read_states(list, scene); });
 }

@@ -82,16 +82,18 @@ TEST(Presentation, PagesFollowTheGalleryAndStopAtItsEnds) {
   EXPECT_EQ(source(desk), presets()[presets().size() - 2].name);
 }
 
-TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndKeepsItsChanges) {
+TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndPagingAsksAboutChanges) {
   Desk desk(lesson());
   press_shortcut(desk, "F5");
   Tuner(desk.session).set_gravity(1.62);
   press_shortcut(desk, "Page Down");
+  EXPECT_EQ(source(desk), "lesson.json");
+  desk.answer("Don't save");
   EXPECT_EQ(source(desk), presets().front().name);
   EXPECT_EQ(current_page(desk).index, 1U);
   press_shortcut(desk, "Page Up");
   EXPECT_EQ(source(desk), "lesson.json");
-  EXPECT_EQ(Tuner(desk.session).read_gravity().value, Value(1.62));
+  EXPECT_EQ(Tuner(desk.session).read_gravity().value, Value(9.81));
 }
 
 TEST(Presentation, ItsPartsCoverAnyScreenAndLeaveTheSceneTheLargest) {

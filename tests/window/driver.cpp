@@ -54,9 +54,10 @@ Driver::Driver(std::string_view scene) {
   if (!scene.empty()) command.push_back(write_new_file(home() / "scene.json", scene));
   std::filesystem::create_directory(home() / "Pictures");
   std::filesystem::create_directory(home() / "Documents");
-  program_.emplace(command, Process::Setup{{"DISPLAY=" + display_, "HOME=" + home().string(),
-                                            "TAUT_PROBE=" + (home() / "probe").string(),
-                                            "TAUT_SCALE=1", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME"}});
+  program_.emplace(command,
+                   Process::Setup{{"DISPLAY=" + display_, "HOME=" + home().string(),
+                                   "TAUT_PROBE=" + (home() / "probe").string(), "TAUT_SCALE=1",
+                                   "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}});
   // With no window manager, the keys go to the window that is under the pointer.
   move_to(place_on("File"));
 }
@@ -172,6 +173,13 @@ void Driver::move_window(int x, int y) {
 
 int Driver::quit() {
   key("ctrl+q");
+  const auto asks = [&] {
+    return contents(home() / "probe").find("\"Don't save\"") != std::string::npos;
+  };
+  if (eventually([&] { return !program_->running() || asks(); }) && asks()) {
+    move_to(place_on("Don't save"));
+    xdotool({"click", "1"});
+  }
   return eventually([&] { return !program_->running(); }) ? program_->wait() : -1;
 }
 

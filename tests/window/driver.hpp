@@ -45,7 +45,7 @@ class Driver {
 
   void move_window(int x, int y);
 
-  int quit();  // with the keys; returns the exit status
+  int quit();  // with the keys, saving nothing; returns the exit status
 
  private:
   void xdotool(std::vector<std::string> arguments);

@@ -187,7 +187,7 @@ TEST(Window, SavingAsksBeforeItReplacesAFile) {
   Driver window(hanging_rope);
   const std::filesystem::path file = window.home() / "scene.json";
   window.drag(window.place_on("gravity", 0.33), window.place_on("gravity", -0.02));
-  window.key("ctrl+s");
+  window.key("ctrl+shift+s");
   window.click("Save");
   window.place_on("Replace");
   EXPECT_EQ(read_file(file, 1 << 20), hanging_rope);

@@ -109,14 +109,15 @@ constexpr std::array all_actions = std::to_array<Action>({
     {new_scene, "New scene", "Ctrl+N", "", [](Desk& desk) { replace_scene(desk, empty_scene()); }},
     {open, "Open a scene…", "Ctrl+O", "", choose_file_to_open},
     {import_mesh, "Import mesh…", "Ctrl+I", "Add an OBJ or glTF file to the scene.", ask_for_mesh},
-    {save, "Save the scene…", "Ctrl+S", "", save_scene_as},
+    {save, "Save the scene", "Ctrl+S", "", save_document},
+    {save_as, "Save as…", "Ctrl+Shift+S", "", save_scene_as},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](Desk& desk) { desk.wants_photo = true; }},
     {export_panel, "Export…", "Ctrl+E", "Make a picture, a film or an animation.", export_or_close,
      [](const Desk& desk) { return desk.exporter.open; }},
     {record, "Record", "F9", "Film what happens from now on; again to stop and save.",
      record_or_stop, [](const Desk& desk) { return desk.exporter.recording(); }},
-    {quit, "Quit", "Ctrl+Q", "", [](Desk& desk) { desk.wants_to_quit = true; }},
+    {quit, "Quit", "Ctrl+Q", "", quit_when_safe},
 
     {undo, "Undo", "Ctrl+Z", "Take back the last edit.",
      [](Desk& desk) { undo_edit(desk.session); }, nullptr, true},
@@ -217,6 +218,12 @@ void perform(Desk& desk, ActionId id) {
 }
 
 void press_shortcut(Desk& desk, std::string_view shortcut, bool repeat) {
+  if (desk.question) {
+    if (shortcut == "Esc") desk.question.reset();
+    if (shortcut == "Enter" && !repeat)
+      desk.answer(std::string(desk.question->answers.back().label));
+    return;
+  }
   if (desk.file_choice || desk.mesh_import || desk.help_open) {
     if (shortcut == "Esc" || (shortcut == "F1" && desk.help_open && !repeat)) {
       desk.file_choice.reset();

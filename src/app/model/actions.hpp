@@ -13,6 +13,7 @@ enum class ActionId : std::uint8_t {
   open,
   import_mesh,
   save,
+  save_as,
   photo,
   export_panel,
   record,

@@ -1,11 +1,14 @@
 #include "app/model/desk.hpp"
 
+#include <algorithm>
+
 #include "app/model/instruments.hpp"
 #include "app/model/throwing.hpp"
 
 namespace taut::app {
 
 Desk::Desk(Scene scene) : session(std::move(scene)) {
+  saves_state = !session.comparison.original().progress.empty();
   const std::filesystem::path source = session.comparison.scene().source;
   std::error_code ignored;
   if (std::filesystem::is_regular_file(source, ignored))
@@ -52,10 +55,22 @@ void Desk::arrange_for_scene() {
 }
 
 void Desk::open(Scene scene) {
+  const bool has_state = !scene.progress.empty();
   session.open(std::move(scene));
+  document = Document(session.comparison.authored());
+  saves_state = has_state;
   // There is nothing to watch yet, and what is added should wait to be placed.
   if (session.comparison.scene().objects.empty()) session.playback.pause();
   arrange_for_scene();
+}
+
+void Desk::answer(std::string_view label) {
+  if (!question) return;
+  const auto chosen = std::ranges::find(question->answers, label, &Question::Answer::label);
+  if (chosen == question->answers.end()) return;
+  const Deed deed = chosen->deed;
+  question.reset();  // first, since the deed may ask another
+  if (deed) session.notices.attempt([&] { deed(*this); });
 }
 
 void Desk::choose_file(FileRequest request) {

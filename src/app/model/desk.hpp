@@ -4,10 +4,12 @@
 #include <memory>
 #include <optional>
 
+#include "app/model/document.hpp"
 #include "app/model/exporter.hpp"
 #include "app/model/file_request.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/presentation.hpp"
+#include "app/model/question.hpp"
 #include "app/model/session.hpp"
 #include "app/tools/arrange.hpp"
 #include "app/tools/blast.hpp"
@@ -42,6 +44,8 @@ class Desk {
 
   Session session;
   Exporter exporter;
+  Document document{session.comparison.authored()};
+  std::vector<std::filesystem::path> recent_files;  // the newest first
   Folds folds;
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;
@@ -53,6 +57,11 @@ class Desk {
   std::optional<FileChoice> file_choice;
   std::shared_ptr<MeshImport> mesh_import;
   bool help_open = false;
+  std::optional<Question> question;  // it hides any other until it is answered
+  [[nodiscard]] bool in_dialog() const {
+    return file_choice || mesh_import || help_open || question;
+  }
+  void answer(std::string_view label);  // a failure becomes a notice
 
   // Wishes that only the window can grant.
   bool wants_photo = false;
@@ -67,7 +76,7 @@ class Desk {
 
   // Opens the drawer on a scene's plots or comparison, or folds it if there are none.
   void arrange_for_scene();
-  void open(Scene scene);
+  void open(Scene scene);  // whatever is unsaved: replace_scene() asks first
 
   void choose_file(FileRequest request);
   [[nodiscard]] const FileRequest& file_request() const { return file_request_; }

@@ -18,6 +18,7 @@ struct FileKind {
 
 constexpr std::array file_kinds = std::to_array<FileKind>({
     {".json", open_scene_file},
+    {".jsonc", open_scene_file},
     {".png", open_scene_file},
     {".obj", begin_import},
     {".gltf", begin_import},

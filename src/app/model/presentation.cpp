@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/model/desk.hpp"
+#include "app/model/scene_files.hpp"
 #include "app/model/throwing.hpp"
 #include "scene/presets.hpp"
 
@@ -16,6 +17,22 @@ std::optional<std::size_t> place_in_gallery(const Desk& desk) {
       std::ranges::find(presets(), desk.session.comparison.scene().source, &Preset::name);
   if (found == presets().end()) return std::nullopt;
   return found - presets().begin();
+}
+
+void open_page(Desk& desk, std::ptrdiff_t page) {
+  if (!desk.presentation) return;
+  auto& own_scene = desk.presentation->own_scene;
+  if (!place_in_gallery(desk)) {
+    desk.session.keep_camera();
+    own_scene = has_unsaved_work(desk) ? desk.document.saved() : desk.session.comparison.authored();
+    desk.presentation->own_document = desk.document;
+  }
+  if (own_scene && page == 0) {
+    desk.open(*own_scene);
+    desk.document = desk.presentation->own_document.value_or(desk.document);
+  } else {
+    desk.open(read_preset(presets()[page - (own_scene ? 1 : 0)]));
+  }
 }
 
 }  // namespace
@@ -47,19 +64,10 @@ Page current_page(const Desk& desk) {
 
 void turn_page(Desk& desk, int by) {
   if (!desk.presentation) return;
-  std::optional<Scene>& own_scene = desk.presentation->own_scene;
   const Page page = current_page(desk);
   const std::ptrdiff_t wanted = static_cast<std::ptrdiff_t>(page.index) + by;
   if (wanted < 0 || std::cmp_greater_equal(wanted, page.count)) return;
-  if (!place_in_gallery(desk)) {
-    desk.session.keep_camera();
-    own_scene = desk.session.comparison.authored();
-  }
-  if (own_scene && wanted == 0) {
-    desk.open(*own_scene);
-  } else {
-    desk.open(read_preset(presets()[wanted - (own_scene ? 1 : 0)]));
-  }
+  when_work_is_safe(desk, [wanted](Desk& own) { open_page(own, wanted); });
 }
 
 float presentation_scale(int width, int height, float zoom) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "app/model/document.hpp"
 #include "app/model/layout.hpp"
 #include "scene/scene.hpp"
 
@@ -21,6 +22,7 @@ struct Presentation {
   int opening = 0;  // the session's count at the start
   // A scene from a file comes before the gallery, and waits here while a preset is shown.
   std::optional<Scene> own_scene;
+  std::optional<Document> own_document;
 };
 
 void start_presenting(Desk& desk);
@@ -33,8 +35,8 @@ struct Page {
 };
 Page current_page(const Desk& desk);
 
-// Opens the scene that is `by` pages on, if there is one. Does nothing outside a presentation,
-// where a stray key would cost the user's changes.
+// Opens the scene that is `by` pages on, if there is one, asking first about unsaved work. Does
+// nothing outside a presentation.
 void turn_page(Desk& desk, int by);
 
 // The size of text and panels on a screen of so many pixels. They take the same share of any

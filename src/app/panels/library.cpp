@@ -1,4 +1,5 @@
 #include "app/panels/library.hpp"
+#include "app/model/scene_files.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -118,7 +119,7 @@ void LibraryPanel::draw_card(Desk& desk, std::size_t index, float width) {
                fitted(cards_[index].title, width));
   }
   tooltip(cards_[index].title, cards_[index].about);
-  if (clicked) desk.session.notices.attempt([&] { desk.open(read_preset(preset)); });
+  if (clicked) desk.session.notices.attempt([&] { replace_scene(desk, read_preset(preset)); });
 }
 
 void LibraryPanel::draw_gallery(Desk& desk) {

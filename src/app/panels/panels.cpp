@@ -6,6 +6,7 @@
 #include "app/panels/build_bar.hpp"
 #include "app/panels/export_marks.hpp"
 #include "app/panels/export_panel.hpp"
+#include "app/panels/file_prompts.hpp"
 #include "app/panels/help.hpp"
 #include "app/panels/import_dialog.hpp"
 #include "app/panels/status.hpp"
@@ -71,6 +72,8 @@ void Panels::draw(Desk& desk, Renderer& renderer) {
     draw_throw_figures(desk.session, stage, layout.stage);
     draw_banner(desk, surroundings);
   }
+  draw_question(desk);
+  if (desk.question) return;
   file_picker.draw(desk);
   draw_import_dialog(desk);
   draw_help(desk);

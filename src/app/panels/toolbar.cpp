@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/panels/file_prompts.hpp"
 #include "app/widgets/action_controls.hpp"
 
 namespace taut::app {
@@ -16,7 +17,7 @@ void menu_item(Desk& desk, ActionId id) {
   if (!list_row({.label = item.label,
                  .detail = item.shortcut,
                  .icon = on ? Icon::check : Icon::blank,
-                 .width = px(230)})) {
+                 .width = px(270)})) {
     return;
   }
   ImGui::CloseCurrentPopup();
@@ -34,6 +35,7 @@ void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Gr
       if (&group != groups.begin()) rule();
       for (const ActionId id : group) menu_item(desk, id);
     }
+    if (std::string_view(title) == "File") draw_recent_files(desk);
     ImGui::EndPopup();
   }
   ImGui::SameLine();
@@ -44,7 +46,7 @@ void menus(Desk& desk) {
   const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
   menu(desk, "File", browsing,
-       {{new_scene, open, save}, {import_mesh}, {photo, record, export_panel}, {quit}});
+       {{new_scene, open, save, save_as}, {import_mesh}, {photo, record, export_panel}, {quit}});
   menu(desk, "Edit", browsing,
        {{undo, redo},
         {duplicate, delete_object},

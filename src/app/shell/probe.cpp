@@ -94,6 +94,7 @@ void Probe::report(const Desk& desk, const Panels& panels, glm::ivec2 corner, bo
       {"steps", static_cast<double>(session.comparison.steps())},
       {"paused", session.playback.paused()},
       {"following", session.following()},
+      {"question", desk.question ? desk.question->title : ""},
       {"notice", notice ? notice->text : ""},
       {"objects", describe_objects(session, panels.stage)},
       {"panes", std::move(panes)},

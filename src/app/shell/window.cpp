@@ -171,8 +171,12 @@ float Window::content_scale() const {
   return scale_override().value_or(std::clamp(scale, 1.0F, 4.0F));
 }
 
-bool Window::closing() const {
-  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+bool Window::take_close_request() {
+  if (glfwWindowShouldClose(handle()) == GLFW_FALSE) return false;
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  if (pixels().x <= 0) glfwRestoreWindow(handle());  // so that a question can be seen
+  damaged_ = true;
+  return true;
 }
 
 void Window::set_title(const std::string& title) {

@@ -36,7 +36,8 @@ class Window {
   [[nodiscard]] glm::ivec2 pixels() const;  // 0 × 0 when minimised
   [[nodiscard]] float pixels_per_unit() const;
   [[nodiscard]] float content_scale() const;  // the desktop's; TAUT_SCALE overrides it
-  [[nodiscard]] bool closing() const;
+  // Whether the user has asked to close it since the last call.
+  bool take_close_request();
 
   void set_title(const std::string& title);
   // On the monitor that holds most of the window. Turning it off puts the window back as it was.

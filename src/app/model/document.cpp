@@ -1,0 +1,98 @@
+#include "app/model/document.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "app/model/folder.hpp"
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "render/view.hpp"
+#include "scene/scene_file.hpp"
+
+namespace taut::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A slider that is put back leaves its default stated, which is no change.
+bool same_values(const Settings& a, const Settings& b) {
+  return a.given() == b.given() ||
+         std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
+           return a.value(setting.key) == b.value(setting.key);
+         });
+}
+
+bool same_object(const SceneObject& a, const SceneObject& b) {
+  return a.type == b.type && a.name == b.name && same_values(a.settings, b.settings);
+}
+
+bool same_look(const Settings& a, const Settings& b) {
+  return std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
+    const std::string_view key = setting.key;
+    return is_camera_key(key) || key == "follow" || key == "theme" || a.value(key) == b.value(key);
+  });
+}
+
+std::string written_events(const Scene& scene) {
+  return write_scene({.events = scene.events});
+}
+
+fs::path own_file(const Scene& scene) {
+  std::error_code ignored;
+  const bool is_json = has_extension(scene.source, std::vector<std::string>{".json", ".jsonc"});
+  return is_json && fs::is_regular_file(scene.source, ignored) ? scene.source : "";
+}
+
+}  // namespace
+
+bool same_work(const Scene& a, const Scene& b) {
+  return a.title == b.title && a.about == b.about && a.compare == b.compare && a.plots == b.plots &&
+         same_values(a.world, b.world) && same_look(a.view, b.view) &&
+         std::ranges::equal(a.objects, b.objects, same_object) &&
+         written_events(a) == written_events(b);
+}
+
+Document::Document(const Scene& scene) : Document(scene, own_file(scene)) {}
+
+Document::Document(Scene scene, const fs::path& file) : saved_(std::move(scene)) {
+  if (file.empty()) return;
+  file_ = (working_folder() / file).lexically_normal();
+  reported_ = last_seen_ = stamp();
+  try {
+    if (reported_) digest_ = std::hash<std::string>()(read_file(file_, max_scene_bytes));
+  } catch (const InputError&) {
+    digest_ = 0;  // so whatever is there later counts as another program's
+  }
+}
+
+Document Document::recovered(Scene scene, const fs::path& file, std::size_t digest) {
+  Document document(std::move(scene), file);
+  document.digest_ = digest;
+  document.recovered_ = true;
+  return document;
+}
+
+bool Document::lacks(const Scene& now) const {
+  const bool file_is_gone = !file_.empty() && !reported_;
+  return recovered_ || file_is_gone || !same_work(saved_, now);
+}
+
+bool Document::came_from(std::string_view bytes) const {
+  return std::hash<std::string_view>()(bytes) == digest_;
+}
+
+std::optional<Document::Stamp> Document::stamp() const {
+  std::error_code failure;
+  const std::uintmax_t size = fs::file_size(file_, failure);
+  if (failure) return std::nullopt;
+  return Stamp{.written = fs::last_write_time(file_, failure), .size = size};
+}
+
+bool Document::file_has_changed() {
+  if (file_.empty()) return false;
+  const std::optional<Stamp> now = stamp();
+  if (now != std::exchange(last_seen_, now)) return false;
+  return now != std::exchange(reported_, now) && now.has_value();
+}
+
+}  // namespace taut::app

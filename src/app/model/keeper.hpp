@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/model/recovery.hpp"
+#include "scene/scene.hpp"
+
+namespace taut::app {
+
+class Desk;
+
+// $XDG_STATE_HOME/taut, which is usually ~/.local/state/taut.
+std::filesystem::path state_folder();
+
+// Looks after the open scene between frames: reloads its file, keeps a copy of unsaved work, and
+// lists the recent files. It must outlive the questions that it asks.
+class Keeper {
+ public:
+  explicit Keeper(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // Asks about work that a crash left behind, if there is any.
+  void offer_recovery(Desk& desk);
+
+  // Call it a few times a second. Returns whether the window has something new to show.
+  bool look_after(Desk& desk);
+  // As of the last look.
+  [[nodiscard]] std::string window_title(const Desk& desk) const;
+
+  // The work is saved, or the user has given it up.
+  void drop_copy();
+
+ private:
+  void recover(Desk& desk);
+  void keep_copy(const Desk& desk, const Scene& scene);
+  void list_recent(Desk& desk);
+
+  std::filesystem::path folder_;
+  std::optional<RecoveryCopy> copy_;
+  std::optional<RecoveryCopy> offered_;
+  std::optional<Scene> copied_;   // what was last put in the copy, or tried
+  std::filesystem::path listed_;  // the file last put at the head of the recent ones
+  bool unsaved_ = false;
+  bool has_warned_ = false;  // that no copy can be kept
+};
+
+}  // namespace taut::app

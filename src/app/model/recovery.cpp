@@ -1,0 +1,81 @@
+#include "app/model/recovery.hpp"
+
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <ctime>
+#include <functional>
+#include <vector>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/json.hpp"
+
+namespace taut::app {
+
+namespace fs = std::filesystem;
+
+fs::path RecoveryCopy::with(const char* extension) const {
+  return fs::path(path_).replace_extension(extension);
+}
+
+bool RecoveryCopy::lock(const char* mode) {
+  lock_.reset(std::fopen(with(".lock").c_str(), mode));
+  return lock_ && flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0;
+}
+
+RecoveryCopy RecoveryCopy::create(const fs::path& folder) {
+  std::error_code ignored;  // a failure shows below
+  if (fs::create_directories(folder, ignored))
+    fs::permissions(folder, fs::perms::owner_all, ignored);
+  for (int attempt = 0;; ++attempt) {
+    RecoveryCopy copy(folder / fmt::format("{}-{}-{}", std::time(nullptr), getpid(), attempt));
+    if (copy.lock("wxe")) return copy;
+    if (errno == EEXIST) continue;
+    throw SystemError(fmt::format("{}: cannot write there: {}", folder.string(),
+                                  std::generic_category().message(errno)));
+  }
+}
+
+std::optional<RecoveryCopy> RecoveryCopy::claim_abandoned(const fs::path& folder) {
+  std::vector<std::pair<fs::file_time_type, fs::path>> found;
+  std::error_code failure;
+  std::error_code ignored;
+  for (fs::directory_iterator file(folder, failure); !failure && file != fs::directory_iterator();
+       file.increment(failure)) {
+    if (file->path().extension() != ".json") continue;
+    found.emplace_back(file->last_write_time(ignored), file->path());
+  }
+  std::ranges::sort(found, std::greater());
+  for (const auto& [written, path] : found) {
+    RecoveryCopy copy(path);
+    if (!copy.lock("ae")) continue;
+    if (fs::exists(path, ignored)) return copy;
+    copy.discard();  // its owner has just done so too
+  }
+  return std::nullopt;
+}
+
+void RecoveryCopy::write(std::string_view scene, const Value& note) const {
+  write_file(with(".note"), to_tidy_json(note));
+  write_file(scene_file(), scene);
+}
+
+std::string RecoveryCopy::noted(std::string_view key) const {
+  try {
+    const Value note = parse_json(read_file(with(".note"), 1 << 20), "note");
+    return note.is_map() && note.member(key).is_text() ? note.member(key).text() : "";
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+void RecoveryCopy::discard() const {
+  std::error_code ignored;
+  for (const char* extension : {".json", ".note", ".lock"}) fs::remove(with(extension), ignored);
+}
+
+}  // namespace taut::app

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "app/model/desk.hpp"
+
+namespace taut::app {
+
+// Shows `desk.question`, while there is one.
+void draw_question(Desk& desk);
+
+// The foot of the File menu.
+void draw_recent_files(Desk& desk);
+
+}  // namespace taut::app
