@@ -1,13 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
-#include "app/model/folder.hpp"
+#include "app/model/document.hpp"
+#include "app/model/exporter.hpp"
+#include "app/model/file_request.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/presentation.hpp"
+#include "app/model/question.hpp"
 #include "app/model/session.hpp"
+#include "app/tools/arrange.hpp"
 #include "app/tools/blast.hpp"
+#include "app/tools/building.hpp"
 #include "app/tools/grab.hpp"
 #include "app/tools/knife.hpp"
 #include "app/tools/pin.hpp"
@@ -16,7 +22,20 @@
 
 namespace taut::app {
 
-enum class ToolKind : std::uint8_t { grab, pin, push, blast, knife, ruler };
+struct MeshImport;  // app/model/mesh_import.hpp
+
+enum class ToolKind : std::uint8_t {
+  grab,
+  pin,
+  push,
+  blast,
+  knife,
+  ruler,
+  arrange,
+  rope,
+  join,
+  path
+};
 
 // All that the panels share: the session, and how the window is arranged around it.
 class Desk {
@@ -24,15 +43,25 @@ class Desk {
   explicit Desk(Scene scene);
 
   Session session;
+  Exporter exporter;
+  Document document{session.comparison.authored()};
+  std::vector<std::filesystem::path> recent_files;  // the newest first
   Folds folds;
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;
   float zoom = 1;  // of text and panels
   std::optional<Presentation> presentation;
+  bool saves_state = false;  // whether Save keeps the motion too
 
   // At most one of these dialogs is open.
   std::optional<FileChoice> file_choice;
+  std::shared_ptr<MeshImport> mesh_import;
   bool help_open = false;
+  std::optional<Question> question;  // it hides any other until it is answered
+  [[nodiscard]] bool in_dialog() const {
+    return file_choice || mesh_import || help_open || question;
+  }
+  void answer(std::string_view label);  // a failure becomes a notice
 
   // Wishes that only the window can grant.
   bool wants_photo = false;
@@ -47,11 +76,12 @@ class Desk {
 
   // Opens the drawer on a scene's plots or comparison, or folds it if there are none.
   void arrange_for_scene();
-  void open(Scene scene);
+  void open(Scene scene);  // whatever is unsaved: replace_scene() asks first
 
-  void choose_file(FileChoice::Purpose purpose);
-  // Opens or saves the chosen file and closes the picker, or leaves it open with the problem.
-  void use_chosen_file(bool with_state);
+  void choose_file(FileRequest request);
+  [[nodiscard]] const FileRequest& file_request() const { return file_request_; }
+  // Hands the chosen file to the request and closes the picker, or leaves it open with the problem.
+  void use_chosen_file();
 
  private:
   GrabTool grab_;
@@ -60,7 +90,12 @@ class Desk {
   BlastTool blast_;
   KnifeTool knife_;
   RulerTool ruler_;
-  std::filesystem::path last_file_;
+  ArrangeTool arrange_;
+  RopeTool rope_;
+  JoinTool join_;
+  PathTool path_;
+  FileRequest file_request_;
+  std::filesystem::path last_folder_ = working_folder();
 };
 
 }  // namespace taut::app

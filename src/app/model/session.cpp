@@ -13,17 +13,10 @@
 #include "render/framing.hpp"
 #include "render/trails.hpp"
 #include "render/view.hpp"
+#include "scene/edits.hpp"
 
 namespace taut::app {
 namespace {
-
-Value camera_settings(const Settings& view) {
-  Value::List values;
-  for (const Setting& setting : view.declarations()) {
-    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
-  }
-  return values;
-}
 
 bool has_parts(const Object& object) {
   return !object.particles.empty() || !object.bodies.empty();
@@ -64,9 +57,27 @@ void Session::begin() {
 
 void Session::open(Scene scene) {
   comparison = Comparison(std::move(scene), comparison.memory());
+  undo_stack = {};
   begin();
   playback.play();
   notices.dismiss();
+}
+
+void Session::revise(Scene scene) {
+  const SceneObject* selected = selected_object();
+  std::optional<Index> kept = selected != nullptr ? index_of(scene, selected->name) : std::nullopt;
+  if (selected != nullptr && !kept && find_renamed(comparison.scene(), scene)) {
+    kept = annotations.selected.object;
+  }
+  comparison.revise(std::move(scene));
+  playback.forget();
+  annotations = {.forces = annotations.forces};
+  balancer.reset();
+  hold_.reset();
+  driving = {};
+  drop_stale_choices();
+  if (kept) select({.object = *kept});
+  start_view_trails(comparison);
 }
 
 void Session::restart() {
@@ -81,13 +92,17 @@ void Session::reset() {
   begin();
 }
 
-void Session::update(double seconds) {
+void Session::update(double seconds, const std::function<void()>& watcher) {
   drop_stale_choices();
   // Balancing times its trials, so it has the processor to itself.
   if (balancer) {
     if (!notices.attempt([&] { balance(); })) balancer.reset();
-  } else if (!notices.attempt(
-                 [&] { playback.advance(comparison, seconds, [&] { before_step(); }); })) {
+  } else if (!notices.attempt([&] {
+               playback.advance(comparison, seconds, [&] {
+                 watcher();
+                 before_step();
+               });
+             })) {
     playback.pause();
   }
   follow_view();

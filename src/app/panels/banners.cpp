@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/model/throwing.hpp"
+#include "app/panels/export_marks.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/text.hpp"
 
@@ -116,7 +117,11 @@ void draw_dashboard(Desk& desk, Index car, const Rect& stage) {
 
 void draw_banner(Desk& desk, const Rect& stage) {
   Session& session = desk.session;
-  if (session.balancer) {
+  if (desk.exporter.take()) {
+    begin_banner("exporting", stage, desk.exporter.recording() ? colors().error : colors().line);
+    draw_export_progress(desk);
+    ImGui::End();
+  } else if (session.balancer) {
     draw_balancing(session, stage);
   } else if (session.notices.current()) {
     draw_notice(session, stage);
@@ -124,8 +129,9 @@ void draw_banner(Desk& desk, const Rect& stage) {
     draw_blow_up(desk, stage);
   } else if (const std::optional<Index> car = session.car()) {
     if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
-  } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
-             !desk.presentation && session.comparison.size() == 1 && !current_launcher(session) &&
+  } else if (!session.has_ever_grabbed() && !session.comparison.scene().objects.empty() &&
+             desk.tool_kind == ToolKind::grab && !desk.presentation &&
+             session.comparison.size() == 1 && !current_launcher(session) &&
              stage.height > px(200)) {
     draw_hint(stage);
   }

@@ -1,4 +1,5 @@
 #include "app/panels/library.hpp"
+#include "app/model/scene_files.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -29,6 +30,11 @@ void LibraryPanel::draw_search(const Session& session) {
   const Scene& scene = session.comparison.scene();
   if (std::exchange(listed_for_, session.opening()) != session.opening()) {
     search_.clear();
+    listed_revision_.reset();
+  }
+  if (std::exchange(listed_revision_, session.comparison.revision()) !=
+      session.comparison.revision()) {
+    if (scene.objects.size() <= most_without_search) search_.clear();
     listed_ = search_objects(scene, search_);
   }
   if (scene.objects.size() <= most_without_search) return;
@@ -44,7 +50,8 @@ void LibraryPanel::draw_search(const Session& session) {
 void LibraryPanel::draw_objects(Session& session) {
   draw_search(session);
   if (listed_.empty())
-    footnote(search_.empty() ? "This scene is empty." : "No name or type holds that.");
+    footnote(search_.empty() ? "This scene is empty. Add to it with + beside the view."
+                             : "No name or type holds that.");
   const std::vector<SceneObject>& objects = session.comparison.scene().objects;
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(listed_.size()), ImGui::GetFrameHeight() + px(1));
@@ -112,7 +119,7 @@ void LibraryPanel::draw_card(Desk& desk, std::size_t index, float width) {
                fitted(cards_[index].title, width));
   }
   tooltip(cards_[index].title, cards_[index].about);
-  if (clicked) desk.session.notices.attempt([&] { desk.open(read_preset(preset)); });
+  if (clicked) desk.session.notices.attempt([&] { replace_scene(desk, read_preset(preset)); });
 }
 
 void LibraryPanel::draw_gallery(Desk& desk) {

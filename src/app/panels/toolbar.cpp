@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/panels/file_prompts.hpp"
 #include "app/widgets/action_controls.hpp"
 
 namespace taut::app {
@@ -16,7 +17,7 @@ void menu_item(Desk& desk, ActionId id) {
   if (!list_row({.label = item.label,
                  .detail = item.shortcut,
                  .icon = on ? Icon::check : Icon::blank,
-                 .width = px(230)})) {
+                 .width = px(270)})) {
     return;
   }
   ImGui::CloseCurrentPopup();
@@ -34,6 +35,7 @@ void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Gr
       if (&group != groups.begin()) rule();
       for (const ActionId id : group) menu_item(desk, id);
     }
+    if (std::string_view(title) == "File") draw_recent_files(desk);
     ImGui::EndPopup();
   }
   ImGui::SameLine();
@@ -41,9 +43,15 @@ void menu(Desk& desk, const char* title, bool browsing, std::initializer_list<Gr
 
 void menus(Desk& desk) {
   using enum ActionId;
-  const bool browsing = std::ranges::any_of(std::array{"File", "Scene", "View", "Help"},
+  const bool browsing = std::ranges::any_of(std::array{"File", "Edit", "Scene", "View", "Help"},
                                             [](const char* id) { return ImGui::IsPopupOpen(id); });
-  menu(desk, "File", browsing, {{open, save}, {photo}, {quit}});
+  menu(desk, "File", browsing,
+       {{new_scene, open, save, save_as}, {import_mesh}, {photo, record, export_panel}, {quit}});
+  menu(desk, "Edit", browsing,
+       {{undo, redo},
+        {duplicate, delete_object},
+        {arrange, rope_tool, join_tool, path_tool},
+        {events}});
   menu(desk, "Scene", browsing,
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
@@ -87,8 +95,12 @@ void draw_toolbar(Desk& desk, const Rect& area) {
 
   const Button photo{
       .label = "Photo", .icon = Icon::camera, .emphasis = Emphasis::quiet, .show_label = labelled};
-  align_right(button_width(photo) + 3 * px(30));
+  align_right(button_width(photo) + 5 * px(30));
   action_button(desk, ActionId::photo, photo);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::record, Icon::record);
+  ImGui::SameLine();
+  action_icon(desk, ActionId::export_panel, Icon::film);
   ImGui::SameLine();
   action_icon(desk, ActionId::frame, Icon::frame);
   for (const auto& [id, icon] : {std::pair{ActionId::library, Icon::left_panel},

@@ -141,6 +141,10 @@ void Window::listen() {
   glfwSetWindowFocusCallback(handle(), [](GLFWwindow* window, int focused) {
     owner(window).events_.push_back({.type = Type::focus, .code = focused});
   });
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    for (const char* path : std::span(paths, count)) owner(window).dropped_.emplace_back(path);
+    owner(window).damaged_ = true;
+  });
   glfwSetWindowRefreshCallback(handle(), [](GLFWwindow* window) { owner(window).damaged_ = true; });
   glfwSetFramebufferSizeCallback(
       handle(), [](GLFWwindow* window, int, int) { owner(window).damaged_ = true; });
@@ -167,8 +171,12 @@ float Window::content_scale() const {
   return scale_override().value_or(std::clamp(scale, 1.0F, 4.0F));
 }
 
-bool Window::closing() const {
-  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+bool Window::take_close_request() {
+  if (glfwWindowShouldClose(handle()) == GLFW_FALSE) return false;
+  glfwSetWindowShouldClose(handle(), GLFW_FALSE);
+  if (pixels().x <= 0) glfwRestoreWindow(handle());  // so that a question can be seen
+  damaged_ = true;
+  return true;
 }
 
 void Window::set_title(const std::string& title) {

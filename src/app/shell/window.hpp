@@ -6,6 +6,8 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 struct GLFWwindow;
 
@@ -34,7 +36,8 @@ class Window {
   [[nodiscard]] glm::ivec2 pixels() const;  // 0 × 0 when minimised
   [[nodiscard]] float pixels_per_unit() const;
   [[nodiscard]] float content_scale() const;  // the desktop's; TAUT_SCALE overrides it
-  [[nodiscard]] bool closing() const;
+  // Whether the user has asked to close it since the last call.
+  bool take_close_request();
 
   void set_title(const std::string& title);
   // On the monitor that holds most of the window. Turning it off puts the window back as it was.
@@ -48,6 +51,8 @@ class Window {
   bool wait(double seconds);
   std::deque<InputEvent>& events() { return events_; }
   [[nodiscard]] bool has_events() const { return !events_.empty(); }
+  // The paths of the files dropped on the window since the last call.
+  std::vector<std::string> take_dropped() { return std::exchange(dropped_, {}); }
 
  private:
   struct Library {
@@ -71,6 +76,7 @@ class Window {
   Library library_;
   std::unique_ptr<GLFWwindow, Destroy> handle_;
   std::deque<InputEvent> events_;
+  std::vector<std::string> dropped_;
   std::string title_;
   std::optional<Place> windowed_;  // while it fills the screen
   bool damaged_ = true;

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
+#include "physics/collision/hull.hpp"
+#include "physics/collision/mesh_manifolds.hpp"
 #include "physics/collision/passing.hpp"
 #include "physics/collision/shapes.hpp"
 #include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
 #include "physics/rigid/body_motion.hpp"
+#include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
@@ -63,6 +66,11 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
     course.next = body.position + substep.h * body.velocity;
     course.rim_speed = rim_speed(substep.topology.bodies[i].shape, body, course.reach);
     course.turned_next = course.turned + substep.h * course.rim_speed;
+  }
+  for (const auto& track : substep.topology.tracks) {
+    if (track->body == no_index) continue;
+    const BodyState& body = substep.bodies[track->body];
+    courses_[track->body].next = body.position + substep.h * body.velocity;
   }
   add_watches(broad_phase_.find(substep, awake, courses_, time_left));
 
@@ -174,8 +182,12 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     if (b_moves) trust = std::min(trust, trust_in(courses_[b]));
   }
   const double speed = length(velocity) + rim_speeds;
-  const double margin = contact_margin + time_left * speed;
-  const Surface surface = find_manifolds(substep, watch.pair, margin, batch.manifolds);
+  const bool on_mesh = b < courses_.size() && mesh_of(substep.topology.bodies[b].shape) != nullptr;
+  // A look at a collider costs as much as there are triangles in sight, so it is kept short.
+  const double sight = on_mesh ? trust + 2 * substep.h * speed : infinity;
+  const double margin = contact_margin + std::min(time_left * speed, sight);
+  const Surface surface =
+      find_manifolds(substep, watch.pair, margin, substep.h * velocity, batch.manifolds);
 
   // Only what may be reached in this substep is a contact. The plane of one that is further off
   // would stop a body that is about to pass it by.
@@ -186,7 +198,7 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     allowance = std::min(allowance, near ? trust : gap - contact_margin / 2);
     return !near;
   });
-  if (b < courses_.size() && !batch.manifolds.empty()) {
+  if (b < courses_.size() && !on_mesh && !batch.manifolds.empty()) {
     // The plane lasts until the next look, and the solver heeds it a substep or two ahead.
     const double lasts = (speed * time_left > trust ? trust / speed : time_left) + 2 * substep.h;
     allowance = std::min(
@@ -205,8 +217,9 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
                                                      ? std::span<const ContactMemory>()
                                                      : earlier_contacts(watch, substep.h, batch);
   watch.allowance = allowance;
+  const bool b_driven = b < courses_.size() && substep.topology.bodies[b].driven;
   for (const Manifold& manifold : batch.manifolds) {
-    batch.contacts.emplace_back(substep, Contact::Name{a, b, b_moves}, manifold, surface,
+    batch.contacts.emplace_back(substep, Contact::Name{a, b, b_moves, b_driven}, manifold, surface,
                                 forerunner(earlier, manifold, batch.manifolds.size()));
   }
 }
@@ -267,15 +280,19 @@ void ContactFinder::guard_centres(const BodySubstep& substep, Pair pair, double 
 
 // Returns the surface that the two make together.
 Surface ContactFinder::find_manifolds(const BodySubstep& substep, Pair pair, double margin,
-                                      std::vector<Manifold>& manifolds) const {
+                                      const Vec3& way, std::vector<Manifold>& manifolds) const {
   const Topology& topology = substep.topology;
   const Pose pose = pose_of(substep.bodies[pair.a]);
   const Body& body = topology.bodies[pair.a];
   manifolds.clear();
   if (pair.b < topology.bodies.size()) {
     const Body& other = topology.bodies[pair.b];
-    manifolds.push_back(
-        collide(body.shape, pose, other.shape, pose_of(substep.bodies[pair.b]), margin));
+    const Pose there = pose_of(substep.bodies[pair.b]);
+    if (const TriangleMesh* mesh = mesh_of(other.shape)) {
+      collide(body.shape, pose, *mesh, there, margin, way, manifolds);
+    } else {
+      manifolds.push_back(collide(body.shape, pose, other.shape, there, margin));
+    }
     return combine(body.surface, other.surface);
   }
   const std::size_t wall = pair.b - topology.bodies.size();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/touch/mesh_pairs.hpp"
+
 namespace taut {
 namespace {
 
@@ -148,9 +150,17 @@ void TouchMaker::meet(BodyPair& pair) {
   const Object& object = object_of(pair.particles[0]);
   Meeting meeting{.particles = std::span(pair.particles).first(pair.count), .weights = shares};
   if (on_body) {
-    meeting.gap = gap_of(pair, solids_[pair.body], point);
+    const Solid& solid = solids_[pair.body];
+    const Vec3 way = substep.h * (velocity - bodies_->bodies[pair.body].velocity);
+    const std::optional<Gap> gap = solid.mesh() != nullptr
+                                       ? gap_to_mesh(pair, solid, point, way, object.thickness / 2)
+                                       : gap_of(pair, solid, point);
+    if (!gap) return;
+    meeting.gap = *gap;
     meeting.lever = lever_at(pair.body, point - meeting.gap.distance * meeting.gap.normal);
     meeting.surface = topology.bodies[pair.body].surface;
+    if (topology.bodies[pair.body].driven) meeting.driven = bodies_->bodies[pair.body].velocity;
+    velocity -= meeting.driven;
   } else {
     meeting.gap = gap_of(pair, *terrain, point, substep.position);
     meeting.surface = terrain->surface;
@@ -249,7 +259,7 @@ Index TouchMaker::add(const Meeting& meeting) {
   const auto [normal, gap] = meeting.gap;
   double least_speed = std::min(-(gap + meeting.leeway) / substep.h, parting_speed);
   if (meeting.surface.restitution > 0) {
-    Vec3 arriving(0);
+    Vec3 arriving = -meeting.driven;
     for (std::size_t i = 0; i < meeting.particles.size(); ++i) {
       arriving += meeting.weights[i] * arriving_[meeting.particles[i]];
     }
@@ -269,6 +279,7 @@ Index TouchMaker::add(const Meeting& meeting) {
                      .least_speed = least_speed,
                      .friction = meeting.surface.friction,
                      .on_body = meeting.particles.size() < 4,
+                     .driven = -meeting.driven,
                      .behind = meeting.lever});
 }
 
