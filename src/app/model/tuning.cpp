@@ -86,9 +86,17 @@ const Change* Tuner::opening_override(std::string_view path) const {
 Value Tuner::opening_value(const std::string& path) const {
   if (const Change* change = opening_override(path)) return change->value;
   const Comparison& comparison = session_.comparison;
-  return or_null([&] {
-    return is_shared(path) ? value_at(comparison.original(), path) : comparison.shared_value(path);
-  });
+  if (!is_shared(path)) return or_null([&] { return comparison.shared_value(path); });
+  try {
+    return value_at(comparison.original(), path);
+  } catch (const InputError&) {
+    // An object that has been added since counts from its defaults.
+    return or_null([&] {
+      const Setting& setting = setting_at(comparison.scene(), path);
+      if (!path.ends_with(setting.key)) return Value();
+      return setting.required ? comparison.shared_value(path) : setting.fallback;
+    });
+  }
 }
 
 std::vector<std::string> Tuner::expand(const std::string& path, std::size_t most) const {

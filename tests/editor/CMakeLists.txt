@@ -1,0 +1,1 @@
+taut_tests(editor taut_app)
