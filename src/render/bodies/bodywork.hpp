@@ -1,5 +1,6 @@
 #pragma once
 
+#include "physics/topology.hpp"
 #include "render/bodies/meshes.hpp"
 
 namespace taut {
@@ -14,6 +15,8 @@ struct CarPlan {
   // The height at which the springs meet the wheel arches.
   [[nodiscard]] float arch_top() const { return mount.y + 1.16F * wheel_radius; }
 };
+
+CarPlan plan_of(const Topology& topology, const Object& car);
 
 // A five-door hatchback. The paint's alpha is that of every part.
 void add_bodywork(const CarPlan& plan, const Placement& placement, Color paint, Mesh& mesh);

@@ -7,16 +7,6 @@
 namespace taut {
 namespace {
 
-CarPlan plan_of(const Topology& topology, const Object& car) {
-  const Joint& joint = topology.joints[car.joints.front()];
-  const Shape& wheel = topology.bodies[joint.a].shape;
-  const Vec3& mount = joint.frame_b.position;
-  return {topology.bodies[car.bodies.front()].shape.half_size,
-          {std::abs(mount.x), mount.y, std::abs(mount.z)},
-          static_cast<float>(wheel.radius),
-          static_cast<float>(wheel.half_length)};
-}
-
 // A stub axle, and a coil round a damper from there up to the wheel arch.
 void draw_suspension(const BodyPainter& painter, const CarPlan& plan, const Joint& joint) {
   constexpr int turns = 7;
@@ -50,6 +40,16 @@ void draw_suspension(const BodyPainter& painter, const CarPlan& plan, const Join
 }
 
 }  // namespace
+
+CarPlan plan_of(const Topology& topology, const Object& car) {
+  const Joint& joint = topology.joints[car.joints.front()];
+  const Shape& wheel = topology.bodies[joint.a].shape;
+  const Vec3& mount = joint.frame_b.position;
+  return {topology.bodies[car.bodies.front()].shape.half_size,
+          {std::abs(mount.x), mount.y, std::abs(mount.z)},
+          static_cast<float>(wheel.radius),
+          static_cast<float>(wheel.half_length)};
+}
 
 void draw_car(BodyPainter& painter, const Object& car) {
   const Subject& subject = painter.subject();

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/mat4x4.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace taut {
+
+// Named, coloured meshes and how they move: what glTF and OBJ are written from. In metres and
+// seconds, with y up.
+struct AnimatedModel {
+  using Rgba = std::array<std::uint8_t, 4>;  // in sRGB
+
+  struct Vertices {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;  // of unit length
+  };
+
+  struct Geometry {
+    std::vector<Vertices> frames;        // one, unless it changes shape
+    std::vector<std::uint32_t> indices;  // three for each triangle
+    std::vector<Rgba> colors;            // they multiply the piece's; none means white
+    std::vector<std::array<std::uint8_t, 4>> bones;  // none, unless it is a skin
+    std::vector<std::array<float, 4>> weights;       // of those bones
+    bool two_sided = false;
+  };
+
+  struct Piece {
+    std::size_t geometry = 0;
+    Rgba color{255, 255, 255, 255};
+
+    auto operator<=>(const Piece&) const = default;
+  };
+
+  // Where a node is at one time: scaled, turned, then moved.
+  struct Key {
+    float time = 0;
+    glm::vec3 position{0};
+    glm::quat orientation{1, 0, 0, 0};
+    glm::vec3 scale{1};
+  };
+
+  struct Bone {
+    std::size_t node = 0;
+    glm::mat4 from_skin{1};  // takes a vertex into the bone's own axes
+  };
+
+  struct Camera {
+    double field_of_view = 0;  // rad from bottom to top; 0 for no perspective
+    double height = 1;         // m that are in view with no perspective
+    double nearest = 0.1;
+    double farthest = 1000;
+  };
+
+  struct Node {
+    std::string name;
+    std::optional<std::size_t> parent;  // which only groups nodes, and stays at the origin
+    std::vector<Piece> pieces;          // all with the same number of frames
+    std::vector<Key> keys;              // in order of time; none: it stays at the origin
+    std::size_t first_frame = 0;        // it is hidden before this frame
+    std::optional<std::size_t> end_frame;  // and from this one on
+    std::vector<Bone> bones;
+    std::optional<Camera> camera;
+  };
+
+  std::string title;
+  std::vector<float> times;  // of the frames, from 0
+  std::vector<Geometry> geometries;
+  std::vector<Node> nodes;
+};
+
+}  // namespace taut

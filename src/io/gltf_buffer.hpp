@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <span>
+#include <vector>
+
+#include "io/animated_model.hpp"
+
+namespace taut {
+
+// The binary half of a glTF file. Each function appends an array, and returns its accessor.
+class GltfBuffer {
+ public:
+  explicit GltfBuffer(tinygltf::Model& gltf) : gltf_(gltf) {}
+
+  // Room that is made at once is not copied as the buffer grows.
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
+
+  int add_positions(std::span<const glm::vec3> positions);
+  int add_normals(std::span<const glm::vec3> normals);
+  int add_colors(std::span<const AnimatedModel::Rgba> colors);
+  int add_bones(std::span<const std::array<std::uint8_t, 4>> bones);
+  int add_weights(std::span<const std::array<float, 4>> weights);
+  int add_indices(std::span<const std::uint32_t> indices);
+  int add_times(std::span<const float> times);
+  // Of an animation or a skin. `type` is one of TINYGLTF_TYPE_*.
+  int add_floats(std::span<const float> floats, int type);
+
+  // Hands the bytes over to the file.
+  void finish();
+
+ private:
+  int add(std::span<const std::byte> bytes, int component, int type, int target);
+
+  tinygltf::Model& gltf_;
+  std::vector<unsigned char> bytes_;
+};
+
+// From a byte of sRGB to the share of light that it stands for, as glTF's colours are given.
+double linear_light(std::uint8_t channel);
+
+}  // namespace taut

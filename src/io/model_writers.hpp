@@ -1,0 +1,16 @@
+#pragma once
+
+#include "io/animated_model.hpp"
+#include "io/files.hpp"
+
+namespace taut {
+
+// Binary glTF 2.0 with one animation. A geometry's later frames become morph targets, and a node's
+// keys become channels. The model is used up on the way, to save memory.
+void write_glb(AnimatedModel model, SafeFile& file);
+
+// Wavefront OBJ of the first frame. Each vertex has its colour after its position, so that no
+// second file is needed.
+void write_obj(const AnimatedModel& model, SafeFile& file);
+
+}  // namespace taut

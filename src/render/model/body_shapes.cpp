@@ -1,0 +1,111 @@
+#include "render/model/body_shapes.hpp"
+
+#include "physics/collision/hull.hpp"
+
+namespace taut {
+namespace {
+
+constexpr Color white = rgb(0xffffff);
+
+void add_copy(const Mesh& part, const glm::vec3& scale, float lift, Mesh& mesh) {
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (MeshVertex vertex : part.vertices) {
+    vertex.position = vertex.position * scale + glm::vec3(0, lift, 0);
+    vertex.normal /= scale;
+    mesh.vertices.push_back(vertex);
+  }
+  for (const std::uint32_t index : part.indices) mesh.indices.push_back(first + index);
+}
+
+Mesh capsule_mesh(float radius, float half_length, Detail detail) {
+  Mesh mesh;
+  if (half_length > 0)
+    add_copy(make_solid(Solid::tube, detail), {radius, half_length, radius}, 0, mesh);
+  for (const float end : {1.F, -1.F}) {
+    add_copy(make_solid(Solid::dome, detail), glm::vec3(1, end, end) * radius, end * half_length,
+             mesh);
+  }
+  return mesh;
+}
+
+}  // namespace
+
+template <typename Make>
+std::size_t BodyShapes::find_or_make(Kind kind, std::vector<double> measures, const Make& make) {
+  const auto [found, is_new] = made_.try_emplace({kind, std::move(measures)}, 0);
+  if (is_new) found->second = add_geometry(make(), model_);
+  return found->second;
+}
+
+BodyShapes::Scaled BodyShapes::shape(const Shape& shape) {
+  if (shape.kind == ShapeKind::sphere) return {solid(Solid::sphere), Vec3(shape.radius)};
+  if (shape.kind == ShapeKind::box) return {solid(Solid::box), shape.half_size};
+  if (shape.kind == ShapeKind::cylinder)
+    return {solid(Solid::cylinder), Vec3(shape.radius, shape.half_length, shape.radius)};
+  if (shape.kind == ShapeKind::capsule) {
+    return {find_or_make(Kind::capsule, {shape.radius, shape.half_length}, [&] {
+      return geometry_of(capsule_mesh(static_cast<float>(shape.radius),
+                                      static_cast<float>(shape.half_length), detail_));
+    })};
+  }
+  std::vector<double> points;
+  for (const Vec3& p : shape.hull->points) points.insert(points.end(), {p.x, p.y, p.z});
+  return {find_or_make(Kind::hull, std::move(points), [&] {
+    Mesh mesh;
+    add_hull(*shape.hull, {}, white, mesh);
+    return geometry_of(mesh);
+  })};
+}
+
+std::size_t BodyShapes::solid(Solid solid) {
+  return find_or_make(Kind::solid, {static_cast<double>(solid)},
+                      [&] { return geometry_of(make_solid(solid, detail_)); });
+}
+
+std::size_t BodyShapes::rod() {
+  return find_or_make(Kind::rod, {}, [] {
+    AnimatedModel::Geometry geometry = geometry_of(make_solid(Solid::cylinder, Detail::coarse));
+    geometry.colors.clear();
+    return geometry;
+  });
+}
+
+std::size_t BodyShapes::bodywork(const CarPlan& plan, Color paint) {
+  const auto& [size, mount, radius, half_width] = plan;
+  std::vector<double> measures{size.x, size.y, size.z, mount.x, mount.y, mount.z, radius};
+  measures.insert(measures.end(), {half_width, 1.0 * paint.r, 1.0 * paint.g, 1.0 * paint.b});
+  return find_or_make(Kind::bodywork, std::move(measures), [&] {
+    Mesh mesh;
+    add_bodywork(plan, {}, paint, mesh);
+    return geometry_of(mesh);
+  });
+}
+
+const Skin& BodyShapes::standing_skin() {
+  if (skin_.vertices.empty()) skin_ = make_skin(detail_);
+  return skin_;
+}
+
+std::size_t BodyShapes::skin(double scale) {
+  return find_or_make(Kind::skin, {scale}, [&] {
+    AnimatedModel::Geometry geometry{.frames = {{}}, .indices = standing_skin().indices};
+    for (Skin::Vertex vertex : standing_skin().vertices) {
+      for (std::size_t i = 0; i < vertex.bones.size(); ++i) {
+        if (vertex.weights[i] == 0) vertex.bones[i] = 0;  // as glTF asks
+      }
+      geometry.frames[0].positions.push_back(vertex.position * static_cast<float>(scale));
+      geometry.frames[0].normals.push_back(vertex.normal);
+      geometry.bones.push_back(vertex.bones);
+      geometry.weights.push_back(vertex.weights);
+    }
+    return geometry;
+  });
+}
+
+std::size_t BodyShapes::bent_skin(const Stance& stance) {
+  Mesh mesh;
+  add_skin(standing_skin(), stance, mesh);
+  return add_geometry(geometry_of(mesh), model_);
+}
+
+}  // namespace taut

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "io/animated_model.hpp"
+#include "render/style.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace taut {
+
+// What things stand on.
+struct Scenery {
+  std::vector<std::pair<std::string, Terrain>> terrains;  // with their names
+  std::vector<std::pair<std::string, Plane>> planes;
+  std::optional<Bounds> bounds;
+};
+
+Scenery scenery_of(const Sandbox& sandbox);
+
+// Adds a node for each terrain and plane, and for the floor of the bounds. A plane has no edge, so
+// it becomes a square that reaches well past `action`.
+void add_scenery(const Scenery& scenery, const Style& style, const Bounds& action,
+                 AnimatedModel& model);
+
+// How many vertices that makes, but for the few of the planes.
+std::size_t count_scenery_vertices(const Topology& topology);
+
+}  // namespace taut

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "physics/topology.hpp"
+#include "render/form.hpp"
+#include "render/model/geometry.hpp"
+
+namespace taut {
+
+struct Subject;
+
+// The recording of one object of particles. Here its particles are numbered from 0, in the
+// object's order, and its frames from the first in which it was seen.
+struct SoftTake {
+  static constexpr std::size_t never = std::numeric_limits<std::size_t>::max();
+
+  template <std::size_t Corners>
+  struct Part {
+    std::array<Index, Corners> corners{};
+    std::size_t gone = never;  // the first frame without it
+  };
+  struct Stick : Part<2> {
+    float radius = 0;
+  };
+  struct Ball {
+    Index particle = 0;
+    float radius = 0;
+  };
+
+  SoftTake(const Subject& subject, Index object, std::size_t first);
+
+  // Whether an object is still this one, though it may have torn since.
+  [[nodiscard]] bool continues_as(const Topology& topology, const Object& object) const;
+  // Notes what has split, broken or been pinned. Call it whenever the topology changes.
+  void update(const Topology& topology, const Object& object);
+  void add_frame(std::span<const Vec3> positions);
+
+  // What a particle was still part of in a frame, if it split off later; otherwise itself.
+  [[nodiscard]] Index as_of(std::size_t frame, Index particle) const {
+    while (particle >= frames[frame].size()) particle = parents[particle];
+    return particle;
+  }
+  [[nodiscard]] const glm::vec3& place(std::size_t frame, Index particle) const {
+    return frames[frame][as_of(frame, particle)];
+  }
+
+  std::string name;
+  Form form = Form::strands;
+  Color color;
+  Color pin_color;
+  float pin_radius = 0;
+  std::size_t first_frame = 0;  // of the whole recording
+
+  std::vector<Index> particles;  // their numbers in the world just now
+  std::vector<Index> parents;    // for each particle, the one that it split from
+  std::vector<Part<3>> faces;    // a skin's are as last seen
+  std::vector<Stick> sticks;
+  std::vector<Ball> beads;  // loads, and particles on their own
+  std::vector<Index> pins;  // as last seen
+  std::vector<std::vector<glm::vec3>> frames;
+};
+
+// About how many vertices add_soft_node() would make for each frame.
+std::size_t count_vertices(const SoftTake& take);
+
+// Adds a node with a mesh for each frame. A sheet has the triangles that it ended with: until a
+// tear opens, its two lips lie on each other.
+void add_soft_node(const SoftTake& take, AnimatedModel& model);
+
+}  // namespace taut
