@@ -148,6 +148,8 @@ void add_run(CLI::App& app, RunCommand& run) {
   app.add_option("--size", run.size, "Of pictures and films; 1280x720 by default")
       ->type_name("WxH");
   add_film(app, run.film);
+  add_file(app, "--glb", run.glb, "Write the motion as an animated glTF 2.0 model");
+  add_file(app, "--obj", run.obj, "Write the last moment as an OBJ model");
   add_file(app, "--table", run.table, "Write the panes' figures as Markdown, or as .tsv");
   add_limits(app, run.limits);
 }

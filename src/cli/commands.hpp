@@ -68,6 +68,8 @@ struct RunCommand {
   std::string png;
   std::string plot;
   std::string table;
+  std::string glb;
+  std::string obj;
   FilmOptions film;
 };
 int execute(const RunCommand& command);

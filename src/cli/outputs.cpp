@@ -11,6 +11,7 @@
 #include "io/text.hpp"
 #include "lab/comparison_table.hpp"
 #include "render/draw/launchers.hpp"
+#include "render/model/model_export.hpp"
 #include "render/studio.hpp"
 #include "scene/scene_file.hpp"
 
@@ -39,6 +40,8 @@ void check_distinct(const RunCommand& command) {
   claim("--gif", command.film.gif);
   claim("--mp4", command.film.mp4);
   claim("--frames", command.film.frames);
+  claim("--glb", command.glb);
+  claim("--obj", command.obj);
   claim("--plot", command.plot);
   claim("--table", command.table);
   claim("--save", command.save);
@@ -70,6 +73,12 @@ Outputs::Outputs(const RunCommand& command, Comparison& comparison,
   if (!command.png.empty()) png_file_.emplace(command.png);
   if (!command.plot.empty()) plot_file_.emplace(command.plot);
   if (!command.table.empty()) table_file_.emplace(command.table);
+  if (!command.obj.empty()) obj_file_.emplace(command.obj);
+  if (!command.glb.empty()) {
+    filming_.add(30, [&](const TakeSpec& take) {
+      return open_glb(command.glb, take, comparison, opening_camera(comparison.pane(0)));
+    });
+  }
 
   if (csv_file_) csv_file_->write(csv_.emplace(comparison, measures).header());
   const bool draws_scene = png_file_ || command.film.any();
@@ -105,6 +114,10 @@ void Outputs::write_end() {
     const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));
     plot_file_->write(encode_png(studio_->picture(plot, framing_.size)));
   }
+  if (obj_file_) {
+    write_present_obj(*comparison_, opening_camera(comparison_->pane(0)), command_->obj,
+                      *obj_file_);
+  }
   if (table_file_) {
     const bool tabs = equal_ignoring_case(fs::path(command_->table).extension().string(), ".tsv");
     table_file_->write(
@@ -115,7 +128,7 @@ void Outputs::write_end() {
 void Outputs::commit() {
   filming_.commit();  // first, since ffmpeg may yet fail
   for (auto* file :
-       {&trace_file_, &csv_file_, &save_file_, &png_file_, &plot_file_, &table_file_}) {
+       {&trace_file_, &csv_file_, &save_file_, &png_file_, &plot_file_, &table_file_, &obj_file_}) {
     if (file->has_value()) (*file)->commit();
   }
 }

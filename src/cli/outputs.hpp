@@ -40,6 +40,7 @@ class Outputs {
   std::optional<SafeFile> png_file_;
   std::optional<SafeFile> plot_file_;
   std::optional<SafeFile> table_file_;
+  std::optional<SafeFile> obj_file_;
   Trace trace_;
   std::optional<MeasureCsv> csv_;
   std::unique_ptr<Studio> studio_;

@@ -21,9 +21,9 @@ struct AnimatedModel {
   };
 
   struct Geometry {
-    std::vector<Vertices> frames;        // one, unless it changes shape
-    std::vector<std::uint32_t> indices;  // three for each triangle
-    std::vector<Rgba> colors;            // they multiply the piece's; none means white
+    std::vector<Vertices> frames;                    // one, unless it changes shape
+    std::vector<std::uint32_t> indices;              // three for each triangle
+    std::vector<Rgba> colors;                        // they multiply the piece's; none means white
     std::vector<std::array<std::uint8_t, 4>> bones;  // none, unless it is a skin
     std::vector<std::array<float, 4>> weights;       // of those bones
     bool two_sided = false;
@@ -58,10 +58,10 @@ struct AnimatedModel {
 
   struct Node {
     std::string name;
-    std::optional<std::size_t> parent;  // which only groups nodes, and stays at the origin
-    std::vector<Piece> pieces;          // all with the same number of frames
-    std::vector<Key> keys;              // in order of time; none: it stays at the origin
-    std::size_t first_frame = 0;        // it is hidden before this frame
+    std::optional<std::size_t> parent;     // which only groups nodes, and stays at the origin
+    std::vector<Piece> pieces;             // all with the same number of frames
+    std::vector<Key> keys;                 // in order of time; none: it stays at the origin
+    std::size_t first_frame = 0;           // it is hidden before this frame
     std::optional<std::size_t> end_frame;  // and from this one on
     std::vector<Bone> bones;
     std::optional<Camera> camera;

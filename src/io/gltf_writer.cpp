@@ -18,8 +18,12 @@ int last_of(const std::vector<T>& list) {
   return static_cast<int>(list.size()) - 1;
 }
 
-std::vector<float> flat(const glm::vec3& v) { return {v.x, v.y, v.z}; }
-std::vector<float> flat(const glm::quat& q) { return {q.x, q.y, q.z, q.w}; }
+std::vector<float> flat(const glm::vec3& v) {
+  return {v.x, v.y, v.z};
+}
+std::vector<float> flat(const glm::quat& q) {
+  return {q.x, q.y, q.z, q.w};
+}
 
 class GltfMaker {
  public:
@@ -152,7 +156,7 @@ class GltfMaker {
 
   // Returns the first value, and adds a channel if it ever changes.
   template <typename T>
-  std::vector<double> add_motion(int node, const char* path, std::span<const Key> keys, T Key::*of,
+  std::vector<double> add_motion(int node, const char* path, std::span<const Key> keys, T Key::* of,
                                  const char* interpolation = "LINEAR") {
     const std::vector<float> first = flat(keys.front().*of);
     if (std::ranges::any_of(keys, [&](const Key& key) { return key.*of != keys.front().*of; })) {

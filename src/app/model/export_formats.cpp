@@ -6,6 +6,7 @@
 #include "app/model/documents.hpp"
 #include "app/model/session.hpp"
 #include "io/files.hpp"
+#include "render/model/model_export.hpp"
 
 namespace taut::app {
 namespace {
@@ -39,6 +40,16 @@ std::unique_ptr<FrameWriter> film(const ExportOrder& order) {
                                                  : ""});
 }
 
+std::unique_ptr<FrameWriter> open_animation(const ExportOrder& order) {
+  return open_glb(order.path, order.take, order.session.comparison, order.session.camera);
+}
+
+void write_model(const ExportOrder& order) {
+  SafeFile file(order.path);
+  write_present_obj(order.session.comparison, order.session.camera, order.path, file);
+  file.commit();
+}
+
 constexpr std::array formats = std::to_array<ExportFormat>({
     {.label = "PNG",
      .extension = ".png",
@@ -63,6 +74,14 @@ constexpr std::array formats = std::to_array<ExportFormat>({
      .drawn = true,
      .can_be_transparent = true,
      .open_writer = film<FilmFormat::pngs>},
+    {.label = "glTF",
+     .extension = ".glb",
+     .help = "The motion as an animated 3D model, for Blender, a game engine or a web page.",
+     .open_writer = open_animation},
+    {.label = "OBJ",
+     .extension = ".obj",
+     .help = "This moment as a 3D model, which nearly any 3D program opens.",
+     .write_moment = write_model},
 });
 
 }  // namespace

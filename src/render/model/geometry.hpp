@@ -5,7 +5,9 @@
 
 namespace taut {
 
-inline AnimatedModel::Rgba rgba(Color color) { return {color.r, color.g, color.b, color.a}; }
+inline AnimatedModel::Rgba rgba(Color color) {
+  return {color.r, color.g, color.b, color.a};
+}
 
 // The direction of `v`, or `otherwise` if it has none.
 glm::vec3 unit_or(const glm::vec3& v, const glm::vec3& otherwise);

@@ -46,7 +46,8 @@ Key rod_key(const Vec3& from, const Vec3& to, Key key, const std::vector<Key>& k
   const Quat last = keys.empty() ? Quat(1, 0, 0, 0) : normalize(Quat(keys.back().orientation));
   const double span = distance(from, to);
   key.position = (from + to) / 2.0;
-  key.orientation = span > 0 ? normalize(Quat(last * Vec3(0, 1, 0), (to - from) / span) * last) : last;
+  key.orientation =
+      span > 0 ? normalize(Quat(last * Vec3(0, 1, 0), (to - from) / span) * last) : last;
   key.scale.y = static_cast<float>(std::max(span / 2, 1e-6));
   return key;
 }

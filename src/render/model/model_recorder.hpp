@@ -62,7 +62,7 @@ class ModelRecorder {
   std::shared_ptr<const Topology> topology_;    // that they were last told of
   Scenery scenery_;
   std::vector<Vec3> spins_;  // for each node: in the last frame, in its own axes
-  Bounds action_;                               // around all that has moved
+  Bounds action_;            // around all that has moved
   double soft_vertices_ = 0;
   double spinning_keys_ = 0;
   double megabytes_ = 0;

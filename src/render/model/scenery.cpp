@@ -36,7 +36,9 @@ Mesh rectangle(const Vec3& middle, const Vec3& u, const Vec3& v, const Vec3& nor
   return mesh;
 }
 
-double reach_of(const Bounds& action) { return 1.5 * distance(action.low, action.high) + 1; }
+double reach_of(const Bounds& action) {
+  return 1.5 * distance(action.low, action.high) + 1;
+}
 
 Mesh plane_mesh(const Plane& plane, const Bounds& action) {
   const Vec3& normal = plane.normal;

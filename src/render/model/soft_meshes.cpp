@@ -1,4 +1,5 @@
-// Turns the recorded particles of an object into meshes, which have the same vertices in each frame.
+// Turns the recorded particles of an object into meshes, which have the same vertices in each
+// frame.
 
 #include <algorithm>
 #include <numeric>

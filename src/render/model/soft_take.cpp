@@ -87,9 +87,8 @@ SoftTake::SoftTake(const Subject& subject, Index index, std::size_t first)
 bool SoftTake::continues_as(const Topology& topology, const Object& object) const {
   if (object.particles.size() < parents.size()) return false;
   if (form == Form::skin && object.triangles.size() != faces.size()) return false;
-  return std::ranges::all_of(std::span(object.particles).subspan(parents.size()), [&](Index i) {
-    return topology.particles[i].split_from != no_index;
-  });
+  return std::ranges::all_of(std::span(object.particles).subspan(parents.size()),
+                             [&](Index i) { return topology.particles[i].split_from != no_index; });
 }
 
 void SoftTake::update(const Topology& topology, const Object& object) {

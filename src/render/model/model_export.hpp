@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "io/files.hpp"
+#include "lab/take.hpp"
+#include "render/camera.hpp"
+
+namespace taut {
+
+// Opens an animated glTF of the first pane. Throws InputError at once if the take would pass the
+// limits of a model, judged by `comparison` as it is now. A take with no end that reaches them is
+// saved up to there, and then throws.
+std::unique_ptr<FrameWriter> open_glb(const std::filesystem::path& path, const TakeSpec& take,
+                                      const Comparison& comparison, const Camera& camera);
+
+// The first pane's present moment. `path` names the file in an error.
+void write_present_obj(const Comparison& comparison, const Camera& camera,
+                       const std::filesystem::path& path, SafeFile& file);
+
+}  // namespace taut
