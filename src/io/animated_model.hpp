@@ -4,11 +4,14 @@
 #include <cstdint>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x4.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace taut {
+
+struct Image;  // png.hpp
 
 // Named, coloured meshes and how they move: what glTF and OBJ are written from. In metres and
 // seconds, with y up.
@@ -27,6 +30,8 @@ struct AnimatedModel {
     std::vector<std::array<std::uint8_t, 4>> bones;  // none, unless it is a skin
     std::vector<std::array<float, 4>> weights;       // of those bones
     bool two_sided = false;
+    std::shared_ptr<const Image> picture;  // the piece's colour shows where it is transparent
+    std::vector<glm::vec2> places;         // in the picture, from its top left
   };
 
   struct Piece {

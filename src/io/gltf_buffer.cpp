@@ -14,7 +14,7 @@ double linear_light(std::uint8_t channel) {
   return c <= 0.04045 ? c / 12.92 : std::min(std::pow((c + 0.055) / 1.055, 2.4), 1.0);
 }
 
-int GltfBuffer::add(std::span<const std::byte> bytes, int component, int type, int target) {
+int GltfBuffer::add_view(std::span<const std::byte> bytes, int target) {
   tinygltf::BufferView& view = gltf_.bufferViews.emplace_back();
   view.buffer = 0;
   view.byteOffset = bytes_.size();
@@ -23,9 +23,12 @@ int GltfBuffer::add(std::span<const std::byte> bytes, int component, int type, i
   const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
   bytes_.insert(bytes_.end(), first, first + bytes.size());
   bytes_.resize((bytes_.size() + 3) / 4 * 4);
+  return static_cast<int>(gltf_.bufferViews.size()) - 1;
+}
 
+int GltfBuffer::add(std::span<const std::byte> bytes, int component, int type, int target) {
   tinygltf::Accessor& accessor = gltf_.accessors.emplace_back();
-  accessor.bufferView = static_cast<int>(gltf_.bufferViews.size()) - 1;
+  accessor.bufferView = add_view(bytes, target);
   accessor.componentType = component;
   accessor.type = type;
   accessor.count = bytes.size() / tinygltf::GetComponentSizeInBytes(component) /
@@ -71,6 +74,11 @@ int GltfBuffer::add_bones(std::span<const std::array<std::uint8_t, 4>> bones) {
 
 int GltfBuffer::add_weights(std::span<const std::array<float, 4>> weights) {
   return add(std::as_bytes(weights), TINYGLTF_COMPONENT_TYPE_FLOAT, TINYGLTF_TYPE_VEC4,
+             TINYGLTF_TARGET_ARRAY_BUFFER);
+}
+
+int GltfBuffer::add_places(std::span<const glm::vec2> places) {
+  return add(std::as_bytes(places), TINYGLTF_COMPONENT_TYPE_FLOAT, TINYGLTF_TYPE_VEC2,
              TINYGLTF_TARGET_ARRAY_BUFFER);
 }
 

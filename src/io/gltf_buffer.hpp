@@ -22,10 +22,14 @@ class GltfBuffer {
   int add_colors(std::span<const AnimatedModel::Rgba> colors);
   int add_bones(std::span<const std::array<std::uint8_t, 4>> bones);
   int add_weights(std::span<const std::array<float, 4>> weights);
+  int add_places(std::span<const glm::vec2> places);
   int add_indices(std::span<const std::uint32_t> indices);
   int add_times(std::span<const float> times);
   // Of an animation or a skin. `type` is one of TINYGLTF_TYPE_*.
   int add_floats(std::span<const float> floats, int type);
+
+  // Returns a buffer view, not an accessor.
+  int add_view(std::span<const std::byte> bytes, int target = 0);
 
   // Hands the bytes over to the file.
   void finish();

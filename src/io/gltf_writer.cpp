@@ -3,9 +3,12 @@
 #include <map>
 #include <ostream>
 #include <streambuf>
+#include <tuple>
+#include <utility>
 
 #include "io/gltf_buffer.hpp"
 #include "io/model_writers.hpp"
+#include "io/png.hpp"
 
 namespace taut {
 namespace {
@@ -57,6 +60,7 @@ class GltfMaker {
     primitive.attributes["NORMAL"] = buffer_.add_normals(first.normals);
     if (!geometry.colors.empty())
       primitive.attributes["COLOR_0"] = buffer_.add_colors(geometry.colors);
+    if (geometry.picture) primitive.attributes["TEXCOORD_0"] = buffer_.add_places(geometry.places);
     if (!geometry.bones.empty()) {
       primitive.attributes["JOINTS_0"] = buffer_.add_bones(geometry.bones);
       primitive.attributes["WEIGHTS_0"] = buffer_.add_weights(geometry.weights);
@@ -73,10 +77,27 @@ class GltfMaker {
     return primitive;
   }
 
+  int add_texture(Image picture, const AnimatedModel::Rgba& behind) {
+    for (std::size_t i = 0; i < picture.rgba.size(); i += 4) {
+      const int alpha = std::exchange(picture.rgba[i + 3], 255);
+      for (std::size_t c = 0; c < 3; ++c) {
+        std::uint8_t& ink = picture.rgba[i + c];
+        ink = static_cast<std::uint8_t>((ink * alpha + behind[c] * (255 - alpha)) / 255);
+      }
+    }
+    const std::string png = encode_png(picture);
+    tinygltf::Image& image = gltf_.images.emplace_back();
+    image.mimeType = "image/png";
+    image.bufferView = buffer_.add_view(std::as_bytes(std::span(png)));
+    gltf_.textures.emplace_back().source = last_of(gltf_.images);
+    return last_of(gltf_.textures);
+  }
+
   // Materials and meshes are shared where they are alike, and named after their first user.
   int material_for(const AnimatedModel::Piece& piece, const std::string& name) {
     const bool two_sided = model_.geometries[piece.geometry].two_sided;
-    const auto [found, is_new] = materials_.try_emplace({piece.color, two_sided}, 0);
+    const Image* picture = model_.geometries[piece.geometry].picture.get();
+    const auto [found, is_new] = materials_.try_emplace({piece.color, two_sided, picture}, 0);
     if (!is_new) return found->second;
     const auto [r, g, b, a] = piece.color;
     tinygltf::Material& material = gltf_.materials.emplace_back();
@@ -85,6 +106,10 @@ class GltfMaker {
     material.alphaMode = a == 255 ? "OPAQUE" : "BLEND";
     material.pbrMetallicRoughness.baseColorFactor = {linear_light(r), linear_light(g),
                                                      linear_light(b), a / 255.0};
+    if (picture != nullptr) {
+      material.pbrMetallicRoughness.baseColorFactor = {1, 1, 1, 1};
+      material.pbrMetallicRoughness.baseColorTexture.index = add_texture(*picture, piece.color);
+    }
     material.pbrMetallicRoughness.metallicFactor = 0;
     material.pbrMetallicRoughness.roughnessFactor = 0.65;
     return found->second = last_of(gltf_.materials);
@@ -207,7 +232,7 @@ class GltfMaker {
   GltfBuffer buffer_{gltf_};
   tinygltf::Animation animation_;
   std::vector<tinygltf::Primitive> primitives_;  // for each geometry
-  std::map<std::pair<AnimatedModel::Rgba, bool>, int> materials_;
+  std::map<std::tuple<AnimatedModel::Rgba, bool, const Image*>, int> materials_;
   std::map<std::vector<AnimatedModel::Piece>, int> meshes_;
   std::map<std::vector<float>, int> inputs_;
   std::map<std::size_t, int> weights_;  // by the number of targets

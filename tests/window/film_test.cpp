@@ -26,6 +26,18 @@ TEST(Window, TheMouseAloneRecordsAGif) {
   EXPECT_EQ(window.quit(), 0);
 }
 
+TEST(Window, TheMouseAloneExportsGltfAndObj) {
+  Driver window(swinging_rope);
+  window.click("Scenes panel");
+  for (const char* control : {"Export…", "glTF", "Export range"}) window.click(control);
+  EXPECT_TRUE(saved_file(window).starts_with("glTF"));
+  window.click("Dismiss");
+  window.wait_until("the notice goes", [&] { return window.fact("notice").text().empty(); });
+  for (const char* control : {"Export…", "OBJ", "Export now"}) window.click(control);
+  EXPECT_THAT(saved_file(window), testing::HasSubstr("\no rope\n"));
+  EXPECT_EQ(window.quit(), 0);
+}
+
 TEST(Window, APictureWithThePanelsLeavesTheWindowWorking) {
   Driver window(swinging_rope);
   window.click("Scenes panel");

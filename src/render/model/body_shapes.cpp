@@ -1,6 +1,7 @@
 #include "render/model/body_shapes.hpp"
 
 #include "physics/collision/hull.hpp"
+#include "physics/collision/triangle_mesh.hpp"
 
 namespace taut {
 namespace {
@@ -48,12 +49,16 @@ BodyShapes::Scaled BodyShapes::shape(const Shape& shape) {
                                       static_cast<float>(shape.half_length), detail_));
     })};
   }
+  const TriangleMesh* collider = shape.hull->mesh.get();
   std::vector<double> points;
-  for (const Vec3& p : shape.hull->points) points.insert(points.end(), {p.x, p.y, p.z});
+  for (const Vec3& p : collider != nullptr ? collider->points : shape.hull->points)
+    points.insert(points.end(), {p.x, p.y, p.z});
   return {find_or_make(Kind::hull, std::move(points), [&] {
     Mesh mesh;
     add_hull(*shape.hull, {}, white, mesh);
-    return geometry_of(mesh);
+    AnimatedModel::Geometry geometry = geometry_of(mesh);
+    geometry.two_sided = collider != nullptr;
+    return geometry;
   })};
 }
 

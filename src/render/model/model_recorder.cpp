@@ -91,18 +91,19 @@ Chase::Moment ModelRecorder::observe(const Sandbox& sandbox, double blend) {
                              poses_between(sandbox, blend, poses_),
                              static_cast<double>(model_.times.size()) * plan_.speed / plan_.fps};
   if (moment.world.topology != topology_) {
-    update_cast(moment);
+    update_cast(sandbox.scene(), moment);
     scenery_ = scenery_of(sandbox);
   }
   return moment;
 }
 
-void ModelRecorder::update_cast(const Chase::Moment& moment) {
+void ModelRecorder::update_cast(const Scene& scene, const Chase::Moment& moment) {
   topology_ = moment.world.topology;
   World awake = moment.world;  // a sleeping body is dimmed, but not for good
   for (BodyState& body : awake.state.bodies) body.asleep = false;
   MeshStore unused;
-  const Subject subject{awake, moment.positions, moment.poses, unused, view_, camera_, {}, {}};
+  const Subject subject{awake, moment.positions, moment.poses, unused, view_, camera_, {}, {},
+                        &scene};
   rigid_.update(subject);
   spins_.resize(model_.nodes.size(), Vec3(0));
 
@@ -175,7 +176,9 @@ void ModelRecorder::add_spinning_keys(const Key& next, const Vec3& spin, std::si
 void ModelRecorder::check_size() {
   const double frames = std::max(plan_.frames, static_cast<double>(model_.times.size()));
   const auto movers = static_cast<double>(std::ranges::count_if(rigid_.movers(), [&](auto& mover) {
-    return mover.to || !topology_->bodies[mover.from.body].fixed;
+    if (mover.to) return true;
+    const Body& body = topology_->bodies[mover.from.body];
+    return !body.fixed || body.driven;
   }));
   const auto takes = static_cast<double>(running_.size());
   const double once = 48 * static_cast<double>(count_scenery_vertices(*topology_)) +

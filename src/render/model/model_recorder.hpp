@@ -46,7 +46,7 @@ class ModelRecorder {
 
  private:
   Chase::Moment observe(const Sandbox& sandbox, double blend);
-  void update_cast(const Chase::Moment& moment);
+  void update_cast(const Scene& scene, const Chase::Moment& moment);
   void add_keys(const Chase::Moment& moment);
   void add_spinning_keys(const AnimatedModel::Key& next, const Vec3& spin, std::size_t node);
   void check_size();

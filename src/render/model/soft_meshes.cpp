@@ -2,7 +2,9 @@
 // frame.
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <tuple>
 
 #include "render/model/soft_take.hpp"
 #include "render/model/tubes.hpp"
@@ -94,6 +96,33 @@ Geometry skin_of(const SoftTake& take) {
   return geometry;
 }
 
+// A particle on a seam of the picture needs a vertex for each of its places there.
+Geometry printed(Geometry skin, const Print& print) {
+  if (!print.picture) return skin;
+  skin.picture = print.picture;
+  std::map<std::tuple<std::uint32_t, float, float>, std::uint32_t> numbers;
+  std::vector<std::uint32_t> particles;  // for each new vertex
+  for (std::size_t corner = 0; corner < skin.indices.size(); ++corner) {
+    const glm::vec2& place = print.places[corner];
+    const auto [found, is_new] = numbers.try_emplace({skin.indices[corner], place.x, place.y},
+                                                     static_cast<std::uint32_t>(particles.size()));
+    if (is_new) {
+      particles.push_back(skin.indices[corner]);
+      skin.places.push_back(place);
+    }
+    skin.indices[corner] = found->second;
+  }
+  for (AnimatedModel::Vertices& frame : skin.frames) {
+    AnimatedModel::Vertices split;
+    for (const std::uint32_t particle : particles) {
+      split.positions.push_back(frame.positions[particle]);
+      split.normals.push_back(frame.normals[particle]);
+    }
+    frame = std::move(split);
+  }
+  return skin;
+}
+
 // Flat faces. One that has fallen out shrinks to a corner.
 Geometry facets_of(const SoftTake& take) {
   Geometry geometry{.indices = std::vector<std::uint32_t>(3 * take.faces.size())};
@@ -151,7 +180,7 @@ void add_soft_node(const SoftTake& take, AnimatedModel& model) {
     if (still) geometry.frames.resize(1);
     node.pieces.push_back({add_geometry(std::move(geometry), model), rgba(color)});
   };
-  if (take.form == Form::skin) add(skin_of(take), take.color);
+  if (take.form == Form::skin) add(printed(skin_of(take), take.print), take.color);
   add(tubes_of(take, find_strands(take)), take.color);
   if (take.form == Form::frame) add(facets_of(take), faded(take.color, 0.24));
   if (take.form == Form::loop && take.sticks.size() >= take.parents.size())

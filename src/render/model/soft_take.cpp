@@ -45,6 +45,8 @@ SoftTake::SoftTake(const Subject& subject, Index index, std::size_t first)
   const Object& object = topology.objects[index];
   name = object.name;
   form = form_of(topology, object);
+  if (form == Form::skin) print = print_of(*subject.scene, index);
+  if (print.places.size() != 3 * object.triangles.size()) print = {};
   const auto pixel = static_cast<float>(subject.nominal_pixel());
   const auto radius = std::max(static_cast<float>(object.thickness / 2), 0.1F * pixel);
   pin_radius = std::max(2 * radius, 3 * pixel);

@@ -9,6 +9,7 @@
 #include "physics/topology.hpp"
 #include "render/form.hpp"
 #include "render/model/geometry.hpp"
+#include "scene/prints.hpp"
 
 namespace taut {
 
@@ -52,6 +53,7 @@ struct SoftTake {
   std::string name;
   Form form = Form::strands;
   Color color;
+  Print print;
   Color pin_color;
   float pin_radius = 0;
   std::size_t first_frame = 0;  // of the whole recording

@@ -1,0 +1,1 @@
+taut_tests(model taut_render TinyGLTF::TinyGLTF)
