@@ -93,6 +93,9 @@ Geometry skin_of(const SoftTake& take) {
       vertices.normals.push_back(unit_or(sums[take.as_of(frame, i)], {0, 1, 0}));
     }
   }
+  // Blender shades a face flat for good if its corners start with exactly its own normal.
+  for (glm::vec3& normal : geometry.frames.front().normals)
+    normal = normalize(normal + glm::vec3(0.0011, 0.0017, 0.0013));
   return geometry;
 }
 
