@@ -1,0 +1,63 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "driver.hpp"
+#include "io/files.hpp"
+#include "io/mesh/model.hpp"
+#include "scene/setting.hpp"
+
+namespace taut::test {
+namespace {
+
+// A curtain 120 cm square with a fold in it, from its bottom row to its top, with z up.
+std::string curtain_obj() {
+  std::string text;
+  for (int row = 0; row < 7; ++row) {
+    for (int column = 0; column < 7; ++column) {
+      text += fmt::format("v {} {} {}\n", 20 * column, 8 * std::abs(column - 3), 20 * row);
+      if (row > 0 && column > 0) text += "f -1 -2 -9 -8\n";
+    }
+  }
+  return text;
+}
+
+std::string notice_that_starts(Driver& window, const std::string& words) {
+  window.wait_until("it says " + words,
+                    [&] { return window.fact("notice").text().starts_with(words); });
+  return window.fact("notice").text().substr(words.size());
+}
+
+TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
+  Driver window("{}");
+  write_file(window.home() / "curtain.obj", curtain_obj());
+  for (const char* control : {"File", "New scene", "File", "Import mesh…", "Home", "curtain.obj",
+                              "Open", "Cloth", "cm", "Z", "Import"}) {
+    window.click(control);
+  }
+  EXPECT_THAT(notice_that_starts(window, "Imported "),
+              testing::StartsWith("49 vertices, 72 triangles, open, 1.2 × 1.2 × 0.24 m"));
+
+  // The last particle is at one end of the top edge.
+  window.click("Pin");
+  const Vec3 corner = to_vector(window.pane_fact(0, "position"));
+  const double top = window.pane_fact(0, "pixel").list()[1].number();
+  window.drag({window.place_on("stage", 0.02).x, top - 15},
+              {window.place_on("stage", 0.98).x, top + 15});
+  EXPECT_EQ(notice_that_starts(window, "Pinned "), "7 particles.");
+
+  window.click("World");
+  window.drag(window.place_on("wind_speed", 0.05), window.place_on("wind_speed", 0.5));
+  window.click("Play");
+  window.wait_until("a second has passed", [&] { return window.fact("steps").number() > 60; });
+  window.click("Pause");
+  EXPECT_EQ(to_vector(window.pane_fact(0, "position")), corner);
+
+  for (const char* control : {"File", "Export…", "glTF", "Export range"}) window.click(control);
+  const std::string glb = read_file(notice_that_starts(window, "Saved "), 1 << 26);
+  EXPECT_GE(read_model(glb, "the export", {}).triangles.size(), 72);
+  EXPECT_THAT(glb, testing::HasSubstr("\"targets\""));
+  EXPECT_EQ(window.fact("gl_errors").number(), 0);
+}
+
+}  // namespace
+}  // namespace taut::test
