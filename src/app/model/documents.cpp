@@ -39,10 +39,7 @@ fs::path announce(Session& session, const fs::path& path) {
 }  // namespace
 
 void save_scene(Session& session, const fs::path& path, bool with_state) {
-  session.keep_camera();
-  Scene scene = with_state ? session.comparison.snapshot() : session.comparison.authored();
-  if (!with_state) scene.progress.clear();
-  write_file(path, write_scene(scene, path));
+  write_file(path, scene_text(session, path, with_state));
   announce(session, path);
 }
 

@@ -133,8 +133,4 @@ void redo_edit(Session& session) {
   travel(session, session.undo_stack.future, session.undo_stack.past, "redo", "Redone");
 }
 
-bool same_work(const Scene& a, const Scene& b) {
-  return describe_edit(seen_as(a, b), b).empty();
-}
-
 }  // namespace taut::app

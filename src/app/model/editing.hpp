@@ -25,7 +25,4 @@ void end_undo_step(Session& session);
 void undo_edit(Session& session);
 void redo_edit(Session& session);
 
-// Whether the two differ in nothing but where the camera is and the theme.
-bool same_work(const Scene& a, const Scene& b);
-
 }  // namespace taut::app
