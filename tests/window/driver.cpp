@@ -82,6 +82,11 @@ void Driver::wait_until(std::string_view what, const std::function<bool()>& cond
     throw std::runtime_error(fmt::format("gave up waiting until {}: {}", what, to_json(report_)));
 }
 
+std::string Driver::notice_after(const std::string& start) {
+  wait_until("it says " + start, [&] { return fact("notice").text().starts_with(start); });
+  return fact("notice").text().substr(start.size());
+}
+
 void Driver::xdotool(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "xdotool");
   if (Process(arguments, {{"DISPLAY=" + display_}}).wait() != 0) {
@@ -129,6 +134,10 @@ void Driver::click(std::string_view control, int button) {
   move_to(place_on(control));
   xdotool({"click", std::to_string(button)});
   wait_for_frames(2);
+}
+
+void Driver::click_each(const std::vector<std::string>& controls) {
+  for (const std::string& control : controls) click(control);
 }
 
 void Driver::drag(Vec2 from, Vec2 to) {

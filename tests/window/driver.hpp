@@ -29,6 +29,9 @@ class Driver {
 
   void wait_until(std::string_view what, const std::function<bool()>& condition);
 
+  // Waits for a notice that starts so, and returns the rest of it.
+  std::string notice_after(const std::string& start);
+
   // The place that is `share` of the way across a control, once it is shown.
   Vec2 place_on(std::string_view control, double share = 0.5);
 
@@ -36,6 +39,7 @@ class Driver {
   void press();
   void release();
   void click(std::string_view control, int button = 1);
+  void click_each(const std::vector<std::string>& controls);
   void drag(Vec2 from, Vec2 to);
   void key(const std::string& name);
   void hold_key(const std::string& name);

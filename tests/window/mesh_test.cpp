@@ -21,20 +21,12 @@ std::string curtain_obj() {
   return text;
 }
 
-std::string notice_that_starts(Driver& window, const std::string& words) {
-  window.wait_until("it says " + words,
-                    [&] { return window.fact("notice").text().starts_with(words); });
-  return window.fact("notice").text().substr(words.size());
-}
-
 TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
   Driver window("{}");
   write_file(window.home() / "curtain.obj", curtain_obj());
-  for (const char* control : {"File", "New scene", "File", "Import mesh…", "Home", "curtain.obj",
-                              "Open", "Cloth", "cm", "Z", "Import"}) {
-    window.click(control);
-  }
-  EXPECT_THAT(notice_that_starts(window, "Imported "),
+  window.click_each({"File", "New scene", "File", "Import mesh…", "Home", "curtain.obj", "Open",
+                     "Cloth", "cm", "Z", "Import"});
+  EXPECT_THAT(window.notice_after("Imported "),
               testing::StartsWith("49 vertices, 72 triangles, open, 1.2 × 1.2 × 0.24 m"));
 
   // The last particle is at one end of the top edge.
@@ -43,7 +35,7 @@ TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
   const double top = window.pane_fact(0, "pixel").list()[1].number();
   window.drag({window.place_on("stage", 0.02).x, top - 15},
               {window.place_on("stage", 0.98).x, top + 15});
-  EXPECT_EQ(notice_that_starts(window, "Pinned "), "7 particles.");
+  EXPECT_EQ(window.notice_after("Pinned "), "7 particles.");
 
   window.click("World");
   window.drag(window.place_on("wind_speed", 0.05), window.place_on("wind_speed", 0.5));
@@ -52,8 +44,8 @@ TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
   window.click("Pause");
   EXPECT_EQ(to_vector(window.pane_fact(0, "position")), corner);
 
-  for (const char* control : {"File", "Export…", "glTF", "Export range"}) window.click(control);
-  const std::string glb = read_file(notice_that_starts(window, "Saved "), 1 << 26);
+  window.click_each({"Export…", "glTF", "Export range"});
+  const std::string glb = read_file(window.notice_after("Saved "), 1 << 26);
   EXPECT_GE(read_model(glb, "the export", {}).triangles.size(), 72);
   EXPECT_THAT(glb, testing::HasSubstr("\"targets\""));
   EXPECT_EQ(window.fact("gl_errors").number(), 0);
