@@ -39,9 +39,9 @@ TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
 
   window.click("World");
   window.drag(window.place_on("wind_speed", 0.05), window.place_on("wind_speed", 0.5));
-  window.click("Play");
+  window.click("Play or pause");
   window.wait_until("a second has passed", [&] { return window.fact("steps").number() > 60; });
-  window.click("Pause");
+  window.click("Play or pause");
   EXPECT_EQ(to_vector(window.pane_fact(0, "position")), corner);
 
   window.click_each({"Export…", "glTF", "Export range"});

@@ -36,6 +36,16 @@ Cut cut_for(const Session& session) {
   return {name, static_cast<double>(link)};
 }
 
+// What a new event is most likely meant to change. A list is the last thing that anyone would type.
+std::string_view likely_key(const Settings& settings) {
+  const auto rank = [&](const Setting& setting) {
+    if (!setting.live || !applies(settings, setting)) return 3;
+    if (setting.key == "mass" || setting.key == "gravity") return 0;
+    return setting.kind == Kind::number ? 1 : 2;
+  };
+  return std::ranges::min_element(settings.declarations(), {}, rank)->key;
+}
+
 }  // namespace
 
 std::vector<std::string> event_subjects(const Session& session, EventKind kind) {
@@ -58,14 +68,7 @@ Change change_to(const Scene& scene, const std::string& owner, std::string_view 
     const std::optional<Index> object = index_of(scene, owner);
     const Settings& settings =
         object ? scene.objects[*object].settings : (owner == "view" ? scene.view : scene.world);
-    const auto offered = [&](const Setting& setting) {
-      return setting.live && applies(settings, setting);
-    };
-    const auto mass = std::ranges::find(settings.declarations(), "mass", &Setting::key);
-    const auto first = mass != settings.declarations().end()
-                           ? mass
-                           : std::ranges::find_if(settings.declarations(), offered);
-    key = first != settings.declarations().end() ? first->key : settings.declarations().front().key;
+    key = likely_key(settings);
   }
   const std::string path = fmt::format("{}.{}", owner, key);
   return {path, effective_value_at(scene, path)};

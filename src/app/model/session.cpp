@@ -65,8 +65,8 @@ void Session::open(Scene scene) {
 
 void Session::revise(Scene scene) {
   const SceneObject* selected = selected_object();
-  std::optional<Index> kept = selected != nullptr ? index_of(scene, selected->name) : std::nullopt;
-  if (selected != nullptr && !kept && find_renamed(comparison.scene(), scene)) {
+  Index kept = selected != nullptr ? index_of(scene, selected->name).value_or(no_index) : no_index;
+  if (selected != nullptr && kept == no_index && find_renamed(comparison.scene(), scene)) {
     kept = annotations.selected.object;
   }
   comparison.revise(std::move(scene));
@@ -76,7 +76,7 @@ void Session::revise(Scene scene) {
   hold_.reset();
   driving = {};
   drop_stale_choices();
-  if (kept) select({.object = *kept});
+  if (kept != no_index) select({.object = kept});
   start_view_trails(comparison);
 }
 

@@ -80,12 +80,12 @@ void draw_balancing(Session& session, const Rect& stage) {
   ImGui::End();
 }
 
-void draw_hint(const Rect& stage) {
+void draw_hint(const Rect& stage, Icon icon, std::string_view words) {
   const float width = begin_banner("hint", stage, colors().line, ImGuiWindowFlags_NoInputs);
-  draw_icon(Icon::grab, ImGui::GetCursorScreenPos() + px(7, 8), colors().accent);
+  draw_icon(icon, ImGui::GetCursorScreenPos() + px(7, 8), colors().accent);
   ImGui::Dummy(px(14, 0));
   ImGui::SameLine();
-  wrapped("Drag anything to pull it. Let go to throw.", width);
+  wrapped(words, width);
   landmark("hint");
   ImGui::End();
 }
@@ -129,11 +129,14 @@ void draw_banner(Desk& desk, const Rect& stage) {
     draw_blow_up(desk, stage);
   } else if (const std::optional<Index> car = session.car()) {
     if (stage.height > px(200) && stage.width > px(280)) draw_dashboard(desk, *car, stage);
-  } else if (!session.has_ever_grabbed() && !session.comparison.scene().objects.empty() &&
+  } else if (session.comparison.scene().objects.empty()) {
+    if (desk.tool_kind != ToolKind::rope && !desk.presentation)
+      draw_hint(stage, Icon::plus, "Add an object or draw a rope with the buttons on the left.");
+  } else if (!session.has_ever_grabbed() &&
              desk.tool_kind == ToolKind::grab && !desk.presentation &&
              session.comparison.size() == 1 && !current_launcher(session) &&
              stage.height > px(200)) {
-    draw_hint(stage);
+    draw_hint(stage, Icon::grab, "Drag anything to pull it. Let go to throw.");
   }
 }
 

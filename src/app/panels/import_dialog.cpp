@@ -43,7 +43,7 @@ void draw_choices(MeshImport& import, std::string_view title, std::string_view k
 
 void draw_import_dialog(Desk& desk) {
   const bool wanted = desk.mesh_import != nullptr && !desk.file_choice;
-  if (!begin_dialog("import", wanted, px(470, 400))) return;
+  if (!begin_dialog("import", wanted, px(470, 360))) return;
   MeshImport& import = *desk.mesh_import;
   const std::filesystem::path file = import.object.settings.text("file");
   heading(fitted("Import " + file.filename().string(), px(400)));
@@ -62,6 +62,7 @@ void draw_import_dialog(Desk& desk) {
   for (const std::string& line : std::span(report).subspan(1)) footnote(capitalised(line) + ".");
   ImGui::EndChild();
 
+  ImGui::Dummy({0, ImGui::GetFrameHeight()});
   align_right(2 * px(84) + px(8));
   const bool cancelled = button({.label = "Cancel", .width = px(84)});
   ImGui::SameLine();

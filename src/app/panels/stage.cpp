@@ -155,6 +155,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   density_ = ImGui::GetIO().DisplayFramebufferScale.x;
   scale_ = render_scale();
   presenting_ = desk.presentation.has_value();
+  building_ = desk.tool_kind >= ToolKind::arrange && session.comparison.steps() == 0;
   panes_ = layout_panes(session.comparison.size(), whole(size_), session.camera);
 
   begin_panel("stage", area, 0, {0, 0},
@@ -180,6 +181,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
 
 Composer::Extras StagePanel::extras_for(const Session& session) const {
   Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
+  if (building_) extras.annotations.forces = false;  // their arrows would pass for handles
   if (!presenting_ || panes_.empty()) return extras;
   extras.line_weight = presentation_line_weight;
   // At this size they would hide much of a small pane, and the readouts stand in for them.

@@ -45,6 +45,7 @@ class StagePanel {
   double density_ = 1;  // pixels for each unit of the window
   double scale_ = 1;    // of what the Renderer draws
   bool presenting_ = false;
+  bool building_ = false;
   std::vector<Rect> panes_;  // in pixels, from the stage's corner
   std::optional<Press> press_;
   std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began
