@@ -92,6 +92,9 @@ std::string_view likely_slip(std::string_view text, std::size_t consumed) {
   }
   if (rest.starts_with("−") || rest.starts_with("–")) return "a minus sign must be a plain -";
   if (rest.starts_with('#')) return "a comment starts with //, not #";
+  if (rest.starts_with("```")) return "remove the lines of ``` that Markdown puts around code";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
+    return "NaN and Infinity are not allowed; write a finite number";
   if (rest.starts_with("<<<<<<<")) return "a merge has left its conflict markers here";
   const std::size_t before = text.find_last_not_of("0123456789", at);
   if (before != none && before > 0 && before < at && text[before] == ',' &&

@@ -103,6 +103,8 @@ TEST(MeshFiles, AGltfMeshStandsWhereItsNodesPutIt) {
   EXPECT_THAT(model_of(triangle_glb(3)).points,
               testing::ElementsAre(Vec3(0, 5, 0), Vec3(2, 5, 0), Vec3(0, 8, 0)));
   EXPECT_THAT(complaint([] { model_of(triangle_glb(6)); }), HasSubstr("too short"));
+  EXPECT_THAT(complaint([] { model_of(R"({"asset": {}, "nodes": [{"scale": [1, null, 1]}]})"); }),
+              HasSubstr(":1: a node's scale must be 3 numbers"));
 }
 
 TEST(MeshObjects, UnitAndUpAxisTakeItToMetresWithYUp) {

@@ -72,6 +72,9 @@ TEST(Spelling, WhatCouldMeanTwoThingsIsRefusedWithItsCause) {
       {R"({"title": "C:\models"})", "backslash"},
       {R"({title: "a"})", "double quotes"},
       {"# mine\n{}", "starts with //"},
+      {"```json\n{}\n```", "Markdown"},
+      {R"({"world": {"damping": NaN}})", "finite"},
+      {R"({"format": "1"})", "no quotes"},
       {" \r\n", "empty"}};
   for (const auto& each : cases) {
     EXPECT_THAT(complaint([&] { read_scene(each.first, "s"); }), HasSubstr(each.second));

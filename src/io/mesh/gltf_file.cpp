@@ -32,6 +32,24 @@ std::string_view json_chunk(const std::string& bytes, const std::string& source)
   return std::string_view(bytes).substr(json_start, word_at(bytes, 12));
 }
 
+// The library takes a placement that it cannot read for none, which would misplace the mesh.
+void check_placements(const Value& nodes, const std::string& source) {
+  if (!nodes.is_list()) return;
+  for (const Value& node : nodes.list()) {
+    if (!node.is_map()) continue;
+    for (const auto& [key, size] :
+         {std::pair{"translation", 3}, {"rotation", 4}, {"scale", 3}, {"matrix", 16}}) {
+      const Value& given = node.member(key);
+      if (given.is_null() || (given.is_list() && std::ssize(given.list()) == size &&
+                              std::ranges::all_of(given.list(), &Value::is_number))) {
+        continue;
+      }
+      throw InputError(
+          fmt::format("{}:{}: a node's {} must be {} numbers", source, given.line(), key, size));
+    }
+  }
+}
+
 void check_readable(const Value& document, const std::string& source) {
   if (!document.is_map() || document.member("asset").is_null()) {
     throw InputError(fmt::format("{}: this is JSON, but not glTF: it has no \"asset\"", source));
@@ -82,6 +100,7 @@ void load_gltf(std::string bytes, const std::string& source, const ReadBeside& r
   const bool binary = bytes.starts_with("glTF");
   const Value document = parse_json(binary ? json_chunk(bytes, source) : bytes, source);
   check_readable(document, source);
+  check_placements(document.member("nodes"), source);
   if (!binary) bytes = to_json(document);
 
   ReadBeside reader = read;
