@@ -45,8 +45,9 @@ void check_format(const Value& root) {
                             format.number(), scene_format));
   }
   if (!format.is_null() && format != Value(scene_format)) {
-    throw Fault("format", format,
-                fmt::format("must be {}{}", scene_format, format.is_text() ? ", with no quotes" : ""));
+    throw Fault(
+        "format", format,
+        fmt::format("must be {}{}", scene_format, format.is_text() ? ", with no quotes" : ""));
   }
 }
 

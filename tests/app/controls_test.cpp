@@ -158,6 +158,12 @@ TEST(Tuning, WindKeepsItsDirectionThroughACalm) {
   EXPECT_EQ(Relevance().note(session, "world.wind"), "No effect: nothing has drag.");
 }
 
+TEST(Tuning, ANewWindDoesNotBlowAlongAFlatSheet) {
+  Session session(scene_of(R"({"type": "cloth", "u": [1, 0, 0], "v": [0, -1, 0]})"));
+  Tuner(session).set_wind_speed(10);
+  EXPECT_LT(distance(session.shown().world().settings.wind, Vec3(8, 0, -6)), 1e-12);
+}
+
 TEST(Tuning, RestartKeepsTheSlidersAndResetPutsThemBack) {
   Session session(scene_of(two_ropes));
   const Tuner tuner(session);

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/model/actions.hpp"
+#include "app/model/documents.hpp"
 #include "app/model/file_kinds.hpp"
 #include "app/model/keeper.hpp"
 #include "app/model/scene_files.hpp"
@@ -92,6 +93,14 @@ TEST_F(Work, SavingOneChangeAltersOneLine) {
   EXPECT_EQ(read_file(file, 1 << 20), expected);
   app.look();
   EXPECT_THAT(app.desk.session.notices.current().value().text, HasSubstr("Saved"));
+}
+
+TEST_F(Work, ExportsAreNamedAfterTheFileLastSavedTo) {
+  Launch app(file);
+  save_scene(app.desk.session, folder.path() / "swing.json", false);
+  EXPECT_EQ(file_stem(app.desk.session), "swing");
+  app.desk.open(read_scene_file(file));
+  EXPECT_EQ(file_stem(app.desk.session), "mine");
 }
 
 TEST_F(Work, SavingAsksBeforeItDropsComments) {

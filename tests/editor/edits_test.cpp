@@ -97,6 +97,16 @@ TEST(Editing, EveryItemOfTheAddMenuRunsAndIsUndoneAndRedone) {
   }
 }
 
+TEST(Editing, WhatIsAddedOutOfSightIsBroughtIntoView) {
+  Desk desk(empty_scene());
+  desk.session.camera.distance = 1;
+  add_ware(desk.session, *std::ranges::find(catalogue(), "Car", &Ware::label));
+  const Rect pane{0, 0, 600, 600};
+  const std::optional<Vec2> pixel =
+      Lens(desk.session.camera, pane).project(state_of(desk).bodies.at(0).position);
+  EXPECT_TRUE(pane.contains(pixel.value_or(Vec2(-1))));
+}
+
 TEST(Editing, AWholeDragOfASliderIsOneStepAndLookingAboutIsNone) {
   Desk desk(scene_of(R"({"type": "rope", "pins": [0]})"));
   for (const double mass : {2, 3, 4}) {

@@ -48,6 +48,7 @@ TEST(Window, TheMouseAloneHangsAMeshInTheWindAndExportsIt) {
   const std::string glb = read_file(window.notice_after("Saved "), 1 << 26);
   EXPECT_GE(read_model(glb, "the export", {}).triangles.size(), 72);
   EXPECT_THAT(glb, testing::HasSubstr("\"targets\""));
+  EXPECT_GT(window.pane_fact(0, "wind").list()[0].number(), 1);
   EXPECT_EQ(window.fact("gl_errors").number(), 0);
 }
 

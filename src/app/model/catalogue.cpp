@@ -72,6 +72,21 @@ Vec3 across_view(const Session& session) {
   return std::abs(right.x) >= std::abs(right.z) ? Vec3(1, 0, 0) : Vec3(0, 0, 1);
 }
 
+// Backs the camera off until the middle of an object shows, or adding it would seem to do nothing.
+void bring_into_view(Session& session, Index object) {
+  const World& world = session.shown().world();
+  if (session.following() || !has_parts(world.topology->objects[object])) return;
+  const Bounds box = object_bounds(world, object);
+  const Rect pane{0, 0, std::max(session.camera.aspect, 1.0), 1};
+  constexpr int most_tries = 30;
+  for (int i = 0; i < most_tries; ++i) {
+    const std::optional<Vec2> pixel =
+        Lens(session.camera, pane).project((box.low + box.high) / 2.0);
+    if (pixel && pane.contains(pane.center() + 1.25 * (*pixel - pane.center()))) return;
+    session.camera.zoom(1.2, pane.center(), pane);
+  }
+}
+
 }  // namespace
 
 std::span<const Ware> catalogue() {
@@ -104,7 +119,7 @@ void add_in_view(Session& session, SceneObject object, bool stands) {
     }
     place_object(object, {.shift = clear_shift(world, box, middle, across_view(session))});
   }
-  insert_object(session, std::move(object));
+  bring_into_view(session, insert_object(session, std::move(object)));
 }
 
 void duplicate_selection(Session& session) {
@@ -123,7 +138,7 @@ void duplicate_selection(Session& session) {
   } else {
     place_object(copy, {.shift = across_view(session)});
   }
-  insert_object(session, std::move(copy));
+  bring_into_view(session, insert_object(session, std::move(copy)));
 }
 
 Scene empty_scene() {

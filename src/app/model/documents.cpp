@@ -40,6 +40,7 @@ fs::path announce(Session& session, const fs::path& path) {
 
 void save_scene(Session& session, const fs::path& path, bool with_state) {
   write_file(path, scene_text(session, path, with_state));
+  session.saved_as = path.stem().string();
   announce(session, path);
 }
 
@@ -70,7 +71,7 @@ fs::path save_plot_csv(Session& session, std::size_t plot, const fs::path& folde
 }
 
 std::string file_stem(const Session& session) {
-  const std::string stem = fs::path(session.comparison.scene().source).stem().string();
+  const std::string stem = session.name();
   constexpr std::size_t longest = 200;  // leaves room for the rest of a file's name
   return stem.empty() || stem.size() > longest ? "scene" : stem;
 }

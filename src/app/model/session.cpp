@@ -14,6 +14,7 @@
 #include "render/trails.hpp"
 #include "render/view.hpp"
 #include "scene/edits.hpp"
+#include "scene/placement.hpp"
 
 namespace taut::app {
 namespace {
@@ -35,9 +36,14 @@ const SceneObject* Session::selected_object() const {
   return index < objects.size() ? &objects[index] : nullptr;
 }
 
+std::string Session::name() const {
+  if (!saved_as.empty()) return saved_as;
+  return std::filesystem::path(comparison.scene().source).stem().string();
+}
+
 std::string Session::title() const {
   const Scene& scene = comparison.scene();
-  return scene.title.empty() ? std::filesystem::path(scene.source).stem().string() : scene.title;
+  return scene.title.empty() ? name() : scene.title;
 }
 
 void Session::begin() {
@@ -58,6 +64,7 @@ void Session::begin() {
 void Session::open(Scene scene) {
   comparison = Comparison(std::move(scene), comparison.memory());
   undo_stack = {};
+  saved_as.clear();
   begin();
   playback.play();
   notices.dismiss();
@@ -247,6 +254,10 @@ void Session::set_following(bool on) {
 }
 
 void Session::keep_camera() {
+  // Sixteen digits of a drag would only clutter the saved file.
+  camera.target = tidy(camera.target);
+  for (double* number : {&camera.yaw, &camera.pitch, &camera.distance, &camera.aspect})
+    *number = tidy(*number);
   for (const Change& change : camera_changes(camera)) comparison.apply(change);
   camera_settings_ = camera_settings(comparison.scene().view);
 }

@@ -27,6 +27,7 @@ class Session {
   Annotations annotations;
   Notices notices;
   UndoStack undo_stack;
+  std::string saved_as;                   // the stem of the file that it was last saved to
   std::optional<std::size_t> tuned_pane;  // the pane that settings go to; none for all of them
   std::optional<Balancer> balancer;       // while it is at work
   Vec3 gravity_direction{0, -1, 0};       // remembered while gravity is zero
@@ -36,7 +37,8 @@ class Session {
   [[nodiscard]] std::size_t shown_index() const { return tuned_pane.value_or(0); }
   [[nodiscard]] const Pane& shown() const { return comparison.pane(shown_index()); }
   [[nodiscard]] const SceneObject* selected_object() const;
-  [[nodiscard]] std::string title() const;
+  [[nodiscard]] std::string name() const;   // of its file or preset
+  [[nodiscard]] std::string title() const;  // or else its name
   // Counts the scenes opened, so that a panel can tell when to forget what it knew.
   [[nodiscard]] int opening() const { return opening_; }
 

@@ -28,6 +28,16 @@ Value or_null(const Read& read) {
   }
 }
 
+// A wind in the very plane of a flat sheet finds nothing to push, however hard it blows.
+bool has_sheet_in_xy_plane(const World& world) {
+  const std::vector<Vec3>& position = world.state.position;
+  return std::ranges::any_of(world.topology->objects, [&](const Object& object) {
+    return !object.triangles.empty() && std::ranges::all_of(object.particles, [&](Index i) {
+      return position[i].z == position[object.particles.front()].z;
+    });
+  });
+}
+
 }  // namespace
 
 const Setting& gravity_size_setting() {
@@ -210,6 +220,11 @@ Dial Tuner::read_wind_speed() const {
 }
 
 void Tuner::set_wind_speed(const Value& speed) const {
+  const World& world = session_.shown().world();
+  if (world.settings.wind == Vec3(0) && session_.wind_direction == Vec3(1, 0, 0) &&
+      has_sheet_in_xy_plane(world)) {
+    session_.wind_direction = {0.8, 0, -0.6};
+  }
   set_size("world.wind", wind_speed_setting(), speed, session_.wind_direction);
 }
 

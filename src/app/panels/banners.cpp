@@ -132,9 +132,8 @@ void draw_banner(Desk& desk, const Rect& stage) {
   } else if (session.comparison.scene().objects.empty()) {
     if (desk.tool_kind != ToolKind::rope && !desk.presentation)
       draw_hint(stage, Icon::plus, "Add an object or draw a rope with the buttons on the left.");
-  } else if (!session.has_ever_grabbed() &&
-             desk.tool_kind == ToolKind::grab && !desk.presentation &&
-             session.comparison.size() == 1 && !current_launcher(session) &&
+  } else if (!session.has_ever_grabbed() && desk.tool_kind == ToolKind::grab &&
+             !desk.presentation && session.comparison.size() == 1 && !current_launcher(session) &&
              stage.height > px(200)) {
     draw_hint(stage, Icon::grab, "Drag anything to pull it. Let go to throw.");
   }

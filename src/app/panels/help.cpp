@@ -87,7 +87,7 @@ void draw_columns() {
 }  // namespace
 
 void draw_help(Desk& desk) {
-  if (!begin_dialog("help", desk.help_open, px(800, 560))) return;
+  if (!begin_dialog("help", desk.help_open, px(800, 684))) return;
   ImGui::AlignTextToFramePadding();
   text("Taut " TAUT_VERSION, colors().muted);
   align_right(px(28));

@@ -31,6 +31,7 @@ Value describe_pane(const Session& session, const StagePanel& stage, std::size_t
                    {"tears", static_cast<double>(pane.world().topology->tears.size())},
                    {"solver", pane.scene().world.value("solver")},
                    {"substeps", pane.world().settings.substeps},
+                   {"wind", to_value(pane.world().settings.wind)},
                    {"gravity", to_value(pane.world().settings.gravity)}};
   if (state.position.empty() && state.bodies.empty()) return facts;
   Vec3 position = state.position.empty() ? state.bodies.back().position : state.position.back();

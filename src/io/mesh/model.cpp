@@ -14,7 +14,8 @@ Model read_model(std::string bytes, const std::string& source, const ReadBeside&
     throw InputError(fmt::format("{}: this is neither an OBJ nor a glTF file", source));
   }
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
-  const bool json = first != std::string::npos && std::string_view("{/`").find(bytes[first]) != std::string_view::npos;
+  const bool json = first != std::string::npos &&
+                    std::string_view("{/`").find(bytes[first]) != std::string_view::npos;
   return mend((json ? parse_gltf : parse_obj)(std::move(bytes), source, read), source);
 }
 
