@@ -108,7 +108,8 @@ void Exporter::work(Session& session, Renderer& renderer,
       open = was_open;
     }
   }
-  if (recording() && (session.opening() != opening_ || !session.playback.paused())) watch(session);
+  // Otherwise a frame waits for the next step to begin, when the hand has made its move.
+  if (recording() && (session.opening() != opening_ || take_->frames() == 0)) watch(session);
   if (!replay_) return;
   const Stopwatch watch;
   const bool worked = session.notices.attempt([&] {

@@ -106,8 +106,8 @@ void Session::update(double seconds, const std::function<void()>& watcher) {
     if (!notices.attempt([&] { balance(); })) balancer.reset();
   } else if (!notices.attempt([&] {
                playback.advance(comparison, seconds, [&] {
-                 watcher();
                  before_step();
+                 watcher();  // after the step's commands, as in a replay
                });
              })) {
     playback.pause();

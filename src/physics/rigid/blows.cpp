@@ -141,7 +141,7 @@ void Blows::deal(const BodySubstep& substep, const Contact& struck, const Joints
     if (!break_joints(substep, joints)) break;
     for (const Member& member : members_) set_motion(substep.bodies[member.body], member.before);
   }
-  cap_energy(substep);
+  if (!struck.name().b_driven) cap_energy(substep);  // a track does work, so a bat adds energy
 
   const double share = substep.h / substep.settings.timestep;
   for (const Brace& brace : braces_) {
