@@ -30,12 +30,23 @@ class Meeting {
     const Plane plane = plane_of(triangle);
     std::array<Vec3, 3> corners = mesh_.corners(triangle);
     if (plane.normal != mesh_.normals[triangle]) std::swap(corners[1], corners[2]);
-    const Manifold manifold = collide(a_, Convex(corners), margin_);
-    if (manifold.count == 0 || dot(manifold.normal, plane.normal) > 1 - 1e-12) return manifold;
+    const Convex sheet(corners);
+    const Manifold manifold = collide(a_, sheet, margin_);
+    const double squareness = dot(manifold.normal, plane.normal);
+    if (manifold.count == 0 || squareness > 1 - 1e-12) return manifold;
 
     const Vec3 spot = spot_of(nearest_point(manifold), manifold.normal);
     const std::optional<Index> neighbour =
         mesh_.hiding(triangle, weights_on(triangle, spot), manifold.normal);
+    // A small triangle under a broad face takes that face's normal. On flat ground it must keep its
+    // own, or a box that tilts by a hair would lose its raised corners, and rock for ever.
+    const bool flat = neighbour ? dot(plane_of(*neighbour).normal, plane.normal) > 1 - 1e-12
+                                : squareness > 1 - usually_level * usually_level;
+    if (flat && squareness > 0.999) {
+      Patch patch(plane.normal, margin_, a_.scale);
+      patch.add_overlap(a_, sheet);
+      if (const Manifold square = patch.manifold(); square.count > 0) return square;
+    }
     return neighbour ? beyond_dip(plane, triangle, *neighbour) : manifold;
   }
 
