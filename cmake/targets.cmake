@@ -2,7 +2,9 @@
 add_library(taut_options INTERFACE)
 target_include_directories(taut_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(taut_options INTERFACE
-  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  -Wall -Wextra -Wpedantic
+  $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>  # in one unit, files see each other's names
+  -Wno-missing-field-initializers
   $<$<BOOL:${TAUT_WERROR}>:-Werror>
   # A fused multiply-add rounds once where a multiply and an add round twice, so results would
   # depend on the processor.
@@ -19,9 +21,22 @@ function(taut_precompile name)
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PRIVATE taut_options fmt::fmt glm::glm)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
   target_precompile_headers(${name} PRIVATE ${taut_common_headers} ${ARGN})
 endfunction()
 taut_precompile(taut_headers)
+
+# With CMAKE_UNITY_BUILD, compiles each folder of TARGET as one unit, which takes a third of the time.
+function(taut_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "kernels?\\.cpp$")  # Highway's include themselves
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
 
 # Makes the library taut_NAME from every source file in and below the current folder.
 function(taut_layer name)
@@ -29,4 +44,5 @@ function(taut_layer name)
   add_library(taut_${name} STATIC ${sources})
   target_link_libraries(taut_${name} PUBLIC taut_options PRIVATE fmt::fmt)
   target_precompile_headers(taut_${name} REUSE_FROM taut_headers)
+  taut_unite(taut_${name})
 endfunction()

@@ -29,9 +29,9 @@ double wall_clock() {
 }
 
 // A copy of a world, stepped with other substeps.
-class Trial {
+class Attempt {
  public:
-  Trial(World world, int substeps) : world_(std::move(world)), start_(world_.state.clock.time()) {
+  Attempt(World world, int substeps) : world_(std::move(world)), start_(world_.state.clock.time()) {
     world_.settings.substeps = substeps;
     // A sleeping body costs nothing, whatever the substeps.
     world_.settings.sleep = false;
@@ -93,7 +93,7 @@ struct Balancer::Work {
   double spent = 0;
   double deadline = infinity;       // for the pane in hand, in terms of `spent`
   double duration = trial_seconds;  // cut short if the scene is too slow for it
-  std::optional<Trial> trial;
+  std::optional<Attempt> trial;
   std::optional<SubstepSearch> search;
   std::vector<BalancedPane> tried;
 

@@ -50,6 +50,8 @@ constexpr Color rgb(std::uint32_t hex) {
           static_cast<std::uint8_t>(hex)};
 }
 
+inline constexpr Color white = rgb(0xffffff);
+
 // `share` is from 0 to 1.
 constexpr Color blend(Color from, Color to, double share) {
   const int parts = static_cast<int>(share * 256);

@@ -10,6 +10,8 @@
 // building can show is left to build_world().
 namespace taut {
 
+inline constexpr std::size_t max_name_bytes = 200;
+
 [[nodiscard]] std::optional<Index> index_of(const Scene& scene, std::string_view name);
 
 // `wanted` if no object has that name, or else its stem with the first number that is free.

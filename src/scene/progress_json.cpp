@@ -10,7 +10,7 @@ namespace {
 constexpr Range finite{.low = -1e300, .high = 1e300};
 constexpr Range counts{.low = 0, .high = 1e15};
 
-double read_real(const Value& value) {
+double read_amount(const Value& value) {
   return checked_number(value, {.low = 0, .high = 1e15});
 }
 
@@ -24,13 +24,13 @@ std::vector<double> read_numbers(const Value& value) {
   return numbers;
 }
 
-Vec3 read_vector(const Value& value) {
+Vec3 read_saved_vector(const Value& value) {
   return to_vector(checked_setting({.kind = Kind::vector, .valid = finite}, value));
 }
 
 std::vector<Vec3> read_vectors(const Value& value) {
   std::vector<Vec3> vectors;
-  for_each_item(value, [&](const Value& item) { vectors.push_back(read_vector(item)); });
+  for_each_item(value, [&](const Value& item) { vectors.push_back(read_saved_vector(item)); });
   return vectors;
 }
 
@@ -44,9 +44,9 @@ Value write_vectors(const std::vector<Vec3>& vectors) {
 Clock read_clock(const Value& value) {
   const Value clock = checked_map(value, {"steps", "timestep", "epoch_steps", "epoch_time"});
   return {.steps = read_member(clock, "steps", read_count),
-          .timestep = read_member(clock, "timestep", read_real),
+          .timestep = read_member(clock, "timestep", read_amount),
           .epoch_steps = read_member(clock, "epoch_steps", read_count),
-          .epoch_time = read_member(clock, "epoch_time", read_real)};
+          .epoch_time = read_member(clock, "epoch_time", read_amount)};
 }
 
 Value write_clock(const Clock& clock) {
@@ -56,15 +56,15 @@ Value write_clock(const Clock& clock) {
                     {"epoch_time", clock.epoch_time}};
 }
 
-Index read_index(const Value& value) {
+Index read_ordinal(const Value& value) {
   return static_cast<Index>(checked_integer(value, {.low = 0, .high = 4e9}));
 }
 
 Tear read_tear(const Value& item) {
   const Value::List& parts = checked_list(item);
   if (parts.size() != 3) refuse(item, "[object, link, lengthwise]");
-  return {.object = read_index(parts[0]),
-          .link = read_index(parts[1]),
+  return {.object = read_ordinal(parts[0]),
+          .link = read_ordinal(parts[1]),
           .lengthwise = checked_setting({.kind = Kind::flag}, parts[2]).flag()};
 }
 
@@ -75,7 +75,7 @@ void read_tears(const Value& saved, Progress& progress) {
     });
   };
   read_each("tears", progress.tears, read_tear);
-  read_each("split_pins", progress.split_pins, read_index);
+  read_each("split_pins", progress.split_pins, read_ordinal);
   read_each("escaped_gas", progress.state.escaped_gas,
             [](const Value& share) { return checked_number(share, {.low = 0, .high = 1}); });
 }
@@ -109,7 +109,7 @@ Progress read_progress(const Value& value) {
                 .velocity = read_member(saved, "velocity", read_vectors),
                 .tension = read_member(saved, "tension", read_numbers),
                 .chain_tension = read_member(saved, "chain_tension", read_numbers),
-                .filling_pressure = read_member(saved, "filling_pressure", read_real)},
+                .filling_pressure = read_member(saved, "filling_pressure", read_amount)},
       .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
       .event_changes = read_member(saved, "event_changes", read_changes)};
   if (!saved.member("setup").is_null()) {

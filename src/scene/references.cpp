@@ -14,8 +14,6 @@
 namespace taut {
 namespace {
 
-constexpr std::size_t max_name_bytes = 200;
-
 // The settings whose text is the name of an object: a tie's, a joint's and a launcher's.
 bool names_an_object(const Setting& setting) {
   constexpr std::array<std::string_view, 5> keys = {"object", "to", "a", "b", "target"};

@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "scene/build.hpp"
 #include "scene/checks.hpp"
+#include "scene/edits.hpp"
 #include "scene/key_sliders.hpp"
 #include "scene/objects/launcher.hpp"
 #include "scene/paths.hpp"
@@ -20,8 +21,6 @@
 
 namespace taut {
 namespace {
-
-constexpr std::size_t max_name_bytes = 200;
 
 // A member that is looked at before the rest of its map is checked.
 Value peek(const Value& map, std::string_view key) {

@@ -11,7 +11,7 @@
 namespace taut {
 namespace {
 
-constexpr Range finite{.low = -1e15, .high = 1e15};
+constexpr Range shot_range{.low = -1e15, .high = 1e15};
 
 constexpr std::array<std::pair<std::string_view, double Firing::*>, 8> numbers{
     {{"heading", &Firing::heading},
@@ -26,11 +26,11 @@ constexpr std::array<std::pair<std::string_view, Vec3 Firing::*>, 3> vectors{
     {{"foot", &Firing::foot}, {"gravity", &Firing::gravity}, {"wind", &Firing::wind}}};
 
 double read_number(const Value& value) {
-  return checked_number(value, finite);
+  return checked_number(value, shot_range);
 }
 
-Vec3 read_vector(const Value& value) {
-  return to_vector(checked_setting({.kind = Kind::vector, .valid = finite}, value));
+Vec3 read_shot_vector(const Value& value) {
+  return to_vector(checked_setting({.kind = Kind::vector, .valid = shot_range}, value));
 }
 
 std::vector<Shot::Point> read_path(const Value& list) {
@@ -64,7 +64,7 @@ Shot read_shot(const Value& item) {
   for (const auto& [key, member] : numbers)
     shot.firing.*member = read_member(saved, key, read_number);
   for (const auto& [key, member] : vectors)
-    shot.firing.*member = read_member(saved, key, read_vector);
+    shot.firing.*member = read_member(saved, key, read_shot_vector);
   return shot;
 }
 

@@ -9,7 +9,7 @@
 namespace taut::test {
 namespace {
 
-constexpr double density = 1.204;
+constexpr double air_density = 1.204;
 using std::numbers::pi;
 
 // The flight of a point under dv/dt = g - k·|v|·v, by the midpoint rule in tiny steps.
@@ -33,7 +33,7 @@ TEST(BodyDrag, ThrownBallFollowsItsEquationToATenthOfAMillimetre) {
                                   "drag": 0.4, "velocity": [21, 21, 0]}})",
                              radius, mass)),
         4);
-    const double k = density * 0.4 * pi * radius * radius / (2 * mass);
+    const double k = air_density * 0.4 * pi * radius * radius / (2 * mass);
     EXPECT_LT(distance(world.state.bodies[0].position, flight({21, 21, 0}, k, 4)), 1e-4) << mass;
   }
 }
@@ -46,7 +46,7 @@ double area_of(std::string_view shape) {
                   0.1);
   const double before = world.state.bodies[0].velocity.x;
   step(world);
-  return (world.state.bodies[0].velocity.x - before) * 60 * 1e6 / (density * 25 / 2);
+  return (world.state.bodies[0].velocity.x - before) * 60 * 1e6 / (air_density * 25 / 2);
 }
 
 TEST(BodyDrag, EveryShapeHasTheDragOfItsOutline) {

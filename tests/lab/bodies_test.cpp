@@ -20,7 +20,7 @@ constexpr std::string_view weightless = R"("gravity": [0, 0, 0])";
 constexpr std::string_view falling_ball =
     R"({"type": "body", "name": "ball", "shape": "sphere", "radius": 0.5, "position": [0, 9, 0]})";
 
-double measure(const World& world, std::string_view path) {
+double measure_of(const World& world, std::string_view path) {
   return take_readings(world)[find_measure(*world.topology, path)];
 }
 
@@ -45,13 +45,13 @@ TEST(BodyMeasures, ATurnedBrickHasTheEnergyAndMomentumOfItsInertia) {
   const World world = build_world(scene_of(R"({"type": "body", "name": "b", "shape": "box",
       "size": [1, 2, 3], "mass": 12, "position": [5, 2, 0], "rotation": [0, 0, 90],
       "velocity": [0, 0, 3], "spin": [0, 2, 0]})"));
-  EXPECT_NEAR(measure(world, "b.rotational"), 26, 1e-9);
-  EXPECT_NEAR(measure(world, "b.kinetic"), 26 + 54, 1e-9);
-  EXPECT_NEAR(measure(world, "b.energy"), 80 + 12 * g * 2, 1e-9);
-  EXPECT_NEAR(measure(world, "b.momentum"), 36, 1e-9);
-  EXPECT_NEAR(measure(world, "b.angular_momentum_y"), 26, 1e-9);
-  EXPECT_NEAR(measure(world, "b.spin_x"), 2, 1e-9);
-  EXPECT_NEAR(measure(world, "b.spin_y"), 0, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.rotational"), 26, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.kinetic"), 26 + 54, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.energy"), 80 + 12 * g * 2, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.momentum"), 36, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.angular_momentum_y"), 26, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.spin_x"), 2, 1e-9);
+  EXPECT_NEAR(measure_of(world, "b.spin_y"), 0, 1e-9);
 }
 
 TEST(BodyMeasures, TheWorldsAngularMomentumIsAboutItsCentreAndLeavesOutFixedBodies) {
@@ -59,9 +59,9 @@ TEST(BodyMeasures, TheWorldsAngularMomentumIsAboutItsCentreAndLeavesOutFixedBodi
       {"type": "body", "shape": "sphere", "mass": 3, "position": [9, 4, 0], "velocity": [0, -1, 0]},
       {"type": "body", "shape": "sphere", "mass": 3, "position": [13, 4, 0], "velocity": [0, 1, 0]},
       {"type": "body", "name": "wall", "shape": "box", "position": [0, 50, 0], "fixed": true})"));
-  EXPECT_NEAR(measure(world, "world.angular_momentum_z"), 12, 1e-9);
-  EXPECT_NEAR(measure(world, "world.height"), 4, 1e-9);
-  EXPECT_NEAR(measure(world, "wall.height"), 50, 1e-9);
+  EXPECT_NEAR(measure_of(world, "world.angular_momentum_z"), 12, 1e-9);
+  EXPECT_NEAR(measure_of(world, "world.height"), 4, 1e-9);
+  EXPECT_NEAR(measure_of(world, "wall.height"), 50, 1e-9);
 }
 
 TEST(BodyMeasures, AJointsSpringCarriesTheWeightAndHoldsItsEnergy) {
@@ -71,9 +71,9 @@ TEST(BodyMeasures, AJointsSpringCarriesTheWeightAndHoldsItsEnergy) {
        "spring": {"stiffness": 100, "damping": 28}})",
                            R"("sleep": false)"),
                   4);
-  EXPECT_NEAR(measure(world, "j.force"), 2 * g, 0.01);
-  EXPECT_NEAR(measure(world, "j.elastic"), 2 * g * 2 * g / (2 * 100), 0.01);
-  EXPECT_EQ(measure(world, "world.elastic"), measure(world, "j.elastic"));
+  EXPECT_NEAR(measure_of(world, "j.force"), 2 * g, 0.01);
+  EXPECT_NEAR(measure_of(world, "j.elastic"), 2 * g * 2 * g / (2 * 100), 0.01);
+  EXPECT_EQ(measure_of(world, "world.elastic"), measure_of(world, "j.elastic"));
 }
 
 TEST(BodyMeasures, ATieCarriesWhatHangsFromIt) {
@@ -83,12 +83,12 @@ TEST(BodyMeasures, ATieCarriesWhatHangsFromIt) {
       {"type": "tie", "object": "rope", "particle": -1, "to": "b"})",
                                            R"("damping": 5)"),
                                   2);
-  EXPECT_NEAR(measure(world, "tie.force"), 80 * g, 1);
+  EXPECT_NEAR(measure_of(world, "tie.force"), 80 * g, 1);
 }
 
 TEST(BodyMeasures, OfManyObjectsAddUpAndKeepTheDefaultCsvNarrow) {
   const World world = build_world(scene_of(row_of_balls(600)));
-  EXPECT_DOUBLE_EQ(measure(world, "world.momentum_x"), 1200);
+  EXPECT_DOUBLE_EQ(measure_of(world, "world.momentum_x"), 1200);
   for (const MeasureId id : reproducible_measures(*world.topology))
     EXPECT_EQ(id.object, whole_world);
 }
@@ -125,7 +125,7 @@ TEST(BodyComparison, OpensOneSubstepBesideTheSceneAndOnePushMovesBoth) {
   const double mass = comparison.pane(0).world().topology->bodies[0].mass;
   comparison.apply(Push{{.body = 0}, {3 * mass, 0, 0}}, 1);
   for (const Pane& pane : comparison.panes())
-    EXPECT_NEAR(measure(pane.world(), "ball.speed"), 3, 1e-9);
+    EXPECT_NEAR(measure_of(pane.world(), "ball.speed"), 3, 1e-9);
   EXPECT_THAT(complaint([&] { comparison.apply(Grab{{.body = 1}}); }), HasSubstr("no body 1"));
 }
 

@@ -20,15 +20,15 @@
 namespace taut::test {
 namespace {
 
-constexpr Rect pane{0, 0, 800, 600};
+constexpr Rect whole_pane{0, 0, 800, 600};
 constexpr double pi = std::numbers::pi;
-const Camera front{.target = {0, 1, 0}, .yaw = 0, .pitch = 0};
+const Camera from_the_front{.target = {0, 1, 0}, .yaw = 0, .pitch = 0};
 constexpr std::string_view hanging_ball = R"({"type": "body", "name": "ball", "shape": "sphere",
     "radius": 0.1, "mass": 2, "position": [0, 1, 0]},
     {"type": "joint", "name": "hook", "kind": "ball", "a": "ball", "anchor": [0, 2, 0]})";
 
 PaneFrame pane_of(const Comparison& comparison, const Composer::Extras& extras = {}) {
-  return Composer().compose(comparison, front, extras).panes.front();
+  return Composer().compose(comparison, from_the_front, extras).panes.front();
 }
 
 void run(Comparison& comparison, int steps) {
@@ -126,7 +126,7 @@ TEST(Bodies, ThePickedPointIsInTheNearestBodysOwnAxes) {
   const World world = build_world(scene_of(R"(
       {"type": "body", "shape": "sphere", "radius": 1, "position": [0, 1, -3]},
       {"type": "body", "shape": "box", "size": [1, 1, 1], "position": [0, 1, 0], "rotation": [0, 90, 0]})"));
-  const Lens lens(front, pane);
+  const Lens lens(from_the_front, whole_pane);
   const Pick hit = pick(world, lens, lens.project({0.2, 1.1, 0.5}).value()).value();
   EXPECT_EQ(hit.part, Pick::Part::body);
   EXPECT_EQ(hit.grip.body, 1U);
@@ -176,7 +176,7 @@ TEST(Chase, StaysBehindACarWhicheverWayItFaces) {
       scene_of(R"({"type": "car", "name": "car", "position": [30, 0, 40], "rotation": [0, 90, 0]})",
                "", R"("view": {"follow": "car"})"));
   const Camera behind{.yaw = -90, .pitch = 0, .distance = 10};
-  const Vec3 eye = Lens(Composer().compose(scene, behind, {}).panes[0].camera, pane).eye();
+  const Vec3 eye = Lens(Composer().compose(scene, behind, {}).panes[0].camera, whole_pane).eye();
   EXPECT_NEAR(eye.x, 30, 1e-6);
   EXPECT_NEAR(eye.z, 50, 1e-6);  // the car faces -z
 }

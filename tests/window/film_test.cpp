@@ -6,7 +6,7 @@
 namespace taut::test {
 namespace {
 
-constexpr std::string_view swinging_rope = R"({"format": 1,
+constexpr std::string_view rope_to_film = R"({"format": 1,
   "objects": [{"type": "rope", "from": [0, 2, 0], "to": [2, 2, 0], "particles": 6, "pins": [0]}]})";
 
 // The file that the window says it has saved.
@@ -15,7 +15,7 @@ std::string saved_file(Driver& window) {
 }
 
 TEST(Window, TheMouseAloneExportsGltfAndObj) {
-  Driver window(swinging_rope);
+  Driver window(rope_to_film);
   window.click("Scenes panel");
   window.click_each({"Export…", "glTF", "Export range"});
   EXPECT_TRUE(saved_file(window).starts_with("glTF"));
@@ -27,7 +27,7 @@ TEST(Window, TheMouseAloneExportsGltfAndObj) {
 }
 
 TEST(Window, APictureWithThePanelsLeavesTheWindowWorking) {
-  Driver window(swinging_rope);
+  Driver window(rope_to_film);
   window.click("Scenes panel");
   window.click_each({"Export…", "PNG", "With the panels", "Export now"});
   EXPECT_TRUE(saved_file(window).starts_with("\x89PNG"));

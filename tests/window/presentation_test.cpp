@@ -10,7 +10,7 @@ constexpr std::string_view lesson = R"({"format": 1, "title": "A lesson", "about
   "view": {"sliders": ["world.gravity"], "readouts": [{"measure": "rope.length", "label": "L"}]},
   "objects": [{"type": "rope", "from": [0, 2, 0], "to": [0, 0, 0], "particles": 6, "pins": [0]}]})";
 
-double gravity(const Driver& window) {
+double shown_gravity(const Driver& window) {
   return to_vector(window.pane_fact(0, "gravity")).y;
 }
 
@@ -34,7 +34,7 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
     EXPECT_FALSE(window.shows(control)) << control;
   }
   window.drag(window.place_on("world.gravity", 0.33), window.place_on("world.gravity", 0.9));
-  const double chosen = gravity(window);
+  const double chosen = shown_gravity(window);
   EXPECT_NEAR(chosen, -27.5, 1);
   window.move_to({400, 300});  // where the window will be, so that it still gets the keys
 
@@ -43,7 +43,7 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
                     [&] { return window.fact("scene").text() == presets()[0].name; });
   window.key("Page_Up");
   window.wait_until("the lesson is back", [&] { return window.fact("scene") == own; });
-  EXPECT_EQ(gravity(window), chosen);
+  EXPECT_EQ(shown_gravity(window), chosen);
 
   window.key("Escape");
   window.wait_until("the window is as it was", [&] {

@@ -42,10 +42,6 @@ constexpr auto wares = std::to_array<Ware>({
     {"Target", "Ground and lab", "target", "target", R"({"position": [0, 0, 0]})"},
 });
 
-bool has_parts(const Object& object) {
-  return !object.particles.empty() || !object.bodies.empty();
-}
-
 // The first place, by turns to the right and the left, where a box meets none of the objects.
 Vec3 clear_shift(const World& world, const Bounds& box, const Vec3& wanted, const Vec3& aside) {
   std::vector<Bounds> taken;

@@ -9,6 +9,10 @@
 // what the scene cannot take, and then nothing has changed.
 namespace taut::app {
 
+inline bool has_parts(const Object& object) {
+  return !object.particles.empty() || !object.bodies.empty();
+}
+
 // Any edit: `edit` gets the authored scene. Objects that it leaves alone keep their motion.
 void edit_scene(Session& session, const std::function<void(Scene&)>& edit);
 

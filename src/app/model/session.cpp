@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "app/model/editing.hpp"
 #include "app/model/throwing.hpp"
 #include "io/errors.hpp"
 #include "physics/queries.hpp"
@@ -17,13 +18,7 @@
 #include "scene/placement.hpp"
 
 namespace taut::app {
-namespace {
-
-bool has_parts(const Object& object) {
-  return !object.particles.empty() || !object.bodies.empty();
-}
-
-}  // namespace
+namespace {}  // namespace
 
 Session::Session(Scene scene)
     : comparison(std::move(scene)), dark_(comparison.scene().view.text("theme") != "light") {

@@ -134,7 +134,7 @@ std::string joules_text(double joules) {
 }
 
 // Returns whether the user asked to remove the pane.
-bool draw_row(Desk& desk, std::size_t pane) {
+bool draw_pane_row(Desk& desk, std::size_t pane) {
   Session& session = desk.session;
   const IdScope id(pane);
   ImGui::TableNextRow();
@@ -247,7 +247,7 @@ void draw_compare_table(Desk& desk) {
     draw_titles();
     std::optional<std::size_t> closed;
     for (std::size_t pane = 0; pane < session.comparison.size(); ++pane) {
-      if (draw_row(desk, pane)) closed = pane;
+      if (draw_pane_row(desk, pane)) closed = pane;
     }
     ImGui::EndTable();
     if (closed) session.notices.attempt([&] { remove_pane(session, *closed); });

@@ -147,7 +147,7 @@ void draw_destination(Desk& desk) {
   landmark("export file");
 }
 
-void draw_buttons(Exporter& exporter, bool enabled) {
+void draw_export_buttons(Exporter& exporter, bool enabled) {
   const float width = ImGui::GetContentRegionAvail().x;
   const bool timed = exporter.format().open_writer != nullptr;
   const float each = timed ? std::floor((width - px(6)) / 2) : width;
@@ -189,7 +189,7 @@ void draw_export_panel(Desk& desk, const Rect& area) {
   draw_destination(desk);
   if (format.drawn) draw_contents(exporter);
   rule();
-  draw_buttons(exporter, obstacle.empty());
+  draw_export_buttons(exporter, obstacle.empty());
   ImGui::End();
 }
 

@@ -101,7 +101,7 @@ void draw_pages(Desk& desk) {
   if (icon_button(Icon::close, "Leave the presentation", "Esc")) perform(desk, ActionId::present);
 }
 
-void draw_buttons(Desk& desk, const Rect& area) {
+void draw_lectern_buttons(Desk& desk, const Rect& area) {
   const Session& session = desk.session;
   begin_panel("buttons", area, colors().bar, px(8, 6), no_scrolling);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
@@ -177,7 +177,7 @@ Layout Lectern::draw(Desk& desk, Renderer& renderer) {
     throwing ? throw_results_.draw(desk, renderer) : plots_.draw(desk, renderer);
     ImGui::End();
   }
-  if (has_area(layout.transport)) draw_buttons(desk, layout.transport);
+  if (has_area(layout.transport)) draw_lectern_buttons(desk, layout.transport);
   return layout;
 }
 

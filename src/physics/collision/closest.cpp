@@ -104,7 +104,7 @@ Closest walk(const Convex& a, const Convex& b, const Vec3& shift, Vec3 normal, d
 // Overlapping cores are drawn just apart along the best normal so far. The normal between their
 // closest points then is never a worse way out, and repeating this settles on a face of the solid
 // of differences.
-Closest way_out(const Convex& a, const Convex& b, Axis axis, double clear) {
+Closest parting_along(const Convex& a, const Convex& b, Axis axis, double clear) {
   Closest best;
   for (int round = 0; round < 10; ++round) {
     const Vec3 shift = (2 * clear - axis.separation) * axis.normal;
@@ -123,13 +123,13 @@ Closest closest_points(const Convex& a, const Convex& b, const Axis& guess, doub
   const double clear = 1e-5 * scale;
   const Closest apart = walk(a, b, Vec3(0), guess.normal, enough);
   if (apart.axis.separation > clear) return apart;
-  const Closest first = way_out(a, b, apart.axis, clear);
+  const Closest first = parting_along(a, b, apart.axis, clear);
   if (first.axis.separation > -0.05 * scale || a.centre == b.centre) return first;
 
   // So long a way out may be the best only of those near it.
   const Vec3 line = normalize(a.centre - b.centre);
   const Closest second =
-      way_out(a, b, {line, dot(a.furthest(-line) - b.furthest(line), line)}, clear);
+      parting_along(a, b, {line, dot(a.furthest(-line) - b.furthest(line), line)}, clear);
   return second.axis.separation > first.axis.separation + clear ? second : first;
 }
 

@@ -20,7 +20,7 @@ Vec3 movable(const Vec3& direction, const Object& object) {
 }
 
 // The least move that takes a particle one metre further from a wall.
-Vec3 way_out(const Plane& wall, const Object& object) {
+Vec3 way_off_wall(const Plane& wall, const Object& object) {
   if (!object.planar) return wall.normal;
   const Vec3 normal = movable(wall.normal, object);
   return length_squared(normal) > 1e-6 ? normal / length_squared(normal) : Vec3(0);
@@ -63,7 +63,7 @@ void WallContacts::begin_substep(const Substep& substep) {
       const double depth = -gap_to(wall, substep.position[i], object);
       if (depth <= touching) return;
       substep.position[i] +=
-          way_out(wall, object) * std::min(depth, push_out_speed(depth) * substep.h);
+          way_off_wall(wall, object) * std::min(depth, push_out_speed(depth) * substep.h);
     });
     if (!arriving_.empty()) arriving_[i] = substep.velocity[i];
   }
@@ -115,7 +115,7 @@ void WallContacts::solve(const Substep& substep) {
       const double too_fast = -contact.gap / substep.h - dot(velocity, wall.normal);
       const double more = std::max(too_fast, -contact.push);  // a wall never pulls
       contact.push += more;
-      velocity += more * way_out(wall, object_of(substep, contact.particle));
+      velocity += more * way_off_wall(wall, object_of(substep, contact.particle));
       apply_friction(substep, contact);
     }
   }
@@ -128,7 +128,7 @@ void WallContacts::apply_friction(const Substep& substep, Contact& contact) {
   const Object& object = object_of(substep, contact.particle);
   Vec3& velocity = substep.velocity[contact.particle];
   const Vec3 sliding =
-      movable(velocity, object) - way_out(wall, object) * dot(velocity, wall.normal);
+      movable(velocity, object) - way_off_wall(wall, object) * dot(velocity, wall.normal);
   const double most = combine(wall.surface, object.surface).friction * contact.push;
   Vec3 friction = contact.friction - sliding;
   if (length_squared(friction) > most * most) friction *= most / length(friction);
@@ -156,12 +156,13 @@ void WallContacts::bounce(const Substep& substep) {
       const double restitution = combine(wall.surface, object.surface).restitution;
       if (speed > std::max(4 * std::abs(falling), 1e-3)) {
         rebound = restitution * speed;
-        headed += way_out(wall, object) * (restitution * std::max(h * speed - contact.gap, 0.0));
+        headed +=
+            way_off_wall(wall, object) * (restitution * std::max(h * speed - contact.gap, 0.0));
       }
     }
     if (closing + rebound <= 0) continue;
     contact.push += closing + rebound;
-    substep.velocity[i] += (closing + rebound) * way_out(wall, object);
+    substep.velocity[i] += (closing + rebound) * way_off_wall(wall, object);
     apply_friction(substep, contact);
     substep.position[i] = headed - h * substep.velocity[i];
   }

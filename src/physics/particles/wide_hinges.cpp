@@ -9,7 +9,7 @@
 namespace taut {
 namespace {
 
-constexpr std::size_t pack_grain = 256;  // less is not worth another thread's cache misses
+constexpr std::size_t hinge_pack_grain = 256;  // less is not worth another thread's cache misses
 
 // Sorts hinges into colours, so that no two of a colour share a particle. Each round hands out 64
 // colours, and leaves to the next the hinges that find them all taken.
@@ -118,7 +118,7 @@ void WideHinges::add_facet(const Facet& facet, double scale, std::vector<std::ui
 }
 
 void WideHinges::begin_step(const Topology& topology, std::span<const Vec3> position) {
-  parallel_each(bend_of_.size(), pack_grain * pack_size, [&](std::size_t i) {
+  parallel_each(bend_of_.size(), hinge_pack_grain * pack_size, [&](std::size_t i) {
     if (bend_of_[i] == no_index) return;
     const std::array<Index, 4>& particles = topology.bends[bend_of_[i]].particles;
     for (std::size_t j = 0; j < 3; ++j) {
@@ -131,14 +131,14 @@ void WideHinges::begin_step(const Topology& topology, std::span<const Vec3> posi
 
 void WideHinges::solve(std::span<ParticleBlock> predicted) {
   if (packs_.empty()) return;
-  parallel_ranges(packs_.size(), 4 * pack_grain, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(packs_.size(), 4 * hinge_pack_grain, [&](std::size_t begin, std::size_t end) {
     measure_hinge_packs(std::span(packs_).subspan(begin, end - begin), &angles_[begin * pack_size],
                         predicted.data());
   });
   for (std::size_t colour = 0; colour + 1 < colour_starts_.size(); ++colour) {
     const std::size_t first = colour_starts_[colour];
     const std::size_t count = colour_starts_[colour + 1] - first;
-    parallel_ranges(count, pack_grain, [&](std::size_t begin, std::size_t end) {
+    parallel_ranges(count, hinge_pack_grain, [&](std::size_t begin, std::size_t end) {
       push_hinge_packs(std::span(packs_).subspan(first + begin, end - begin),
                        &angles_[(first + begin) * pack_size], angles_.data(), predicted.data());
     });

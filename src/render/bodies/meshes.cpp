@@ -13,7 +13,6 @@ namespace taut {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
-constexpr Color white = rgb(0xffffff);
 constexpr Color marking = rgb(0xbcbcc4);
 
 // A point of an outline that is turned about y. Outlines run upward on the outside.

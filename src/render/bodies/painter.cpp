@@ -11,8 +11,6 @@
 namespace taut {
 namespace {
 
-constexpr Color white = rgb(0xffffff);
-
 // More bodies than the theme has colours would look like confetti. They run through a few of its
 // hues in order instead, each a little lighter or darker than its neighbours.
 Color crowd_color(const Style& style, std::size_t rank, std::size_t count) {

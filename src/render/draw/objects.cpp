@@ -11,7 +11,6 @@
 namespace taut {
 namespace {
 
-constexpr Color white = rgb(0xffffff);
 constexpr Color black = rgb(0x000000);
 
 // 0 up to `from`, rising to 1 at `to`.

@@ -7,7 +7,7 @@ namespace taut {
 namespace {
 
 constexpr double margin = 10;
-constexpr double row_height = 18;
+constexpr double legend_row_height = 18;
 constexpr double sample_width = 22;  // of the bit of line before a legend's text
 
 void include(Range& range, double value) {
@@ -60,7 +60,7 @@ std::vector<Chart> charts_by_unit(const Plot& plot) {
 double lay_out_heading(const Plot& plot, const Rect& area, const Canvas& canvas,
                        PlotLayout& layout) {
   const double left = area.x + margin;
-  Vec2 at(left, area.y + 4 + row_height / 2);
+  Vec2 at(left, area.y + 4 + legend_row_height / 2);
   layout.title_at = at;
   if (!plot.title.empty()) at.x += canvas.text_width(plot.title, {13, Weight::bold}) + 20;
   for (const Curve& curve : plot.curves) {
@@ -68,13 +68,13 @@ double lay_out_heading(const Plot& plot, const Rect& area, const Canvas& canvas,
         canvas.shortened(curve.label, plot_font, area.width - 2 * margin - sample_width);
     const double width = sample_width + canvas.text_width(text, plot_font);
     if (at.x > left && at.x + width > area.right() - margin) {
-      if (at.y + 1.5 * row_height > area.y + area.height * 0.4) break;
-      at = {left, at.y + row_height};
+      if (at.y + 1.5 * legend_row_height > area.y + area.height * 0.4) break;
+      at = {left, at.y + legend_row_height};
     }
     layout.legend.push_back({at, text});
     at.x += width + 16;
   }
-  return at.y + row_height / 2 + 4;
+  return at.y + legend_row_height / 2 + 4;
 }
 
 }  // namespace

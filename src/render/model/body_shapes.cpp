@@ -6,8 +6,6 @@
 namespace taut {
 namespace {
 
-constexpr Color white = rgb(0xffffff);
-
 void add_copy(const Mesh& part, const glm::vec3& scale, float lift, Mesh& mesh) {
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   for (MeshVertex vertex : part.vertices) {

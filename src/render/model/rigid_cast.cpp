@@ -14,8 +14,6 @@
 namespace taut {
 namespace {
 
-constexpr Color white = rgb(0xffffff);
-
 std::string bone_name(std::size_t bone) {
   constexpr std::array trunk = {"pelvis", "abdomen", "chest", "head"};
   constexpr std::array side = {"upper arm", "forearm", "hand", "thigh", "shin", "foot"};

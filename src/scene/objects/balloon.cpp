@@ -8,7 +8,7 @@
 namespace taut {
 namespace {
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_balloon(const Settings& settings, ObjectBuilder& builder) {
   const Icosphere sphere = make_icosphere(settings.integer("subdivisions"));
   const Vec3 center = settings.vector("center");
   const double radius = settings.number("radius");
@@ -54,7 +54,7 @@ const ObjectType& balloon_type() {
           [](const Settings& settings) {
             return 10 * std::pow(4.0, settings.number("subdivisions")) + 2;
           },
-      .build = build};
+      .build = build_balloon};
   return type;
 }
 

@@ -26,7 +26,7 @@ CentredHull hull_of(const Value& list) {
   return centre_hull(std::move(*hull));
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_body(const Settings& settings, ObjectBuilder& builder) {
   Shape shape{.kind = static_cast<ShapeKind>(settings.choice("shape"))};
   Pose pose{.position = settings.vector("position"),
             .orientation = Quat(radians(settings.vector("rotation")))};  // about x, then y, then z
@@ -149,7 +149,7 @@ const ObjectType& body_type() {
       .name = "body",
       .help = "A rigid solid: a sphere, box, capsule, cylinder or convex hull.",
       .settings = body_settings(),
-      .build = build,
+      .build = build_body,
       .count_bodies = [](const Settings& /*settings*/) { return 1.0; }};
   return type;
 }

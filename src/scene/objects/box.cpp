@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::array<Index, 4>, 6> faces = {
     {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_box(const Settings& settings, ObjectBuilder& builder) {
   const Vec3 size = settings.vector("size");
   const glm::dquat turn(radians(settings.vector("rotation")));  // about x, then y, then z
   for (Index i = 0; i < 8; ++i) {
@@ -65,7 +65,7 @@ const ObjectType& box_type() {
            .help = "12 edges, which fold flat; 24, with the faces' diagonals; or all 28 pairs."},
       }),
       .count_particles = [](const Settings& /*settings*/) { return 8.0; },
-      .build = build};
+      .build = build_box};
   return type;
 }
 

@@ -82,7 +82,7 @@ Index add_wheel(const Settings& settings, const Pose& stance, Index chassis, dou
   return builder.add_joint(joint);
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_car(const Settings& settings, ObjectBuilder& builder) {
   const Pose stance = figure_pose(settings);
   builder.object().figure = Figure::car;
   builder.object().self_collision = false;
@@ -143,7 +143,7 @@ Setting height_setting(std::string_view key, double fallback, Range slider, std:
           .help = help};
 }
 
-std::vector<Setting> all_settings() {
+std::vector<Setting> car_settings() {
   return with_figure_settings(
       "The ground under its middle. It faces +x.",
       {mass_setting("mass", 1200, "Of the chassis, centred between the axles."),
@@ -192,8 +192,8 @@ const ObjectType& car_type() {
   static const ObjectType type{
       .name = "car",
       .help = "A chassis on four sprung wheels, steered at the front and driven at the rear.",
-      .settings = all_settings(),
-      .build = build,
+      .settings = car_settings(),
+      .build = build_car,
       .count_bodies = [](const Settings& /*settings*/) { return 5.0; }};
   return type;
 }

@@ -35,7 +35,7 @@ LinkMaterial diagonals_of(const Settings& settings, Grid grid) {
   return material;
 }
 
-void build(const Settings& given, ObjectBuilder& builder) {
+void build_cloth(const Settings& given, ObjectBuilder& builder) {
   const Settings settings = with_material(given);
   const Vec3 origin = settings.vector("origin");
   const Vec3 u = settings.vector("u");
@@ -110,7 +110,7 @@ const ObjectType& cloth_type() {
           [](const Settings& settings) {
             return settings.number("columns") * settings.number("rows");
           },
-      .build = build};
+      .build = build_cloth};
   return type;
 }
 

@@ -92,7 +92,7 @@ void add_drives(const Settings& settings, Joint& joint) {
   joint.steering = glm::radians(settings.number("steering"));
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_joint(const Settings& settings, ObjectBuilder& builder) {
   const Topology& topology = builder.topology();
   const auto kind = static_cast<JointKind>(settings.choice("kind"));
   const Index a = body_named(settings, builder, "a");
@@ -215,7 +215,7 @@ std::vector<Setting> drive_settings() {
        .help = "Turns the wheel about `travel`."}};
 }
 
-std::vector<Setting> all_settings() {
+std::vector<Setting> joint_settings() {
   std::vector<Setting> settings = placing_settings();
   for (Setting& drive : drive_settings()) {
     drive.live = true;
@@ -240,8 +240,8 @@ const ObjectType& joint_type() {
   static const ObjectType type{
       .name = "joint",
       .help = "Joins a body to another, or to the world. Joined bodies do not collide.",
-      .settings = all_settings(),
-      .build = build,
+      .settings = joint_settings(),
+      .build = build_joint,
       .connects = true};
   return type;
 }

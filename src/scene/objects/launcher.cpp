@@ -9,7 +9,7 @@ namespace taut {
 namespace {
 
 // Its one body is the ball. Holding and firing it are the running scene's work: sandbox/shots.cpp.
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_launcher(const Settings& settings, ObjectBuilder& builder) {
   if (settings.has("target")) {
     std::ignore = builder.find_object(settings.value("target"), "target");  // which must exist
   }
@@ -83,7 +83,7 @@ const ObjectType& launcher_type() {
       .name = "launcher",
       .help = "Throws a ball when it is fired, and keeps a trail of each shot.",
       .settings = launcher_settings(),
-      .build = build,
+      .build = build_launcher,
       .count_bodies = [](const Settings& /*settings*/) { return 1.0; }};
   return type;
 }

@@ -87,7 +87,7 @@ void build_solid(const Settings& settings, const Model& model, Pose pose, Object
   builder.motion(body).spin = settings.vector("spin");
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_mesh(const Settings& settings, ObjectBuilder& builder) {
   const Model& model = model_of(settings, builder.shelf());
   if (const double size = length(size_of(model, settings)); size < sizes.low || size > sizes.high) {
     refuse_file(settings, fmt::format("it is {:.3g} m across, and must be {} to {} m; change its "
@@ -137,7 +137,7 @@ const ObjectType& mesh_type() {
           "A model from an OBJ or glTF file. As cloth or a balloon it has a particle for each "
           "vertex,\nin the file's order once seams are welded, and a link on each edge.",
       .settings = mesh_settings(),
-      .build = build,
+      .build = build_mesh,
       .count_bodies = [](const Settings& settings) {
         return use_of(settings) >= MeshUse::body ? 1.0 : 0.0;
       }};

@@ -39,7 +39,7 @@ void add_triangle(const Value& corners, ObjectBuilder& builder) {
   builder.add_triangle(a, b, c);
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_particles(const Settings& settings, ObjectBuilder& builder) {
   const Value& positions = settings.value("positions");
   if (positions.list().empty()) throw Fault("positions", positions, "must list at least one point");
   for (const Value& position : positions.list()) builder.add_particle(to_vector(position));
@@ -108,7 +108,7 @@ const ObjectType& particles_type() {
           [](const Settings& settings) {
             return static_cast<double>(settings.value("positions").list().size());
           },
-      .build = build};
+      .build = build_particles};
   return type;
 }
 

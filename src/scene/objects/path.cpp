@@ -35,7 +35,7 @@ std::vector<Index> particles_of(const Object& object, const Settings& settings,
   return particles;
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_path(const Settings& settings, ObjectBuilder& builder) {
   const Topology& topology = builder.topology();
   const Object& object = builder.find_object(settings.value("object"), "object");
   std::vector<Vec3> offsets;
@@ -110,7 +110,7 @@ const ObjectType& path_type() {
                     .slider = {.low = 0, .high = 10},
                     .live = true,
                     .help = "When it sets off."}},
-      .build = build,
+      .build = build_path,
       .connects = true};
   return type;
 }

@@ -3,7 +3,7 @@
 namespace taut {
 namespace {
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_plane(const Settings& settings, ObjectBuilder& builder) {
   const Vec3 normal = settings.vector("normal");
   if (length(normal) < 1e-12) throw Fault("normal", settings.value("normal"), "must not be zero");
   builder.add_plane({.point = settings.vector("point"),
@@ -25,7 +25,7 @@ const ObjectType& plane_type() {
                     .help = "Points from the solid side to the free one; of any length."},
                    friction_setting(),
                    restitution_setting()},
-      .build = build};
+      .build = build_plane};
   return type;
 }
 

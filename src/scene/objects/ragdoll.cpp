@@ -40,7 +40,7 @@ void add_muscle(const Settings& settings, const Bone& bone, double scale, Joint&
   joint.friction = full * friction_angle;
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_ragdoll(const Settings& settings, ObjectBuilder& builder) {
   const Pose stance = figure_pose(settings);
   const double scale = settings.number("height") / skeleton_height;
   builder.object().figure = Figure::ragdoll;
@@ -68,7 +68,7 @@ void build(const Settings& settings, ObjectBuilder& builder) {
   }
 }
 
-std::vector<Setting> all_settings() {
+std::vector<Setting> ragdoll_settings() {
   constexpr Range share{.low = 0, .high = 1};
   std::vector<Setting> settings =
       with_figure_settings("The point between its feet. It stands facing +z.",
@@ -119,8 +119,8 @@ const ObjectType& ragdoll_type() {
   static const ObjectType type{
       .name = "ragdoll",
       .help = "A human figure of 16 rigid bones, with human joint limits and muscles.",
-      .settings = all_settings(),
-      .build = build,
+      .settings = ragdoll_settings(),
+      .build = build_ragdoll,
       .count_bodies = [](const Settings& /*settings*/) {
         return static_cast<double>(skeleton().size());
       }};

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double gas_constant = 8.3144621;  // J/(mol·K)
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_ring(const Settings& settings, ObjectBuilder& builder) {
   const auto count = static_cast<Index>(settings.integer("particles"));
   const Vec3 center = settings.vector("center");
   const double radius = settings.number("radius");
@@ -52,7 +52,7 @@ const ObjectType& ring_type() {
            .help = "The temperature of the gas."},
       }),
       .count_particles = [](const Settings& settings) { return settings.number("particles"); },
-      .build = build};
+      .build = build_ring};
   return type;
 }
 

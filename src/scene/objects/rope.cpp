@@ -55,7 +55,7 @@ void check_pins_are_in_reach(const Settings& settings, ObjectBuilder& builder, d
   }
 }
 
-void build(const Settings& given, ObjectBuilder& builder) {
+void build_rope(const Settings& given, ObjectBuilder& builder) {
   const Settings settings = with_material(given);
   const Vec3 from = settings.vector("from");
   const Vec3 to = settings.vector("to");
@@ -105,7 +105,7 @@ const ObjectType& rope_type() {
           rope_bending_setting(),
       }),
       .count_particles = [](const Settings& settings) { return settings.number("particles"); },
-      .build = build};
+      .build = build_rope};
   return type;
 }
 

@@ -5,7 +5,7 @@
 namespace taut {
 namespace {
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_terrain(const Settings& settings, ObjectBuilder& builder) {
   constexpr std::size_t max_terrains = 8;
   if (builder.topology().terrains.size() == max_terrains) {
     throw Fault("", {}, "is past the limit of 8 terrains in a scene");
@@ -53,7 +53,7 @@ const ObjectType& terrain_type() {
                     .help = "Picks the landscape."},
                    friction_setting(),
                    restitution_setting()},
-      .build = build};
+      .build = build_terrain};
   return type;
 }
 

@@ -31,7 +31,7 @@ void tie_to_body(Index particle, const Object& holder, ObjectBuilder& builder) {
                    .point = conjugate(pose.orientation) * (point - pose.position)});
 }
 
-void build(const Settings& settings, ObjectBuilder& builder) {
+void build_tie(const Settings& settings, ObjectBuilder& builder) {
   const auto wrong = [&](const char* key, std::string_view cause) {
     const Value& value = settings.value(key);
     return Fault(key, value, fmt::format("{} {}", to_json(value), cause));
@@ -87,7 +87,7 @@ const ObjectType& tie_type() {
                     .kind = Kind::integer,
                     .slider = {.low = -20, .high = 20},
                     .help = "Which particle of that object."}},
-      .build = build,
+      .build = build_tie,
       .connects = true};
   return type;
 }
