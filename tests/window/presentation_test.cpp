@@ -39,6 +39,8 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
   window.move_to({400, 300});  // where the window will be, so that it still gets the keys
 
   window.key("Page_Down");
+  window.place_on("Save");  // the slider's change is unsaved work
+  window.key("Return");
   window.wait_until("the first preset opens",
                     [&] { return window.fact("scene").text() == presets()[0].name; });
   window.key("Page_Up");
