@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 
@@ -30,6 +31,7 @@ Execution::~Execution() {
 
 void detail::split_among_threads(std::size_t count, std::size_t grain, RangeCall call,
                                  const void* body) {
+  const Timed timed(Timed::Parallel{});
   if (tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism) == 1) {
     call(body, 0, count);
     return;

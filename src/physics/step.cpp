@@ -2,6 +2,7 @@
 
 #include "physics/particles/cells.hpp"
 #include "physics/particles/motion.hpp"
+#include "physics/profile.hpp"
 #include "physics/sticks/blend.hpp"
 #include "physics/tracks.hpp"
 #include "physics/workspace.hpp"
@@ -13,6 +14,7 @@ namespace {
 // Takes the substeps that are `left` of a step, but stops after one that overloads a link.
 // `first` is the workspace in which the step began.
 void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, int& left) {
+  const Timed timed(Phase::links);  // and all else here that does not time itself
   Workspace& work = Workspace::of(world);
   Surroundings& around = work.around;
   RigidSolver& rigid = first.rigid;
@@ -68,6 +70,7 @@ void take_substeps(World& world, Workspace& first, const BodySubstep& bodies, in
 }  // namespace
 
 void step(World& world) {
+  const Timed timed(Phase::preparing);
   State& state = world.state;
   Workspace& work = Workspace::of(world);
   std::ranges::fill(state.tension, 0);
@@ -92,6 +95,7 @@ void step(World& world) {
 
   work.rigid.end_step();
   state.clock.tick(world.settings.timestep);
+  Profiler::count_step();
 }
 
 }  // namespace taut

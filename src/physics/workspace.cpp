@@ -1,6 +1,7 @@
 #include "physics/workspace.hpp"
 
 #include "physics/particles/hand.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 namespace {
@@ -62,6 +63,7 @@ std::vector<double> inverse_masses(const Topology& topology, Index lifted_pin) {
 }
 
 Workspace& Workspace::of(World& world) {
+  const Timed timed(Phase::preparing);
   std::unique_ptr<Workspace>& work = world.caches.workspace;
   const std::optional<Hand>& hand = world.state.hand;
   const Index lifted = taut::lifted_pin(*world.topology, hand);

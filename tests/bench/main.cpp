@@ -58,7 +58,7 @@ std::array<Entrant, 2> entrants_for(const Workload& workload) {
 
 void print_row(const Workload& workload, const Entrant& entrant, const Outcome& outcome,
                std::string_view ratio, std::string_view remark) {
-  fmt::print("| {:<13} | {:<6} | {:>3} × {} | {:>8.4f} | {:>7} | {}{} |\n", workload.name,
+  fmt::print("| {:<15} | {:<6} | {:>3} × {} | {:>8.4f} | {:>7} | {}{} |\n", workload.name,
              entrant.name, outcome.effort.substeps, outcome.effort.iterations,
              1e3 * outcome.step_seconds, ratio, outcome.verdict.error, remark);
   std::fflush(stdout);
@@ -116,8 +116,9 @@ void report_all(std::span<const Workload> workloads) {
 }
 
 int run_benchmarks(std::span<const std::string_view> chosen) {
-  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), rope(), balloon(),
-                                  pyramid(),    pile(),          drape()};
+  std::vector<Workload> workloads{cloth_edge(), cloth_corners(), cloth_irregular(),
+                                  rope(),       balloon(),       pyramid(),
+                                  pile(),       drape()};
   std::vector<std::string_view> names{"memory", "presets"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {

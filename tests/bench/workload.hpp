@@ -35,6 +35,7 @@ struct Workload {
 
 Workload cloth_edge();
 Workload cloth_corners();
+Workload cloth_irregular();
 Workload rope();
 Workload balloon();
 Workload pyramid();

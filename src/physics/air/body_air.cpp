@@ -6,6 +6,7 @@
 #include "physics/air/relaxation.hpp"
 #include "physics/air/wind.hpp"
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 #include "physics/rigid/body_motion.hpp"
 
 namespace taut {
@@ -67,7 +68,8 @@ void BodyAir::begin_step(World& world) {
 // scene starts with is that of the start itself, so the first kick is half a one.
 void BodyAir::push(const BodySubstep& substep) {
   const WorldSettings& settings = substep.settings;
-  if (settings.air_density == 0) return;
+  if (settings.air_density == 0 || flyers_.empty()) return;
+  const Timed timed(Phase::air);
   const double time = launching_ ? substep.h / 2 : substep.h;
   constexpr std::size_t worth_a_thread = 256;
   parallel_each(flyers_.size(), worth_a_thread, [&](std::size_t i) {

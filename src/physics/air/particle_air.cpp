@@ -2,6 +2,7 @@
 
 #include "physics/parallel.hpp"
 #include "physics/particles/gas.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 
@@ -30,6 +31,7 @@ void ParticleAir::begin_step(const Substep& substep, const State& state) {
   present_ = false;
   lifts_.clear();
   if (density == 0) return;
+  const Timed timed(Phase::air);
 
   if (!rigged_) rig(topology);
   present_ = !sails_.empty();
@@ -60,6 +62,8 @@ void ParticleAir::add_lift(const Substep& substep, const Object& object, double 
 }
 
 void ParticleAir::push(const Substep& substep) {
+  if (!present_ && lifts_.empty()) return;
+  const Timed timed(Phase::air);
   if (present_) {
     parallel_each(sails_.size(), sail_grain_, [&](std::size_t i) { sails_[i].push(substep); });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/collision/terrain.hpp"
+#include "physics/profile.hpp"
 #include "physics/sticks/classic_friction.hpp"
 
 namespace taut {
@@ -57,6 +58,7 @@ void WallContacts::for_each_wall(const Vec3& position, const Visit& visit) const
 void WallContacts::begin_substep(const Substep& substep) {
   contacts_.clear();
   if (count() == 0) return;
+  const Timed timed(Phase::walls);
   for (const Index i : substep.moving) {
     const Object& object = object_of(substep, i);
     for_each_wall(substep.position[i], [&](Index /*number*/, const Plane& wall) {
@@ -105,6 +107,7 @@ void WallContacts::find_contacts(const Substep& substep) {
 
 void WallContacts::solve(const Substep& substep) {
   if (count() == 0) return;
+  const Timed timed(Phase::walls);
   find_contacts(substep);
   // Where two walls meet at an angle, stopping at one can drive a particle into the other.
   const int passes = count() > 1 ? 2 : 1;
@@ -139,6 +142,8 @@ void WallContacts::apply_friction(const Substep& substep, Contact& contact) {
 // A particle that has just arrived still has the speed that closed its gap. It leaves instead with
 // the restitution's share of the speed that it came with, for the rest of the substep.
 void WallContacts::bounce(const Substep& substep) {
+  if (contacts_.empty()) return;
+  const Timed timed(Phase::walls);
   const double h = substep.h;
   for (Contact& contact : contacts_) {
     const Plane& wall = contact.plane;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "physics/profile.hpp"
+
 namespace taut {
 
 Bending::Bending(const Topology& topology, std::span<const Index> elsewhere)
@@ -39,6 +41,8 @@ void Bending::begin_step(const Substep& substep) {
 }
 
 void Bending::solve(const Substep& substep) {
+  if (rods_.empty() && corners_.empty()) return;
+  const Timed timed(Phase::bending);
   for (Rod& rod : rods_) rod.solve(substep);
 
   const auto predicted = [&](std::size_t slot) -> Float4& {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 #include "physics/touch/touch_list.hpp"
 
 namespace taut {
@@ -37,6 +38,7 @@ void ChainSolver::begin_substep(const Substep& substep) {
 // The chains' own pulls may drive them into something that they were not headed for. To stop them
 // there afterwards would stretch their links, and mending that would throw the load.
 void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around, Touches& touches) {
+  const Timed timed(Phase::chains);
   TouchList* list = touches.gather();
   if (list == nullptr) {
     solve_once(substep, around, list);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/particles/leak.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 namespace {
@@ -99,6 +100,7 @@ void GasSolver::begin_substep() {
 //   V'² - (V - h²·S·outside)·V' - h²·S·amount = 0.
 // Its root is positive whatever V is, so even a chamber turned inside out is pushed back.
 void GasSolver::solve(const Substep& substep) {
+  const Timed timed(Phase::gas);
   const Topology& topology = substep.topology;
   const double h = substep.h;
   for (std::size_t c = 0; c < laws_.size(); ++c) {

@@ -1,19 +1,24 @@
 #include "physics/particles/motion.hpp"
 
+#include "physics/profile.hpp"
+
 namespace taut {
 
 void damp_particles(const Substep& substep) {
   if (substep.settings.damping == 0) return;
+  const Timed timed(Phase::motion);
   const double decay = substep.decay();
   for (const Index i : substep.moving) substep.velocity[i] *= decay;
 }
 
 void apply_gravity(const Substep& substep) {
+  const Timed timed(Phase::motion);
   const Vec3 kick = substep.h * substep.settings.gravity;
   for (const Index i : substep.moving) substep.velocity[i] += kick;
 }
 
 void move_particles(const Substep& substep) {
+  const Timed timed(Phase::motion);
   hold_in_planes(substep);
   const double h = substep.h;
   for (const Index i : substep.moving) substep.position[i] += h * substep.velocity[i];

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 namespace {
@@ -131,6 +132,7 @@ void WideHinges::begin_step(const Topology& topology, std::span<const Vec3> posi
 
 void WideHinges::solve(std::span<ParticleBlock> predicted) {
   if (packs_.empty()) return;
+  const Timed timed(Phase::bending);
   parallel_ranges(packs_.size(), 4 * pack_grain, [&](std::size_t begin, std::size_t end) {
     measure_hinge_packs(std::span(packs_).subspan(begin, end - begin), &angles_[begin * pack_size],
                         predicted.data());

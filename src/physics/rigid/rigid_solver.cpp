@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 #include "physics/rigid/assemblies.hpp"
 #include "physics/rigid/body_motion.hpp"
 #include "physics/rigid/contact_finder.hpp"
@@ -150,6 +151,7 @@ class RigidSolver::Phases {
   }
 
   void look_ahead() {
+    const Timed timed(Phase::body_search);
     bool changed = false;
     while (true) {
       disturbed_.clear();
@@ -181,28 +183,39 @@ RigidSolver::RigidSolver() : phases_(std::make_unique<Phases>()) {}
 RigidSolver::~RigidSolver() = default;
 
 BodySubstep RigidSolver::begin_step(World& world, std::span<const Plane> walls) {
+  const Timed timed(Phase::body_search);
   idle_ = !phases_->begin_step(world, walls);
   return phases_->substep();
 }
 
 void RigidSolver::begin_substep() {
-  if (!idle_) phases_->begin_substep();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->begin_substep();
 }
 
 void RigidSolver::solve() {
-  if (!idle_) phases_->solve();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->solve();
 }
 
 void RigidSolver::move() {
-  if (!idle_) phases_->move();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->move();
 }
 
 void RigidSolver::relax() {
-  if (!idle_) phases_->relax();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->relax();
 }
 
 void RigidSolver::end_step() {
-  if (!idle_) phases_->end_step();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->end_step();
 }
 
 }  // namespace taut

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "physics/profile.hpp"
 #include "physics/tearing/tearer.hpp"
 
 namespace taut {
@@ -45,6 +46,7 @@ void Overloads::begin(std::span<const double> tension) {
 }
 
 void Overloads::find(const Substep& substep) {
+  const Timed timed(Phase::tearing);
   for (auto& [object, links, before] : watched_) {
     double most = substep.topology.objects[object].break_force / substep.settings.substeps;
     Index worst = no_index;
@@ -61,6 +63,7 @@ void Overloads::find(const Substep& substep) {
 }
 
 void Overloads::break_found(World& world) const {
+  const Timed timed(Phase::tearing);
   Tearer tearer(world);
   for (const auto& [object, link] : found_) tearer.sever(object, link);
   tearer.finish();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/profile.hpp"
 #include "physics/touch/mesh_pairs.hpp"
 
 namespace taut {
@@ -58,6 +59,7 @@ void TouchMaker::begin_substep(const Substep& substep, const BodySubstep& bodies
 }
 
 bool TouchMaker::gather() {
+  const Timed timed(Phase::meeting);
   const std::size_t known = list.touches.size();
   if (known == 0 && near_->tangles.any()) near_->tangles.add_touches(*substep_, list, with_parts);
   meet_parts();

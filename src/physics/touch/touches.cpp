@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/profile.hpp"
 #include "physics/rigid/body_motion.hpp"
 #include "physics/touch/pinches.hpp"
 #include "physics/touch/touch_maker.hpp"
@@ -74,6 +75,7 @@ Touches::~Touches() = default;
 void Touches::begin_step(const Substep& substep, State& state, int done) {
   if (!work_ && can_touch(substep.topology)) work_ = std::make_unique<Work>(substep.topology);
   if (!work_) return;
+  const Timed timed(Phase::search);
   work_->near.search(substep, state.bodies, done, true);
   if (done > 0) return;
   for (const Index body : work_->near.body_pairs.near_bodies) {
@@ -82,10 +84,13 @@ void Touches::begin_step(const Substep& substep, State& state, int done) {
 }
 
 bool Touches::out_of_date(const Substep& substep, const State& state, int done) {
-  return work_ && work_->near.out_of_date(substep, state.bodies, done);
+  if (!work_) return false;
+  const Timed timed(Phase::search);
+  return work_->near.out_of_date(substep, state.bodies, done);
 }
 
 void Touches::search(const Substep& substep, const State& state, int done) {
+  const Timed timed(Phase::search);
   work_->near.search(substep, state.bodies, done, false);
 }
 
@@ -97,6 +102,7 @@ void Touches::begin_substep(const Substep& substep, const BodySubstep& bodies, c
                             const WallContacts& walls) {
   idle_ = !work_ || work_->near.empty();
   if (idle_) return;
+  const Timed timed(Phase::meeting);
   work_->substep = &substep;
   work_->maker.begin_substep(substep, bodies, mounts, walls, work_->near);
   work_->pinches.clear();
@@ -113,6 +119,7 @@ TouchList* Touches::gather() {
 // have more touches to make.
 void Touches::solve() {
   if (idle_) return;
+  const Timed timed(Phase::contacts);
   Work& work = *work_;
   TouchMaker& maker = work.maker;
   maker.gather();
