@@ -71,19 +71,27 @@ Axis best_box_axis(const Convex& a, const Convex& b, double enough) {
   const glm::dmat3 turn = transpose(b.axes) * a.axes;  // a's axes in b's
   const glm::dmat3 reach(abs(turn[0]), abs(turn[1]), abs(turn[2]));
 
-  Axis best;
   const Vec3 past_b = abs(offset) - half_b - reach * half_a;
   const Vec3 past_a = abs(offset * turn) - half_a - half_b * reach;
-  for (int i = 0; i < 3; ++i) {
-    if (past_b[i] > best.separation) best = {b.axes[i], past_b[i]};
-    if (past_a[i] > best.separation) best = {a.axes[i], past_a[i]};
+  const std::array<double, 6> gaps{past_b.x, past_a.x, past_b.y, past_a.y, past_b.z, past_a.z};
+  int face = 0;
+  double widest = gaps[0];
+#pragma GCC unroll 5
+  for (int i = 1; i < 6; ++i) {
+    face += (i - face) * static_cast<int>(gaps[i] > widest);  // a branch here is often misjudged
+    widest = std::max(widest, gaps[i]);
   }
+  const std::array<const Convex*, 2> owners{&b, &a};
+  Axis best{owners[face % 2]->axes[face / 2], widest};
 
   // A pair of edges must do clearly better than a face, whose normal is the steadier.
   double to_beat = best.separation + 1e-4 * std::min(a.scale, b.scale);
-  for (int i = 0; i < 3 && best.separation <= enough; ++i) {
+#pragma GCC unroll 3
+  for (int i = 0; i < 3; ++i) {
+    if (best.separation > enough) break;
     const int i1 = (i + 1) % 3;
     const int i2 = (i + 2) % 3;
+#pragma GCC unroll 3
     for (int j = 0; j < 3; ++j) {
       const int j1 = (j + 1) % 3;
       const int j2 = (j + 2) % 3;
@@ -98,7 +106,7 @@ Axis best_box_axis(const Convex& a, const Convex& b, double enough) {
       best = {cross(b.axes[j], a.axes[i]) / sine, to_beat};
     }
   }
-  if (dot(best.normal, between) < 0) best.normal = -best.normal;
+  best.normal *= std::copysign(1.0, dot(best.normal, between));
   return best;
 }
 

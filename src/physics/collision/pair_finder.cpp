@@ -1,26 +1,42 @@
 #include "physics/collision/pair_finder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <numeric>
 
-#include "physics/collision/shapes.hpp"
+#include "physics/parallel.hpp"
 
 namespace taut {
 namespace {
 
 constexpr int longest_life = 64;  // calls, after which a tree is rebuilt however good it seems
 
+// A processor cannot guess its way down a tree, and comparing a few boxes too many is cheaper than
+// the wrong guesses.
+constexpr Index leaf_size = 8;
+
+// Whether two boxes overlap, as 0 or 1 and with no branch.
+[[gnu::always_inline]] inline unsigned meet(const Bounds& a, const Bounds& b) {
+  const Vec3 apart = max(a.low, b.low) - min(a.high, b.high);
+  return std::max(std::max(apart.x, apart.y), apart.z) <= 0 ? 1 : 0;
+}
+
 double girth(const Bounds& bounds) {
   const Vec3 size = bounds.high - bounds.low;
   return size.x + size.y + size.z;
 }
 
+const Bounds empty_box{.low = Vec3(infinity), .high = Vec3(-infinity)};
+
+Bounds around(const Bounds& a, const Bounds& b) {
+  return {.low = min(a.low, b.low), .high = max(a.high, b.high)};
+}
+
 // A box that is not a number overlaps nothing, and must not spread to those above it in the tree.
 Bounds tamed(const Bounds& bounds) {
-  return std::isnan(girth(bounds)) ? Bounds{.low = Vec3(infinity), .high = Vec3(-infinity)}
-                                   : bounds;
+  return std::isnan(girth(bounds)) ? empty_box : bounds;
 }
 
 }  // namespace
@@ -34,56 +50,75 @@ std::span<const Pair> PairFinder::find(std::span<const Bounds> boxes,
     rebuild(boxes);
     built_cost_ = refit(boxes, awake);
   }
-  found_.clear();
+  leaves_.clear();
   for (Index i = 0; i < nodes_.size(); ++i) {
-    if (nodes_[i].second != 0) cross(i + 1, nodes_[i].second);
+    if (!nodes_[i].awake) continue;
+    if (nodes_[i].second != 0) {
+      cross(i + 1, nodes_[i].second);
+    } else {
+      leaves_.push_back({i, i});
+    }
   }
-  sort_pairs(boxes.size());
+
+  constexpr std::size_t share = 128;  // pairs of leaves
+  const std::size_t shares = (leaves_.size() + share - 1) / share;
+  found_.resize(std::max(found_.size(), shares));
+  parallel_each(shares, 2, [&](std::size_t k) {
+    found_[k].clear();
+    for (std::size_t i = k * share; i < std::min((k + 1) * share, leaves_.size()); ++i)
+      compare_leaves(leaves_[i], found_[k]);
+  });
+  sort_pairs(std::span(found_).first(shares), boxes.size());
   return pairs_;
 }
 
 void PairFinder::rebuild(std::span<const Bounds> boxes) {
   age_ = 0;
-  items_.resize(boxes.size());
-  for (Index i = 0; i < boxes.size(); ++i) {
-    const Vec3 centre = (boxes[i].low + boxes[i].high) / 2.0;
-    items_[i] = {.centre = std::isfinite(length_squared(centre)) ? centre : Vec3(0), .box = i};
-  }
+  const auto count = static_cast<Index>(boxes.size());
+  items_.resize(count);
+  for (Index i = 0; i < count; ++i) items_[i] = {.bounds = tamed(boxes[i]), .box = i};
   nodes_.clear();
   // A floor or wall would widen every node above it, so the large boxes get a branch of their own.
-  const auto size = [&](const Item& item) { return girth(tamed(boxes[item.box])); };
-  const auto middle = items_.begin() + std::ssize(items_) / 2;
+  const auto size = [](const Item& item) { return girth(item.bounds); };
+  const auto middle = items_.begin() + count / 2;
   std::ranges::nth_element(items_, middle, {}, size);
   const double large = 8 * size(*middle);
   const auto rest = std::partition(middle + 1, items_.end(),
                                    [&](const Item& item) { return size(item) <= large; });
-  if (rest == items_.end()) {
-    split(items_);
+  const auto small = static_cast<Index>(rest - items_.begin());
+
+  // Until the next refit, an item's bounds are only its centre.
+  for (Item& item : items_) {
+    const Vec3 centre = (item.bounds.low + item.bounds.high) / 2.0;
+    item.bounds.low = std::isfinite(length_squared(centre)) ? centre : Vec3(0);
+  }
+  if (small == count) {
+    split(0, count);
     return;
   }
   nodes_.emplace_back();
-  split({items_.begin(), rest});
+  split(0, small);
   nodes_[0].second = static_cast<Index>(nodes_.size());
-  split({rest, items_.end()});
+  split(small, count);
 }
 
 // Halves the items across the axis along which their centres are spread widest.
-void PairFinder::split(std::span<Item> items) {
+void PairFinder::split(Index begin, Index end) {
   const std::size_t node = nodes_.size();
-  nodes_.push_back({.box = items.front().box});
-  if (items.size() == 1) return;
-  Bounds spread{.low = items.front().centre, .high = items.front().centre};
-  for (const Item& item : items) {
-    spread = {.low = min(spread.low, item.centre), .high = max(spread.high, item.centre)};
-  }
+  nodes_.push_back({.begin = begin, .end = end});
+  if (end - begin <= leaf_size) return;
+  const std::span<Item> items = std::span(items_).subspan(begin, end - begin);
+  Bounds spread = empty_box;
+  for (const Item& item : items) spread = around(spread, {item.bounds.low, item.bounds.low});
   const Vec3 size = spread.high - spread.low;
   int axis = size.x >= size.y ? 0 : 1;
   if (size.z > size[axis]) axis = 2;
-  std::ranges::nth_element(items, items.begin() + std::ssize(items) / 2, {},
-                           [axis](const Item& item) { return item.centre[axis]; });
-  split(items.first(items.size() / 2));
+  const Index half = (end - begin) / 2;
+  std::ranges::nth_element(items, items.begin() + half, {},
+                           [axis](const Item& item) { return item.bounds.low[axis]; });
+  split(begin, begin + half);
   nodes_[node].second = static_cast<Index>(nodes_.size());
-  split(items.subspan(items.size() / 2));
+  split(begin + half, end);
 }
 
 // Returns a measure of how much work the tree makes.
@@ -92,27 +127,30 @@ double PairFinder::refit(std::span<const Bounds> boxes, std::span<const std::uin
   for (std::size_t i = nodes_.size(); i-- > 0;) {
     Node& node = nodes_[i];
     if (node.second == 0) {
-      node.bounds = tamed(boxes[node.box]);
-      node.awake = awake[node.box] != 0;
-      continue;
+      node.bounds = empty_box;
+      node.awake = false;
+      for (Item& item : std::span(items_).subspan(node.begin, node.end - node.begin)) {
+        item.bounds = tamed(boxes[item.box]);
+        item.awake = awake[item.box] != 0;
+        node.bounds = around(node.bounds, item.bounds);
+        node.awake = node.awake || item.awake;
+      }
+    } else {
+      node.bounds = around(nodes_[i + 1].bounds, nodes_[node.second].bounds);
+      node.awake = nodes_[i + 1].awake || nodes_[node.second].awake;
     }
-    const Node& first = nodes_[i + 1];
-    const Node& second = nodes_[node.second];
-    node.bounds = {.low = min(first.bounds.low, second.bounds.low),
-                   .high = max(first.bounds.high, second.bounds.high)};
-    node.awake = first.awake || second.awake;
     cost += girth(node.bounds);
   }
   return cost;
 }
 
-// Finds the pairs with one box under each of two nodes.
+// Finds the pairs of leaves with one under each of two nodes.
 void PairFinder::cross(Index first, Index second) {
   const Node& a = nodes_[first];
   const Node& b = nodes_[second];
-  if (!(a.awake || b.awake) || !overlap(a.bounds, b.bounds)) return;
+  if (!(a.awake || b.awake) || meet(a.bounds, b.bounds) == 0) return;
   if (a.second == 0 && b.second == 0) {
-    found_.push_back({.a = std::min(a.box, b.box), .b = std::max(a.box, b.box)});
+    leaves_.push_back({first, second});
   } else if (b.second == 0 || (a.second != 0 && girth(a.bounds) > girth(b.bounds))) {
     cross(first + 1, second);
     cross(a.second, second);
@@ -122,18 +160,48 @@ void PairFinder::cross(Index first, Index second) {
   }
 }
 
+// Each list here is written to every time, and grows only if the test is passed.
+void PairFinder::compare_leaves(Pair leaves, std::vector<Pair>& found) const {
+  const Node& first = nodes_[leaves.a];
+  const Node& second = nodes_[leaves.b];
+  std::array<const Item*, leaf_size> near{};  // those of the first that reach the second's bounds
+  Index nears = 0;
+  for (Index i = first.begin; i < first.end; ++i) {
+    near[nears] = &items_[i];
+    nears += meet(items_[i].bounds, second.bounds);
+  }
+  for (const Item* one : std::span(near).first(nears)) {
+    std::array<Index, leaf_size> others{};
+    Index count = 0;
+    const Item* other = leaves.a == leaves.b ? one + 1 : &items_[second.begin];
+    for (; other != items_.data() + second.end; ++other) {
+      others[count] = other->box;
+      count += meet(one->bounds, other->bounds) & static_cast<unsigned>(one->awake || other->awake);
+    }
+    for (const Index box : std::span(others).first(count))
+      found.push_back({std::min(one->box, box), std::max(one->box, box)});
+  }
+}
+
 // The order of finding depends on the tree's history, which is no part of a world's state. Two
 // counting sorts, by b and then by a, remove it in linear time.
-void PairFinder::sort_pairs(std::size_t boxes) {
-  for (const auto key : {&Pair::b, &Pair::a}) {
-    starts_.assign(boxes + 1, 0);
-    for (const Pair& pair : found_) ++starts_[pair.*key + 1];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    pairs_.resize(found_.size());
-    for (const Pair& pair : found_) pairs_[starts_[pair.*key]++] = pair;
-    pairs_.swap(found_);
+void PairFinder::sort_pairs(std::span<const std::vector<Pair>> found, std::size_t boxes) {
+  starts_a_.assign(boxes + 1, 0);
+  starts_b_.assign(boxes + 1, 0);
+  for (const std::vector<Pair>& list : found) {
+    for (const Pair& pair : list) {
+      ++starts_a_[pair.a + 1];
+      ++starts_b_[pair.b + 1];
+    }
   }
-  pairs_.swap(found_);
+  std::partial_sum(starts_a_.begin(), starts_a_.end(), starts_a_.begin());
+  std::partial_sum(starts_b_.begin(), starts_b_.end(), starts_b_.begin());
+  by_second_.resize(starts_a_.back());
+  pairs_.resize(starts_a_.back());
+  for (const std::vector<Pair>& list : found) {
+    for (const Pair& pair : list) by_second_[starts_b_[pair.b]++] = pair;
+  }
+  for (const Pair& pair : by_second_) pairs_[starts_a_[pair.a]++] = pair;
 }
 
 }  // namespace taut

@@ -27,28 +27,34 @@ class PairFinder {
   struct Node {
     Bounds bounds;
     Index second = 0;  // child; the first follows its parent. 0 in a leaf.
-    Index box = 0;     // of a leaf
+    Index begin = 0;   // of its items
+    Index end = 0;
     bool awake = false;
   };
 
   struct Item {
-    Vec3 centre{0};
+    Bounds bounds;
     Index box = 0;
+    bool awake = false;
   };
 
   void rebuild(std::span<const Bounds> boxes);
-  void split(std::span<Item> items);
+  void split(Index begin, Index end);
   double refit(std::span<const Bounds> boxes, std::span<const std::uint8_t> awake);
   void cross(Index first, Index second);
-  void sort_pairs(std::size_t boxes);
+  void compare_leaves(Pair leaves, std::vector<Pair>& found) const;
+  void sort_pairs(std::span<const std::vector<Pair>> found, std::size_t boxes);
 
   std::vector<Node> nodes_;
   std::vector<Item> items_;
   double built_cost_ = 0;
-  int age_ = 0;  // calls since the tree was built
-  std::vector<Pair> found_;
+  int age_ = 0;                           // calls since the tree was built
+  std::vector<Pair> leaves_;              // that overlap; each is also paired with itself
+  std::vector<std::vector<Pair>> found_;  // a list for each share of them
+  std::vector<Pair> by_second_;
   std::vector<Pair> pairs_;
-  std::vector<Index> starts_;
+  std::vector<Index> starts_a_;
+  std::vector<Index> starts_b_;
 };
 
 }  // namespace taut

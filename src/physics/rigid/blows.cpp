@@ -38,16 +38,15 @@ double energy_of(const BodySubstep& substep, Index i, const Motion& motion) {
 
 // Between moving bodies, a contact as bouncy as the blow passes it on later, as a blow of its own.
 // That is what lets one ball out of Newton's cradle.
-bool supports(const BodySubstep& substep, const Contact& contact, const Contact& struck) {
-  const bool passes_on = contact.name().b_moves && contact.restitution() > 0 &&
-                         contact.restitution() >= struck.restitution();
-  return &contact != &struck && !passes_on && contact.resting(substep);
+bool supports(const BodySubstep& substep, Contact& contact, const Contact& struck) {
+  const bool passes_on = contact.name.b_moves && contact.rows.restitution > 0 &&
+                         contact.rows.restitution >= struck.rows.restitution;
+  return !passes_on && contact.resting(substep);
 }
 
 }  // namespace
 
-void Blows::survey(const BodySubstep& substep, std::span<Contact* const> contacts,
-                   const Joints& joints) {
+void Blows::survey(const BodySubstep& substep, const ContactPacks& packs, const Joints& joints) {
   first_links_.assign(substep.bodies.size(), no_index);
   links_.clear();
   const auto connect = [&](Index a, Index b, Link link) {
@@ -58,10 +57,9 @@ void Blows::survey(const BodySubstep& substep, std::span<Contact* const> contact
       links_.push_back(link);
     }
   };
-  for (const Contact* contact : contacts) {
-    const Contact::Name& name = contact->name();
-    connect(name.a, name.b_moves ? name.b : no_index, {.contact = contact});
-  }
+  packs.for_each([&](Seat seat, const ContactName& name) {
+    connect(name.a, name.b_moves ? name.b : no_index, {.contact = seat});
+  });
   const auto if_moving = [&](Index body) {
     return body != no_index && substep.yields[body].inverse_mass > 0 ? body : no_index;
   };
@@ -79,21 +77,24 @@ void Blows::enrol(const BodySubstep& substep, Index body) {
 }
 
 // Goes outward from the two, breadth first, so the nearest supports are the ones that are kept.
-void Blows::gather(const BodySubstep& substep, const Contact& struck, const Joints& joints) {
+void Blows::gather(const BodySubstep& substep, const ContactPacks& packs, Seat seat,
+                   const Contact& struck, const Joints& joints) {
   members_.clear();
   supports_.clear();
   braces_.clear();
-  enrol(substep, struck.name().a);
-  if (struck.name().b_moves) enrol(substep, struck.name().b);
+  enrol(substep, struck.name.a);
+  if (struck.name.b_moves) enrol(substep, struck.name.b);
   for (std::size_t k = 0; k < members_.size(); ++k) {
     for (Index i = first_links_[members_[k].body]; i != no_index; i = links_[i].next) {
       if (supports_.size() + braces_.size() == most_supports) return;
       const Link& link = links_[i];
       const std::span<const Member> done = std::span(members_).first(k);
       if (std::ranges::find(done, link.other, &Member::body) != done.end()) continue;
-      if (link.contact != nullptr) {
-        if (!supports(substep, *link.contact, struck)) continue;
-        supports_.push_back(link.contact->unloaded());
+      if (link.joint == no_index) {
+        if (link.contact == seat) continue;
+        Contact contact = packs.read(link.contact);
+        if (!supports(substep, contact, struck)) continue;
+        supports_.emplace_back(contact).unload();
       } else {
         if (joints.states[link.joint].broken) continue;
         braces_.push_back({.joint = link.joint, .state = joints.states[link.joint]});
@@ -125,16 +126,37 @@ void Blows::settle(const BodySubstep& substep, const Joints& joints, const Solve
   }
 }
 
-void Blows::deal(const BodySubstep& substep, const Contact& struck, const Joints& joints) {
+bool Blows::deal_waiting(const BodySubstep& substep, const ContactPacks& packs,
+                         const Joints& joints) {
+  using Rows = ContactRows<float>;
+  jolted_.assign(substep.bodies.size(), false);
+  bool dealt = false;
+  packs.for_each([&](Seat seat, const ContactName& name) {
+    const auto marked = [&](std::size_t offset) { return packs.at(seat, offset) > 0; };
+    const bool jolted = jolted_[name.a] || (name.b_moves && jolted_[name.b]);
+    const bool due = jolted
+                         ? marked(offsetof(Rows, restitution)) || marked(offsetof(Rows, burdened))
+                         : marked(offsetof(Rows, waiting));
+    if (!due || !packs.read(seat).struck(substep)) return;
+    deal(substep, packs, seat, joints);
+    for (const Member& member : members_) jolted_[member.body] = true;
+    dealt = true;
+  });
+  return dealt;
+}
+
+void Blows::deal(const BodySubstep& substep, const ContactPacks& packs, Seat seat,
+                 const Joints& joints) {
   while (true) {
-    gather(substep, struck, joints);
-    Contact blow = struck.as_blow(substep);
+    Contact blow = packs.read(seat);
+    gather(substep, packs, seat, blow, joints);
+    blow.become_blow(substep);
     settle(substep, joints, [&] { blow.solve(substep, {}); });
     for (Member& member : members_) member.stopped = member.last;
 
     blow.rebound(substep);
     for (Member& member : members_) member.last = motion_of(substep.bodies[member.body]);
-    for (Contact& support : supports_) support = support.unloaded();
+    for (Contact& support : supports_) support.unload();
     settle(substep, joints, [&] { blow.solve_friction(substep); });
 
     // A joint that breaks holds next to nothing, so the blow is dealt again without it.

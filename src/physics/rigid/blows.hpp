@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "physics/rigid/contact.hpp"
+#include "physics/rigid/contact_packs.hpp"
 #include "physics/rigid/joints/joint_solver.hpp"
 
 namespace taut {
@@ -18,15 +18,17 @@ struct Joints {
 // floor is as hard to move as the floor. A heavy body that lands on a light one is stopped so too.
 class Blows {
  public:
-  // Notes what each body touches and is joined to. The contacts must outlast the calls of deal().
-  void survey(const BodySubstep& substep, std::span<Contact* const> contacts, const Joints& joints);
+  // Notes what each body touches and is joined to.
+  void survey(const BodySubstep& substep, const ContactPacks& packs, const Joints& joints);
 
-  void deal(const BodySubstep& substep, const Contact& struck, const Joints& joints);
+  // Goes once through the contacts, and deals the blows that wait and those that follow from them.
+  // Returns whether there were any.
+  bool deal_waiting(const BodySubstep& substep, const ContactPacks& packs, const Joints& joints);
 
  private:
   // An entry in one body's list: a contact, or else a joint.
   struct Link {
-    const Contact* contact = nullptr;
+    Seat contact;
     Index joint = no_index;
     Index other = no_index;  // the body at its far end, if that moves
     Index next = no_index;
@@ -45,7 +47,9 @@ class Blows {
     JointState state;
   };
 
-  void gather(const BodySubstep& substep, const Contact& struck, const Joints& joints);
+  void deal(const BodySubstep& substep, const ContactPacks& packs, Seat seat, const Joints& joints);
+  void gather(const BodySubstep& substep, const ContactPacks& packs, Seat seat,
+              const Contact& struck, const Joints& joints);
   void enrol(const BodySubstep& substep, Index body);
 
   template <typename Solve>
@@ -55,6 +59,7 @@ class Blows {
   void cap_energy(const BodySubstep& substep) const;
 
   std::vector<Index> first_links_;  // for each body
+  std::vector<bool> jolted_;        // for each body, whether a blow of this sweep has reached it
   std::vector<Link> links_;
   std::vector<Member> members_;
   std::vector<Contact> supports_;

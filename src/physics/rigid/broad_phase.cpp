@@ -63,7 +63,7 @@ std::span<const Pair> BroadPhase::find(const BodySubstep& substep, std::span<con
     add_ground(topology, i);
   }
 
-  constexpr std::size_t worth_a_tree = 32;
+  constexpr std::size_t worth_a_tree = 8;
   if (strays_.size() < worth_a_tree) {
     for (const Index i : strays_) {
       for (Index other = 0; other < boxes_.size(); ++other) {

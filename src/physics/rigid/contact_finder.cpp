@@ -1,31 +1,18 @@
 #include "physics/rigid/contact_finder.hpp"
 
 #include <algorithm>
-#include <glm/gtc/quaternion.hpp>
+#include <iterator>
 
-#include "physics/collision/hull.hpp"
-#include "physics/collision/mesh_manifolds.hpp"
-#include "physics/collision/passing.hpp"
 #include "physics/collision/shapes.hpp"
-#include "physics/collision/wall_contacts.hpp"
 #include "physics/parallel.hpp"
 #include "physics/rigid/body_motion.hpp"
+#include "physics/rigid/look.hpp"
 #include "physics/tracks.hpp"
 
 namespace taut {
 namespace {
 
 constexpr std::size_t batch_size = 64;  // pairs
-constexpr double deepest_graze = 1e-3;  // m
-
-// How far a body may move before its contacts are out of date.
-double trust_in(const Course& course) {
-  return std::max(contact_margin / 2, 0.1 * course.thickness);
-}
-
-Pose pose_of(const BodyState& body) {
-  return {body.position, body.orientation};
-}
 
 Pair pair_of(const ContactMemory& memory) {
   return {memory.a, memory.b};
@@ -46,8 +33,10 @@ void ContactFinder::begin_step(const BodySubstep& substep, const State& state,
   walls_ = walls;
   memories_ = state.contacts;
   watches_.clear();
-  contacts_.clear();
-  in_use_.clear();
+  order_.clear();
+  labels_.clear();
+  first_memories_.assign(substep.bodies.size(), static_cast<Index>(memories_.size()));
+  for (auto i = static_cast<Index>(memories_.size()); i-- > 0;) first_memories_[memories_[i].a] = i;
   courses_.resize(substep.bodies.size());
   for (Index i = 0; i < courses_.size(); ++i) {
     const Shape& shape = substep.topology.bodies[i].shape;
@@ -74,14 +63,34 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
   }
   add_watches(broad_phase_.find(substep, awake, courses_, time_left));
 
-  stale_.clear();
+  stale_.resize(watches_.size());
+  std::size_t stale = 0;
   for (Index i = 0; i < watches_.size(); ++i) {
-    if (out_of_date(watches_[i])) stale_.push_back(i);
+    stale_[stale] = i;
+    stale += out_of_date(watches_[i]) ? 1 : 0;
   }
-  const std::size_t batches = (stale_.size() + batch_size - 1) / batch_size;
+  // A woken island takes its colours before what woke it does, as it would have if it were awake.
+  if (any_woke_) {
+    std::stable_partition(stale_.begin(), stale_.begin() + static_cast<std::ptrdiff_t>(stale),
+                          [&](Index i) { return !watches_[i].woke; });
+  }
+  // A round at a time, so that what the looks find is still in the cache when it is seated.
+  constexpr std::size_t round_size = 16 * batch_size;
+  bool changed = false;
+  for (std::size_t done = 0; done < stale; done += round_size) {
+    const std::span round = std::span(stale_).subspan(done, std::min(round_size, stale - done));
+    changed = renew(substep, round, time_left, disturbed) || changed;
+  }
+  any_woke_ = !disturbed.empty();
+  return changed;
+}
+
+bool ContactFinder::renew(const BodySubstep& substep, std::span<const Index> stale,
+                          double time_left, std::vector<Index>& disturbed) {
+  const std::size_t batches = (stale.size() + batch_size - 1) / batch_size;
   batches_.resize(std::max(batches_.size(), batches));
   const auto share_of = [&](std::size_t batch) {
-    const std::span<const Index> rest = std::span(stale_).subspan(batch * batch_size);
+    const std::span<const Index> rest = stale.subspan(batch * batch_size);
     return rest.first(std::min(rest.size(), batch_size));
   };
   parallel_each(batches, 2, [&](std::size_t k) {
@@ -97,12 +106,11 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
     changed = store(batches_[k], share_of(k)) || changed;
     disturbed.insert(disturbed.end(), batches_[k].disturbed.begin(), batches_[k].disturbed.end());
   }
-  if (!changed) return false;
-  in_use_.clear();
-  for (const Watch& watch : watches_) {
-    for (Index i = 0; i < watch.count; ++i) in_use_.push_back(watch.first + i);
-  }
-  return true;
+  parallel_each(batches, 4, [&](std::size_t k) {
+    for (const NewContact& contact : batches_[k].contacts)
+      packs_.fill(contact.label.seat, contact.rows);
+  });
+  return changed;
 }
 
 bool ContactFinder::surprised(const BodySubstep& substep, std::span<const Index> awake) const {
@@ -125,212 +133,141 @@ void ContactFinder::note_turns(const BodySubstep& substep, std::span<const Index
 }
 
 void ContactFinder::remember(const BodySubstep& substep, std::vector<ContactMemory>& memories) {
-  remembered_.clear();
-  for (const Index i : in_use_) remembered_.push_back(contacts_[i].memory(substep.h));
-  const auto fresh = static_cast<std::ptrdiff_t>(remembered_.size());
-  for (const ContactMemory& memory : memories) {
-    const bool b_awake =
-        memory.b < substep.yields.size() && substep.yields[memory.b].inverse_mass > 0;
-    if (substep.bodies[memory.a].asleep && !b_awake) remembered_.push_back(memory);
+  in_use_.clear();
+  for (const Entry& entry : order_) {
+    const Watch& watch = watches_[entry.place];
+    for (Index i = 0; i < watch.count; ++i) in_use_.push_back({watch.pair, watch.first + i});
   }
-  memories.resize(remembered_.size());
-  const auto kept = remembered_.begin() + fresh;
-  std::ranges::merge(remembered_.begin(), kept, kept, remembered_.end(), memories.begin(), {},
-                     pair_of, pair_of);
+  // Only the sleepers' memories outlast the step.
+  kept_.clear();
+  if (std::ranges::any_of(substep.bodies, &BodyState::asleep)) {
+    std::ranges::copy_if(memories, std::back_inserter(kept_), [&](const ContactMemory& memory) {
+      const bool b_awake =
+          memory.b < substep.yields.size() && substep.yields[memory.b].inverse_mass > 0;
+      return substep.bodies[memory.a].asleep && !b_awake;
+    });
+  }
+  memories.resize(in_use_.size() + kept_.size());
+  std::vector<ContactMemory>& fresh = kept_.empty() ? memories : remembered_;
+  fresh.resize(in_use_.size());
+  constexpr std::size_t worth_a_thread = 512;
+  parallel_each(in_use_.size(), worth_a_thread, [&](std::size_t i) {
+    const auto& [pair, place] = in_use_[i];
+    fresh[i].a = pair.a;
+    fresh[i].b = pair.b;
+    remember_forces(packs_, labels_[place], substep.h, fresh[i]);
+  });
+  if (!kept_.empty()) std::ranges::merge(fresh, kept_, memories.begin(), {}, pair_of, pair_of);
   memories_ = {};
 }
 
 void ContactFinder::add_watches(std::span<const Pair> pairs) {
-  const auto known = [&](Pair pair) {
-    return std::ranges::binary_search(watches_, pair, {}, &Watch::pair);
-  };
-  if (std::ranges::all_of(pairs, known)) return;
+  if (pairs.empty()) return;
   merged_.clear();
-  auto old = watches_.begin();
+  auto old = order_.begin();
   for (const Pair& pair : pairs) {
-    while (old != watches_.end() && old->pair < pair) merged_.push_back(*old++);
-    if (old == watches_.end() || old->pair != pair) merged_.push_back({.pair = pair});
+    const auto next =
+        std::find_if(old, order_.end(), [&](const Entry& entry) { return entry.pair >= pair; });
+    merged_.insert(merged_.end(), old, next);
+    old = next;
+    if (old != order_.end() && old->pair == pair) continue;
+    merged_.push_back({pair, static_cast<Index>(watches_.size())});
+    watches_.push_back({.pair = pair});
   }
-  merged_.insert(merged_.end(), old, watches_.end());
-  watches_.swap(merged_);
+  merged_.insert(merged_.end(), old, order_.end());
+  order_.swap(merged_);
 }
 
 bool ContactFinder::out_of_date(const Watch& watch) const {
+  if (watch.allowance < 0) return true;
   Vec3 moved = courses_[watch.pair.a].next - watch.offset;
   double left = watch.allowance - (courses_[watch.pair.a].turned_next - watch.turned);
   if (watch.pair.b < courses_.size()) {
     moved -= courses_[watch.pair.b].next;
     left -= courses_[watch.pair.b].turned_next;
   }
-  return watch.allowance < 0 || left < 0 || length_squared(moved) > left * left;
+  return length_squared(moved) > left * std::abs(left);
 }
 
 void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double time_left,
                             Batch& batch) const {
   const auto [a, b] = watch.pair;
-  const bool b_moves = b < courses_.size() && !substep.topology.bodies[b].fixed;
-  Vec3 velocity = substep.bodies[a].velocity;
-  double rim_speeds = courses_[a].rim_speed;
-  double trust = trust_in(courses_[a]);
   watch.offset = substep.bodies[a].position;
   watch.turned = courses_[a].turned;
   if (b < courses_.size()) {
     watch.offset -= substep.bodies[b].position;
     watch.turned += courses_[b].turned;
-    velocity -= substep.bodies[b].velocity;
-    rim_speeds += courses_[b].rim_speed;
-    if (b_moves) trust = std::min(trust, trust_in(courses_[b]));
   }
-  const double speed = length(velocity) + rim_speeds;
-  const bool on_mesh = b < courses_.size() && mesh_of(substep.topology.bodies[b].shape) != nullptr;
-  // A look at a collider costs as much as there are triangles in sight, so it is kept short.
-  const double sight = on_mesh ? trust + 2 * substep.h * speed : infinity;
-  const double margin = contact_margin + std::min(time_left * speed, sight);
-  const Surface surface =
-      find_manifolds(substep, watch.pair, margin, substep.h * velocity, batch.manifolds);
+  const Look look{.substep = substep, .courses = courses_, .walls = walls_, .pair = watch.pair};
+  const double allowance = look.take(time_left, batch.manifolds);
+  if (batch.manifolds.empty()) {
+    batch.counts.push_back(0);
+    watch.allowance = allowance;
+    return;
+  }
 
-  // Only what may be reached in this substep is a contact. The plane of one that is further off
-  // would stop a body that is about to pass it by.
-  double allowance = margin;
-  std::erase_if(batch.manifolds, [&](const Manifold& manifold) {
-    const double gap = least_gap(manifold);
-    const bool near = gap <= contact_margin + substep.h * speed;
-    allowance = std::min(allowance, near ? trust : gap - contact_margin / 2);
-    return !near;
-  });
-  if (b < courses_.size() && !on_mesh && !batch.manifolds.empty()) {
-    // The plane lasts until the next look, and the solver heeds it a substep or two ahead.
-    const double lasts = (speed * time_left > trust ? trust / speed : time_left) + 2 * substep.h;
-    allowance = std::min(
-        allowance, clear_the_way(substep, watch.pair, lasts * velocity, margin, batch.manifolds));
-    guard_centres(substep, watch.pair, substep.h * length(velocity), batch.manifolds);
-  }
+  const Body* other = b < courses_.size() ? &substep.topology.bodies[b] : nullptr;
+  const ContactName name{.a = a,
+                         .b = b,
+                         .b_moves = other != nullptr && !other->fixed,
+                         .b_driven = other != nullptr && other->driven};
   const Index sleeper = substep.bodies[a].asleep ? a : b;
-  if (!batch.manifolds.empty() && b_moves && substep.bodies[sleeper].asleep) {
+  if (name.b_moves && substep.bodies[sleeper].asleep) {
     batch.disturbed.push_back(sleeper);
     batch.counts.push_back(0);
     watch.allowance = -1;
+    watch.woke = true;
     return;
   }
   batch.counts.push_back(static_cast<Index>(batch.manifolds.size()));
-  const std::span<const ContactMemory> earlier = batch.manifolds.empty()
-                                                     ? std::span<const ContactMemory>()
-                                                     : earlier_contacts(watch, substep.h, batch);
+  const std::span<const ContactMemory> earlier = earlier_contacts(watch, substep.h, batch);
   watch.allowance = allowance;
-  const bool b_driven = b < courses_.size() && substep.topology.bodies[b].driven;
+  const Surface surface = look.surface();
   for (const Manifold& manifold : batch.manifolds) {
-    batch.contacts.emplace_back(substep, Contact::Name{a, b, b_moves, b_driven}, manifold, surface,
+    batch.contacts.emplace_back(substep, name, manifold, surface,
                                 forerunner(earlier, manifold, batch.manifolds.size()));
   }
 }
 
-// Keeps the manifold of two bodies from stopping what would pass. Returns how far they may move
-// before that needs another look.
-double ContactFinder::clear_the_way(const BodySubstep& substep, Pair pair, const Vec3& way,
-                                    double margin, std::vector<Manifold>& manifolds) const {
-  Manifold& manifold = manifolds.front();
-  const bool fixed = substep.topology.bodies[pair.b].fixed;
-  const bool hindered = hinders(manifold, way);
-  if (!fixed && !hindered) return infinity;
-
-  const double thickness = std::min(courses_[pair.a].thickness, courses_[pair.b].thickness);
-  const double turn = substep.h * (courses_[pair.a].rim_speed + courses_[pair.b].rim_speed);
-  const Passing passing{.a = substep.topology.bodies[pair.a].shape,
-                        .pose_a = pose_of(substep.bodies[pair.a]),
-                        .b = substep.topology.bodies[pair.b].shape,
-                        .pose_b = pose_of(substep.bodies[pair.b]),
-                        .graze = std::min(deepest_graze, 0.05 * thickness)};
-
-  // What starts from rest at a seam has no path yet to tell the next box's side from a wall.
-  const Vec3& gravity = substep.settings.gravity;
-  const bool slow = substep.h * length(substep.bodies[pair.a].velocity) + turn < passing.graze / 2;
-  if (fixed && slow && gravity != Vec3(0) && passing.at_seam(manifold, -normalize(gravity))) {
-    manifolds.clear();
-    return passing.graze;
-  }
-
-  // A straight path says too little of what turns fast.
-  if (!hindered || turn > 0.25 * thickness) return infinity;
-  const Manifold ahead = passing.along(way, manifold, margin);
-  const bool meet = hinders(ahead, way);
-  // A blow between two moving bodies must act on one line through both, as they stand now.
-  if (fixed || !meet) manifold = ahead;
-  // Something else, such as the floor before a seam, may yet turn it aside.
-  return fixed && meet ? 0 : infinity;
-}
-
-// A flat body that is struck on its rim may whirl so fast that the contact there, which takes arcs
-// for lines, lets its centre through a thin wall. The largest ball inside it does not turn, so that
-// gets a contact of its own.
-void ContactFinder::guard_centres(const BodySubstep& substep, Pair pair, double travel,
-                                  std::vector<Manifold>& manifolds) const {
-  for (const Index whirling : {pair.a, pair.b}) {
-    const Course& course = courses_[whirling];
-    if (substep.h * course.rim_speed < 0.25 * course.reach) continue;
-    const Shape ball{.kind = ShapeKind::sphere, .radius = course.thickness};
-    const auto shape_of = [&](Index i) {
-      return i == whirling ? &ball : &substep.topology.bodies[i].shape;
-    };
-    Manifold manifold = collide(*shape_of(pair.a), pose_of(substep.bodies[pair.a]),
-                                *shape_of(pair.b), pose_of(substep.bodies[pair.b]), travel);
-    manifold.part = whirling == pair.a ? 1 : 2;
-    if (manifold.count > 0) manifolds.push_back(manifold);
-  }
-}
-
-// Returns the surface that the two make together.
-Surface ContactFinder::find_manifolds(const BodySubstep& substep, Pair pair, double margin,
-                                      const Vec3& way, std::vector<Manifold>& manifolds) const {
-  const Topology& topology = substep.topology;
-  const Pose pose = pose_of(substep.bodies[pair.a]);
-  const Body& body = topology.bodies[pair.a];
-  manifolds.clear();
-  if (pair.b < topology.bodies.size()) {
-    const Body& other = topology.bodies[pair.b];
-    const Pose there = pose_of(substep.bodies[pair.b]);
-    if (const TriangleMesh* mesh = mesh_of(other.shape)) {
-      collide(body.shape, pose, *mesh, there, margin, way, manifolds);
-    } else {
-      manifolds.push_back(collide(body.shape, pose, other.shape, there, margin));
-    }
-    return combine(body.surface, other.surface);
-  }
-  const std::size_t wall = pair.b - topology.bodies.size();
-  if (wall < walls_.size()) {
-    manifolds.push_back(collide(body.shape, pose, walls_[wall], margin));
-    return combine(body.surface, walls_[wall].surface);
-  }
-  const Terrain& terrain = topology.terrains[wall - walls_.size()];
-  collide(body.shape, pose, terrain, margin, manifolds);
-  return combine(body.surface, terrain.surface);
-}
-
 std::span<const ContactMemory> ContactFinder::earlier_contacts(const Watch& watch, double h,
                                                                Batch& batch) const {
-  if (watch.allowance < 0) return std::ranges::equal_range(memories_, watch.pair, {}, pair_of);
-  batch.earlier.clear();
+  if (watch.allowance < 0) {
+    const auto of_a = memories_.subspan(first_memories_[watch.pair.a]);
+    const auto past = [&](const ContactMemory& memory) { return pair_of(memory) > watch.pair; };
+    const auto own = [&](const ContactMemory& memory) { return pair_of(memory) == watch.pair; };
+    const auto last = std::ranges::find_if(of_a, past);
+    return {std::find_if(of_a.begin(), last, own), last};
+  }
+  batch.earlier.resize(watch.count);
   for (Index i = 0; i < watch.count; ++i)
-    batch.earlier.push_back(contacts_[watch.first + i].memory(h));
+    remember_forces(packs_, labels_[watch.first + i], h, batch.earlier[i]);
   return batch.earlier;
 }
 
-// Returns whether the number of any pair's contacts has changed.
-bool ContactFinder::store(const Batch& batch, std::span<const Index> watches) {
+// Seats the new contacts in place of the old. Returns whether there were any of either.
+bool ContactFinder::store(Batch& batch, std::span<const Index> watches) {
   bool changed = false;
   auto found = batch.contacts.begin();
   for (std::size_t k = 0; k < watches.size(); ++k) {
     Watch& watch = watches_[watches[k]];
     const Index count = batch.counts[k];
-    changed = changed || count != watch.count;
+    if (count == 0 && watch.count == 0) continue;
+    changed = true;
+    for (Index i = 0; i < watch.count; ++i) packs_.remove(labels_[watch.first + i].seat);
     watch.count = count;
-    if (count > watch.places) {
-      watch.first = static_cast<Index>(contacts_.size());
+    const bool outgrown = count > watch.places;
+    if (outgrown) {
+      watch.first = static_cast<Index>(labels_.size());
       watch.places = count;
-      contacts_.insert(contacts_.end(), found, found + count);
-    } else {
-      std::copy_n(found, count, contacts_.begin() + watch.first);
     }
-    found += count;
+    for (Index i = 0; i < count; ++i, ++found) {
+      found->label.seat = packs_.add(found->name, found->label.count);
+      if (outgrown) {
+        labels_.push_back(found->label);
+      } else {
+        labels_[watch.first + i] = found->label;
+      }
+    }
   }
   return changed;
 }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "physics/rigid/broad_phase.hpp"
-#include "physics/rigid/contact.hpp"
+#include "physics/rigid/contact_setup.hpp"
 
 namespace taut {
 
@@ -13,6 +13,8 @@ namespace taut {
 // and a pair at rest is looked at once a step.
 class ContactFinder {
  public:
+  explicit ContactFinder(ContactPacks& packs) : packs_(packs) {}
+
   void begin_step(const BodySubstep& substep, const State& state, std::span<const Plane> walls);
 
   // Covers the coming substep at the present velocities. Returns whether contacts came or went.
@@ -27,8 +29,6 @@ class ContactFinder {
   // Call as the bodies move.
   void note_turns(const BodySubstep& substep, std::span<const Index> awake);
 
-  [[nodiscard]] std::span<Contact> contacts() { return contacts_; }
-  [[nodiscard]] std::span<const Index> in_use() const { return in_use_; }
   [[nodiscard]] std::span<const Course> courses() const { return courses_; }
 
   // Replaces the memories of all but the bodies that slept through the step.
@@ -40,44 +40,51 @@ class ContactFinder {
     Vec3 offset{0};         // of a from b at the last look
     double turned = 0;      // the sum of their Course::turned then
     double allowance = -1;  // m; negative until the first look
-    Index first = 0;        // of its places in `contacts_`
+    Index first = 0;        // of its places in `labels_`
     Index places = 0;
     Index count = 0;
+    bool woke = false;  // a sleeper, in this step
+  };
+
+  struct Entry {
+    Pair pair;
+    Index place = 0;
   };
 
   // What looks at some pairs have found. Each thread fills its own.
   struct Batch {
     std::vector<Manifold> manifolds;
     std::vector<ContactMemory> earlier;
-    std::vector<Contact> contacts;
+    std::vector<NewContact> contacts;
     std::vector<Index> counts;  // for each pair
     std::vector<Index> disturbed;
   };
 
   void add_watches(std::span<const Pair> pairs);
   [[nodiscard]] bool out_of_date(const Watch& watch) const;
+  bool renew(const BodySubstep& substep, std::span<const Index> stale, double time_left,
+             std::vector<Index>& disturbed);
   void look_at(const BodySubstep& substep, Watch& watch, double time_left, Batch& batch) const;
-  double clear_the_way(const BodySubstep& substep, Pair pair, const Vec3& way, double margin,
-                       std::vector<Manifold>& manifolds) const;
-  void guard_centres(const BodySubstep& substep, Pair pair, double travel,
-                     std::vector<Manifold>& manifolds) const;
-  Surface find_manifolds(const BodySubstep& substep, Pair pair, double margin, const Vec3& way,
-                         std::vector<Manifold>& manifolds) const;
   [[nodiscard]] std::span<const ContactMemory> earlier_contacts(const Watch& watch, double h,
                                                                 Batch& batch) const;
-  bool store(const Batch& batch, std::span<const Index> watches);
+  bool store(Batch& batch, std::span<const Index> watches);
 
+  ContactPacks& packs_;
   BroadPhase broad_phase_;
   std::span<const Plane> walls_;
   std::span<const ContactMemory> memories_;
+  std::vector<Index> first_memories_;  // for each body, the first that has it as its a
   std::vector<Course> courses_;
-  std::vector<Watch> watches_;  // in order of their pairs
-  std::vector<Watch> merged_;
+  std::vector<Watch> watches_;
+  std::vector<Entry> order_;  // their places, in order of their pairs
+  std::vector<Entry> merged_;
   std::vector<Index> stale_;
+  bool any_woke_ = false;  // in the last call of look_ahead()
   std::vector<Batch> batches_;
-  std::vector<Contact> contacts_;
-  std::vector<Index> in_use_;
+  std::vector<ContactLabel> labels_;
+  std::vector<Entry> in_use_;  // places in `labels_`
   std::vector<ContactMemory> remembered_;
+  std::vector<ContactMemory> kept_;
 };
 
 }  // namespace taut

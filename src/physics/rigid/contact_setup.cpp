@@ -1,26 +1,35 @@
 // Makes a contact from a manifold, and carries its forces from one to the next.
+#include "physics/rigid/contact_setup.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
-#include "physics/rigid/contact.hpp"
-
 namespace taut {
 namespace {
-
-constexpr double touching = 1e-3;  // m
-
-Vec3 any_perpendicular(const Vec3& unit) {
-  return normalize(std::abs(unit.x) > 0.6 ? Vec3(unit.y, -unit.x, 0) : Vec3(0, unit.z, -unit.y));
-}
 
 // Slower than this, things settle rather than bounce: it is what gravity adds in a few substeps.
 double impact_speed(const BodySubstep& substep, const Surface& surface) {
   const double settling = 1e-3 + 4 * substep.h * length(substep.settings.gravity);
   return surface.restitution > 0 ? settling : std::max(settling, 0.5);
+}
+
+// A point that has gone leaves its load to the nearest, so that the whole load is kept.
+Index heir_of(const ContactMemory::Point& old, const ContactLabel& label) {
+  if (label.count == 1) return 0;
+  for (Index i = 0; i < label.count; ++i) {
+    if (label.features[i] == old.feature) return i;
+  }
+  Index heir = 0;
+  double best = infinity;
+  for (Index i = 0; i < label.count; ++i) {
+    const double apart = length_squared(vec_of(label.anchors[i]) - old.anchor);
+    if (apart >= best) continue;
+    best = apart;
+    heir = i;
+  }
+  return heir;
 }
 
 }  // namespace
@@ -33,126 +42,69 @@ ContactSoftness ContactSoftness::for_substep(double h) {
   return {.rate = frequency / damping, .give = 1 / (1 + h * frequency * damping)};
 }
 
-Contact::Contact(const BodySubstep& substep, Name name, const Manifold& manifold,
-                 const Surface& surface, const ContactMemory* earlier)
-    : name_(name),
-      count_(manifold.count),
-      surface_(surface),
-      impact_speed_(impact_speed(substep, surface)),
-      normal_(manifold.normal),
-      part_(manifold.part) {
-  const std::span<const Manifold::Point> found = std::span(manifold.points).first(count_);
+// NOLINTNEXTLINE(*-member-init): the rows that a fresh contact lacks are never read.
+NewContact::NewContact(const BodySubstep& substep, const ContactName& between,
+                       const Manifold& manifold, const Surface& surface,
+                       const ContactMemory* earlier)
+    : name(between), label{.part = manifold.part, .count = manifold.count} {
+  const Vec3& normal = manifold.normal;
+  const Vec3& gravity = substep.settings.gravity;
+  if (const double up = -dot(normal, gravity); 4 * up * up > length_squared(gravity)) {
+    name.a_on_b = up > 0;
+    name.b_on_a = up < 0;
+  }
+  rows.fresh = 1;
+  rows.friction_coefficient = static_cast<float>(surface.friction);
+  rows.restitution = static_cast<float>(surface.restitution);
+  rows.impact_speed = static_cast<float>(impact_speed(substep, surface));
+  rows.normal = triple_of<float>(normal);
+
+  const std::span<const Manifold::Point> found = std::span(manifold.points).first(manifold.count);
   const Manifold::Point& nearest =
       *std::ranges::min_element(found, {}, &Manifold::Point::separation);
   const BodyState& a = substep.bodies[name.a];
-  arm_a_ = nearest.position - a.position;
+  rows.arm_a = triple_of<float>(nearest.position - a.position);
+  rows.arm_b = rows.friction = {};
+  rows.twist = 0;
   if (name.b_moves) {
-    arm_b_ = nearest.position - nearest.separation * normal_ - substep.bodies[name.b].position;
+    rows.arm_b = triple_of<float>(nearest.position - nearest.separation * normal -
+                                  substep.bodies[name.b].position);
   }
-  unsigned foremost = 0;
-  for (Index i = 0; i < count_; ++i) {
-    points_[i].lever = cross(found[i].position - nearest.position, normal_);
-    points_[i].gap = found[i].separation;
-    features_[i] = found[i].feature;
-    anchors_[i] = conjugate(a.orientation) * (found[i].position - a.position);
-    if (found[i].separation <= nearest.separation + touching) foremost |= 1U << i;
+  for (Index i = 0; i < manifold.count; ++i) {
+    rows.points[i].lever = triple_of<float>(cross(found[i].position - nearest.position, normal));
+    rows.points[i].gap = static_cast<float>(found[i].separation);
+    rows.points[i].push = 0;
+    label.features[i] = found[i].feature;
+    label.anchors[i] =
+        triple_of<float>(conjugate(a.orientation) * (found[i].position - a.position));
   }
-  if (earlier != nullptr) recall(*earlier, substep.h);
 
-  unsigned pushing = 0;
-  for (Index i = 0; i < count_; ++i) pushing |= points_[i].push > 0 ? 1U << i : 0;
-  traction_.tangent = any_perpendicular(normal_);
-  centre_on(substep, pushing != 0 ? pushing : foremost);
-  couple_points(substep);
+  if (earlier == nullptr) return;
+  for (const ContactMemory::Point& old : std::span(earlier->points).first(earlier->count))
+    rows.points[heir_of(old, label)].push += static_cast<float>(substep.h * old.push);
+  rows.friction =
+      triple_of<float>(substep.h * (earlier->friction - dot(earlier->friction, normal) * normal));
+  rows.twist = static_cast<float>(substep.h * earlier->twist);
 }
 
-// A point that has gone leaves its load to the nearest, so that the whole load is kept.
-void Contact::recall(const ContactMemory& earlier, double h) {
-  for (const ContactMemory::Point& old : std::span(earlier.points).first(earlier.count)) {
-    Index heir = 0;
-    double best = infinity;
-    for (Index i = 0; i < count_; ++i) {
-      const double apart =
-          features_[i] == old.feature ? 0 : length_squared(anchors_[i] - old.anchor);
-      if (apart >= best) continue;
-      best = apart;
-      heir = i;
-    }
-    points_[heir].push += h * old.push;
+void remember_forces(const ContactPacks& packs, const ContactLabel& label, double h,
+                     ContactMemory& memory) {
+  using Rows = ContactRows<float>;
+  const double per_h = 1 / h;
+  // Adding zero turns -0 into 0: the sign of a zero may depend on what shared its vector.
+  const auto force = [&](std::size_t offset) { return packs.at(label.seat, offset) * per_h + 0.0; };
+  memory.part = label.part;
+  memory.count = label.count;
+  for (int axis = 0; axis < 3; ++axis)
+    memory.friction[axis] = force(offsetof(Rows, friction) + axis * sizeof(float));
+  memory.twist = force(offsetof(Rows, twist));
+  for (Index i = 0; i < label.count; ++i) {
+    const std::size_t point = offsetof(Rows, points) + i * sizeof(Rows::Point);
+    memory.points[i] = {.feature = label.features[i],
+                        .push = force(point + offsetof(Rows::Point, push)),
+                        .anchor = vec_of(label.anchors[i])};
   }
-  friction_ = h * (earlier.friction - dot(earlier.friction, normal_) * normal_);
-  twist_ = h * earlier.twist;
-}
-
-ContactMemory Contact::memory(double h) const {
-  ContactMemory memory{.a = name_.a,
-                       .b = name_.b,
-                       .part = part_,
-                       .count = count_,
-                       .friction = friction_ / h,
-                       .twist = twist_ / h};
-  for (Index i = 0; i < count_; ++i) {
-    memory.points[i] = {
-        .feature = features_[i], .push = points_[i].push / h, .anchor = anchors_[i]};
-  }
-  return memory;
-}
-
-void Contact::couple_points(const BodySubstep& substep) {
-  const auto add_body = [&](const BodyYield& yield, const Vec3& arm) {
-    std::array<Vec3, 4> torques{};
-    for (Index i = 0; i < count_; ++i) {
-      torques[i] = cross(arm, normal_) + points_[i].lever;
-      const Vec3 spin = yield.inverse_inertia * torques[i];
-      for (Index j = 0; j <= i; ++j) {
-        points_[i].coupling[j] += yield.inverse_mass + dot(spin, torques[j]);
-        points_[j].coupling[i] = points_[i].coupling[j];
-      }
-    }
-  };
-  add_body(substep.yields[name_.a], arm_a_);
-  if (name_.b_moves) add_body(substep.yields[name_.b], arm_b_);
-  for (Index i = 0; i < count_; ++i) points_[i].mass = 1 / points_[i].coupling[i];
-}
-
-void Contact::centre_on(const BodySubstep& substep, unsigned points) {
-  centred_on_ = points;
-  Vec3 lever(0);
-  for (Index i = 0; i < count_; ++i) {
-    if ((points >> i & 1U) != 0) lever += points_[i].lever;
-  }
-  lever /= std::max(std::popcount(points), 1);
-  arm_a_ += cross(normal_, lever);
-  arm_b_ += cross(normal_, lever);
-  for (Point& point : std::span(points_).first(count_)) {
-    point.lever -= lever;
-    point.radius_squared = length_squared(point.lever);
-  }
-
-  // The speeds that a unit impulse gives, whose inverse is the mass.
-  double along = 0;
-  double across = 0;
-  double mixed = 0;
-  double twist = 0;
-  const Vec3 sideways = cross(normal_, traction_.tangent);
-  const auto add_body = [&](const BodyYield& yield, const Vec3& arm) {
-    const Vec3 first = cross(arm, traction_.tangent);
-    const Vec3 second = cross(arm, sideways);
-    const Vec3 spin = yield.inverse_inertia * first;
-    along += yield.inverse_mass + dot(spin, first);
-    mixed += dot(spin, second);
-    across += yield.inverse_mass + dot(yield.inverse_inertia * second, second);
-    twist += dot(yield.inverse_inertia * normal_, normal_);
-  };
-  add_body(substep.yields[name_.a], arm_a_);
-  if (name_.b_moves) add_body(substep.yields[name_.b], arm_b_);
-  const double scale = 1 / (along * across - mixed * mixed);
-  const double spread = std::sqrt((along - across) * (along - across) + 4 * mixed * mixed);
-  traction_.along = across * scale;
-  traction_.across = along * scale;
-  traction_.mixed = -mixed * scale;
-  traction_.least = 2 / (along + across + spread);
-  traction_.twist = 1 / twist;
+  for (Index i = label.count; i < 4; ++i) memory.points[i] = {};
 }
 
 }  // namespace taut

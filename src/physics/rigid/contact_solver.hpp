@@ -1,46 +1,42 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "physics/rigid/blows.hpp"
-#include "physics/rigid/contact.hpp"
+#include "physics/rigid/burdens.hpp"
+#include "physics/rigid/contact_packs.hpp"
 
 namespace taut {
 
-// Runs over contacts in colours: those of one colour share no moving body, so threads change
-// nothing. Contacts with fixed things come last, and so have the last word.
+// Runs the vector kernels over the contacts, colour by colour. They work in floats, on records of
+// the bodies; only what a pass has added goes back to the bodies' own doubles.
 class ContactSolver {
  public:
-  // Takes the contacts at `in_use`. They must stay where they are until the next call.
-  void arrange(const BodySubstep& substep, std::span<Contact> contacts,
-               std::span<const Index> in_use);
+  explicit ContactSolver(ContactPacks& packs) : packs_(packs) {}
+
+  void begin_step(const BodySubstep& substep);
+
+  // Call when contacts have come or gone.
+  void arrange(const BodySubstep& substep);
 
   // Passes blows from body to body, one contact at a time, as in Newton's cradle.
   void resolve_impacts(const BodySubstep& substep, const Joints& joints);
 
-  void warm_start(const BodySubstep& substep) const;
-  void solve(const BodySubstep& substep) const;
-  void relax(const BodySubstep& substep, std::span<const Motion> moved) const;
+  void warm_start(const BodySubstep& substep);
+  void solve(const BodySubstep& substep);
+  // `moved` is the motion with which each body has just been moved.
+  void relax(const BodySubstep& substep, std::span<const Motion> moved);
 
  private:
+  // Calls visit(body, record) from the record `first` on.
   template <typename Visit>
-  void for_each(const Visit& visit) const;
+  void for_each_record(std::size_t first, const Visit& visit);
 
-  void find_burdened(const BodySubstep& substep);
-  [[nodiscard]] bool bears_burden(const BodySubstep& substep, const Contact& contact) const;
+  // These return whether a blow is left waiting.
+  bool sweep(const ContactPass& pass);
+  bool sweep_bodies(const BodySubstep& substep, const ContactPass& pass);
 
-  // The last colour of each half takes what is left over, and is never split among threads.
-  static constexpr Index colours_in_half = 32;
-
-  std::vector<Contact*> order_;
-  std::array<Index, 2 * colours_in_half + 1> starts_{};
-  std::vector<std::uint64_t> taken_;  // for each body, a bit for each colour
-  std::vector<std::uint8_t> colours_;
-  std::vector<double> burdens_;     // for each body, the greatest mass that bears down on it
-  std::vector<Contact*> burdened_;  // those that pass a heavy body's weight through a light one
-  bool any_burden_ = false;
-  int extra_sweeps_ = 0;
+  ContactPacks& packs_;
+  std::size_t known_records_ = 0;  // so many have their masses
+  Burdens burdens_;
   Blows blows_;
 };
 

@@ -36,7 +36,7 @@ class RigidSolver::Phases {
     assemblies_.begin_step(substep(), world.state);
     enlist(awake_);
     finder_.begin_step(substep(), world.state, walls);
-    contacts_.arrange(substep(), {}, {});
+    contacts_.begin_step(substep());
     if (const Hand* hand = hand_on_body())
       carried_mass_ = assemblies_.mass_with(topology, hand->grip.body);
     return true;
@@ -162,7 +162,7 @@ class RigidSolver::Phases {
       islands_.wake(substep().topology, world_->state, disturbed_, awake_);
       enlist(std::span(awake_).subspan(known));
     }
-    if (changed) contacts_.arrange(substep(), finder_.contacts(), finder_.in_use());
+    if (changed) contacts_.arrange(substep());
   }
 
   World* world_ = nullptr;
@@ -175,8 +175,9 @@ class RigidSolver::Phases {
   std::vector<Motion> moved_;
   Islands islands_;
   Assemblies assemblies_;
-  ContactFinder finder_;
-  ContactSolver contacts_;
+  ContactPacks packs_;
+  ContactFinder finder_{packs_};
+  ContactSolver contacts_{packs_};
 };
 
 RigidSolver::RigidSolver() : phases_(std::make_unique<Phases>()) {}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "physics/collision/manifold.hpp"
+#include "physics/rigid/contact_packs.hpp"
+
+namespace taut {
+
+// What tells a contact's points apart, so that their forces can be carried to the next contact.
+struct ContactLabel {
+  Seat seat;
+  Index part = 0;
+  Index count = 0;
+  std::array<std::uint32_t, 4> features{};
+  std::array<Triple<float>, 4> anchors{};  // in a's own axes
+};
+
+// A contact that is yet to be given a seat and its masses.
+struct NewContact {
+  NewContact(const BodySubstep& substep, const ContactName& between, const Manifold& manifold,
+             const Surface& surface, const ContactMemory* earlier);
+
+  ContactName name;
+  ContactLabel label;
+  ContactRows<float> rows;
+};
+
+// Fills in all of a memory but its two bodies.
+void remember_forces(const ContactPacks& packs, const ContactLabel& label, double h,
+                     ContactMemory& memory);
+
+}  // namespace taut
