@@ -115,6 +115,8 @@ void App::frame() {
   Session& session = desk_.session;
   const double seconds = std::exchange(since_frame_, {}).seconds();
   session.notices.age(std::min(seconds, doze));  // a stall is no time to read in
+  std::optional<Profiler> profiler;
+  if (desk_.shows(DrawerTab::profiler)) profiler.emplace(panels_.drawer.profiler.gathering);
   simulate(seconds);
   work_on_export();
   window_.set_full_screen(desk_.presentation.has_value());
@@ -132,6 +134,7 @@ void App::frame() {
     });
   }
   paint();
+  profiler.reset();  // thumbnails are no part of this scene
   probe_.report(desk_, panels_, window_.position(), !needs_frames());
   if (!window_.has_events() && has_thumbnails_to_make()) {
     panels_.library.thumbnails.work(renderer_, 0.008);
@@ -173,6 +176,8 @@ void App::work_on_export() {
 }
 
 void App::paint() {
+  const Timed timed(Phase::presenting);
+  Profiler::count_frame();
   const glm::ivec2 pixels = window_.pixels();
   const ImVec4 background = ImGui::ColorConvertU32ToFloat4(colors().panel);
   glDisable(GL_SCISSOR_TEST);

@@ -152,6 +152,7 @@ void add_run(CLI::App& app, RunCommand& run) {
   add_file(app, "--glb", run.glb, "Write the motion as an animated glTF 2.0 model");
   add_file(app, "--obj", run.obj, "Write the last moment as an OBJ model");
   add_file(app, "--table", run.table, "Write the panes' figures as Markdown, or as .tsv");
+  app.add_flag("--profile", run.profile, "Tell the time of each phase, on standard error");
   add_limits(app, run.limits);
 }
 

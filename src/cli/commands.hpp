@@ -60,6 +60,7 @@ struct RunCommand {
   std::string balance;  // "time", "stretch" or nothing
   std::vector<std::string> measures;
   std::int64_t every = 1;
+  bool profile = false;
   std::string size = "1280x720";
   // Files to write; empty for none.
   std::string trace;

@@ -30,6 +30,10 @@ int execute(const PrintCommand& command) {
   return exit_done;
 }
 
+void tell_table(std::string_view table) {
+  std::fwrite(table.data(), 1, table.size(), stderr);
+}
+
 ProgressLine::ProgressLine(std::string_view activity)
     : activity_(activity),
       on_terminal_(isatty(STDERR_FILENO) != 0),

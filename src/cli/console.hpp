@@ -11,6 +11,9 @@ void print(std::string_view text);
 // A message, as a line on standard error.
 void tell(std::string_view message);
 
+// Whole lines on standard error, as they are.
+void tell_table(std::string_view table);
+
 // A line on standard error that is rewritten as work goes on and wiped at the end. It appears only
 // on a terminal, and only once the work has taken a moment.
 class ProgressLine {

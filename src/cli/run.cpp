@@ -11,6 +11,7 @@
 #include "io/errors.hpp"
 #include "io/json.hpp"
 #include "lab/balance.hpp"
+#include "lab/profile_table.hpp"
 
 namespace taut {
 
@@ -98,6 +99,9 @@ int execute(const RunCommand& command) {
   const Interrupts interrupts;
   Outputs outputs(command, comparison, measures);
   if (!command.balance.empty()) balance(comparison, command.balance, interrupts);
+  Profile profile;
+  std::optional<Profiler> profiler;
+  if (command.profile) profiler.emplace(profile);
   simulate(comparison, command, outputs, interrupts);
   report_blow_ups(comparison);
   if (comparison.pane(0).blow_up()) return exit_blew_up;
@@ -105,6 +109,7 @@ int execute(const RunCommand& command) {
   outputs.write_end();
   interrupts.check();
   outputs.commit();
+  if (command.profile) tell_table(profile_table(step_section(profile), frame_section(profile)));
   print(to_tidy_json(summarize(comparison, measures)));
   return exit_done;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "lab/variants.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 
@@ -112,6 +113,7 @@ void Pane::set_memory(Memory memory) {
 }
 
 void Pane::record() {
+  const Timed timed(Phase::measures);
   clocks_.note(clock());
   trails_.record(world().state);
   if (recording_) history_.record(clock(), readings());

@@ -7,6 +7,7 @@
 #include "lab/joint_energy.hpp"
 #include "physics/parallel.hpp"
 #include "physics/particles/bend_readings.hpp"
+#include "physics/profile.hpp"
 #include "physics/queries.hpp"
 #include "physics/sticks/early_exit.hpp"
 
@@ -211,6 +212,7 @@ void add_ties(const World& world, Readings& readings) {
 }  // namespace
 
 Readings take_readings(const World& world, double step_seconds) {
+  const Timed timed(Phase::measures);
   // Each block of objects has a total of its own, so the order of adding is always the same.
   constexpr std::size_t block_size = 256;
   const std::vector<Object>& objects = world.topology->objects;

@@ -22,6 +22,7 @@ enum class Phase : std::uint8_t {
   bodies,
   motion,
   tearing,
+  guard,
   timeline,
   measures,
   draw_list,

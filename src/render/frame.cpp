@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lab/comparison.hpp"
+#include "physics/profile.hpp"
 #include "physics/queries.hpp"
 #include "render/between.hpp"
 #include "render/bodies/mesh_store.hpp"
@@ -75,6 +76,7 @@ std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera
 
 const Frame& Composer::compose(const Comparison& comparison, const Camera& camera,
                                const Extras& extras) {
+  const Timed timed(Phase::draw_list);
   frame_.view = read_view(comparison.scene().view);
   frame_.view.line_width *= extras.line_weight;
   frame_.view.point_size *= std::sqrt(extras.line_weight);  // or thick links would hide them

@@ -8,6 +8,7 @@
 #include <functional>
 
 #include "io/errors.hpp"
+#include "physics/profile.hpp"
 #include "render/flat/overlay.hpp"
 #include "render/flat/plot_layout.hpp"
 #include "render/gl/canvas_pass.hpp"
@@ -165,15 +166,19 @@ int Renderer::live_samples() const {
 }
 
 void Renderer::draw(const Frame& frame, RenderTarget& target, double scale) {
+  const Timed timed(Phase::rendering);
   const Manner manner{scale, passes_->software ? quick_shadows : fine_shadows};
   draw_whole(target, [&](const gl::Tile& tile) { passes_->draw(frame, manner, tile); });
 }
 
 void Renderer::draw(const Plot& plot, RenderTarget& target, double scale) {
+  const Timed timed(Phase::rendering);
   draw_whole(target, [&](const gl::Tile& tile) { passes_->draw(plot, scale, tile); });
 }
 
 Image Renderer::picture(const Frame& frame, Size size, double scale) {
+  const Timed timed(Phase::rendering);
+  Profiler::count_frame();
   Manner manner{scale > 0 ? scale : scale_for(size)};
   if (manner.scale > 2) manner.shadows = {.side = 2048, .taps = 6, .spread = 1.7F};
   Image image = draw_in_tiles(size, picture_samples,

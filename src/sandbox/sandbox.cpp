@@ -7,6 +7,7 @@
 
 #include "io/errors.hpp"
 #include "io/json.hpp"
+#include "physics/profile.hpp"
 #include "physics/queries.hpp"
 #include "sandbox/tears.hpp"
 #include "scene/build.hpp"
@@ -111,6 +112,7 @@ void Sandbox::apply(const Command& command) {
 
 std::optional<BlowUp> Sandbox::step() {
   run_.prepare_step();
+  const Timed timed(Phase::guard);
   World& world = run_.world();
   previous_ = world.state;
   const std::shared_ptr<const Topology> untorn = world.topology;
@@ -129,6 +131,7 @@ std::optional<BlowUp> Sandbox::step() {
   for (std::size_t i = previous_.position.size(); i < world.state.position.size(); ++i) {
     previous_.position.push_back(previous_place(world, previous_.position, i));
   }
+  const Timed recording(Phase::timeline);
   run_.finish_step();
   timeline_.arrive(run_);
   const std::shared_ptr<const Topology> before = world.topology;

@@ -1,7 +1,6 @@
 // Times Taut beside Bullet at equal accuracy, and prints Markdown. docs/performance.md has the
 // method.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -10,27 +9,15 @@
 
 #include "bench/contest.hpp"
 #include "bench/presets.hpp"
+#include "bench/scale.hpp"
 #include "io/text.hpp"
 #include "physics/execution.hpp"
-#include "sandbox/sandbox.hpp"
 
 namespace taut::bench {
 
 namespace {
 
 constexpr int rounds = 3;
-
-// The peak is the whole process's, so this must come before anything else.
-void report_memory() {
-  constexpr int side = 512;
-  const Execution one_thread({.threads = 1});
-  Sandbox sandbox(scene_of(square_cloth(side, "0, 511")), 0);
-  for (int i = 0; i < 3; ++i) sandbox.step();
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  fmt::print("Peak memory for a {0} × {0} cloth, with no timeline: {1:.0f} MB\n\n", side,
-             static_cast<double>(usage.ru_maxrss) * 1024 / 1e6);
-}
 
 struct Entrant {
   std::string_view name;
@@ -119,7 +106,8 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   std::vector<Workload> workloads{cloth_edge(), cloth_corners(), cloth_irregular(),
                                   rope(),       balloon(),       pyramid(),
                                   pile(),       drape()};
-  std::vector<std::string_view> names{"memory", "presets"};
+  std::vector<std::string_view> names{"memory",  "growth",   "launch",
+                                      "threads", "timeline", "presets"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {
     if (std::ranges::find(names, name) != names.end()) continue;
@@ -132,7 +120,11 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   std::erase_if(workloads, [&](const Workload& workload) { return !wanted(workload.name); });
 
   if (wanted("memory")) report_memory();
+  if (wanted("growth")) report_growth();
+  if (wanted("launch")) report_launch();
   if (!workloads.empty()) report_all(workloads);
+  if (wanted("threads")) report_threads();
+  if (wanted("timeline")) report_timeline();
   if (wanted("presets")) report_presets();
   return 0;
 }

@@ -190,6 +190,8 @@ constexpr std::array all_actions = std::to_array<Action>({
      [](const Desk& desk) { return desk.folds.library; }},
     {controls, "Settings panel", "F3", "", [](Desk& desk) { flip(desk.folds.controls); },
      [](const Desk& desk) { return desk.folds.controls; }},
+    {profiler, "Profiler", "F4", "See where the time of a step and of a frame goes.",
+     show_or_fold<DrawerTab::profiler>, [](const Desk& desk) { return desk.shows(DrawerTab::profiler); }},
     {larger, "Larger text", "Ctrl+=", "", shift_zoom<1>},
     {smaller, "Smaller text", "Ctrl+-", "", shift_zoom<-1>},
     {present, "Present", "F5", "Fill the screen, with large text and only the key sliders.",

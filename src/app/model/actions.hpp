@@ -53,6 +53,7 @@ enum class ActionId : std::uint8_t {
   light,
   library,
   controls,
+  profiler,
   larger,
   smaller,
   present,

@@ -31,6 +31,7 @@ Tool& Desk::tool(ToolKind kind) {
 
 void Desk::show(DrawerTab tab) {
   if (presentation && tab == DrawerTab::compare) return;  // the panes' own cards say enough
+  if (presentation && tab == DrawerTab::profiler) return;
   folds.drawer = true;
   drawer_tab = tab;
   if (tab == DrawerTab::plots && session.comparison.plots().empty()) add_plot(session);
@@ -45,6 +46,7 @@ Folds Desk::fitted_folds() const {
 }
 
 void Desk::arrange_for_scene() {
+  if (!presentation && shows(DrawerTab::profiler)) return;  // to go from scene to scene with
   const bool has_plots = !session.comparison.plots().empty();
   const bool compares = !presentation && session.comparison.size() > 1;
   folds.drawer = has_plots || compares;

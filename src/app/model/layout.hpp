@@ -6,7 +6,7 @@
 
 namespace taut::app {
 
-enum class DrawerTab : std::uint8_t { plots, compare, throwing, events };
+enum class DrawerTab : std::uint8_t { plots, compare, throwing, events, profiler };
 
 // Which panels the user wants to see.
 struct Folds {

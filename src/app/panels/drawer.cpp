@@ -29,7 +29,8 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   if (desk.drawer_tab != DrawerTab::compare) draw_edge(desk, area);
   for (const auto& [tab, label] :
        {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"},
-        std::pair{DrawerTab::throwing, "Experiments"}, std::pair{DrawerTab::events, "Events"}}) {
+        std::pair{DrawerTab::throwing, "Experiments"}, std::pair{DrawerTab::events, "Events"},
+        std::pair{DrawerTab::profiler, "Profiler"}}) {
     if (tab == DrawerTab::throwing && !current_launcher(desk.session)) continue;
     if (button({.label = label, .emphasis = chosen_if(desk.drawer_tab == tab)}))
       desk.session.notices.attempt([&] { desk.show(tab); });
@@ -40,7 +41,10 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   const bool plots = desk.drawer_tab == DrawerTab::plots;
   const bool throwing = desk.drawer_tab == DrawerTab::throwing;
   const bool events = desk.drawer_tab == DrawerTab::events;
-  if (events) {
+  const bool profiling = desk.drawer_tab == DrawerTab::profiler;
+  if (profiling) {
+    profiler.draw_buttons(desk);
+  } else if (events) {
     draw_event_buttons(desk);
   } else if (throwing) {
     draw_experiment_buttons(desk, 0);
@@ -49,7 +53,9 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
   }
   align_right(px(28));
   if (icon_button(Icon::unfolded, "Fold away")) desk.folds.drawer = false;
-  if (events) {
+  if (profiling) {
+    profiler.draw(desk);
+  } else if (events) {
     draw_events(desk);
   } else if (throwing) {
     throw_results_.draw(desk, renderer);

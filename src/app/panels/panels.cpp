@@ -14,6 +14,7 @@
 #include "app/panels/toolbar.hpp"
 #include "app/panels/transport.hpp"
 #include "app/widgets/look.hpp"
+#include "physics/profile.hpp"
 
 namespace taut::app {
 namespace {
@@ -54,6 +55,7 @@ void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
 }
 
 void Panels::draw(Desk& desk, Renderer& renderer) {
+  const Timed timed(Phase::panels);
   desk.session.annotations.hovered = {};
   if (desk.presentation) {
     layout = lectern.draw(desk, renderer);

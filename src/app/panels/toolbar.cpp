@@ -56,7 +56,7 @@ void menus(Desk& desk) {
        {{play, step, step_back, slower, faster}, {restart, reset}, {compare, trail, deselect}});
   menu(desk, "View", browsing,
        {{frame, follow, flat, forces},
-        {library, controls, plots},
+        {library, controls, plots, profiler},
         {light, larger, smaller},
         {present}});
   menu(desk, "Help", browsing, {{help}});

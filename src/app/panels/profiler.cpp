@@ -1,0 +1,83 @@
+#include "app/panels/profiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "app/widgets/buttons.hpp"
+#include "app/widgets/text.hpp"
+
+namespace taut::app {
+namespace {
+
+constexpr double profile_span = 0.5;  // s
+
+// A bar behind the words shows the row's share of the whole.
+void draw_phase(const ProfileRow& row, bool is_total) {
+  const ImVec2 low = ImGui::GetCursorScreenPos();
+  const ImVec2 size(ImGui::GetContentRegionAvail().x, ImGui::GetTextLineHeight() + px(4));
+  if (!is_total) {
+    const float width = std::max(static_cast<float>(row.share) * size.x, px(2));
+    ImGui::GetWindowDrawList()->AddRectFilled(low, low + ImVec2(width, size.y),
+                                              colors().accent_soft, px(3));
+  }
+  const ImU32 color = is_total || row.share >= 0.01 ? colors().text : colors().muted;
+  const std::string time = fmt::format("{:.3f} ms", 1e3 * row.seconds);
+  const float room = size.x - text_width(time) - px(4);
+  paint_text(low + px(6, 2), color, fitted(row.name, room - px(10)));
+  paint_text(low + ImVec2(room, px(2)), color, time);
+  ImGui::Dummy(size);
+  landmark(row.name);
+  tooltip(row.help, fmt::format("{:.0f}% of the whole. Threads can share {:.0f}% of this.",
+                                100 * row.share, 100 * row.parallel_share));
+}
+
+void draw_phases(std::span<const ProfileRow> rows) {
+  const FontScope small(look().small);
+  for (const ProfileRow& row : rows) draw_phase(row, false);
+}
+
+}  // namespace
+
+void ProfilerPanel::take_figures(const Session& session) {
+  if (opening_ != session.opening()) *this = ProfilerPanel();
+  opening_ = session.opening();
+  if (since_figures_.seconds() < profile_span && !frame_.rows.empty()) return;
+  if (gathering.steps > 0) step_ = step_section(gathering);
+  frame_ = frame_section(gathering);
+  gathering = {};
+  since_figures_ = {};
+}
+
+void ProfilerPanel::draw_buttons(Desk& desk) const {
+  if (!button({.label = "Copy table", .help = "Copy these figures as a Markdown table."})) return;
+  ImGui::SetClipboardText(profile_table(step_, frame_).c_str());
+  desk.session.notices.tell("Copied the table.");
+}
+
+// A step has many phases, so it takes two of the three columns.
+void ProfilerPanel::draw(const Desk& desk) {
+  take_figures(desk.session);
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(8, 2));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 2));
+  if (ImGui::BeginTable("phases", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame)) {
+    ImGui::TableNextColumn();
+    step_.rows.empty() ? paragraph("Play to time a step.", colors().muted)
+                       : draw_phase(step_.total, true);
+    ImGui::TableSetColumnIndex(2);
+    if (!frame_.rows.empty()) draw_phase(frame_.total, true);
+    const std::span<const ProfileRow> rows = step_.rows;
+    const std::size_t half = (rows.size() + 1) / 2;
+    for (const auto part :
+         {rows.first(half), rows.subspan(half), std::span(std::as_const(frame_.rows))}) {
+      ImGui::TableNextColumn();
+      draw_phases(part);
+    }
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar(2);
+}
+
+}  // namespace taut::app

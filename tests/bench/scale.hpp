@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+// How the cost grows with the work and falls with the threads. Each prints a Markdown table.
+namespace taut::bench {
+
+// These three measure child processes, which start with this one's memory: run them first.
+void report_memory();
+void report_growth();
+void report_launch();
+
+void report_threads();
+void report_timeline();
+
+// The insides of a scene's "objects" list: ropes of 20 particles that swing and never meet.
+std::string separate_ropes(int count);
+
+}  // namespace taut::bench
