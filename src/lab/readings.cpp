@@ -70,8 +70,8 @@ struct Sums {
   }
 };
 
-void add_particles(const World& world, const Object& object, Sums& sums) {
-  for (const Index particle : object.particles) {
+void add_particles(const World& world, std::span<const Index> particles, Sums& sums) {
+  for (const Index particle : particles) {
     sums.add_mass(world.topology->particles[particle].mass, world.state.position[particle],
                   world.state.velocity[particle]);
   }
@@ -102,11 +102,11 @@ void add_joints(const World& world, const Object& object, Sums& sums) {
   }
 }
 
-void add_links(const World& world, const Object& object, Sums& sums) {
+void add_links(const World& world, std::span<const Index> links, Sums& sums) {
   const Topology& topology = *world.topology;
   const std::vector<double>& tensions = world.state.tension;
-  sums.links = static_cast<double>(object.links.size());
-  for (const Index index : object.links) {
+  sums.links = static_cast<double>(links.size());
+  for (const Index index : links) {
     const Link& link = topology.links[index];
     const double length = link_length(world.state, link);
     const double extension = link.extension(length);
@@ -122,13 +122,14 @@ void add_links(const World& world, const Object& object, Sums& sums) {
 }
 
 // The volume is that of the tetrahedra from one of the object's own particles to each triangle.
-void add_triangles(const World& world, const Object& object, Sums& sums) {
-  if (object.triangles.empty() || object.planar) return;
+void add_triangles(const World& world, const Object& object, std::span<const Index> triangles,
+                   Sums& sums) {
+  if (triangles.empty() || object.planar) return;
   const std::vector<Vec3>& position = world.state.position;
   const Vec3 apex = position[object.particles.front()];
   double twice_area = 0;
   double six_volumes = 0;
-  for (const Index index : object.triangles) {
+  for (const Index index : triangles) {
     const auto [a, b, c] = world.topology->triangles[index];
     const Vec3 normal = cross(position[b] - position[a], position[c] - position[a]);
     twice_area += length(normal);
@@ -146,13 +147,35 @@ void add_gas(const World& world, const Object& object, Sums& sums) {
   if (object.planar) sums.area = gas.volume;
 }
 
-Sums sum_object(const World& world, const Object& object) {
+// One of `count` even slices of an object's particles, links and triangles.
+Sums sum_slice(const World& world, const Object& object, std::size_t slice, std::size_t count) {
+  const auto part = [&](std::span<const Index> all) {
+    const std::size_t begin = all.size() * slice / count;
+    return all.subspan(begin, all.size() * (slice + 1) / count - begin);
+  };
   Sums sums;
-  add_particles(world, object, sums);
+  add_particles(world, part(object.particles), sums);
+  add_links(world, part(object.links), sums);
+  add_triangles(world, object, part(object.triangles), sums);
+  return sums;
+}
+
+// The slices depend on the object alone, so the order of adding is always the same.
+Sums sum_parts(const World& world, const Object& object) {
+  constexpr std::size_t slice_size = 2048;  // particles
+  const std::size_t count = object.particles.size() / slice_size;
+  if (count < 2) return sum_slice(world, object, 0, 1);
+  std::vector<Sums> slices(count);
+  parallel_each(count, 1, [&](std::size_t i) { slices[i] = sum_slice(world, object, i, count); });
+  Sums sums;
+  for (const Sums& slice : slices) sums.add(slice);
+  return sums;
+}
+
+Sums sum_object(const World& world, const Object& object) {
+  Sums sums = sum_parts(world, object);
   add_bodies(world, object, sums);
-  add_links(world, object, sums);
   add_joints(world, object, sums);
-  add_triangles(world, object, sums);
   add_gas(world, object, sums);
   return sums;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "physics/parallel_search.hpp"
 #include "physics/particles/chain_finder.hpp"
 #include "physics/particles/gas.hpp"
 #include "physics/workspace.hpp"
@@ -104,10 +105,11 @@ std::size_t count_chain_links(const Topology& topology) {
 }
 
 std::optional<Index> find_blown_up_particle(const State& state) {
-  for (Index i = 0; i < state.position.size(); ++i) {
-    if (!sound(state.position[i], state.velocity[i])) return i;
-  }
-  return std::nullopt;
+  const auto blown_up = [&](std::size_t i) { return !sound(state.position[i], state.velocity[i]); };
+  if (!parallel_any(state.position.size(), 8192, blown_up)) return std::nullopt;
+  Index first = 0;
+  while (!blown_up(first)) ++first;
+  return first;
 }
 
 std::optional<Index> find_blown_up_body(const State& state) {

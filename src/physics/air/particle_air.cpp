@@ -21,7 +21,7 @@ void ParticleAir::rig(const Topology& topology) {
     for (const Index i : object.particles) dragged_[i] = true;
     particles += object.particles.size();
   }
-  constexpr std::size_t particles_worth_a_thread = 4096;
+  constexpr std::size_t particles_worth_a_thread = 2048;
   sail_grain_ = 1 + sails_.size() * particles_worth_a_thread / (1 + particles);
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "physics/air/exposure.hpp"
+#include "physics/parallel.hpp"
 
 namespace taut {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 // Finding the resistances is most of the cost. A large object keeps them for this long.
 constexpr double longest_look = 1.0 / 240;  // s
 constexpr std::size_t small_object = 128;   // particles
+constexpr std::size_t band_size = 2048;     // particles
 
 // Whether every edge that a triangle runs along is run back along by another.
 bool is_closed(std::span<const Triangle> triangles) {
@@ -65,6 +67,20 @@ Vec3 velocity_of(const Carried& carried, const Substep& substep) {
 
 }  // namespace
 
+template <typename Part>
+void Sail::add_to_bands(const Part& part, std::vector<Part> Band::* list) {
+  for (std::size_t k = 0; k < part.size(); ++k) {
+    const std::size_t band = part[k] / band_size;
+    const auto same = [&](Index place) { return place / band_size == band; };
+    if (std::none_of(part.begin(), part.begin() + k, same)) (bands_[band].*list).push_back(part);
+  }
+}
+
+template <typename Visit>
+void Sail::for_each_band(const Visit& visit) {
+  parallel_each(bands_.size(), 1, [&](std::size_t k) { visit(bands_[k]); });
+}
+
 Sail::Sail(const Topology& topology, const Object& object, std::span<Index> place_of)
     : drag_(object.drag), thickness_(object.thickness), exposure_(exposure_of(topology, object)) {
   std::vector<Index> carried;
@@ -78,9 +94,15 @@ Sail::Sail(const Topology& topology, const Object& object, std::span<Index> plac
   for (Index place = 0; place < size(); ++place) place_of[particles_[place]] = place;
 
   std::vector<bool> covered(size());
+  bands_.resize((size() + band_size - 1) / band_size);
+  for (std::size_t k = 0; k < bands_.size(); ++k) {
+    bands_[k].begin = static_cast<Index>(k * band_size);
+    bands_[k].end = static_cast<Index>(std::min((k + 1) * band_size, size()));
+  }
   for (const Index id : object.triangles) {
-    Triangle& corners = triangles_.emplace_back(topology.triangles[id]);
+    Triangle corners = topology.triangles[id];
     for (Index& corner : corners) covered[corner = place_of[corner]] = true;
+    add_to_bands(corners, &Band::triangles);
   }
   for (std::size_t k = 0; k < passengers_.size(); ++k) {
     if (!covered[own_count_ + k]) continue;
@@ -93,10 +115,10 @@ Sail::Sail(const Topology& topology, const Object& object, std::span<Index> plac
     const Index a = place_of[link.a];
     const Index b = place_of[link.b];
     linked[a] = linked[b] = true;
-    if (link.solid && !(covered[a] && covered[b])) links_.push_back({a, b});
+    if (link.solid && !(covered[a] && covered[b])) add_to_bands(std::array{a, b}, &Band::links);
   }
   for (Index place = 0; place < size(); ++place) {
-    if (!covered[place] && !linked[place]) beads_.push_back(place);
+    if (!covered[place] && !linked[place]) bands_[place / band_size].beads.push_back(place);
   }
   wind_.resize(size());
   flow_.resize(size());
@@ -106,21 +128,29 @@ Sail::Sail(const Topology& topology, const Object& object, std::span<Index> plac
 }
 
 void Sail::begin_step(const Substep& substep, const Wind& wind) {
-  for (std::size_t i = 0; i < size(); ++i) wind_[i] = wind.at(substep.position[particles_[i]]);
+  for_each_band([&](const Band& band) {
+    for (Index i = band.begin; i < band.end; ++i)
+      wind_[i] = wind.at(substep.position[particles_[i]]);
+  });
   substeps_to_next_look_ = 0;
 }
 
 void Sail::push(const Substep& substep) {
   if (--substeps_to_next_look_ <= 0) {
-    gather_resistances(substep);
-    find_responses(substep);
+    for_each_band([&](const Band& band) { read_flow(substep, band); });
+    for_each_band([&](const Band& band) {
+      gather_resistances(substep, band);
+      find_responses(substep, band);
+    });
     if (size() > small_object)
       substeps_to_next_look_ = static_cast<int>(longest_look / substep.h + 0.01);
   }
-  for (std::size_t i = 0; i < own_count_; ++i) {
-    Vec3& velocity = substep.velocity[particles_[i]];
-    velocity += response_[i] * (wind_[i] - velocity);
-  }
+  for_each_band([&](const Band& band) {
+    for (std::size_t i = band.begin; i < std::min<std::size_t>(band.end, own_count_); ++i) {
+      Vec3& velocity = substep.velocity[particles_[i]];
+      velocity += response_[i] * (wind_[i] - velocity);
+    }
+  });
   for (std::size_t i = own_count_; i < size(); ++i) {
     const Carried& carried = passengers_[i - own_count_];
     const double inverse_mass = inverse_mass_of(carried, substep);
@@ -132,41 +162,47 @@ void Sail::push(const Substep& substep) {
   }
 }
 
-void Sail::gather_resistances(const Substep& substep) {
-  for (std::size_t i = 0; i < size(); ++i) {
+void Sail::read_flow(const Substep& substep, const Band& band) {
+  for (std::size_t i = band.begin; i < band.end; ++i) {
     position_[i] = substep.position[particles_[i]];
     flow_[i] = wind_[i] - (i < own_count_ ? substep.velocity[particles_[i]]
                                           : velocity_of(passengers_[i - own_count_], substep));
     resistance_[i] = {};
   }
+}
+
+void Sail::gather_resistances(const Substep& substep, const Band& band) {
+  const auto add = [&](Index place, const Symmetric& share) {
+    if (place >= band.begin && place < band.end) resistance_[place] += share;
+  };
   const double q = substep.settings.air_density * drag_ / 2;
   // With N = 2·A·n, and three times the mean u, a corner's third is q·|3u|·N·Nᵀ/(18·|N|).
   const double q_of_corner = q * exposure_ / 18;
-  for (const auto& [a, b, c] : triangles_) {
+  for (const auto& [a, b, c] : band.triangles) {
     const Vec3 normal = cross(position_[b] - position_[a], position_[c] - position_[a]);
     if (length_squared(normal) < 1e-60) continue;
     const double ratio = length_squared(flow_[a] + flow_[b] + flow_[c]) / length_squared(normal);
     const Symmetric third = Symmetric::of(0, q_of_corner * std::sqrt(ratio), normal);
-    resistance_[a] += third;
-    resistance_[b] += third;
-    resistance_[c] += third;
+    add(a, third);
+    add(b, third);
+    add(c, third);
   }
-  for (const auto& [a, b] : links_) {
+  for (const auto& [a, b] : band.links) {
     const Vec3 d = position_[b] - position_[a];
     if (length_squared(d) < 1e-30) continue;
     // |d × u| is l·|u⊥|, and I - d·dᵀ/l² takes the part across.
     const double c = q * thickness_ * length(cross(d, flow_[a] + flow_[b])) / 4;
     const Symmetric half = Symmetric::of(c, -c / length_squared(d), d);
-    resistance_[a] += half;
-    resistance_[b] += half;
+    add(a, half);
+    add(b, half);
   }
   const double bead_area = std::numbers::pi * thickness_ * thickness_ / 4;
-  for (const Index i : beads_)
+  for (const Index i : band.beads)
     resistance_[i] = Symmetric::of(q * bead_area * length(flow_[i]), 0, {});
 }
 
-void Sail::find_responses(const Substep& substep) {
-  for (std::size_t i = 0; i < size(); ++i) {
+void Sail::find_responses(const Substep& substep, const Band& band) {
+  for (std::size_t i = band.begin; i < band.end; ++i) {
     const double inverse_mass = i < own_count_
                                     ? substep.inverse_mass[particles_[i]]
                                     : inverse_mass_of(passengers_[i - own_count_], substep);

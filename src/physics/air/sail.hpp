@@ -27,8 +27,23 @@ class Sail {
   void push(const Substep& substep);
 
  private:
-  void gather_resistances(const Substep& substep);
-  void find_responses(const Substep& substep);
+  // A run of places, with every part that reaches into it. A part that reaches into two is worked
+  // out twice, so that each band writes only to its own places and can go to any thread.
+  struct Band {
+    Index begin = 0;
+    Index end = 0;
+    std::vector<Triangle> triangles;
+    std::vector<std::array<Index, 2>> links;
+    std::vector<Index> beads;
+  };
+
+  template <typename Part>
+  void add_to_bands(const Part& part, std::vector<Part> Band::* list);
+  template <typename Visit>
+  void for_each_band(const Visit& visit);
+  void read_flow(const Substep& substep, const Band& band);
+  void gather_resistances(const Substep& substep, const Band& band);
+  void find_responses(const Substep& substep, const Band& band);
 
   double drag_;
   double thickness_;
@@ -38,9 +53,7 @@ class Sail {
   std::vector<Index> particles_;  // those that move by themselves come first
   std::size_t own_count_ = 0;
   std::vector<Carried> passengers_;  // the rest, whose carriers take their pushes
-  std::vector<Triangle> triangles_;
-  std::vector<std::array<Index, 2>> links_;
-  std::vector<Index> beads_;
+  std::vector<Band> bands_;
 
   // For each place.
   std::vector<Vec3> wind_;

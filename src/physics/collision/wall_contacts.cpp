@@ -1,15 +1,18 @@
 #include "physics/collision/wall_contacts.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "physics/collision/terrain.hpp"
+#include "physics/parallel.hpp"
 #include "physics/profile.hpp"
 #include "physics/sticks/classic_friction.hpp"
 
 namespace taut {
 namespace {
 
-constexpr double touching = 1e-9;  // m
+constexpr double touching = 1e-9;         // m
+constexpr std::size_t wall_grain = 4096;  // particles worth a thread
 
 const Object& object_of(const Substep& substep, Index particle) {
   return substep.topology.objects[substep.topology.particles[particle].object];
@@ -39,6 +42,11 @@ void WallContacts::begin_step(const Topology& topology, const WorldSettings& set
     walls_.push_back({.point = settings.bounds->low, .normal = normal, .surface = surface});
     walls_.push_back({.point = settings.bounds->high, .normal = -normal, .surface = surface});
   }
+  thickest_ = 0;
+  for (std::size_t i = 0; count() > 0 && i < topology.objects.size(); ++i) {
+    const Object& object = topology.objects[i];
+    if (!object.particles.empty()) thickest_ = std::max(thickest_, object.thickness);
+  }
   const auto bouncy = [](const auto& thing) { return thing.surface.restitution > 0; };
   const bool bounces = std::ranges::any_of(walls_, bouncy) ||
                        std::ranges::any_of(terrains_, bouncy) ||
@@ -54,12 +62,47 @@ void WallContacts::for_each_wall(const Vec3& position, const Visit& visit) const
   for (const Terrain& terrain : terrains_) visit(number++, plane_facing(terrain, position));
 }
 
+// Lists the particles that may be within a wall, now or after moving for `time`. Most are far from
+// all, which shows without looking up their objects.
+void WallContacts::find_near(const Substep& substep, double time) {
+  const std::span<const Index> moving = substep.moving;
+  if (!terrains_.empty()) {
+    near_.assign(moving.begin(), moving.end());
+    return;
+  }
+  is_near_.assign(moving.size(), 0);
+  const double reach = thickest_ / 2 + 1e-6;
+  parallel_ranges(moving.size(), wall_grain, [&](std::size_t begin, std::size_t end) {
+    const Vec3* position = substep.position.data();
+    const Vec3* velocity = substep.velocity.data();
+    std::uint8_t* is_near = is_near_.data();
+    for (const Plane& wall : walls_) {
+      const Vec3 point = wall.point;
+      const Vec3 normal = wall.normal;
+      for (std::size_t k = begin; k < end; ++k) {
+        const Index i = moving[k];
+        const double closing = std::min(time * dot(velocity[i], normal), 0.0);
+        is_near[k] |= dot(position[i] - point, normal) + closing < reach ? 1 : 0;
+      }
+    }
+  });
+  near_.clear();
+  const auto next = [&](const std::uint8_t* from) {
+    const auto left = static_cast<std::size_t>(is_near_.data() + is_near_.size() - from);
+    return left == 0 ? nullptr : static_cast<const std::uint8_t*>(std::memchr(from, 1, left));
+  };
+  for (const auto* at = next(is_near_.data()); at != nullptr; at = next(at + 1)) {
+    near_.push_back(moving[at - is_near_.data()]);
+  }
+}
+
 // Moving the particle, rather than giving it a velocity, keeps an overlap from becoming a launch.
 void WallContacts::begin_substep(const Substep& substep) {
   contacts_.clear();
   if (count() == 0) return;
   const Timed timed(Phase::walls);
-  for (const Index i : substep.moving) {
+  find_near(substep, 0);
+  for (const Index i : near_) {
     const Object& object = object_of(substep, i);
     for_each_wall(substep.position[i], [&](Index /*number*/, const Plane& wall) {
       const double depth = -gap_to(wall, substep.position[i], object);
@@ -67,8 +110,9 @@ void WallContacts::begin_substep(const Substep& substep) {
       substep.position[i] +=
           way_out(wall, object) * std::min(depth, push_out_speed(depth) * substep.h);
     });
-    if (!arriving_.empty()) arriving_[i] = substep.velocity[i];
   }
+  if (arriving_.empty()) return;
+  for (const Index i : substep.moving) arriving_[i] = substep.velocity[i];
 }
 
 Plane WallContacts::facing(Index wall, const Vec3& position) const {
@@ -89,7 +133,9 @@ Support WallContacts::nearest(const Substep& substep, Index particle) const {
 void WallContacts::find_contacts(const Substep& substep) {
   merged_.clear();
   auto known = contacts_.begin();
-  for (const Index i : substep.moving) {
+  find_near(substep, substep.h);
+  for (const Index i : near_) {
+    while (known != contacts_.end() && known->particle < i) merged_.push_back(*known++);
     const Object& object = object_of(substep, i);
     for_each_wall(substep.position[i], [&](Index w, const Plane& wall) {
       if (known != contacts_.end() && known->particle == i && known->wall == w) {
@@ -102,6 +148,7 @@ void WallContacts::find_contacts(const Substep& substep) {
       }
     });
   }
+  merged_.insert(merged_.end(), known, contacts_.end());
   contacts_.swap(merged_);
 }
 

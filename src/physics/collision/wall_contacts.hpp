@@ -45,6 +45,7 @@ class WallContacts {
 
   template <typename Visit>
   void for_each_wall(const Vec3& position, const Visit& visit) const;
+  void find_near(const Substep& substep, double time);
   void find_contacts(const Substep& substep);
   static void apply_friction(const Substep& substep, Contact& contact);
 
@@ -52,6 +53,9 @@ class WallContacts {
   std::span<const Terrain> terrains_;  // the topology's, during a step
   std::vector<Contact> contacts_;      // in order of particle, then wall
   std::vector<Contact> merged_;
+  double thickest_ = 0;                // m, of any object of particles
+  std::vector<std::uint8_t> is_near_;  // for each moving particle
+  std::vector<Index> near_;
   std::vector<Vec3> arriving_;  // velocities at the start of the substep, if anything bounces
 };
 

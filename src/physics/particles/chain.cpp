@@ -43,7 +43,9 @@ void Chain::note_draws(const Substep& substep, std::span<const double> tension,
   }
   for (const ChainLink& link : links_) {
     const double pull = std::abs(tension[link.id]) * substep.h * substep.h;
-    for (const Index i : {nodes_[link.a].particle, nodes_[link.b].particle}) {
+    for (const Node* end : {&nodes_[link.a], &nodes_[link.b]}) {
+      if (!end->moves) continue;  // a pin may be another chain's too
+      const Index i = end->particle;
       drawn[i] = std::max(drawn[i], pull * substep.inverse_mass[i]);
     }
   }

@@ -31,8 +31,16 @@ ChainSolver::ChainSolver(std::vector<Chain> chains, const Topology& topology)
   grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + links);
 }
 
+// For work that is light beside a solve.
+template <typename Visit>
+void ChainSolver::for_each_chain(const Visit& visit) {
+  parallel_each(chains_.size(), 10 * grain_, [&](std::size_t i) { visit(chains_[i]); });
+}
+
 void ChainSolver::begin_substep(const Substep& substep) {
-  for (Chain& chain : chains_) chain.begin_substep(substep);
+  if (chains_.empty()) return;
+  const Timed timed(Phase::chains);
+  for_each_chain([&](Chain& chain) { chain.begin_substep(substep); });
 }
 
 // The chains' own pulls may drive them into something that they were not headed for. To stop them
@@ -44,10 +52,10 @@ void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around,
     solve_once(substep, around, list);
     return;
   }
-  for (Chain& chain : chains_) {
+  for_each_chain([&](Chain& chain) {
     chain.note_draws(substep, around.last_tension, drawn_);
     chain.save(substep, around);
-  }
+  });
   // A body that is carried is rigid, and stands on its touches as a whole.
   for (const Carried& carried : substep.topology.carried) {
     for (const Index carrier : carried.carriers) drawn_[carrier] = infinity;
@@ -71,7 +79,7 @@ void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around,
     for (std::size_t i = 0; i < touched_.size(); ++i) {
       around.bodies.bodies[list->mounts[i].body] = touched_[i];
     }
-    for (Chain& chain : chains_) chain.restore(substep, around);
+    for_each_chain([&](Chain& chain) { chain.restore(substep, around); });
   }
 }
 

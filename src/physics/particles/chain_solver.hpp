@@ -33,6 +33,8 @@ class ChainSolver {
     std::optional<Chain> chain;
   };
 
+  template <typename Visit>
+  void for_each_chain(const Visit& visit);
   void solve_once(const Substep& substep, const ChainSurroundings& around, TouchList* list);
   void find_clusters(const TouchList& list);
   [[nodiscard]] bool on_chains(const TouchList& list, const Touch& touch) const;

@@ -15,7 +15,6 @@ struct BodyPair {
   Index count = 1;
   Index body = 0;  // or, past the bodies, a terrain
   Index part = 0;  // the rib that an edge may lie across, or the tip that a triangle may lie on
-  bool touching = false;  // in this substep
 };
 
 // The weights of the point of a pair's feature that is to be kept out of the body. None if that is

@@ -1,6 +1,6 @@
 #include "physics/touch/neighbourhood.hpp"
 
-#include <algorithm>
+#include "physics/parallel_search.hpp"
 
 namespace taut {
 
@@ -31,30 +31,17 @@ void Neighbourhood::search(const Substep& substep, std::span<const BodyState> bo
   watch(tangles.particles());
 }
 
-inline Vec3 Neighbourhood::drift(const Substep& substep, Index particle) const {
-  const Path& path = paths_.exact[particle];
-  return substep.position[particle] - path.start + substep.h * substep.velocity[particle] -
-         share_ * path.travel;
-}
-
 bool Neighbourhood::out_of_date(const Substep& substep, std::span<const BodyState> bodies,
                                 int done) {
   if (done == searched_at_) return false;
   const int since = done - searched_at_;
   share_ = (since + 1.0) / (substep.settings.substeps - searched_at_);
   return body_pairs.strayed(substep.topology, bodies, since * substep.h, substep.h) ||
-         std::ranges::any_of(substep.moving, [&](Index i) {
+         parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
+           const Index i = substep.moving[k];
            return length_squared(drift(substep, i)) >
                   paths_.exact[i].leeway * paths_.exact[i].leeway;
          });
-}
-
-std::span<const float> Neighbourhood::drifts(const Substep& substep) {
-  drifts_.resize(paths_.exact.size());
-  for (const Index i : paired_) {
-    drifts_[i] = std::sqrt(static_cast<float>(length_squared(drift(substep, i))));
-  }
-  return drifts_;
 }
 
 }  // namespace taut

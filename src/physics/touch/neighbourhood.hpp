@@ -28,8 +28,15 @@ class Neighbourhood {
   // How much of the paths will be behind at the end of this substep.
   [[nodiscard]] double share() const { return share_; }
 
-  // For each particle in a pair of parts, how far from its path it is headed.
-  std::span<const float> drifts(const Substep& substep);
+  // How far from its path a particle is headed.
+  [[nodiscard]] Vec3 drift(const Substep& substep, Index particle) const {
+    const Path& path = paths_.exact[particle];
+    return substep.position[particle] - path.start + substep.h * substep.velocity[particle] -
+           share_ * path.travel;
+  }
+
+  // The particles that are in pairs of parts.
+  [[nodiscard]] std::span<const Index> paired() const { return paired_; }
 
   // Whether a particle is in a pair, or so near a body that it soon may be.
   [[nodiscard]] bool watches(Index particle) const { return watched_[particle] != 0; }
@@ -43,14 +50,11 @@ class Neighbourhood {
   Tangles tangles;
 
  private:
-  [[nodiscard]] Vec3 drift(const Substep& substep, Index particle) const;
-
   TerrainPairs terrain_pairs_;
   Paths paths_;
   PathTree tree_;
   std::vector<std::uint8_t> watched_;
   std::vector<Index> paired_;
-  std::vector<float> drifts_;
   double share_ = 0;
   int searched_at_ = 0;  // substeps into the step
 };

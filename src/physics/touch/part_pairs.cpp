@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "physics/parallel.hpp"
+#include "physics/parallel_search.hpp"
 #include "physics/touch/feature_search.hpp"
 #include "physics/touch/nearest.hpp"
 
@@ -59,18 +59,21 @@ void PartPairs::find_close(const Parts& parts, const Paths& paths, const PathTre
   std::mutex mutex;
   std::atomic<bool> too_many = false;
   const auto take = [&](const std::vector<Pair>& found) {
+    if (found.empty()) return;
     const std::scoped_lock lock(mutex);
     close_.insert(close_.end(), found.begin(), found.end());
     if (close_.size() > tree.most_pairs()) too_many = true;
   };
-  parallel_ranges(tree.node_count(), 128, [&](std::size_t begin, std::size_t end) {
+  constexpr std::size_t nodes_at_once = 32;
+  parallel_uneven((tree.node_count() + nodes_at_once - 1) / nodes_at_once, 3, [&](std::size_t k) {
     std::vector<Pair> found;
-    for (std::size_t node = begin; node < end && !too_many; ++node) {
+    const std::size_t end = std::min((k + 1) * nodes_at_once, tree.node_count());
+    for (std::size_t node = k * nodes_at_once; node < end && !too_many; ++node) {
       tree.add_pairs(static_cast<Index>(node), found);
     }
     take(found);
   });
-  parallel_ranges(parts.wings.size(), 512, [&](std::size_t begin, std::size_t end) {
+  parallel_ranges(parts.wings.size(), 256, [&](std::size_t begin, std::size_t end) {
     std::vector<Pair> found;
     add_folded_tips(paths.wide.data(), std::span(parts.wings).subspan(begin, end - begin), found);
     take(found);
@@ -98,7 +101,7 @@ void PartPairs::find(const Topology& topology, const Parts& parts, const Paths& 
 
   const std::size_t count = (crowded_.size() + batch_size - 1) / batch_size;
   batches_.resize(std::max(batches_.size(), count));
-  parallel_each(count, 1, [&](std::size_t k) {
+  parallel_uneven(count, 1, [&](std::size_t k) {
     Batch& batch = batches_[k];
     batch.pairs.clear();
     batch.crossings.clear();

@@ -17,7 +17,6 @@ struct PartPair {
   std::uint8_t split = 1;  // how many particles the first has
   // A bit for each end of an edge at which a touch counts. At the others it is some other pair's.
   std::uint8_t live_ends = 0;
-  bool touching = false;  // in this substep
 };
 
 // The closest points of a pair: Σ weights[i] × position[particles[i]] runs from the second's to the

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "physics/parallel.hpp"
+
 namespace taut {
 namespace {
 
@@ -107,18 +109,21 @@ double PathTree::refit() {
                 .reach_squared = std::max(a.reach_squared, b.reach_squared),
                 .margin = std::max(a.margin, b.margin)};
   };
+  parallel_each(nodes_.size(), 256, [&](std::size_t i) {
+    if (nodes_[i].second != 0) return;
+    const std::span<const Index> particles = particles_of(nodes_[i]);
+    Span span = span_of(paths_[particles[0]]);
+    for (const Index k : particles.subspan(1)) span = merged(span, span_of(paths_[k]));
+    nodes_[i].span = span;
+  });
   double total = 0;
   for (std::size_t i = nodes_.size(); i-- > 0;) {
     Node& node = nodes_[i];
     if (node.second != 0) {
       node.span = merged(nodes_[i + 1].span, nodes_[node.second].span);
-      continue;
+    } else {
+      total += std::sqrt(squared(node.span.start_high - node.span.start_low));
     }
-    const std::span<const Index> particles = particles_of(node);
-    Span span = span_of(paths_[particles[0]]);
-    for (const Index k : particles.subspan(1)) span = merged(span, span_of(paths_[k]));
-    node.span = span;
-    total += std::sqrt(squared(span.start_high - span.start_low));
   }
   return total;
 }

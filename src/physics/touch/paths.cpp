@@ -1,20 +1,10 @@
 #include "physics/touch/paths.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "physics/parallel.hpp"
 
 namespace taut {
-namespace {
-
-// As much of a number as a float holds.
-double leading_bits(double value) {
-  constexpr std::uint64_t kept = ~std::uint64_t{0} << 29U;
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
-}
-
-}  // namespace
 
 Paths::Paths(const Topology& topology, const Parts& parts)
     : exact(topology.particles.size()), wide(exact.size()), thickness_(exact.size()) {
@@ -32,7 +22,7 @@ Paths::Paths(const Topology& topology, const Parts& parts)
 
 void Paths::plot(const Substep& substep, const Parts& parts, double time) {
   find_reaches(substep, parts);
-  parallel_each(exact.size(), 8192, [&](std::size_t i) {
+  parallel_each(exact.size(), 2048, [&](std::size_t i) {
     Path& path = exact[i];
     path.start = substep.position[i];
     path.travel = time * substep.velocity[i];
@@ -41,12 +31,7 @@ void Paths::plot(const Substep& substep, const Parts& parts, double time) {
     path.margin = path.leeway + thickness_[i] / 2;
 
     WidePath& copy = wide[i];
-    for (int axis = 0; axis < 3; ++axis) {
-      const double start = leading_bits(path.start[axis]);
-      copy.start[axis] = static_cast<float>(start);
-      copy.remainder[axis] = static_cast<float>(path.start[axis] - start);
-    }
-    copy.travel = glm::vec3(path.travel);
+    set_course(copy, path.start, path.travel);
     copy.reach_squared = static_cast<float>(path.reach_squared);
     copy.margin = static_cast<float>(path.margin);
   });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "physics/substep.hpp"
@@ -19,6 +20,19 @@ struct Path {
   double leeway = 0;  // m that it may stray from the path before the search is out of date
   double margin = 0;  // that, and half its thickness
 };
+
+// As much of a number as a float holds.
+inline double leading_bits(double value) {
+  constexpr std::uint64_t kept = ~std::uint64_t{0} << 29U;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
+}
+
+inline void set_course(WidePath& path, const Vec3& start, const Vec3& travel) {
+  const Vec3 leading(leading_bits(start.x), leading_bits(start.y), leading_bits(start.z));
+  path.start = glm::vec3(leading);
+  path.remainder = glm::vec3(start - leading);
+  path.travel = glm::vec3(travel);
+}
 
 // The path of every particle, and a copy in floats for the kernels.
 class Paths {
