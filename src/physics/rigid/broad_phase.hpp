@@ -26,7 +26,8 @@ struct Course {
 // new one if it is knocked out of that.
 class BroadPhase {
  public:
-  void begin_step(const BodySubstep& substep, const State& state, std::span<const Plane> walls);
+  void begin_step(const BodySubstep& substep, const State& state, std::span<const Plane> walls,
+                  std::span<const Course> courses);
 
   // The pairs of those `awake` bodies that have no box yet, or are about to leave it. The first of
   // a pair is never fixed; the second is numbered as in ContactMemory. In order, and some may have
@@ -41,17 +42,29 @@ class BroadPhase {
     double turned = 0;  // Course::turned when it was set
   };
 
+  // A ball that also holds a body, and parts many pairs whose boxes meet only at their corners.
+  struct Ball {
+    Vec3 centre{0};
+    double radius = 0;
+    Index family = no_index;  // its object, if that does not collide with itself
+    bool fixed = false;
+  };
+
   [[nodiscard]] bool strays(Index body, const Course& course) const;
   void box_in(const BodySubstep& substep, Index body, const Course& course, double time_left);
-  void add_pair(const Topology& topology, Index a, Index b);
+  void pair_strays();
+  void add_pair(Index a, Index b);
   void add_ground(const Topology& topology, Index body);
 
   std::span<const Plane> walls_;
   std::vector<Pair> joined_;  // in order
   std::vector<Bounds> boxes_;
+  std::vector<Ball> balls_;
   std::vector<Leash> leashes_;
   std::vector<Index> strays_;
   std::vector<std::uint8_t> stray_flags_;
+  std::vector<Pair> with_bodies_;
+  std::vector<Pair> with_ground_;
   std::vector<Pair> pairs_;
   PairFinder finder_;
 };

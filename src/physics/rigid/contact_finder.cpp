@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "physics/collision/shapes.hpp"
 #include "physics/parallel.hpp"
 #include "physics/rigid/body_motion.hpp"
-#include "physics/rigid/look.hpp"
 #include "physics/tracks.hpp"
 
 namespace taut {
@@ -34,7 +34,7 @@ void ContactFinder::begin_step(const BodySubstep& substep, const State& state,
   memories_ = state.contacts;
   watches_.clear();
   order_.clear();
-  labels_.clear();
+  labels_taken_ = 0;
   first_memories_.assign(substep.bodies.size(), static_cast<Index>(memories_.size()));
   for (auto i = static_cast<Index>(memories_.size()); i-- > 0;) first_memories_[memories_[i].a] = i;
   courses_.resize(substep.bodies.size());
@@ -44,7 +44,7 @@ void ContactFinder::begin_step(const BodySubstep& substep, const State& state,
                    .thickness = inner_radius(shape),
                    .next = substep.bodies[i].position};
   }
-  broad_phase_.begin_step(substep, state, walls);
+  broad_phase_.begin_step(substep, state, walls, courses_);
 }
 
 bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index> awake,
@@ -63,28 +63,31 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
   }
   add_watches(broad_phase_.find(substep, awake, courses_, time_left));
 
-  stale_.resize(watches_.size());
-  std::size_t stale = 0;
-  for (Index i = 0; i < watches_.size(); ++i) {
-    stale_[stale] = i;
-    stale += out_of_date(watches_[i]) ? 1 : 0;
-  }
-  // A woken island takes its colours before what woke it does, as it would have if it were awake.
-  if (any_woke_) {
-    std::stable_partition(stale_.begin(), stale_.begin() + static_cast<std::ptrdiff_t>(stale),
-                          [&](Index i) { return !watches_[i].woke; });
-  }
+  find_stale();
   // A round at a time, so that what the looks find is still in the cache when it is seated.
   constexpr std::size_t round_size = 16 * batch_size;
   bool changed = false;
-  for (std::size_t done = 0; done < stale; done += round_size) {
-    const std::span round = std::span(stale_).subspan(done, std::min(round_size, stale - done));
+  for (std::size_t done = 0; done < stale_.size(); done += round_size) {
+    const std::span round =
+        std::span(stale_).subspan(done, std::min(round_size, stale_.size() - done));
     changed = renew(substep, round, time_left, disturbed) || changed;
   }
   any_woke_ = !disturbed.empty();
   return changed;
 }
 
+void ContactFinder::find_stale() {
+  constexpr std::size_t worth_a_thread = 2048;
+  stale_.resize(watches_.size());
+  parallel_each(watches_.size(), worth_a_thread, [&](std::size_t i) {
+    stale_[i] = out_of_date(watches_[i]) ? static_cast<Index>(i) : no_index;
+  });
+  std::erase(stale_, no_index);
+  // A woken island takes its colours before what woke it does, as it would have if it were awake.
+  if (any_woke_) std::ranges::stable_partition(stale_, [&](Index i) { return !watches_[i].woke; });
+}
+
+// Looking and filling in are shared among threads. Seats are given out by one, in order.
 bool ContactFinder::renew(const BodySubstep& substep, std::span<const Index> stale,
                           double time_left, std::vector<Index>& disturbed) {
   const std::size_t batches = (stale.size() + batch_size - 1) / batch_size;
@@ -96,21 +99,45 @@ bool ContactFinder::renew(const BodySubstep& substep, std::span<const Index> sta
   parallel_each(batches, 2, [&](std::size_t k) {
     Batch& batch = batches_[k];
     batch.contacts.clear();
-    batch.counts.clear();
+    batch.vacated.clear();
+    batch.bookings.clear();
+    batch.labels_wanted = 0;
     batch.disturbed.clear();
-    for (const Index i : share_of(k)) look_at(substep, watches_[i], time_left, batch);
+    for (const Index i : share_of(k)) look_at(substep, i, time_left, batch);
   });
 
   bool changed = false;
   for (std::size_t k = 0; k < batches; ++k) {
-    changed = store(batches_[k], share_of(k)) || changed;
+    changed = seat(batches_[k]) || changed;
     disturbed.insert(disturbed.end(), batches_[k].disturbed.begin(), batches_[k].disturbed.end());
   }
-  parallel_each(batches, 4, [&](std::size_t k) {
-    for (const NewContact& contact : batches_[k].contacts)
-      packs_.fill(contact.label.seat, contact.rows);
-  });
+  labels_.resize(std::max<std::size_t>(labels_.size(), labels_taken_));
+  parallel_each(batches, 2, [&](std::size_t k) { fill_in(batches_[k]); });
   return changed;
+}
+
+// Seats the new contacts in place of the old. Returns whether there were any of either.
+bool ContactFinder::seat(Batch& batch) {
+  for (const Seat& seat : batch.vacated) packs_.remove(seat);
+  for (Booking& booking : batch.bookings) booking.seat = packs_.add(booking.name, booking.count);
+  batch.first_label = labels_taken_;
+  labels_taken_ += batch.labels_wanted;
+  return !batch.vacated.empty() || !batch.bookings.empty();
+}
+
+void ContactFinder::fill_in(Batch& batch) {
+  for (std::size_t k = 0; k < batch.contacts.size();) {
+    Watch& watch = watches_[batch.bookings[k].watch];
+    if (watch.count > watch.places) {
+      watch.first = std::exchange(batch.first_label, batch.first_label + watch.count);
+      watch.places = watch.count;
+    }
+    for (ContactLabel& label : std::span(labels_).subspan(watch.first, watch.count)) {
+      label = batch.contacts[k].label;
+      label.seat = batch.bookings[k].seat;
+      packs_.fill(label.seat, batch.contacts[k++].rows);
+    }
+  }
 }
 
 bool ContactFinder::surprised(const BodySubstep& substep, std::span<const Index> awake) const {
@@ -189,8 +216,9 @@ bool ContactFinder::out_of_date(const Watch& watch) const {
   return length_squared(moved) > left * std::abs(left);
 }
 
-void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double time_left,
-                            Batch& batch) const {
+void ContactFinder::look_at(const BodySubstep& substep, Index place, double time_left,
+                            Batch& batch) {
+  Watch& watch = watches_[place];
   const auto [a, b] = watch.pair;
   watch.offset = substep.bodies[a].position;
   watch.turned = courses_[a].turned;
@@ -199,32 +227,33 @@ void ContactFinder::look_at(const BodySubstep& substep, Watch& watch, double tim
     watch.turned += courses_[b].turned;
   }
   const Look look{.substep = substep, .courses = courses_, .walls = walls_, .pair = watch.pair};
-  const double allowance = look.take(time_left, batch.manifolds);
-  if (batch.manifolds.empty()) {
-    batch.counts.push_back(0);
-    watch.allowance = allowance;
-    return;
+  double allowance = look.take(time_left, batch.manifolds);
+  if (!batch.manifolds.empty()) {
+    const Index sleeper = substep.bodies[a].asleep ? a : b;
+    if (sleeper < courses_.size() && substep.bodies[sleeper].asleep &&
+        !substep.topology.bodies[sleeper].fixed) {
+      batch.disturbed.push_back(sleeper);
+      batch.manifolds.clear();
+      watch.woke = true;
+      allowance = -1;
+    } else {
+      make_contacts(look, place, batch);
+    }
   }
-
-  const Body* other = b < courses_.size() ? &substep.topology.bodies[b] : nullptr;
-  const ContactName name{.a = a,
-                         .b = b,
-                         .b_moves = other != nullptr && !other->fixed,
-                         .b_driven = other != nullptr && other->driven};
-  const Index sleeper = substep.bodies[a].asleep ? a : b;
-  if (name.b_moves && substep.bodies[sleeper].asleep) {
-    batch.disturbed.push_back(sleeper);
-    batch.counts.push_back(0);
-    watch.allowance = -1;
-    watch.woke = true;
-    return;
-  }
-  batch.counts.push_back(static_cast<Index>(batch.manifolds.size()));
-  const std::span<const ContactMemory> earlier = earlier_contacts(watch, substep.h, batch);
+  for (Index i = 0; i < watch.count; ++i) batch.vacated.push_back(labels_[watch.first + i].seat);
   watch.allowance = allowance;
+  watch.count = static_cast<Index>(batch.manifolds.size());
+  if (watch.count > watch.places) batch.labels_wanted += watch.count;
+}
+
+void ContactFinder::make_contacts(const Look& look, Index place, Batch& batch) const {
+  const std::span<const ContactMemory> earlier =
+      earlier_contacts(watches_[place], look.substep.h, batch);
   const Surface surface = look.surface();
   for (const Manifold& manifold : batch.manifolds) {
-    batch.contacts.emplace_back(substep, name, manifold, surface,
+    const ContactName name = look.name(manifold);
+    batch.bookings.push_back({.name = name, .count = manifold.count, .watch = place});
+    batch.contacts.emplace_back(look.substep, name, manifold, surface,
                                 forerunner(earlier, manifold, batch.manifolds.size()));
   }
 }
@@ -242,34 +271,6 @@ std::span<const ContactMemory> ContactFinder::earlier_contacts(const Watch& watc
   for (Index i = 0; i < watch.count; ++i)
     remember_forces(packs_, labels_[watch.first + i], h, batch.earlier[i]);
   return batch.earlier;
-}
-
-// Seats the new contacts in place of the old. Returns whether there were any of either.
-bool ContactFinder::store(Batch& batch, std::span<const Index> watches) {
-  bool changed = false;
-  auto found = batch.contacts.begin();
-  for (std::size_t k = 0; k < watches.size(); ++k) {
-    Watch& watch = watches_[watches[k]];
-    const Index count = batch.counts[k];
-    if (count == 0 && watch.count == 0) continue;
-    changed = true;
-    for (Index i = 0; i < watch.count; ++i) packs_.remove(labels_[watch.first + i].seat);
-    watch.count = count;
-    const bool outgrown = count > watch.places;
-    if (outgrown) {
-      watch.first = static_cast<Index>(labels_.size());
-      watch.places = count;
-    }
-    for (Index i = 0; i < count; ++i, ++found) {
-      found->label.seat = packs_.add(found->name, found->label.count);
-      if (outgrown) {
-        labels_.push_back(found->label);
-      } else {
-        labels_[watch.first + i] = found->label;
-      }
-    }
-  }
-  return changed;
 }
 
 }  // namespace taut

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "physics/rigid/broad_phase.hpp"
 #include "physics/rigid/contact_setup.hpp"
+#include "physics/rigid/look.hpp"
 
 namespace taut {
 
@@ -51,23 +51,36 @@ class ContactFinder {
     Index place = 0;
   };
 
-  // What looks at some pairs have found. Each thread fills its own.
-  struct Batch {
+  struct Booking {
+    ContactName name;
+    Index count = 0;  // of points
+    Index watch = 0;
+    Seat seat;
+  };
+
+  // What looks at some pairs have found. Each thread fills its own, on cache lines of its own.
+  struct alignas(64) Batch {
     std::vector<Manifold> manifolds;
     std::vector<ContactMemory> earlier;
     std::vector<NewContact> contacts;
-    std::vector<Index> counts;  // for each pair
+    std::vector<Booking> bookings;  // for each of them
+    std::vector<Seat> vacated;
     std::vector<Index> disturbed;
+    Index labels_wanted = 0;  // by the pairs that have outgrown their places
+    Index first_label = 0;
   };
 
   void add_watches(std::span<const Pair> pairs);
+  void find_stale();
   [[nodiscard]] bool out_of_date(const Watch& watch) const;
   bool renew(const BodySubstep& substep, std::span<const Index> stale, double time_left,
              std::vector<Index>& disturbed);
-  void look_at(const BodySubstep& substep, Watch& watch, double time_left, Batch& batch) const;
+  void look_at(const BodySubstep& substep, Index place, double time_left, Batch& batch);
+  void make_contacts(const Look& look, Index place, Batch& batch) const;
   [[nodiscard]] std::span<const ContactMemory> earlier_contacts(const Watch& watch, double h,
                                                                 Batch& batch) const;
-  bool store(Batch& batch, std::span<const Index> watches);
+  bool seat(Batch& batch);
+  void fill_in(Batch& batch);
 
   ContactPacks& packs_;
   BroadPhase broad_phase_;
@@ -82,6 +95,7 @@ class ContactFinder {
   bool any_woke_ = false;  // in the last call of look_ahead()
   std::vector<Batch> batches_;
   std::vector<ContactLabel> labels_;
+  Index labels_taken_ = 0;
   std::vector<Entry> in_use_;  // places in `labels_`
   std::vector<ContactMemory> remembered_;
   std::vector<ContactMemory> kept_;

@@ -43,16 +43,11 @@ ContactSoftness ContactSoftness::for_substep(double h) {
 }
 
 // NOLINTNEXTLINE(*-member-init): the rows that a fresh contact lacks are never read.
-NewContact::NewContact(const BodySubstep& substep, const ContactName& between,
+NewContact::NewContact(const BodySubstep& substep, const ContactName& name,
                        const Manifold& manifold, const Surface& surface,
                        const ContactMemory* earlier)
-    : name(between), label{.part = manifold.part, .count = manifold.count} {
+    : label{.part = manifold.part, .count = manifold.count} {
   const Vec3& normal = manifold.normal;
-  const Vec3& gravity = substep.settings.gravity;
-  if (const double up = -dot(normal, gravity); 4 * up * up > length_squared(gravity)) {
-    name.a_on_b = up > 0;
-    name.b_on_a = up < 0;
-  }
   rows.fresh = 1;
   rows.friction_coefficient = static_cast<float>(surface.friction);
   rows.restitution = static_cast<float>(surface.restitution);

@@ -16,10 +16,9 @@ struct ContactLabel {
 
 // A contact that is yet to be given a seat and its masses.
 struct NewContact {
-  NewContact(const BodySubstep& substep, const ContactName& between, const Manifold& manifold,
+  NewContact(const BodySubstep& substep, const ContactName& name, const Manifold& manifold,
              const Surface& surface, const ContactMemory* earlier);
 
-  ContactName name;
   ContactLabel label;
   ContactRows<float> rows;
 };

@@ -97,6 +97,19 @@ Surface Look::surface() const {
                                           : topology.terrains[wall - walls.size()].surface);
 }
 
+ContactName Look::name(const Manifold& manifold) const {
+  const Body* other = pair.b < courses.size() ? &substep.topology.bodies[pair.b] : nullptr;
+  const Vec3& gravity = substep.settings.gravity;
+  const double up = -dot(manifold.normal, gravity);
+  const bool steep = 4 * up * up <= length_squared(gravity);
+  return {.a = pair.a,
+          .b = pair.b,
+          .b_moves = other != nullptr && !other->fixed,
+          .b_driven = other != nullptr && other->driven,
+          .a_on_b = !steep && up > 0,
+          .b_on_a = !steep && up < 0};
+}
+
 // Keeps the manifold of two bodies from stopping what would pass. Returns how far they may move
 // before that needs another look.
 double Look::clear_the_way(const Vec3& way, double margin, std::vector<Manifold>& manifolds) const {

@@ -4,6 +4,7 @@
 
 #include "physics/collision/manifold.hpp"
 #include "physics/rigid/broad_phase.hpp"
+#include "physics/rigid/contact_rows.hpp"
 
 namespace taut {
 
@@ -20,6 +21,7 @@ struct Look {
 
   // The surface that the two make together.
   [[nodiscard]] Surface surface() const;
+  [[nodiscard]] ContactName name(const Manifold& manifold) const;
 
   void find_manifolds(double margin, const Vec3& way, std::vector<Manifold>& manifolds) const;
   double clear_the_way(const Vec3& way, double margin, std::vector<Manifold>& manifolds) const;

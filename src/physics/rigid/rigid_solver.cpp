@@ -72,7 +72,7 @@ class RigidSolver::Phases {
 
   void move() {
     finder_.note_turns(substep(), awake_);
-    constexpr std::size_t worth_a_thread = 1024;
+    constexpr std::size_t worth_a_thread = 256;
     parallel_ranges(awake_.size(), worth_a_thread, [&](std::size_t begin, std::size_t end) {
       for (const Index i : std::span(awake_).subspan(begin, end - begin)) {
         const Body& body = substep().topology.bodies[i];
