@@ -35,6 +35,7 @@ void ContactFinder::begin_step(const BodySubstep& substep, const State& state,
   watches_.clear();
   order_.clear();
   labels_taken_ = 0;
+  any_woke_ = false;
   first_memories_.assign(substep.bodies.size(), static_cast<Index>(memories_.size()));
   for (auto i = static_cast<Index>(memories_.size()); i-- > 0;) first_memories_[memories_[i].a] = i;
   courses_.resize(substep.bodies.size());
@@ -72,7 +73,7 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
         std::span(stale_).subspan(done, std::min(round_size, stale_.size() - done));
     changed = renew(substep, round, time_left, disturbed) || changed;
   }
-  any_woke_ = !disturbed.empty();
+  any_woke_ = any_woke_ || !disturbed.empty();
   return changed;
 }
 

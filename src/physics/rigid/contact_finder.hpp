@@ -92,7 +92,7 @@ class ContactFinder {
   std::vector<Entry> order_;  // their places, in order of their pairs
   std::vector<Entry> merged_;
   std::vector<Index> stale_;
-  bool any_woke_ = false;  // in the last call of look_ahead()
+  bool any_woke_ = false;
   std::vector<Batch> batches_;
   std::vector<ContactLabel> labels_;
   Index labels_taken_ = 0;
