@@ -30,6 +30,19 @@ Vec3 way_out(const Plane& wall, const Object& object) {
   return length_squared(normal) > 1e-6 ? normal / length_squared(normal) : Vec3(0);
 }
 
+void mark_near(const Plane& wall, double reach, const Substep& substep, double time,
+               std::span<const Index> particles, std::uint8_t* marks) {
+  const Vec3 normal = wall.normal;
+  const double level = dot(wall.point, normal) + reach;
+  const Vec3* position = substep.position.data();
+  const Vec3* velocity = substep.velocity.data();
+  for (const Index i : particles) {
+    const double above = dot(position[i], normal) - level;
+    if (above < 0 || (time > 0 && above + time * dot(velocity[i], normal) < 0)) *marks = 1;
+    ++marks;
+  }
+}
+
 }  // namespace
 
 void WallContacts::begin_step(const Topology& topology, const WorldSettings& settings) {
@@ -71,19 +84,10 @@ void WallContacts::find_near(const Substep& substep, double time) {
     return;
   }
   is_near_.assign(moving.size(), 0);
-  const double reach = thickest_ / 2 + 1e-6;
   parallel_ranges(moving.size(), wall_grain, [&](std::size_t begin, std::size_t end) {
-    const Vec3* position = substep.position.data();
-    const Vec3* velocity = substep.velocity.data();
-    std::uint8_t* is_near = is_near_.data();
     for (const Plane& wall : walls_) {
-      const Vec3 point = wall.point;
-      const Vec3 normal = wall.normal;
-      for (std::size_t k = begin; k < end; ++k) {
-        const Index i = moving[k];
-        const double closing = std::min(time * dot(velocity[i], normal), 0.0);
-        is_near[k] |= dot(position[i] - point, normal) + closing < reach ? 1 : 0;
-      }
+      mark_near(wall, thickest_ / 2 + 1e-6, substep, time, moving.subspan(begin, end - begin),
+                is_near_.data() + begin);
     }
   });
   near_.clear();
