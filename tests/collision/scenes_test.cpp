@@ -155,6 +155,13 @@ TEST(BodyPresets, CradleSendsOneBallOutForOneIn) {
   }
 }
 
+TEST(BodyPresets, TowerOfAThousandStandsUntilTheBallComes) {
+  const World world = world_after(load_scene("thousand-boxes"), 1);
+  ASSERT_EQ(world.state.bodies.size(), 1001);
+  const Vec3& top = world.topology->bodies.back().built.position;
+  EXPECT_LT(distance(world.state.bodies.back().position, top), 0.01 * top.y);
+}
+
 TEST(BodyPresets, LastDominoFalls) {
   EXPECT_LT(motion_of(world_after(load_scene("dominoes"), 8), "domino48").position.y, 0.1);
 }

@@ -57,6 +57,7 @@ HWY_INLINE void solve_points(Meeting<Real>& meeting, const Demand<Real>& demand)
   auto& points = meeting.rows.points;
   const Movement<Real> motion = meeting.relative();
   std::array<Real, 4> excess, kept, pushes;  // NOLINT(*-member-init): only `count` are read
+  bool busy = false;
 #pragma GCC unroll 4
   for (Index i = 0; i < count; ++i) {
     const Real gap = points[i].gap;
@@ -67,7 +68,9 @@ HWY_INLINE void solve_points(Meeting<Real>& meeting, const Demand<Real>& demand)
     excess[i] = select(blow, 0, speed + allowed);
     kept[i] = select(blow || gap > 0, 1, 1 - hardened(demand.give, gap));
     pushes[i] = points[i].push;
+    busy = busy || any(pushes[i] > 0 || excess[i] < 0);
   }
+  if (!busy) return;
 
 #pragma GCC unroll 7
   for (Index turn = 0; turn < 2 * count - 1; ++turn) {
@@ -124,6 +127,15 @@ HWY_INLINE Pressure<Real> pressure_of(const Meeting<Real>& meeting) {
   return {push, lever, 4.0 / 9 * max(spread * per_push - dot(lever, lever), 0)};
 }
 
+template <typename Real>
+HWY_INLINE void set_friction(Meeting<Real>& meeting, const Triple<Real>& friction,
+                             const Real& twist) {
+  ContactRows<Real>& rows = meeting.rows;
+  meeting.apply(friction - rows.friction, (twist - rows.twist) * rows.normal);
+  rows.friction = friction;
+  rows.twist = twist;
+}
+
 // Sliding and spinning draw on one budget, the ellipsoid f² + (τ/r)² ≤ (μN)², where the force f and
 // the torque τ are taken at the centre of pressure and r is the patch's mean radius about it.
 template <typename Real>
@@ -133,6 +145,11 @@ HWY_NOINLINE void solve_friction(Meeting<Real>& meeting) {
   const auto& traction = rows.traction;
   const auto [push, lever, radius_squared] = pressure_of(meeting);
   const Real most = rows.friction_coefficient * push;
+  const Triple<Real> zero{0, 0, 0};
+  if (!any(most > 0)) {
+    set_friction(meeting, zero, Real(0));
+    return;
+  }
   const auto patch = radius_squared > least_patch * least_patch;
   const Real per_radius_squared = select(patch, 1 / radius_squared, 0);
 
@@ -164,10 +181,8 @@ HWY_NOINLINE void solve_friction(Meeting<Real>& meeting) {
     torque = select(slips, share * turn, torque);
   }
 
-  const Real twist = torque - dot(friction, lever);
-  meeting.apply(friction - rows.friction, (twist - rows.twist) * rows.normal);
-  rows.friction = friction;
-  rows.twist = twist;
+  set_friction(meeting, select(most > 0, friction, zero),
+               select(most > 0, torque - dot(friction, lever), 0));
 }
 
 // The pushes come last here, since the bodies move next.
