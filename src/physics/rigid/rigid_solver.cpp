@@ -184,7 +184,7 @@ RigidSolver::RigidSolver() : phases_(std::make_unique<Phases>()) {}
 RigidSolver::~RigidSolver() = default;
 
 BodySubstep RigidSolver::begin_step(World& world, std::span<const Plane> walls) {
-  const Timed timed(Phase::body_search);
+  const Timed timed(world.state.bodies.empty() ? Phase::preparing : Phase::body_search);
   idle_ = !phases_->begin_step(world, walls);
   return phases_->substep();
 }

@@ -165,10 +165,43 @@ inline unsigned FeatureSearch::live_ends(Index edge, Index other) const {
 void FeatureSearch::find_crossings(std::span<const Index> particles,
                                    std::vector<Crossing>& crossings) {
   for (const Index particle : particles) {
+    spokes_.clear();
+    for (const Index edge : parts_.edges_at[particle]) {
+      const Index other = parts_.edges[edge].ends[0] ^ parts_.edges[edge].ends[1] ^ particle;
+      spokes_.push_back(paths_.exact[other].start - paths_.exact[particle].start);
+    }
+    around_.clear();
     for_each_triangle_near(particle, [&](Index number, bool wanted) {
-      if (wanted) note_crossings(particle, number, crossings);
+      if (wanted) around_.push_back(number);
     });
+    for (const Index number : around_) {
+      if (may_cross(particle, topology_.triangles[number]))
+        note_crossings(particle, number, crossings);
+    }
   }
+}
+
+// An edge from the particle along s meets the triangle if s lies in the cone from the particle over
+// its corners a, b and c, where s·(a × b), s·(b × c) and s·(c × a) have one sign, and is long
+// enough to reach its plane, where they add up to a·(b × c). This errs toward yes, and has no
+// branch.
+bool FeatureSearch::may_cross(Index particle, const Triangle& triangle) const {
+  const Vec3& apex = paths_.exact[particle].start;
+  const Vec3 a = paths_.exact[triangle[0]].start - apex;
+  const Vec3 b = paths_.exact[triangle[1]].start - apex;
+  const Vec3 c = paths_.exact[triangle[2]].start - apex;
+  const Vec3 ab = cross(a, b);
+  const Vec3 bc = cross(b, c);
+  const Vec3 ca = cross(c, a);
+  const double volume = dot(a, bc);
+  bool may = false;
+  for (const Vec3& spoke : spokes_) {
+    const Vec3 sides = volume * Vec3(dot(spoke, ab), dot(spoke, bc), dot(spoke, ca));
+    const double sum = sides.x + sides.y + sides.z;
+    const double least = std::min(std::min(sides.x, sides.y), sides.z);
+    may |= std::min(least + 1e-3 * sum, sum - 0.999 * volume * volume) >= 0;
+  }
+  return may;
 }
 
 void FeatureSearch::note_crossings(Index particle, Index number,

@@ -41,6 +41,7 @@ class FeatureSearch {
   void measure_queue();
   void keep(const Candidate& candidate, const Gaps& gaps);
   [[nodiscard]] unsigned live_ends(Index edge, Index other) const;
+  [[nodiscard]] bool may_cross(Index particle, const Triangle& triangle) const;
   void note_crossings(Index particle, Index number, std::vector<Crossing>& crossings) const;
   [[nodiscard]] bool let_off(Index particle, const Triangle& triangle) const;
   [[nodiscard]] double clearance_at(Index particle) const;
@@ -52,7 +53,8 @@ class FeatureSearch {
   std::vector<PartPair>& pairs_;
 
   std::span<std::uint8_t> close_;  // for each particle, whether it is close to the feature in hand
-  std::vector<Index> around_;      // the particles close to either end of an edge
+  std::vector<Index> around_;      // what is close to the feature in hand
+  std::vector<Vec3> spokes_;       // along each edge of the particle in hand
   std::array<Candidate, queue_size> queue_;
   std::array<Gaps, queue_size> gaps_;
   std::size_t queued_ = 0;
