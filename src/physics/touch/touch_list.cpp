@@ -32,10 +32,15 @@ void TouchList::add_term(Index particle, double weight) {
     terms_[i].give += gives;
     return;
   }
-  terms_.push_back({.particle = particle, .weight = weight, .give = gives});
+  // Filled in place: to copy a struct that has just been written stalls the processor.
+  Term& term = terms_.emplace_back();
+  term.particle = particle;
+  term.weight = weight;
+  term.give = gives;
 }
 
-Index TouchList::close(Touch touch) {
+Index TouchList::close(const Touch& given) {
+  Touch& touch = touches.emplace_back(given);
   touch.first = closed_;
   touch.count = static_cast<Index>(terms_.size()) - closed_;
   touch.even = open_is_even_ && touch.ahead.mount == no_index && touch.behind.mount == no_index;
@@ -50,11 +55,11 @@ Index TouchList::close(Touch touch) {
   const bool has_body = touch.ahead.mount != no_index || touch.behind.mount != no_index;
   if (!(gives > (has_body ? 1e-12 : 0.005 * free))) {
     terms_.resize(closed_);
+    touches.pop_back();
     return no_index;
   }
   touch.mass = 1 / gives;
   closed_ += touch.count;
-  touches.push_back(touch);
   return static_cast<Index>(touches.size() - 1);
 }
 

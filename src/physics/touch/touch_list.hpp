@@ -49,7 +49,7 @@ class TouchList {
   // A touch is made by adding its terms, and then closing it. If nothing of it can move, it is
   // dropped, and the answer is no_index.
   void add_term(Index particle, double weight);
-  Index close(Touch touch);
+  Index close(const Touch& given);
 
   [[nodiscard]] std::span<const Term> terms(const Touch& touch) const {
     return {terms_.data() + touch.first, touch.count};
