@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/parallel.hpp"
+#include "physics/parallel_search.hpp"
 #include "physics/profile.hpp"
 #include "physics/touch/touch_list.hpp"
 
@@ -14,6 +14,8 @@ namespace {
 // them less far than this in a substep.
 constexpr std::ptrdiff_t few_touches = 24;
 constexpr double least_draw = 5e-4;  // m
+
+constexpr std::size_t few_clusters = 3;  // are not worth a thread
 
 }  // namespace
 
@@ -93,10 +95,12 @@ void ChainSolver::solve_once(const Substep& substep, const ChainSurroundings& ar
         !clusters_.empty() && cluster_of_[i] != no_index && clusters_[cluster_of_[i]].chain;
     if (!joined) chains_[i].solve(substep, around);
   });
-  for (Cluster& cluster : clusters_) {
+  // No two clusters share a chain, a touch or a body that moves.
+  parallel_uneven(clusters_.size(), few_clusters, [&](std::size_t i) {
+    Cluster& cluster = clusters_[i];
     if (cluster.chain)
       cluster.chain->solve(substep, around, cluster.members, *list, cluster.touches);
-  }
+  });
 }
 
 bool ChainSolver::on_chains(const TouchList& list, const Touch& touch) const {
@@ -151,7 +155,8 @@ void ChainSolver::find_clusters(const TouchList& list) {
     cluster_of_[i] = cluster_of_[sets_.find(i)];
     if (cluster_of_[i] != no_index) clusters_[cluster_of_[i]].members.push_back(&chains_[i]);
   }
-  for (Cluster& cluster : clusters_) build(cluster, list);
+  parallel_uneven(clusters_.size(), few_clusters,
+                  [&](std::size_t i) { build(clusters_[i], list); });
 }
 
 void ChainSolver::build(Cluster& cluster, const TouchList& list) {
