@@ -7,5 +7,6 @@ add_custom_command(
           ${PROJECT_BINARY_DIR}/glad/include/glad/gl.h
   DEPENDS taut_glad
   VERBATIM)
-target_sources(test_render PRIVATE gl_functions.inc)
+add_custom_target(taut_gl_functions DEPENDS gl_functions.inc)
+add_dependencies(test_render taut_gl_functions)
 target_include_directories(test_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -19,7 +19,7 @@ std::span<const PartMeetings::Batch> PartMeetings::find(const Substep& substep,
   const std::size_t count = (met_.size() + batch_size - 1) / batch_size;
   batches_.resize(std::max(batches_.size(), count));
   parallel_uneven(count, 2, [&](std::size_t k) {
-    std::array<Index, batch_size> room;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<Index, batch_size> room;
     batches_[k].meetings.clear();
     sift(substep, near, pick_due(near, k, room), batches_[k]);
   });
