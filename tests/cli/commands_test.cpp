@@ -52,6 +52,12 @@ TEST_F(Commands, HelpVersionAndSettingsGoToStandardOutput) {
   EXPECT_THAT(taut("settings").out, HasSubstr("substeps"));
 }
 
+TEST_F(Commands, ProfileGoesToStandardErrorAndLeavesTheSummaryAlone) {
+  const Exit profiled = taut("run s.json --steps 5 --profile");
+  EXPECT_THAT(profiled.err, AllOf(StartsWith("| phase"), HasSubstr("Chains")));
+  EXPECT_EQ(profiled.out, taut("run s.json --steps 5").out);
+}
+
 TEST_F(Commands, BadInputExitsWith2AndNamesItsCause) {
   write("bad.json", "{\"format\": 1,\n\"objects\": [{\"type\": \"roap\"}]}");
   write("plot.json", R"({"format": 1, "objects": [], "plots": [{"measures": ["world.enrgy"]}]})");
