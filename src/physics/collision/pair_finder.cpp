@@ -113,7 +113,7 @@ void PairFinder::split(Index begin, Index end) {
   const Vec3 size = spread.high - spread.low;
   int axis = size.x >= size.y ? 0 : 1;
   if (size.z > size[axis]) axis = 2;
-  const Index half = (end - begin) / 2;
+  const Index half = (end - begin + leaf_size) / (2 * leaf_size) * leaf_size;  // so leaves are full
   std::ranges::nth_element(items, items.begin() + half, {},
                            [axis](const Item& item) { return item.bounds.low[axis]; });
   split(begin, begin + half);

@@ -104,7 +104,11 @@ bool ContactFinder::renew(const BodySubstep& substep, std::span<const Index> sta
     batch.bookings.clear();
     batch.labels_wanted = 0;
     batch.disturbed.clear();
-    for (const Index i : share_of(k)) look_at(substep, i, time_left, batch);
+    const std::span<const Index> share = share_of(k);
+    for (std::size_t i = 0; i < share.size(); ++i) {
+      if (i + 2 < share.size()) fetch_early(substep, watches_[share[i + 2]].pair.b);
+      look_at(substep, share[i], time_left, batch);
+    }
   });
 
   bool changed = false;
@@ -115,6 +119,17 @@ bool ContactFinder::renew(const BodySubstep& substep, std::span<const Index> sta
   labels_.resize(std::max<std::size_t>(labels_.size(), labels_taken_));
   parallel_each(batches, 2, [&](std::size_t k) { fill_in(batches_[k]); });
   return changed;
+}
+
+// The second of a pair is anywhere in memory, and a large scene does not fit the cache.
+void ContactFinder::fetch_early(const BodySubstep& substep, Index body) const {
+  if (body >= courses_.size()) return;
+  __builtin_prefetch(&courses_[body].reach);
+  __builtin_prefetch(&courses_[body].turned);
+  __builtin_prefetch(&substep.bodies[body].position);
+  __builtin_prefetch(&substep.bodies[body].spin);
+  __builtin_prefetch(&substep.topology.bodies[body].shape);
+  __builtin_prefetch(&substep.topology.bodies[body].fixed);
 }
 
 // Seats the new contacts in place of the old. Returns whether there were any of either.

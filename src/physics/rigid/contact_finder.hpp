@@ -75,6 +75,7 @@ class ContactFinder {
   [[nodiscard]] bool out_of_date(const Watch& watch) const;
   bool renew(const BodySubstep& substep, std::span<const Index> stale, double time_left,
              std::vector<Index>& disturbed);
+  void fetch_early(const BodySubstep& substep, Index body) const;
   void look_at(const BodySubstep& substep, Index place, double time_left, Batch& batch);
   void make_contacts(const Look& look, Index place, Batch& batch) const;
   [[nodiscard]] std::span<const ContactMemory> earlier_contacts(const Watch& watch, double h,

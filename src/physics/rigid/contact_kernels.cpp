@@ -1,5 +1,7 @@
 #include "physics/rigid/contact_kernels.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <cstring>
 
 // Highway includes this file once for each instruction set, and picks among them at run time.
@@ -85,6 +87,19 @@ HWY_INLINE void follow_gaps(Meeting<Wide>& meeting, double h) {
     meeting.rows.points[i].gap += h * meeting.opening(moved, i);
 }
 
+// A large scene does not fit the cache, and the processor cannot foresee which bodies come next.
+HWY_INLINE void fetch_early(const ContactPack& pack, const float* records) {
+  constexpr std::size_t line = 16;  // floats
+  const std::size_t lanes = hn::Lanes(Tag());
+  for (std::size_t i = 0; i < rows_for(pack.count) * lanes; i += line) hwy::Prefetch(pack.rows + i);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (const std::size_t block : {pack.a[lane], pack.b[lane]}) {
+      hwy::Prefetch(records + 4 * block);
+      hwy::Prefetch(records + 4 * block + line);
+    }
+  }
+}
+
 bool run_pass(const ContactPass& pass, std::span<const ContactPack> packs, BodyRecord* bodies) {
   using Kind = ContactPass::Kind;
   auto* const records = reinterpret_cast<float*>(bodies);
@@ -92,6 +107,7 @@ bool run_pass(const ContactPass& pass, std::span<const ContactPack> packs, BodyR
   for (const ContactPack& pack : packs) {
     auto& rows = *reinterpret_cast<ContactRows<Wide>*>(pack.rows);
     if (pass.kind == Kind::prepare && !any(rows.fresh > 0)) continue;
+    if (&pack != &packs.back()) fetch_early(*(&pack + 1), records);
     Meeting<Wide> meeting(rows, pack.count, pack.b_moves);
     gather_side(records, pack.a, meeting.a);
     gather_side(records, pack.b, meeting.b);
