@@ -30,7 +30,7 @@ TEST(Collider, AStackOfBoxesFallsAsleepWhereItStands) {
     boxes += fmt::format(R"({}{{"type": "body", "size": [0.3, 0.3, 0.3], "position": [0, {}, 0]}})",
                          i > 0 ? "," : "", 0.15 + 0.3 * i);
   }
-  for (const int cells : {1, 50}) {
+  for (const int cells : {1, 7, 50}) {
     const World world = world_after(scene_with(folder, floor_obj(cells), collider, boxes), 2);
     EXPECT_TRUE(world.state.bodies.back().asleep);
     EXPECT_LT(distance(world.state.bodies.back().position, Vec3(0, 1.35, 0)), 2e-3);

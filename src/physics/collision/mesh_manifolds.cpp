@@ -33,10 +33,17 @@ class Meeting {
     const Manifold manifold = collide(a_, Convex(corners), margin_);
     if (manifold.count == 0 || dot(manifold.normal, plane.normal) > 1 - 1e-12) return manifold;
 
+    // A tilt of 0.2 mrad is too slight for a neighbour to hide, and would make a slope of its own.
+    if (dot(manifold.normal, plane.normal) > 1 - 2e-8) {
+      if (const Manifold above = straight_above(plane, corners); above.count > 0) return above;
+    }
+
     const Vec3 spot = spot_of(nearest_point(manifold), manifold.normal);
     const std::optional<Index> neighbour =
         mesh_.hiding(triangle, weights_on(triangle, spot), manifold.normal);
-    return neighbour ? beyond_dip(plane, triangle, *neighbour) : manifold;
+    if (!neighbour) return manifold;
+    const bool flat = dot(plane_of(*neighbour).normal, plane.normal) > 1 - 1e-12;
+    return flat ? straight_above(plane, corners) : beyond_dip(plane, triangle, *neighbour);
   }
 
  private:
@@ -45,12 +52,20 @@ class Meeting {
     return foot_on_triangle(b - a, c - a, point - a);
   }
 
+  // A small triangle under a slightly tilted box is nearest along the box's own normal. It still
+  // bears what is above it: without that, the box would stand on its lowest corner alone, and rock.
+  [[nodiscard]] Manifold straight_above(const Plane& plane,
+                                        const std::array<Vec3, 3>& corners) const {
+    Patch patch(plane.normal, margin_, a_.scale);
+    patch.add_overlap(a_, Convex(corners));
+    return patch.least_separation() < -0.05 * a_.scale ? Manifold() : patch.manifold();
+  }
+
   // A triangle's plane is true ground where it runs on under a neighbour. That lets a ball meet the
   // far side of a dip before it is over it.
   [[nodiscard]] Manifold beyond_dip(const Plane& plane, Index triangle, Index neighbour) const {
     const Plane near = plane_of(neighbour);
-    const double alike = dot(near.normal, plane.normal);
-    if (alike < 0.7 || alike > 1 - 1e-12) return {};
+    if (dot(near.normal, plane.normal) < 0.7) return {};
     Manifold manifold = collide(a_, plane, margin_);
     drop_points(manifold, [&](const Manifold::Point& point) {
       const Vec3 spot = spot_of(point, plane.normal);
