@@ -66,7 +66,7 @@ bool ContactFinder::look_ahead(const BodySubstep& substep, std::span<const Index
 
   find_stale();
   // A round at a time, so that what the looks find is still in the cache when it is seated.
-  constexpr std::size_t round_size = 16 * batch_size;
+  constexpr std::size_t round_size = 32 * batch_size;
   bool changed = false;
   for (std::size_t done = 0; done < stale_.size(); done += round_size) {
     const std::span round =

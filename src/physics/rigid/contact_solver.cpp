@@ -7,7 +7,7 @@
 namespace taut {
 namespace {
 
-constexpr std::size_t contacts_worth_a_thread = 512;
+constexpr std::size_t contacts_worth_a_thread = 256;
 
 void record_yield(const BodyYield& yield, BodyRecord& record) {
   const glm::dmat3& inertia = yield.inverse_inertia;
