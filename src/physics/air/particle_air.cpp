@@ -2,6 +2,7 @@
 
 #include "physics/parallel.hpp"
 #include "physics/particles/gas.hpp"
+#include "physics/profile.hpp"
 
 namespace taut {
 
@@ -20,7 +21,7 @@ void ParticleAir::rig(const Topology& topology) {
     for (const Index i : object.particles) dragged_[i] = true;
     particles += object.particles.size();
   }
-  constexpr std::size_t particles_worth_a_thread = 4096;
+  constexpr std::size_t particles_worth_a_thread = 2048;
   sail_grain_ = 1 + sails_.size() * particles_worth_a_thread / (1 + particles);
 }
 
@@ -30,6 +31,7 @@ void ParticleAir::begin_step(const Substep& substep, const State& state) {
   present_ = false;
   lifts_.clear();
   if (density == 0) return;
+  const Timed timed(Phase::air);
 
   if (!rigged_) rig(topology);
   present_ = !sails_.empty();
@@ -60,6 +62,8 @@ void ParticleAir::add_lift(const Substep& substep, const Object& object, double 
 }
 
 void ParticleAir::push(const Substep& substep) {
+  if (!present_ && lifts_.empty()) return;
+  const Timed timed(Phase::air);
   if (present_) {
     parallel_each(sails_.size(), sail_grain_, [&](std::size_t i) { sails_[i].push(substep); });
   }

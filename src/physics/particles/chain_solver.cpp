@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "physics/parallel.hpp"
+#include "physics/parallel_search.hpp"
+#include "physics/profile.hpp"
 #include "physics/touch/touch_list.hpp"
 
 namespace taut {
@@ -13,6 +14,8 @@ namespace {
 // them less far than this in a substep.
 constexpr std::ptrdiff_t few_touches = 24;
 constexpr double least_draw = 5e-4;  // m
+
+constexpr std::size_t few_clusters = 3;  // are not worth a thread
 
 }  // namespace
 
@@ -30,22 +33,31 @@ ChainSolver::ChainSolver(std::vector<Chain> chains, const Topology& topology)
   grain_ = 1 + chains_.size() * links_worth_a_thread / (1 + links);
 }
 
+// For work that is light beside a solve.
+template <typename Visit>
+void ChainSolver::for_each_chain(const Visit& visit) {
+  parallel_each(chains_.size(), 10 * grain_, [&](std::size_t i) { visit(chains_[i]); });
+}
+
 void ChainSolver::begin_substep(const Substep& substep) {
-  for (Chain& chain : chains_) chain.begin_substep(substep);
+  if (chains_.empty()) return;
+  const Timed timed(Phase::chains);
+  for_each_chain([&](Chain& chain) { chain.begin_substep(substep); });
 }
 
 // The chains' own pulls may drive them into something that they were not headed for. To stop them
 // there afterwards would stretch their links, and mending that would throw the load.
 void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around, Touches& touches) {
+  const Timed timed(Phase::chains);
   TouchList* list = touches.gather();
   if (list == nullptr) {
     solve_once(substep, around, list);
     return;
   }
-  for (Chain& chain : chains_) {
+  for_each_chain([&](Chain& chain) {
     chain.note_draws(substep, around.last_tension, drawn_);
     chain.save(substep, around);
-  }
+  });
   // A body that is carried is rigid, and stands on its touches as a whole.
   for (const Carried& carried : substep.topology.carried) {
     for (const Index carrier : carried.carriers) drawn_[carrier] = infinity;
@@ -69,7 +81,7 @@ void ChainSolver::solve(const Substep& substep, const ChainSurroundings& around,
     for (std::size_t i = 0; i < touched_.size(); ++i) {
       around.bodies.bodies[list->mounts[i].body] = touched_[i];
     }
-    for (Chain& chain : chains_) chain.restore(substep, around);
+    for_each_chain([&](Chain& chain) { chain.restore(substep, around); });
   }
 }
 
@@ -83,10 +95,12 @@ void ChainSolver::solve_once(const Substep& substep, const ChainSurroundings& ar
         !clusters_.empty() && cluster_of_[i] != no_index && clusters_[cluster_of_[i]].chain;
     if (!joined) chains_[i].solve(substep, around);
   });
-  for (Cluster& cluster : clusters_) {
+  // No two clusters share a chain, a touch or a body that moves.
+  parallel_uneven(clusters_.size(), few_clusters, [&](std::size_t i) {
+    Cluster& cluster = clusters_[i];
     if (cluster.chain)
       cluster.chain->solve(substep, around, cluster.members, *list, cluster.touches);
-  }
+  });
 }
 
 bool ChainSolver::on_chains(const TouchList& list, const Touch& touch) const {
@@ -141,7 +155,8 @@ void ChainSolver::find_clusters(const TouchList& list) {
     cluster_of_[i] = cluster_of_[sets_.find(i)];
     if (cluster_of_[i] != no_index) clusters_[cluster_of_[i]].members.push_back(&chains_[i]);
   }
-  for (Cluster& cluster : clusters_) build(cluster, list);
+  parallel_uneven(clusters_.size(), few_clusters,
+                  [&](std::size_t i) { build(clusters_[i], list); });
 }
 
 void ChainSolver::build(Cluster& cluster, const TouchList& list) {

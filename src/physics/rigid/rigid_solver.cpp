@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "physics/parallel.hpp"
+#include "physics/profile.hpp"
 #include "physics/rigid/assemblies.hpp"
 #include "physics/rigid/body_motion.hpp"
 #include "physics/rigid/contact_finder.hpp"
@@ -35,7 +36,7 @@ class RigidSolver::Phases {
     assemblies_.begin_step(substep(), world.state);
     enlist(awake_);
     finder_.begin_step(substep(), world.state, walls);
-    contacts_.arrange(substep(), {}, {});
+    contacts_.begin_step(substep());
     if (const Hand* hand = hand_on_body())
       carried_mass_ = assemblies_.mass_with(topology, hand->grip.body);
     return true;
@@ -71,7 +72,7 @@ class RigidSolver::Phases {
 
   void move() {
     finder_.note_turns(substep(), awake_);
-    constexpr std::size_t worth_a_thread = 1024;
+    constexpr std::size_t worth_a_thread = 256;
     parallel_ranges(awake_.size(), worth_a_thread, [&](std::size_t begin, std::size_t end) {
       for (const Index i : std::span(awake_).subspan(begin, end - begin)) {
         const Body& body = substep().topology.bodies[i];
@@ -150,6 +151,7 @@ class RigidSolver::Phases {
   }
 
   void look_ahead() {
+    const Timed timed(Phase::body_search);
     bool changed = false;
     while (true) {
       disturbed_.clear();
@@ -160,7 +162,7 @@ class RigidSolver::Phases {
       islands_.wake(substep().topology, world_->state, disturbed_, awake_);
       enlist(std::span(awake_).subspan(known));
     }
-    if (changed) contacts_.arrange(substep(), finder_.contacts(), finder_.in_use());
+    if (changed) contacts_.arrange(substep());
   }
 
   World* world_ = nullptr;
@@ -173,36 +175,48 @@ class RigidSolver::Phases {
   std::vector<Motion> moved_;
   Islands islands_;
   Assemblies assemblies_;
-  ContactFinder finder_;
-  ContactSolver contacts_;
+  ContactPacks packs_;
+  ContactFinder finder_{packs_};
+  ContactSolver contacts_{packs_};
 };
 
 RigidSolver::RigidSolver() : phases_(std::make_unique<Phases>()) {}
 RigidSolver::~RigidSolver() = default;
 
 BodySubstep RigidSolver::begin_step(World& world, std::span<const Plane> walls) {
+  const Timed timed(world.state.bodies.empty() ? Phase::preparing : Phase::body_search);
   idle_ = !phases_->begin_step(world, walls);
   return phases_->substep();
 }
 
 void RigidSolver::begin_substep() {
-  if (!idle_) phases_->begin_substep();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->begin_substep();
 }
 
 void RigidSolver::solve() {
-  if (!idle_) phases_->solve();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->solve();
 }
 
 void RigidSolver::move() {
-  if (!idle_) phases_->move();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->move();
 }
 
 void RigidSolver::relax() {
-  if (!idle_) phases_->relax();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->relax();
 }
 
 void RigidSolver::end_step() {
-  if (!idle_) phases_->end_step();
+  if (idle_) return;
+  const Timed timed(Phase::bodies);
+  phases_->end_step();
 }
 
 }  // namespace taut
