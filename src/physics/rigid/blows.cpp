@@ -163,7 +163,8 @@ void Blows::deal(const BodySubstep& substep, const ContactPacks& packs, Seat sea
     if (!break_joints(substep, joints)) break;
     for (const Member& member : members_) set_motion(substep.bodies[member.body], member.before);
   }
-  if (!struck.name().b_driven) cap_energy(substep);  // a track does work, so a bat adds energy
+  // A track does work, so a bat adds energy.
+  if (!packs.read(seat).name().b_driven) cap_energy(substep);
 
   const double share = substep.h / substep.settings.timestep;
   for (const Brace& brace : braces_) {
