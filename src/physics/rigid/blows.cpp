@@ -164,7 +164,7 @@ void Blows::deal(const BodySubstep& substep, const ContactPacks& packs, Seat sea
     for (const Member& member : members_) set_motion(substep.bodies[member.body], member.before);
   }
   // A track does work, so a bat adds energy.
-  if (!packs.read(seat).name().b_driven) cap_energy(substep);
+  if (!packs.read(seat).name.b_driven) cap_energy(substep);
 
   const double share = substep.h / substep.settings.timestep;
   for (const Brace& brace : braces_) {
