@@ -26,6 +26,13 @@ function(taut_precompile name)
 endfunction()
 taut_precompile(taut_headers)
 
+# These layers go into the shared library as well as the program. With their names hidden, the code
+# is the same as a program's own.
+set(taut_library_layers physics io scene sandbox)
+set(taut_library_options -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
+taut_precompile(taut_library_headers)
+target_compile_options(taut_library_headers PRIVATE ${taut_library_options})
+
 # With CMAKE_UNITY_BUILD, compiles each folder of TARGET as one unit, which takes a third of the time.
 function(taut_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -43,6 +50,11 @@ function(taut_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(taut_${name} STATIC ${sources})
   target_link_libraries(taut_${name} PUBLIC taut_options PRIVATE fmt::fmt)
-  target_precompile_headers(taut_${name} REUSE_FROM taut_headers)
+  if(name IN_LIST taut_library_layers)
+    target_compile_options(taut_${name} PRIVATE ${taut_library_options})
+    target_precompile_headers(taut_${name} REUSE_FROM taut_library_headers)
+  else()
+    target_precompile_headers(taut_${name} REUSE_FROM taut_headers)
+  endif()
   taut_unite(taut_${name})
 endfunction()
