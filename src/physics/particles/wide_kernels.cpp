@@ -14,25 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace taut::HWY_NAMESPACE {
 
-struct Separation {
-  Floats x, y, z, length;
-};
-
-// From a to b. Ends that coincide have no direction, so they are given one.
-HWY_INLINE Separation separation(const LinkPack& pack, std::size_t lane, const Points& a,
-                                 const Points& b) {
-  const Floats x = load(pack.dx, lane) + (b.x - a.x);
-  const Floats y = load(pack.dy, lane) + (b.y - a.y);
-  const Floats z = load(pack.dz, lane) + (b.z - a.z);
-  const Floats length = hn::Sqrt(x * x + y * y + z * z);
-  const Floats tiny = hn::Set(Tag(), 1e-12F);
-  const auto coincide = length < tiny;
-  return {.x = hn::IfThenElse(coincide, tiny, x),
-          .y = y,
-          .z = z,
-          .length = hn::IfThenElse(coincide, tiny, length)};
-}
-
 HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) {
   return hn::Min(hn::Max(value, low), high);
 }

@@ -34,6 +34,26 @@ HWY_INLINE float* floats_of(ParticleBlock& block) {
   return block.particles[0].data();
 }
 
+struct Separation {
+  Floats x, y, z, length;
+};
+
+// From a to b. Ends that coincide have no direction, so they are given one.
+template <typename Pack>
+HWY_INLINE Separation separation(const Pack& pack, std::size_t lane, const Points& a,
+                                 const Points& b) {
+  const Floats x = load(pack.dx, lane) + (b.x - a.x);
+  const Floats y = load(pack.dy, lane) + (b.y - a.y);
+  const Floats z = load(pack.dz, lane) + (b.z - a.z);
+  const Floats length = hn::Sqrt(x * x + y * y + z * z);
+  const Floats tiny = hn::Set(Tag(), 1e-12F);
+  const auto coincide = length < tiny;
+  return {.x = hn::IfThenElse(coincide, tiny, x),
+          .y = y,
+          .z = z,
+          .length = hn::IfThenElse(coincide, tiny, length)};
+}
+
 #if HWY_TARGET == HWY_SCALAR
 
 template <std::size_t Stride = 4>

@@ -3,13 +3,14 @@
 #include <span>
 #include <vector>
 
+#include "physics/particles/line_bundles.hpp"
+#include "physics/particles/link_packs.hpp"
 #include "physics/particles/wide_hinges.hpp"
-#include "physics/particles/wide_kernels.hpp"
 #include "physics/substep.hpp"
 
 namespace taut {
 
-// The links that XPBD solves in colour order, in floats, many at a time.
+// The particles of the links that XPBD solves in floats, many at a time.
 //
 // A float cannot hold a position: 100 m from the origin it moves in steps of 8 µm, and gravity
 // moves a particle 7 µm in a substep. So for one step each particle is an offset from where it
@@ -20,12 +21,13 @@ namespace taut {
 // is copied in and out around each pass.
 class WideLinks {
  public:
-  // Colours that do not commute can feed a vibration a little in each pass. A pass that goes
-  // through them and back again is symmetric, and cannot; it costs twice as much.
-  enum class Sweep : std::uint8_t { one_way, there_and_back };
+  enum class Method : std::uint8_t {
+    lines,           // whole lines directly, after the links that are in none
+    there_and_back,  // link by link, in a symmetric pass
+  };
 
   WideLinks(const Topology& topology, std::span<const double> inverse_mass,
-            std::span<const Index> links, Sweep sweep);
+            std::span<const Index> links, Method method);
 
   // Takes on the hinges of each object that lies wholly here, and returns them in increasing order.
   std::vector<Index> adopt_hinges(const Topology& topology);
@@ -39,7 +41,7 @@ class WideLinks {
   void begin_step(const Substep& substep);
   void begin_substep(const Substep& substep);
   void solve(const Substep& substep);
-  void report_tensions(const Substep& substep);  // those of the substeps not yet reported
+  void report_tensions(const Substep& substep);           // those of the substeps not yet reported
   [[nodiscard]] bool is_settled(const Substep& substep);  // to within the world's tolerance
   void end_step(const Substep& substep);
 
@@ -55,9 +57,8 @@ class WideLinks {
                     std::span<const Index> links);
   void copy_shared_in(const Substep& substep);
   void advance(const WideMotion& motion);
-  void solve_colour(std::size_t colour);
+  [[nodiscard]] Slots slots() const { return {.slot_of = slot_of_, .particle_of = particle_of_}; }
 
-  Sweep sweep_;
   std::vector<Index> slot_of_;      // for each particle of the world
   std::vector<Index> particle_of_;  // for each slot: the free particles first, then the pinned
   std::size_t free_count_ = 0;
@@ -69,10 +70,8 @@ class WideLinks {
   WideHinges hinges_;
   bool bent_ = false;  // the hinges have acted in this substep
 
-  std::vector<LinkPack> packs_;
-  std::vector<std::size_t> colour_starts_;  // in packs
-  std::vector<Index> link_of_;              // for each lane; no_index where a pack is not full
-  std::vector<PullPack> pulls_;             // empty if each link is solved once in a substep
+  LinkPacks packs_;
+  LineBundles lines_;
 };
 
 }  // namespace taut

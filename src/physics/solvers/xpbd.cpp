@@ -36,9 +36,9 @@ class Xpbd final : public ParticleSolver {
  public:
   Xpbd(const Topology& topology, std::span<const double> inverse_mass, LinkPlan plan)
       : sheets_(topology, inverse_mass, select(topology, plan.relaxed, false),
-                WideLinks::Sweep::one_way),
+                WideLinks::Method::lines),
         skins_(topology, inverse_mass, select(topology, plan.relaxed, true),
-               WideLinks::Sweep::there_and_back),
+               WideLinks::Method::there_and_back),
         bending_(topology, sheets_.adopt_hinges(topology)),
         damped_(damped_links(topology, plan.relaxed)),
         rehearsal_(topology, plan.relaxed),
@@ -150,8 +150,9 @@ class Xpbd final : public ParticleSolver {
   // Picks the particles that something other than the wide links may act on in this step.
   void choose_shared(const Substep& substep, const Surroundings& around) {
     const WallContacts& walls = around.walls;
+    const bool any_walls = walls.count() > 0;
     double top_speed = 0;
-    for (std::size_t i = 0; walls.count() > 0 && i < substep.moving.size(); ++i) {
+    for (std::size_t i = 0; any_walls && i < substep.moving.size(); ++i) {
       top_speed = std::max(top_speed, length_squared(substep.velocity[substep.moving[i]]));
     }
     // Links can hand any particle the fastest one's speed, and a whip's tip doubles it.
@@ -161,7 +162,8 @@ class Xpbd final : public ParticleSolver {
     shared_.clear();
     for (const Index i : substep.moving) {
       if (always_shared_[i] || around.air.acts_on(i) || around.touches.watches(i) ||
-          holds_particle(substep.hand, i) || walls.nearest(substep, i).gap < reach) {
+          (substep.hand && holds_particle(substep.hand, i)) ||
+          (any_walls && walls.nearest(substep, i).gap < reach)) {
         shared_.push_back(i);
       }
     }
