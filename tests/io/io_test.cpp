@@ -31,7 +31,7 @@ TEST(Json, FaultsNameTheFileTheLineAndTheCause) {
   EXPECT_THAT(json_complaint("{\"a\": 1,\n\"a\": 2}"),
               HasSubstr("a.json:2: the key \"a\" is given twice"));
   EXPECT_THAT(json_complaint("[1e999]"), HasSubstr("a.json:1"));
-  EXPECT_THAT(json_complaint(""), HasSubstr("end of input"));
+  EXPECT_THAT(json_complaint(""), HasSubstr("the file is empty"));
   EXPECT_THAT(json_complaint(std::string(100'000, '[')), HasSubstr("nested more than 32 deep"));
 }
 
