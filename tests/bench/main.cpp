@@ -37,7 +37,8 @@ std::array<Entrant, 2> entrants_for(const Workload& workload) {
              {"Taut", make_taut, ours, {.first = {4, 1}, .most = {64, 1}}}}};
   }
   if (workload.judge_bodies == nullptr) {
-    return {{{"Bullet", make_bullet, {1, 1}}, {"Taut", make_taut, ours}}};
+    return {{{"Bullet", make_bullet, workload.near_miss.value_or(Effort{1, 1})},
+             {"Taut", make_taut, ours}}};
   }
   return {{{"Bullet", make_bullet_bodies, {1, 10}, {.first = {1, 5}, .most = {4, 40}}},
            {"Taut", make_taut, ours, {.first = {1, 1}, .most = {32, 1}}}}};
@@ -58,7 +59,8 @@ void print_rows(const Workload& workload, const Entrant& entrant, std::string_vi
     return;
   }
   print_row(workload, entrant, entrant.outcome, ratio,
-            "; its defaults, as no setting meets the bound");
+            workload.near_miss ? "; no setting meets the bound"
+                               : "; its defaults, as no setting meets the bound");
   print_row(workload, entrant, run(workload, entrant.make, entrant.search.most, AtFault::stop), "",
             "; the highest setting tried");
 }
@@ -81,8 +83,8 @@ void report(const Workload& workload) {
   const bool equal = bullet.outcome.verdict.within_bound && taut.outcome.verdict.within_bound;
   print_rows(workload, bullet, "");
   print_rows(workload, taut, equal ? fmt::format("{:.2f}", ratio) : fmt::format("({:.2f})", ratio));
-  // A bound on faults alone can be met by a setting at which the cloth stretches badly.
-  if (workload.inspect != nullptr && taut.outcome.effort.substeps < taut.defaults.substeps) {
+  // A bound on the mean, or on faults alone, can be met while some links stretch badly.
+  if (workload.judge != nullptr && taut.outcome.effort.substeps < taut.defaults.substeps) {
     print_row(workload, taut, run(workload, taut.make, taut.defaults), "", "; its defaults");
   }
 }

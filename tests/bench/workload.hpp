@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "bench/engine.hpp"
 #include "lab/readings.hpp"
 
 namespace taut::bench {
@@ -31,6 +33,8 @@ struct Workload {
   Verdict (*judge_bodies)(const World& end) = nullptr;
   // Gets the world every few steps. Any fault puts the run outside the bound.
   Faults (*inspect)(const World& world) = nullptr;
+  // What Bullet is timed at if no setting meets the bound, in place of its defaults.
+  std::optional<Effort> near_miss;
 };
 
 Workload cloth_edge();

@@ -32,7 +32,8 @@ Workload rope() {
               "mass": 1.01, "pins": [0], "loads": [{"particle": -1, "mass": 100}],
               "self_collision": false})",
           .steps = 300,
-          .judge = judge};
+          .judge = judge,
+          .near_miss = Effort{40, 2}};
 }
 
 }  // namespace taut::bench
