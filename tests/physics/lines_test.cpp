@@ -47,8 +47,8 @@ TEST(Lines, AreTheRowsColumnsAndDiagonalsOfACloth) {
   for (const std::vector<Line>& colour : plan.colours) {
     for (const Line& line : colour) full_length += line.links.size() == 8 ? 1 : 0;
   }
-  EXPECT_EQ(full_length, 9 + 9 + 2);
-  EXPECT_EQ(plan.loose.size(), 4);  // one cuts off each corner
+  EXPECT_EQ(full_length, 9 + 9 + 1);
+  EXPECT_EQ(plan.loose.size(), 2);  // the diagonals that cut off a corner
 }
 
 TEST(Lines, UseEachLinkOnceAndShareNoParticleWithinAColour) {

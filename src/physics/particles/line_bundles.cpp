@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "physics/parallel.hpp"
+#include "physics/split_vec.hpp"
 #include "physics/sticks/early_exit.hpp"
 
 namespace taut {
@@ -129,9 +130,7 @@ void LineBundles::begin_step(const Substep& substep, Slots slots, std::span<Part
   if (rows_.empty()) return;
   parallel_each(slots.particle_of.size(), link_grain, [&](std::size_t slot) {
     if (slots.particle_of[slot] == no_index) return;
-    const Vec3& position = substep.position[slots.particle_of[slot]];
-    const glm::vec3 most(position);
-    const glm::vec3 rest(position - Vec3(most));
+    const auto [most, rest] = split_for_floats(substep.position[slots.particle_of[slot]]);
     in_slot(coarse, slot) = {most.x, most.y, most.z, 0};
     in_slot(fine, slot) = {rest.x, rest.y, rest.z, 0};
   });

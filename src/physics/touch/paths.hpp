@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bit>
 #include <vector>
 
+#include "physics/split_vec.hpp"
 #include "physics/substep.hpp"
 #include "physics/touch/parts.hpp"
 #include "physics/touch/search_kernels.hpp"
@@ -21,16 +21,10 @@ struct Path {
   double margin = 0;  // that, and half its thickness
 };
 
-// As much of a number as a float holds.
-inline double leading_bits(double value) {
-  constexpr std::uint64_t kept = ~std::uint64_t{0} << 29U;
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kept);
-}
-
 inline void set_course(WidePath& path, const Vec3& start, const Vec3& travel) {
-  const Vec3 leading(leading_bits(start.x), leading_bits(start.y), leading_bits(start.z));
-  path.start = glm::vec3(leading);
-  path.remainder = glm::vec3(start - leading);
+  const SplitVec split = split_for_floats(start);
+  path.start = split.leading;
+  path.remainder = split.remainder;
   path.travel = glm::vec3(travel);
 }
 
