@@ -5,6 +5,8 @@ target_compile_options(taut_options INTERFACE
   -Wall -Wextra -Wpedantic
   $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>  # in one unit, files see each other's names
   -Wno-missing-field-initializers
+  # libstdc++ 12's own std::stable_sort calls a function that it has deprecated.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   $<$<BOOL:${TAUT_WERROR}>:-Werror>
   # A fused multiply-add rounds once where a multiply and an add round twice, so results would
   # depend on the processor.

@@ -1,14 +1,16 @@
 #include "app/shell/gui.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 
+#include "app/widgets/imgui_versions.hpp"
 #include "app/widgets/theme.hpp"
+#include "io/errors.hpp"
 #include "render/font.hpp"
 
 namespace taut::app {
@@ -77,7 +79,7 @@ Gui::Gui(Window& window) : window_(window) {
   io.IniFilename = nullptr;
   io.UserData = &look_;
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw SystemError(libgl_advice);
 }
 
 Gui::~Gui() {
@@ -90,21 +92,14 @@ void Gui::restyle(bool dark, float scale) {
   if (scale == font_scale_ && dark == dark_) return;
   if (scale != font_scale_) {
     load_fonts(look_, scale);
-#if IMGUI_VERSION_NUM < 19200
-    // The first frame uploads the glyphs itself. Only the texture may be replaced: ImGui 1.86
-    // remembers the size of buffers that it has destroyed, and would then draw nothing.
-    if (font_scale_ != 0) {
-      ImGui_ImplOpenGL3_DestroyFontsTexture();
-      ImGui_ImplOpenGL3_CreateFontsTexture();
-    }
-    ImGui::GetIO().FontGlobalScale = 1 / window_.pixels_per_unit();
-#endif
+    if (font_scale_ != 0) upload_fonts_again();  // the first frame uploads them itself
   }
   dark_ = dark;
   font_scale_ = scale;
   look_.scale = scale / window_.pixels_per_unit();
   look_.colors = dark ? dark_colors() : light_colors();
   ImGui::GetStyle() = make_style(look_.colors, look_.scale);
+  scale_all_text(1 / window_.pixels_per_unit());
 }
 
 // ImGui before 1.87 sees only the state at each frame, so a tap shorter than a frame would be lost.
@@ -145,6 +140,11 @@ void Gui::feed(const InputEvent& event) {
       break;
     case InputEvent::Type::key:
       ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
+      if (event.code < GLFW_KEY_LEFT_SHIFT) {
+        set_modifiers((event.modifiers & GLFW_MOD_CONTROL) != 0,
+                      (event.modifiers & GLFW_MOD_SHIFT) != 0,
+                      (event.modifiers & GLFW_MOD_ALT) != 0);
+      }
       if (bool* arrow = arrow_of(event.code, arrows_)) {
         *arrow = event.action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput;
       } else if (event.action != GLFW_RELEASE &&
@@ -162,23 +162,12 @@ void Gui::feed(const InputEvent& event) {
   }
 }
 
-void Gui::feed_mouse() {
-  ImGuiIO& io = ImGui::GetIO();
-#if IMGUI_VERSION_NUM < 18700
-  io.MousePos = pointer_;
-  for (int button = 0; button < 3; ++button) io.MouseDown[button] = buttons_.at(button);
-#else
-  io.AddMousePosEvent(pointer_.x, pointer_.y);
-  for (int button = 0; button < 3; ++button) io.AddMouseButtonEvent(button, buttons_.at(button));
-#endif
-}
-
 void Gui::begin_frame(bool dark, float scale) {
   restyle(dark, scale);
   feed_events();
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
-  feed_mouse();
+  set_mouse(pointer_, buttons_);
   look_.landmarks.clear();
   ImGui::NewFrame();
   const ImGuiIO& io = ImGui::GetIO();

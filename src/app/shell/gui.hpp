@@ -16,6 +16,11 @@ struct KeyPress {
   bool repeat = false;
 };
 
+// For when ImGui's renderer cannot start.
+inline constexpr const char* libgl_advice =
+    "cannot draw the panels: OpenGL's library, libGL, was not found. On Debian or Ubuntu: "
+    "sudo apt install libgl1";
+
 // Replaces the fonts of ImGui's present context.
 void load_fonts(Look& look, float scale);
 
@@ -39,7 +44,6 @@ class Gui {
   void restyle(bool dark, float scale);
   void feed_events();
   void feed(const InputEvent& event);
-  void feed_mouse();
 
   Window& window_;
   Look look_;

@@ -11,8 +11,14 @@
 #include <span>
 #include <utility>
 
+#include "io/embedded.hpp"
 #include "io/errors.hpp"
+#include "io/mesh/picture.hpp"
 #include "io/text.hpp"
+
+namespace taut {
+std::span<const EmbeddedFile> icon_files();
+}
 
 namespace taut::app {
 namespace {
@@ -63,6 +69,13 @@ GLFWmonitor* monitor_under(glm::ivec2 position, glm::ivec2 size) {
   return best;
 }
 
+// For the desktops that do not take it from the desktop entry.
+void give_icon(GLFWwindow* window) {
+  Image icon = decode_picture(find_embedded(icon_files(), "taut.png"), "the icon");
+  const GLFWimage image{icon.width, icon.height, icon.rgba.data()};
+  glfwSetWindowIcon(window, 1, &image);
+}
+
 Window& owner(GLFWwindow* handle) {
   return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
 }
@@ -97,6 +110,9 @@ Window::Window() {
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "taut");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "taut");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "taut");
+#endif
   const glm::ivec2 size = opening_size();
   handle_.reset(glfwCreateWindow(size.x, size.y, "Taut", nullptr, nullptr));
   if (!handle_) {
@@ -108,6 +124,7 @@ Window::Window() {
   glfwMakeContextCurrent(handle());
   if (gladLoadGL(glfwGetProcAddress) == 0) throw SystemError("cannot load OpenGL 3.3");
   glfwSwapInterval(1);
+  give_icon(handle());
   listen();
 }
 

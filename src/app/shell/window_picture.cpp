@@ -1,8 +1,8 @@
 #include "app/shell/window_picture.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/core.h>
 #include <glad/gl.h>
+#include <imgui_impl_opengl3.h>
 
 #include <algorithm>
 
@@ -31,7 +31,7 @@ class PictureGui {
     load_fonts(look_, scale);
     if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
       leave();
-      throw SystemError("cannot draw the panels: OpenGL's library (libGL) was not found");
+      throw SystemError(libgl_advice);
     }
   }
   PictureGui(const PictureGui&) = delete;

@@ -200,11 +200,7 @@ void begin_scroller(const char* id, float height) {
   // ImGui clips half the padding short of the scroll bar, so most of the margin is an indent.
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(2, 0));
   ImGui::SetNextWindowContentSize({ImGui::GetWindowWidth() - px(2) - px(12), 0});
-#if IMGUI_VERSION_NUM < 19000
-  ImGui::BeginChild(id, {0, height}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
-#else
-  ImGui::BeginChild(id, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding);
-#endif
+  begin_padded_child(id, {0, height});
   ImGui::PopStyleVar();
   ImGui::Indent(px(12) - px(2));
 }

@@ -53,7 +53,7 @@ bool lingering() {
 }
 
 void begin_tooltip() {
-  ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[0]);
+  push_font(ImGui::GetIO().Fonts->Fonts[0]);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 8));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 5));

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/widgets/imgui_versions.hpp"
 #include "app/widgets/look.hpp"
 
 namespace taut::app {
@@ -12,7 +13,7 @@ namespace taut::app {
 // While it lives, text is set in another font.
 class FontScope {
  public:
-  explicit FontScope(ImFont* font) { ImGui::PushFont(font); }
+  explicit FontScope(ImFont* font) { push_font(font); }
   FontScope(const FontScope&) = delete;
   FontScope& operator=(const FontScope&) = delete;
   ~FontScope() { ImGui::PopFont(); }
