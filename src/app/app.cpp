@@ -11,7 +11,9 @@
 #include "app/model/editing.hpp"
 #include "app/model/file_kinds.hpp"
 #include "app/model/keeper.hpp"
+#include "app/model/preferences.hpp"
 #include "app/model/stopwatch.hpp"
+#include "app/model/user_folders.hpp"
 #include "app/panels/panels.hpp"
 #include "app/shell/gui.hpp"
 #include "app/shell/probe.hpp"
@@ -45,6 +47,7 @@ class App {
   void paint();
 
   Desk desk_;  // first, so that a bad scene is refused before a window opens
+  Preferences preferences_{config_folder(), desk_};
   Keeper keeper_{state_folder()};
   Window window_;
   Gui gui_{window_};
@@ -98,6 +101,7 @@ void App::run() {
         std::chrono::duration<double>(shortest_frame - since_frame_.seconds()));
   }
   if (desk_.exporter.recording()) desk_.exporter.stop(desk_.session);
+  preferences_.keep(desk_);
   keeper_.drop_copy();
 }
 
@@ -106,6 +110,7 @@ void App::look_after_files() {
   if (since_look_.seconds() < look_interval_) return;
   const Stopwatch cost;
   if (keeper_.look_after(desk_)) frames_owed_ = 5;
+  if (!ImGui::IsAnyMouseDown()) preferences_.keep(desk_);  // once for a whole drag
   window_.set_title(keeper_.window_title(desk_));
   look_interval_ = std::max(0.25, 20 * cost.seconds());
   since_look_ = {};

@@ -27,7 +27,7 @@ void shift_speed(Desk& desk) {
 
 template <int By>
 void shift_zoom(Desk& desk) {
-  desk.zoom = std::clamp(desk.zoom + 0.125F * By, 0.75F, 2.0F);
+  desk.zoom = std::clamp(desk.zoom + 0.125F * By, Desk::least_zoom, Desk::most_zoom);
 }
 
 void play_or_pause(Desk& desk) {

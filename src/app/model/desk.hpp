@@ -50,6 +50,8 @@ class Desk {
   DrawerTab drawer_tab = DrawerTab::plots;
   ToolKind tool_kind = ToolKind::grab;
   float zoom = 1;  // of text and panels
+  static constexpr float least_zoom = 0.75F;
+  static constexpr float most_zoom = 2;
   std::optional<Presentation> presentation;
   bool saves_state = false;  // whether Save keeps the motion too
 

@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-#include <fstream>
-
-#include "app/model/folder.hpp"
 #include "io/files.hpp"
 #include "lab/measure_csv.hpp"
 #include "scene/scene_file.hpp"
@@ -14,22 +10,6 @@ namespace taut::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Desktops list the user's folders, which have other names in other languages, in lines such as
-// XDG_PICTURES_DIR="$HOME/Bilder".
-fs::path user_folder(const std::string& key, std::string_view usual_name) {
-  fs::path folder = home_folder() / usual_name;
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  std::ifstream list((config != nullptr ? fs::path(config) : home_folder() / ".config") /
-                     "user-dirs.dirs");
-  for (std::string line; std::getline(list, line);) {
-    if (!line.starts_with(key + "=\"") || !line.ends_with('"')) continue;
-    const std::string place = line.substr(key.size() + 2, line.size() - key.size() - 3);
-    folder = place.starts_with("$HOME/") ? home_folder() / place.substr(6) : fs::path(place);
-  }
-  std::error_code ignored;
-  return fs::is_directory(folder, ignored) ? folder : working_folder();
-}
 
 fs::path announce(Session& session, const fs::path& path) {
   session.notices.tell(fmt::format("Saved {}", path.string()));
@@ -74,14 +54,6 @@ std::string file_stem(const Session& session) {
   const std::string stem = session.name();
   constexpr std::size_t longest = 200;  // leaves room for the rest of a file's name
   return stem.empty() || stem.size() > longest ? "scene" : stem;
-}
-
-fs::path pictures_folder() {
-  return user_folder("XDG_PICTURES_DIR", "Pictures");
-}
-
-fs::path documents_folder() {
-  return user_folder("XDG_DOCUMENTS_DIR", "Documents");
 }
 
 }  // namespace taut::app

@@ -26,8 +26,4 @@ std::filesystem::path save_plot_csv(Session& session, std::size_t plot,
 // The scene's name, fit to be a file's.
 std::string file_stem(const Session& session);
 
-// The user's folders for these, or the working folder if there are none.
-std::filesystem::path pictures_folder();
-std::filesystem::path documents_folder();
-
 }  // namespace taut::app

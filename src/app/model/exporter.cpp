@@ -1,4 +1,5 @@
 #include "app/model/exporter.hpp"
+#include "app/model/user_folders.hpp"
 
 #include <fmt/core.h>
 

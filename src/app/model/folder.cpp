@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
@@ -29,7 +32,9 @@ fs::path working_folder() {
 
 fs::path home_folder() {
   const char* home = std::getenv("HOME");
-  return home != nullptr ? home : working_folder();
+  if (home != nullptr && *home != '\0') return home;
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr ? user->pw_dir : working_folder();
 }
 
 bool has_extension(const fs::path& path, std::span<const std::string> extensions) {

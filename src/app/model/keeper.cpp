@@ -49,12 +49,6 @@ std::string age_of(const fs::path& file) {
 
 }  // namespace
 
-fs::path state_folder() {
-  const char* given = std::getenv("XDG_STATE_HOME");
-  const bool usable = given != nullptr && fs::path(given).is_absolute();
-  return (usable ? fs::path(given) : home_folder() / ".local/state") / "taut";
-}
-
 void Keeper::offer_recovery(Desk& desk) {
   offered_ = RecoveryCopy::claim_abandoned(folder_ / "recovery");
   if (!offered_) return;

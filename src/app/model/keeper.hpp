@@ -11,9 +11,6 @@ namespace taut::app {
 
 class Desk;
 
-// $XDG_STATE_HOME/taut, which is usually ~/.local/state/taut.
-std::filesystem::path state_folder();
-
 // Looks after the open scene between frames: reloads its file, keeps a copy of unsaved work, and
 // lists the recent files. It must outlive the questions that it asks.
 class Keeper {

@@ -10,6 +10,7 @@
 #include "app/model/documents.hpp"
 #include "app/model/instruments.hpp"
 #include "app/model/numbers.hpp"
+#include "app/model/user_folders.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/picture.hpp"
 #include "app/widgets/text.hpp"

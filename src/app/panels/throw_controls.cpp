@@ -5,6 +5,7 @@
 
 #include "app/model/documents.hpp"
 #include "app/model/throwing.hpp"
+#include "app/model/user_folders.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/value.hpp"
+
+namespace taut::app {
+
+class Desk;
+
+// What the window remembers from one launch to the next: the theme, the size of text and the
+// panels. They are kept in `preferences.json`.
+class Preferences {
+ public:
+  // Arranges the desk as the file says. What is wrong with the file becomes a notice.
+  Preferences(const std::filesystem::path& folder, Desk& desk);
+
+  // Stores only what the user has changed since the last call, so that other windows' choices last.
+  // The first failure becomes a notice.
+  void keep(Desk& desk);
+
+ private:
+  std::filesystem::path file_;
+  Value seen_;
+  bool has_warned_ = false;
+};
+
+}  // namespace taut::app

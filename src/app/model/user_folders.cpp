@@ -1,0 +1,56 @@
+#include "app/model/user_folders.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <string>
+
+#include "app/model/folder.hpp"
+
+namespace taut::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The specification has an empty or a relative path count as none.
+fs::path base_folder(const char* variable, std::string_view under_home) {
+  const char* given = std::getenv(variable);
+  return given != nullptr && fs::path(given).is_absolute() ? given : home_folder() / under_home;
+}
+
+fs::path config_home() {
+  return base_folder("XDG_CONFIG_HOME", ".config");
+}
+
+// Desktops list the user's folders, which have other names in other languages, in lines such as
+// XDG_PICTURES_DIR="$HOME/Bilder".
+fs::path user_folder(const std::string& key, std::string_view usual_name) {
+  fs::path folder = home_folder() / usual_name;
+  std::ifstream list(config_home() / "user-dirs.dirs");
+  for (std::string line; std::getline(list, line);) {
+    if (!line.starts_with(key + "=\"") || !line.ends_with('"')) continue;
+    const std::string place = line.substr(key.size() + 2, line.size() - key.size() - 3);
+    folder = place.starts_with("$HOME/") ? home_folder() / place.substr(6) : fs::path(place);
+  }
+  std::error_code ignored;
+  return fs::is_directory(folder, ignored) ? folder : working_folder();
+}
+
+}  // namespace
+
+fs::path config_folder() {
+  return config_home() / "taut";
+}
+
+fs::path state_folder() {
+  return base_folder("XDG_STATE_HOME", ".local/state") / "taut";
+}
+
+fs::path pictures_folder() {
+  return user_folder("XDG_PICTURES_DIR", "Pictures");
+}
+
+fs::path documents_folder() {
+  return user_folder("XDG_DOCUMENTS_DIR", "Documents");
+}
+
+}  // namespace taut::app
