@@ -1,3 +1,5 @@
+find_package(CLI11 REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(taut ${sources})
 target_link_libraries(taut PRIVATE taut_app taut_render taut_lab CLI11::CLI11)

@@ -9,6 +9,7 @@
 #include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "scene/paths.hpp"
+#include "scene/variant.hpp"
 
 namespace taut {
 

@@ -8,6 +8,7 @@
 #include "lab/comparison.hpp"
 #include "lab/variants.hpp"
 #include "scene/paths.hpp"
+#include "scene/variant.hpp"
 
 namespace taut {
 

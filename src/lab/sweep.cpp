@@ -15,6 +15,7 @@
 #include "physics/parallel.hpp"
 #include "scene/build.hpp"
 #include "scene/paths.hpp"
+#include "scene/variant.hpp"
 
 namespace taut {
 

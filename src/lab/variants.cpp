@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "io/json.hpp"
-#include "scene/fault.hpp"
 #include "scene/paths.hpp"
 
 namespace taut {
@@ -60,19 +59,6 @@ bool built_alike(Index object, const Sandbox& a, const Sandbox& b) {
 }
 
 }  // namespace
-
-Scene variant_of(const Scene& shared, std::size_t pane) {
-  Scene scene = shared;
-  scene.compare.clear();
-  if (scene.progress.size() > 1) scene.progress = {shared.progress[pane]};
-  if (shared.compare.empty()) return scene;
-  try {
-    for (const Change& change : shared.compare[pane].changes) change_scene(scene, change);
-  } catch (const Fault& fault) {
-    throw fault.in_file(shared.source);
-  }
-  return scene;
-}
 
 bool is_all_bodies(const Topology& topology) {
   return !topology.bodies.empty() && topology.links.empty();

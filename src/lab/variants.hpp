@@ -10,10 +10,6 @@
 // How the variants of one scene relate to it and to each other.
 namespace taut {
 
-// The shared scene as one pane has it: with its changes, its progress and no other panes.
-// A scene that compares nothing is its own first variant. Throws InputError.
-Scene variant_of(const Scene& shared, std::size_t pane);
-
 // Whether bodies are all that there is to solve, so that the choice of solver makes no difference.
 bool is_all_bodies(const Topology& topology);
 

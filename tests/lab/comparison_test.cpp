@@ -14,6 +14,7 @@
 #include "physics/queries.hpp"
 #include "scene/paths.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/variant.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::test {

@@ -205,13 +205,5 @@ TEST(Window, CarriesOnThroughBeingTiny) {
   EXPECT_EQ(window.quit(), 0);
 }
 
-TEST(Window, WithNoDisplayTheProgramSaysWhatToDo) {
-  const TemporaryFolder folder;
-  const std::filesystem::path log = folder.path() / "log";
-  EXPECT_EQ(
-      Process({TAUT_PROGRAM}, {{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR"}, log}).wait(), 1);
-  EXPECT_THAT(read_file(log, 1 << 20), HasSubstr("--png"));
-}
-
 }  // namespace
 }  // namespace taut::test

@@ -1,0 +1,176 @@
+#include "taut/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <functional>
+#include <map>
+#include <unordered_map>
+
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/text.hpp"
+#include "sandbox/sandbox.hpp"
+#include "scene/fault.hpp"
+#include "scene/presets.hpp"
+#include "scene/scene_file.hpp"
+#include "scene/spelling.hpp"
+#include "scene/variant.hpp"
+
+namespace taut {
+namespace {
+
+// The exceptions of the layers below are not public.
+template <typename Action>
+auto with_public_errors(const Action& action) {
+  try {
+    return action();
+  } catch (const std::runtime_error& error) {
+    throw Error(error.what());
+  }
+}
+
+std::vector<Vector3> gather(const Object& object, const State& state,
+                            const std::vector<Vec3>& of_particles, Vec3 BodyState::* of_body) {
+  std::vector<Vector3> vectors;
+  vectors.reserve(object.particles.size() + object.bodies.size());
+  const auto add = [&](const Vec3& vector) { vectors.push_back({vector.x, vector.y, vector.z}); };
+  for (const Index particle : object.particles) add(of_particles[particle]);
+  for (const Index body : object.bodies) add(state.bodies[body].*of_body);
+  return vectors;
+}
+
+// From a particle's number in the world to its number in its object.
+std::unordered_map<Index, std::size_t> places_in(const Object& object) {
+  std::unordered_map<Index, std::size_t> places(object.particles.size());
+  for (std::size_t i = 0; i < object.particles.size(); ++i) places[object.particles[i]] = i;
+  return places;
+}
+
+}  // namespace
+
+struct Simulation::Inside {
+  explicit Inside(const Scene& scene) : sandbox(variant_of(scene, 0), 0) {
+    for (const SceneObject& each : scene.objects) numbers.emplace(each.name, numbers.size());
+  }
+
+  [[nodiscard]] const Topology& topology() const { return *sandbox.world().topology; }
+  [[nodiscard]] const State& state() const { return sandbox.world().state; }
+
+  [[nodiscard]] const Object& object(std::string_view name) const {
+    const auto found = numbers.find(name);
+    if (found != numbers.end()) return topology().objects[found->second];
+    std::vector<std::string_view> names;
+    for (const Object& each : topology().objects) names.emplace_back(each.name);
+    throw Error(fmt::format("{}: there is no object {}; {}", sandbox.scene().source,
+                            json_string(name),
+                            names.empty() ? "the scene is empty" : suggest(name, names)));
+  }
+
+  void set(std::string_view path, const Value& value) {
+    with_public_errors([&] {
+      try {
+        sandbox.apply(Change{respelled_path(sandbox.scene(), std::string(path)), value});
+      } catch (const Fault& fault) {
+        throw fault.in_file(sandbox.scene().source);
+      }
+    });
+  }
+
+  Sandbox sandbox;
+  std::map<std::string, std::size_t, std::less<>> numbers;  // of the objects, by name
+};
+
+Simulation::Simulation(std::unique_ptr<Inside> inside) : inside_(std::move(inside)) {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+Simulation Simulation::load(const std::string& preset_or_path) {
+  return with_public_errors(
+      [&] { return Simulation(std::make_unique<Inside>(load_scene(preset_or_path))); });
+}
+
+Simulation Simulation::from_json(std::string_view json) {
+  return with_public_errors(
+      [&] { return Simulation(std::make_unique<Inside>(read_scene(json, "scene"))); });
+}
+
+void Simulation::step() {
+  const std::optional<BlowUp> blow_up = with_public_errors([&] { return inside_->sandbox.step(); });
+  if (blow_up) throw BlowUpError(blow_up->message());
+}
+
+double Simulation::time() const {
+  return inside_->sandbox.time();
+}
+
+double Simulation::timestep() const {
+  return inside_->sandbox.world().settings.timestep;
+}
+
+void Simulation::set(std::string_view path, double number) {
+  // JSON cannot hold such a number, so no check further in expects one.
+  if (!std::isfinite(number)) {
+    throw Error(fmt::format("{}: {}: must be finite, not {}", inside_->sandbox.scene().source, path,
+                            number));
+  }
+  inside_->set(path, number);
+}
+
+void Simulation::set(std::string_view path, std::string_view json) {
+  inside_->set(path, parse_json_or_word(json));
+}
+
+void Simulation::save(const std::filesystem::path& file) const {
+  with_public_errors([&] { write_file(file, write_scene(inside_->sandbox.snapshot(), file)); });
+}
+
+std::vector<std::string> Simulation::objects() const {
+  std::vector<std::string> names;
+  for (const Object& object : inside_->topology().objects) names.push_back(object.name);
+  return names;
+}
+
+std::vector<Vector3> Simulation::positions(std::string_view object) const {
+  const State& state = inside_->state();
+  return gather(inside_->object(object), state, state.position, &BodyState::position);
+}
+
+std::vector<Vector3> Simulation::velocities(std::string_view object) const {
+  const State& state = inside_->state();
+  return gather(inside_->object(object), state, state.velocity, &BodyState::velocity);
+}
+
+std::vector<Quaternion> Simulation::orientations(std::string_view object) const {
+  std::vector<Quaternion> turns;
+  for (const Index body : inside_->object(object).bodies) {
+    const Quat& turn = inside_->state().bodies[body].orientation;
+    turns.push_back({turn.w, turn.x, turn.y, turn.z});
+  }
+  return turns;
+}
+
+std::vector<std::array<std::size_t, 2>> Simulation::links(std::string_view object) const {
+  const Object& found = inside_->object(object);
+  const auto places = places_in(found);
+  std::vector<std::array<std::size_t, 2>> ends;
+  for (const Index index : found.links) {
+    const Link& link = inside_->topology().links[index];
+    ends.push_back({places.at(link.a), places.at(link.b)});
+  }
+  return ends;
+}
+
+std::vector<std::array<std::size_t, 3>> Simulation::triangles(std::string_view object) const {
+  const Object& found = inside_->object(object);
+  const auto places = places_in(found);
+  std::vector<std::array<std::size_t, 3>> corners;
+  for (const Index index : found.triangles) {
+    const auto [a, b, c] = inside_->topology().triangles[index];
+    corners.push_back({places.at(a), places.at(b), places.at(c)});
+  }
+  return corners;
+}
+
+}  // namespace taut

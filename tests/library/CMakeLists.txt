@@ -1,0 +1,1 @@
+taut_tests(library taut_library)
