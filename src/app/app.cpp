@@ -142,7 +142,8 @@ void App::frame() {
   profiler.reset();  // thumbnails are no part of this scene
   probe_.report(desk_, panels_, window_.position(), !needs_frames());
   if (!window_.has_events() && has_thumbnails_to_make()) {
-    panels_.library.thumbnails.work(renderer_, 0.008);
+    // A share of the frame, or beside a slow scene the gallery would stay blank for minutes.
+    panels_.library.thumbnails.work(renderer_, std::clamp(since_frame_.seconds() / 3, 0.008, 0.06));
     frames_owed_ = std::max(frames_owed_, 1);  // to show the last one
   }
 }

@@ -21,12 +21,6 @@ void rehearse(const Sandbox& sandbox, std::span<const Change> changes) {
   for (const Change& change : changes) trial.apply(change);
 }
 
-void check_particle(Index particle, const Pane& pane) {
-  if (particle >= pane.world().state.position.size()) {
-    throw InputError(fmt::format("there is no particle {}", particle));
-  }
-}
-
 void check_body(Index body, const Pane& pane) {
   if (body >= pane.world().state.bodies.size()) {
     throw InputError(fmt::format("there is no body {}", body));
@@ -39,7 +33,7 @@ Grip counterpart_grip(const Grip& grip, const Pane& from, const Pane& to) {
     check_body(grip.body, from);
     return grip;
   }
-  for (int slot = 0; slot < 3; ++slot) check_particle(grip.particles[slot], from);
+  for (int slot = 0; slot < 3; ++slot) check_particle(from.world(), grip.particles[slot]);
   return counterpart(grip, from.sandbox(), to.sandbox());
 }
 
@@ -52,7 +46,7 @@ Command counterpart_command(const Command& command, const Pane& from, const Pane
     return Push{counterpart_grip(push->grip, from, to), push->impulse};
   }
   if (const auto* pin = std::get_if<Pin>(&command)) {
-    check_particle(pin->particle, from);
+    check_particle(from.world(), pin->particle);
     return Pin{counterpart(pin->particle, from.sandbox(), to.sandbox()), pin->pinned};
   }
   return command;
@@ -240,7 +234,7 @@ void Comparison::open_default_panes() {
 
 void Comparison::set_trail(Index particle, bool shown, std::size_t source) {
   const bool body = Trails::body_of(particle) != no_index;
-  if (!body) check_particle(particle, panes_[source]);
+  if (!body) check_particle(panes_[source].world(), particle);
   for (Pane& pane : panes_) {
     pane.set_trail(
         body ? particle : counterpart(particle, panes_[source].sandbox(), pane.sandbox()), shown);

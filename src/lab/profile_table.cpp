@@ -30,7 +30,7 @@ constexpr auto phase_rows = std::to_array<ProfileRow>({
     {"Draw list", "Turning the world into triangles, lines and points."},
     {"Rendering", "Handing those to OpenGL. A software driver may also draw them here."},
     {"Panels", "Laying out the panels and answering the mouse."},
-    {"Presenting", "Drawing the panels, and waiting for the driver and the screen."},
+    {"To the screen", "Drawing the panels, and waiting for the driver and the screen."},
 });
 static_assert(phase_rows.size() == static_cast<std::size_t>(Phase::none));
 

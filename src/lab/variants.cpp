@@ -8,6 +8,7 @@
 
 #include "io/json.hpp"
 #include "scene/paths.hpp"
+#include "scene/solver_kinds.hpp"
 
 namespace taut {
 
@@ -24,7 +25,8 @@ void add_differences(std::string_view owner, const Settings& from, const Setting
 
 std::string describe_setting(const Scene& scene, const std::string& path) {
   const Value value = effective_value_at(scene, path);
-  if (path == "world.solver") return solver_label(value.text());
+  const SolverKind* solver = path == "world.solver" ? find_solver_kind(value.text()) : nullptr;
+  if (solver != nullptr) return std::string(solver->label);
   if (path == "world.substeps" || path == "world.iterations") {
     const std::string_view plural = std::string_view(path).substr(path.find('.') + 1);
     return fmt::format("{} {}", value.number(),
@@ -111,21 +113,6 @@ bool changes_view(const Command& command) {
 
 bool changes_an_object(const Change& change) {
   return !change.path.starts_with("world.") && !change.path.starts_with("view.");
-}
-
-std::string solver_label(std::string_view solver) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> labels{{
-      {"xpbd", "XPBD"},
-      {"verlet", "Verlet"},
-      {"verlet-fast", "Fast Verlet"},
-      {"symplectic", "Symplectic Euler"},
-      {"euler", "Explicit Euler"},
-      {"rk4", "Runge-Kutta 4"},
-  }};
-  for (const auto& [key, label] : labels) {
-    if (key == solver) return std::string(label);
-  }
-  return std::string(solver);
 }
 
 std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs) {

@@ -35,9 +35,6 @@ bool changes_an_object(const Change& change);
 // What sets `scene` apart among `specs`: its value for each setting that any of them changes.
 std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs);
 
-// "Verlet" for "verlet", and so on.
-std::string solver_label(std::string_view solver);
-
 // The particle of `to` that stands for a particle of `from`. Where the two have built the object
 // differently, it is the one that started nearest.
 Index counterpart(Index particle, const Sandbox& from, const Sandbox& to);

@@ -10,8 +10,4 @@ std::string_view font_bytes(Weight weight) {
   return find_embedded(font_files(), weight == Weight::bold ? "SemiBold" : "Regular");
 }
 
-std::string_view font_licence() {
-  return find_embedded(font_files(), "licence");
-}
-
 }  // namespace taut

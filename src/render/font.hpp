@@ -9,6 +9,5 @@ enum class Weight : std::uint8_t { regular, bold };
 
 // The Inter typeface as an OpenType file, compiled into the program.
 std::string_view font_bytes(Weight weight = Weight::regular);
-std::string_view font_licence();
 
 }  // namespace taut

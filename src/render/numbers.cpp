@@ -76,6 +76,12 @@ std::string format_number(double value, int digits) {
   return fixed(value, digits - 1 - exponent);
 }
 
+std::string with_unit(std::string_view number, std::string_view unit) {
+  if (unit.starts_with("1/")) unit.remove_prefix(1);
+  const bool tight = unit.empty() || unit == "%" || unit == "°";
+  return fmt::format("{}{}{}", number, tight ? "" : " ", unit);
+}
+
 std::string format_quantity(double value, std::string_view unit) {
   const Prefixed prefixed = choose_prefix(value, unit);
   return format_number(prefixed.value) + prefixed.unit;

@@ -17,6 +17,9 @@ double tidy_floor(double value);
 // For reading: rounded to significant digits, with a true minus sign.
 std::string format_number(double value, int digits = 3);
 
+// "2 kg", "5%", "0.2 /s".
+std::string with_unit(std::string_view number, std::string_view unit);
+
 // With its unit, and a prefix where one reads better: "12.5 mm", "3.20 kN", "0.412%".
 std::string format_quantity(double value, std::string_view unit);
 

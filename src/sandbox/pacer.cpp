@@ -12,9 +12,9 @@ void Pacer::add_time(double simulated_seconds, double timestep) {
   drop_to(max_backlog + timestep);
 }
 
-bool Pacer::take_step(double timestep, double seconds_spent) {
+bool Pacer::take_step(double timestep, double seconds_spent, double seconds_drawing) {
   if (owed_ < timestep) return false;
-  if (seconds_spent > max_work) {
+  if (seconds_spent > std::clamp(seconds_drawing, max_work, most_work)) {
     drop_to(timestep);
     return false;
   }

@@ -14,9 +14,12 @@ class Pacer {
  public:
   static constexpr double max_backlog = 0.25;  // simulated seconds that one frame may catch up
   static constexpr double max_work = 0.03;     // wall-clock seconds after which it takes no step
+  static constexpr double most_work = 0.1;     // the same, where drawing is that slow
 
   void add_time(double simulated_seconds, double timestep);
-  bool take_step(double timestep, double seconds_spent);
+  // Where drawing is slow, the steps get as long as it took. Or it would starve a scene that costs
+  // little, for hardly any gain in frames.
+  bool take_step(double timestep, double seconds_spent, double seconds_drawing = 0);
 
   // How far the moment to draw lies between the last two steps, from 0 to 1.
   [[nodiscard]] double blend(double timestep) const;

@@ -31,12 +31,6 @@ void forget_overridden(std::vector<Change>& changes, std::string_view path) {
   std::erase_if(changes, [&](const Change& earlier) { return overrides(path, earlier.path); });
 }
 
-void check_particle(const World& world, Index particle) {
-  if (particle >= world.topology->particles.size()) {
-    throw InputError(fmt::format("there is no particle {}", particle));
-  }
-}
-
 void check_finite(double size, std::string_view what) {
   if (!std::isfinite(size)) throw InputError(fmt::format("{} must be finite", what));
 }
@@ -69,6 +63,12 @@ World rebuild(Scene scene, double filling_pressure, std::span<const Terrain> kep
 }
 
 }  // namespace
+
+void check_particle(const World& world, Index particle) {
+  if (particle >= world.topology->particles.size()) {
+    throw InputError(fmt::format("there is no particle {}", particle));
+  }
+}
 
 Run::Run(Scene scene) {
   const std::shared_ptr<const Progress> progress =

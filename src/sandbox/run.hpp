@@ -62,4 +62,7 @@ class Run {
   World world_;
 };
 
+// Throws InputError if a command names a particle that the world lacks.
+void check_particle(const World& world, Index particle);
+
 }  // namespace taut

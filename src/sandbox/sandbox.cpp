@@ -13,6 +13,7 @@
 #include "scene/build.hpp"
 #include "scene/fault.hpp"
 #include "scene/paths.hpp"
+#include "scene/solver_kinds.hpp"
 
 namespace taut {
 namespace {
@@ -28,20 +29,16 @@ const Object* find_blown_up_object(const World& world) {
 
 std::string advice_for(const World& world, const Object& object) {
   // The choice of solver is nothing to bodies.
-  switch (object.bodies.empty() ? world.settings.solver : Solver::xpbd) {
-    case Solver::euler:
-      return "Explicit Euler gains energy in every substep: raise substeps, add link damping, or "
-             "choose another solver.";
-    case Solver::symplectic:
-    case Solver::rk4:
-      return fmt::format(
-          "This solver needs substeps that are short against the fastest vibration: raise "
-          "substeps, lower {}, or choose the xpbd solver.",
-          object.chamber != no_index ? "the pressure or the stiffness" : "the stiffness");
-    case Solver::xpbd:
-    case Solver::verlet:
-    case Solver::verlet_fast:
-      break;
+  const Solver solver = object.bodies.empty() ? world.settings.solver : Solver::xpbd;
+  if (solver == Solver::euler) {
+    return "Explicit Euler gains energy in every substep: raise substeps, add link damping, or "
+           "choose another solver.";
+  }
+  if (kind_of(solver).uses_forces) {
+    return fmt::format(
+        "This solver needs substeps that are short against the fastest vibration: raise "
+        "substeps, lower {}, or choose the xpbd solver.",
+        object.chamber != no_index ? "the pressure or the stiffness" : "the stiffness");
   }
   return "Raise substeps, or lower the speeds and forces that act on it.";
 }

@@ -79,9 +79,9 @@ std::string section(std::string_view title, std::string_view help,
     if (std::ranges::any_of(shown, same)) continue;
     const std::string condition =
         setting.when.empty() ? "" : fmt::format(" Only where `{}`.", describe_condition(setting));
-    text += fmt::format("| `{}` | {} | {} | {} | {}{}{} |\n", setting.key, describe_values(setting),
-                        describe_default(setting), setting.live ? "yes" : "no",
-                        setting.reserved ? "Reserved. " : "", setting.help, condition);
+    text += fmt::format("| `{}` | {} | {} | {} | {}{} |\n", setting.key, describe_values(setting),
+                        describe_default(setting), setting.live ? "yes" : "no", setting.help,
+                        condition);
   }
   return text;
 }

@@ -50,7 +50,6 @@ struct Setting {
   bool logarithmic = false;
   std::vector<Value> choices;  // if not empty, the only valid values
   bool live = false;           // a change keeps the motion; otherwise its object starts afresh
-  bool reserved = false;       // accepted, so that scenes may state it, but nothing reads it
   // If given, it applies only while the setting `when` has one of these values: a box has no
   // radius.
   std::string_view when;

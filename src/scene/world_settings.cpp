@@ -1,7 +1,18 @@
 #include "scene/build.hpp"
 #include "scene/scene.hpp"
+#include "scene/solver_kinds.hpp"
 
 namespace taut {
+namespace {
+
+std::vector<Value> solver_keys() {
+  std::vector<Value> keys;
+  keys.reserve(solver_kinds.size());
+  for (const SolverKind& kind : solver_kinds) keys.emplace_back(std::string(kind.key));
+  return keys;
+}
+
+}  // namespace
 
 std::span<const Setting> world_settings() {
   const WorldSettings usual;
@@ -14,11 +25,10 @@ std::span<const Setting> world_settings() {
        .slider = {.low = -30, .high = 30},
        .live = true,
        .help = "The acceleration of free fall: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon."},
-      // In the order of the Solver enumeration.
       {.key = "solver",
        .kind = Kind::choice,
        .fallback = "xpbd",
-       .choices = {"xpbd", "verlet", "verlet-fast", "symplectic", "euler", "rk4"},
+       .choices = solver_keys(),
        .live = true,
        .help = "How particles are advanced: by constraints (xpbd, verlet, verlet-fast) or by "
                "spring forces (symplectic, euler, rk4)."},

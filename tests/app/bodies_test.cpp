@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "app/model/actions.hpp"
-#include "app/model/instruments.hpp"
 #include "app/model/object_search.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/relevance.hpp"
 #include "app/model/setting_groups.hpp"
 #include "gestures.hpp"

@@ -84,7 +84,7 @@ TEST(Slider, EveryPlaceOnEverySliderIsAValidValue) {
   for (const auto group : groups) {
     for (const Setting& setting : group) {
       const bool slides = setting.kind >= Kind::number && setting.kind <= Kind::stiffness;
-      if (!slides || setting.reserved || !setting.choices.empty()) continue;
+      if (!slides || !setting.choices.empty()) continue;
       for (int i = -1; i <= 21; ++i) {
         EXPECT_NO_THROW(Settings(group).set(setting.key, SliderScale(setting).value(i / 20.0)))
             << setting.key;

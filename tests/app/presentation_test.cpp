@@ -96,6 +96,35 @@ TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndPagingAsksAboutCha
   EXPECT_EQ(Tuner(desk.session).read_gravity().value, Value(9.81));
 }
 
+TEST(Presentation, APresetsPageTurnsAtOnceAfterItsSlidersHaveMoved) {
+  Desk desk(read_preset(presets().front()));
+  press_shortcut(desk, "F5");
+  Tuner(desk.session).set_gravity(1.62);
+  press_shortcut(desk, "Page Down");
+  EXPECT_FALSE(desk.question);
+  EXPECT_EQ(source(desk), presets()[1].name);
+}
+
+TEST(Presentation, APresetsPageAsksAboutEarlierWorkAndAboutWhatWasBuilt) {
+  Desk tuned(read_preset(presets().front()));
+  Tuner(tuned.session).set_gravity(1.62);
+  for (const char* key : {"F5", "Page Down"}) press_shortcut(tuned, key);
+  EXPECT_TRUE(tuned.question);
+
+  Desk built(read_preset(presets().front()));
+  press_shortcut(built, "F5");
+  built.session.select({.object = 1});
+  for (const char* key : {"Ctrl+D", "Page Down"}) press_shortcut(built, key);
+  EXPECT_TRUE(built.question);
+}
+
+TEST(KeyControls, TheWindowRepeatsNoneOfItsMainSlidersAmongAScenesOwn) {
+  Desk plain(lesson());
+  EXPECT_THAT(own_controls(plain.session), ElementsAre());
+  Desk desk(lesson(R"("sliders": ["world.gravity", "rope.mass", "*.stiffness"])"));
+  EXPECT_THAT(own_controls(desk.session), ElementsAre(Field(&KeyControl::path, "rope.mass")));
+}
+
 TEST(Presentation, ItsPartsCoverAnyScreenAndLeaveTheSceneTheLargest) {
   for (const auto& [width, height] : {std::pair{1024, 768}, {1280, 720}, {3840, 2160}}) {
     const double scale = presentation_scale(width, height, 1);

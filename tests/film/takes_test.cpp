@@ -108,6 +108,16 @@ TEST_F(Exporting, ALiveRecordingOfAGrabIsTheFilmThatTheTimelineGivesLater) {
   EXPECT_TRUE(read("bare.gif") != read("later.gif"));
 }
 
+TEST_F(Exporting, AFilmShowsTheSelectionOnlyIfAsked) {
+  export_range("plain.gif", {0, 0.1});
+  desk.session.select({.object = 1, .particle = 8});
+  export_range("selected.gif", {0, 0.1});
+  EXPECT_TRUE(read("selected.gif") == read("plain.gif"));
+  exporter.choices.selection = true;
+  export_range("marked.gif", {0, 0.1});
+  EXPECT_TRUE(read("marked.gif") != read("plain.gif"));
+}
+
 TEST_F(Exporting, TheKnifesStrokeIsShownWhereItCutAndThenFades) {
   app::drag(desk, app::ToolKind::knife, {-1, 2.1, 0}, {1, 2.1, 0});
   desk.tool(app::ToolKind::knife).release(desk.session);

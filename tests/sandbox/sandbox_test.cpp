@@ -209,6 +209,19 @@ TEST(Pacer, StepsFollowTheClockWhateverTheFrameRate) {
   }
 }
 
+TEST(Pacer, SlowDrawingDoesNotStarveTheSteps) {
+  const auto steps_after = [](double drawing) {
+    Pacer pacer;
+    pacer.add_time(0.25, 0.01);
+    int steps = 0;
+    while (pacer.take_step(0.01, 0.009 * steps, drawing)) ++steps;
+    return steps;
+  };
+  EXPECT_EQ(steps_after(0.005), 4);
+  EXPECT_EQ(steps_after(0.08), 9);
+  EXPECT_EQ(steps_after(5), 12);
+}
+
 TEST(Pacer, SlowSceneRunsInSlowMotionInsteadOfFallingBehind) {
   Pacer pacer;
   for (int frame = 0; frame < 100; ++frame) {

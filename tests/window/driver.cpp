@@ -7,6 +7,7 @@
 #include <fstream>
 #include <thread>
 
+#include "drop.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
 
@@ -163,6 +164,10 @@ void Driver::type(const std::string& text) {
   wait_until("a field takes the keys", [&] { return fact("typing").flag(); });
   xdotool({"type", "--delay", "1", text});
   key("Return");
+}
+
+void Driver::drop(const std::string& uri) {
+  drop_on_window(display_, uri, eventually);
 }
 
 void Driver::resize(int width, int height) {

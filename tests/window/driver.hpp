@@ -45,6 +45,7 @@ class Driver {
   void hold_key(const std::string& name);
   void release_key(const std::string& name);
   void type(const std::string& text);  // into the field that is gaining the focus, then Enter
+  void drop(const std::string& uri);   // as a file manager does, where the pointer is
   void resize(int width, int height);
 
   void move_window(int x, int y);

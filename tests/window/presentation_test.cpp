@@ -58,5 +58,14 @@ TEST(Window, APresentationFillsTheScreenTurnsPagesAndGivesTheWindowBack) {
   EXPECT_EQ(window.quit(), 0);
 }
 
+TEST(WindowKeySliders, AreAtHandWithoutPresenting) {
+  Driver window(R"({"view": {"sliders": ["world.wind"]}, "objects": [{"type": "rope"}]})");
+  window.drag(window.place_on("world.wind", 0.05), window.place_on("world.wind", 0.5));
+  window.wait_until("the wind blows",
+                    [&] { return window.pane_fact(0, "wind").list()[0].number() > 1; });
+  EXPECT_TRUE(window.shows("Try"));
+  EXPECT_EQ(window.quit(), 0);
+}
+
 }  // namespace
 }  // namespace taut::test

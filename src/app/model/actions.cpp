@@ -8,8 +8,8 @@
 #include "app/model/comparing.hpp"
 #include "app/model/desk.hpp"
 #include "app/model/editing.hpp"
-#include "app/model/instruments.hpp"
 #include "app/model/mesh_import.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/throwing.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/model/instruments.hpp"
+#include "app/model/plotting.hpp"
 #include "app/model/throwing.hpp"
 
 namespace taut::app {

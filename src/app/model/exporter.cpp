@@ -28,7 +28,8 @@ Framing Exporter::framing(const Session& session) const {
       .transparent = choices.transparent && format().can_be_transparent,
       .labels = choices.labels,
       .legend = choices.legend,
-      .pointer = choices.pointer};
+      .pointer = choices.pointer,
+      .selection = choices.selection};
   const std::vector<PlotSpec>& plots = session.comparison.plots();
   if (choices.plot) framing.plot = plots.empty() ? PlotSpec{{"world.energy"}, {}} : plots.front();
   return framing;

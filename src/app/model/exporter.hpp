@@ -18,6 +18,7 @@ struct ExportChoices {
   bool legend = true;
   bool plot = false;
   bool pointer = true;
+  bool selection = false;
   double fps = 25;
   double speed = 1;
   Range range{0, 5};           // s

@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "app/model/instruments.hpp"
+#include <algorithm>
+#include <array>
+
+#include "app/model/measure_text.hpp"
 #include "app/model/numbers.hpp"
+#include "app/model/plotting.hpp"
 #include "scene/key_sliders.hpp"
 #include "scene/paths.hpp"
 
@@ -68,6 +72,19 @@ std::vector<KeyControl> key_controls(Session& session) {
   for (const KeySlider& slider : sliders) {
     Notices().attempt([&] { controls.push_back(control_for(session, slider)); });
   }
+  return controls;
+}
+
+std::vector<KeyControl> own_controls(Session& session) {
+  if (!session.comparison.scene().view.has("sliders")) return {};
+  const Tuner tuner(session);
+  const std::array<std::string, 6> main_paths{"*.stiffness",      tuner.strength_path(),
+                                              "world.iterations", std::string(gravity_path),
+                                              "world.substeps",   "world.solver"};
+  std::vector<KeyControl> controls = key_controls(session);
+  std::erase_if(controls, [&](const KeyControl& control) {
+    return std::ranges::find(main_paths, control.path) != main_paths.end();
+  });
   return controls;
 }
 

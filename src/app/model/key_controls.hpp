@@ -21,6 +21,9 @@ struct KeyControl {
 // with no setting is left out.
 std::vector<KeyControl> key_controls(Session& session);
 
+// Those of `view.sliders` that are not among the main sliders, which the window shows in any case.
+std::vector<KeyControl> own_controls(Session& session);
+
 // With no value, resets it. Throws InputError if the scene refuses the value.
 void turn_key_control(Session& session, const KeyControl& control,
                       const std::optional<Value>& value);

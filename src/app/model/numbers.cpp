@@ -78,12 +78,6 @@ std::string number_text(double number, int digits) {
   return fmt::format("{}{}", number < 0 ? "-" : "", text);
 }
 
-std::string with_unit(std::string_view number, std::string_view unit) {
-  if (unit.starts_with("1/")) unit.remove_prefix(1);
-  const bool tight = unit.empty() || unit == "%" || unit == "°";
-  return fmt::format("{}{}{}", number, tight ? "" : " ", unit);
-}
-
 std::string value_text(const Value& value, std::string_view unit) {
   if (value.is_number()) return with_unit(number_text(value.number()), unit);
   if (value.is_flag()) return value.flag() ? "on" : "off";

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "render/numbers.hpp"
 #include "scene/setting.hpp"
 
 namespace taut::app {
@@ -28,8 +29,6 @@ class SliderScale {
 
 // Four significant digits or so, with commas between thousands: 0.01667, 9.81, 101,325.
 std::string number_text(double number, int digits = 4);
-
-std::string with_unit(std::string_view number, std::string_view unit);
 
 // A number, "rigid" or a word, as a control shows it.
 std::string value_text(const Value& value, std::string_view unit);

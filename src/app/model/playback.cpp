@@ -94,10 +94,11 @@ void Playback::advance(Comparison& comparison, double seconds,
   } else if (!paused_) {
     const Stopwatch watch;
     pacer_.add_time(seconds * speed, comparison.timestep());
-    while (pacer_.take_step(comparison.timestep(), watch.seconds())) {
+    while (pacer_.take_step(comparison.timestep(), watch.seconds(), seconds - last_work_)) {
       before_step();
       if (!step(comparison)) break;
     }
+    last_work_ = watch.seconds();
   }
 }
 

@@ -50,6 +50,7 @@ class Playback {
   void travel(Comparison& comparison);
 
   Pacer pacer_;
+  double last_work_ = 0;  // s that the steps of the last frame took
   bool paused_ = false;
   bool step_owed_ = false;
   std::optional<std::int64_t> wish_;  // waits until the present destination is reached

@@ -19,6 +19,19 @@ std::optional<std::size_t> place_in_gallery(const Desk& desk) {
   return found - presets().begin();
 }
 
+// Moving a preset's sliders is the lesson itself. Work from before the talk, or things built during
+// it, would be missed.
+bool is_only_played_with(const Desk& desk) {
+  const Presentation& talk = *desk.presentation;
+  if (!place_in_gallery(desk) || !desk.document.file().empty()) return false;
+  if (talk.began_unsaved && talk.opening == desk.session.opening()) return false;
+  const Scene& before = desk.document.saved();
+  const Scene& now = desk.session.comparison.scene();
+  return before.events.size() == now.events.size() &&
+         std::ranges::equal(before.objects, now.objects, {}, &SceneObject::name,
+                            &SceneObject::name);
+}
+
 void open_page(Desk& desk, std::ptrdiff_t page) {
   if (!desk.presentation) return;
   auto& own_scene = desk.presentation->own_scene;
@@ -42,7 +55,8 @@ void start_presenting(Desk& desk) {
   desk.presentation = Presentation{.folds = std::exchange(desk.folds, {}),
                                    .drawer_tab = desk.drawer_tab,
                                    .zoom = std::exchange(desk.zoom, 1),
-                                   .opening = desk.session.opening()};
+                                   .opening = desk.session.opening(),
+                                   .began_unsaved = has_unsaved_work(desk)};
   desk.arrange_for_scene();
 }
 
@@ -67,7 +81,8 @@ void turn_page(Desk& desk, int by) {
   const Page page = current_page(desk);
   const std::ptrdiff_t wanted = static_cast<std::ptrdiff_t>(page.index) + by;
   if (wanted < 0 || std::cmp_greater_equal(wanted, page.count)) return;
-  when_work_is_safe(desk, [wanted](Desk& own) { open_page(own, wanted); });
+  const Deed turn = [wanted](Desk& own) { open_page(own, wanted); };
+  is_only_played_with(desk) ? turn(desk) : when_work_is_safe(desk, turn);
 }
 
 float presentation_scale(int width, int height, float zoom) {

@@ -20,6 +20,7 @@ struct Presentation {
   float zoom = 1;
 
   int opening = 0;  // the session's count at the start
+  bool began_unsaved = false;
   // A scene from a file comes before the gallery, and waits here while a preset is shown.
   std::optional<Scene> own_scene;
   std::optional<Document> own_document;
@@ -35,8 +36,9 @@ struct Page {
 };
 Page current_page(const Desk& desk);
 
-// Opens the scene that is `by` pages on, if there is one, asking first about unsaved work. Does
-// nothing outside a presentation.
+// Opens the scene that is `by` pages on, if there is one. It asks first about unsaved work, but
+// not about a preset's settings that were changed during the presentation. Does nothing outside
+// one.
 void turn_page(Desk& desk, int by);
 
 // The size of text and panels on a screen of so many pixels. They take the same share of any

@@ -11,15 +11,12 @@
 #include "physics/air/wind.hpp"
 #include "physics/particles/bend_readings.hpp"
 #include "physics/queries.hpp"
+#include "scene/solver_kinds.hpp"
 
 namespace taut::app {
 namespace {
 
 constexpr std::string_view bodies_differ = "bodies have their own solver";
-
-bool uses_forces(Solver solver) {
-  return solver == Solver::symplectic || solver == Solver::euler || solver == Solver::rk4;
-}
 
 std::string_view why_air_idle(const World& world, std::string_view key) {
   const Topology& topology = *world.topology;
@@ -114,7 +111,7 @@ std::string_view why_object_idle(const Pane& pane, std::string_view name, std::s
       pane.scene().objects[*index].type->name != "rope") {
     return "no two triangles meet";
   }
-  if (key == "link_damping" && index && !uses_forces(world.settings.solver)) {
+  if (key == "link_damping" && index && !kind_of(world.settings.solver).uses_forces) {
     const auto is_rigid = [&](Index link) {
       return std::isinf(topology.materials[topology.links[link].material].stiffness);
     };
@@ -139,7 +136,7 @@ std::string bending_note(const World& world, std::string_view path) {
 std::string_view Relevance::why_iterations_idle(const World& world) {
   const Topology& topology = *world.topology;
   if (is_all_bodies(topology)) return bodies_differ;
-  if (uses_forces(world.settings.solver)) return "this solver sums forces once";
+  if (kind_of(world.settings.solver).uses_forces) return "this solver sums forces once";
   if (!topology.limits.empty()) return {};
   if (topology.links.empty()) return "there are no links";
   if (world.settings.solver != Solver::xpbd) return {};

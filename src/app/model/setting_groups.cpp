@@ -15,7 +15,7 @@ bool applies(const Setting& setting, const Settings& settings) {
 std::vector<SettingGroup> group_settings(const Settings& settings, bool live) {
   std::vector<SettingGroup> groups(1);
   for (const Setting& setting : settings.declarations()) {
-    if (setting.live != live || setting.reserved || !applies(setting, settings)) continue;
+    if (setting.live != live || !applies(setting, settings)) continue;
     const std::size_t dot = setting.key.find('.');
     const std::string_view name = dot == std::string_view::npos ? "" : setting.key.substr(0, dot);
     auto group = std::ranges::find(groups, name, &SettingGroup::name);

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "app/model/comparing.hpp"
-#include "app/model/instruments.hpp"
+#include "app/model/measure_text.hpp"
 #include "app/model/numbers.hpp"
 #include "app/model/tuning.hpp"
 #include "app/widgets/action_controls.hpp"

@@ -23,17 +23,20 @@
 namespace taut::app {
 namespace {
 
-constexpr std::array tab_labels{"Throw", "World", "Object", "Look", "Measures"};
+constexpr std::array tab_labels{"Try", "World", "Object", "Look", "Measures"};
 
 bool is_among_main_sliders(std::string_view key) {
   return key == "solver" || key == "substeps" || key == "iterations";
+}
+
+bool is_for_stick_solvers(std::string_view key) {
+  return key == "tolerance" || key == "floor_friction";
 }
 
 }  // namespace
 
 void ControlsPanel::draw_setting(Session& session, const Setting& setting, const std::string& path,
                                  std::string label) {
-  if (setting.reserved) return;
   const Tuner tuner(session);
   if (label.empty()) label = key_label(setting.key);
   const std::optional<Edit> edit = setting_control(
@@ -72,16 +75,16 @@ void ControlsPanel::draw_main_sliders(Session& session) {
   draw_world_setting("solver");
 }
 
-void ControlsPanel::draw_tabs(const Session& session) {
+void ControlsPanel::draw_tabs(const Session& session, bool has_own_controls) {
   const bool throws = current_launcher(session).has_value();
-  const Tab home = throws ? Tab::throwing : Tab::world;
-  if (std::exchange(opening_, session.opening()) != session.opening() &&
-      (throws || tab_ == Tab::throwing)) {
-    tab_ = home;
-  }
+  const Tab home = throws || has_own_controls ? Tab::own : Tab::world;
+  const bool opened = std::exchange(opening_, session.opening()) != session.opening();
+  if (tab_ < home || (opened && (throws || tab_ == Tab::world))) tab_ = home;
+  std::array labels = tab_labels;
+  if (throws) labels.front() = "Throw";
   const Focus& selected = session.annotations.selected;
   const SceneObject* object = session.selected_object();
-  const bool at_hand = tab_ == Tab::throwing && object != nullptr &&
+  const bool at_hand = tab_ == Tab::own && object != nullptr &&
                        (object->type == &launcher_type() || object->type == &target_type());
   if (std::exchange(last_selected_, selected) != selected && !at_hand) {
     if (selected.object != no_index && tab_ != Tab::measures) {
@@ -92,13 +95,13 @@ void ControlsPanel::draw_tabs(const Session& session) {
   }
   float spare = ImGui::GetContentRegionAvail().x;
   const auto first = static_cast<std::size_t>(home);
-  for (const char* label : std::span(tab_labels).subspan(first)) spare -= text_width(label);
-  spare /= static_cast<float>(tab_labels.size() - first);
-  for (std::size_t i = first; i < tab_labels.size(); ++i) {
+  for (const char* label : std::span(labels).subspan(first)) spare -= text_width(label);
+  spare /= static_cast<float>(labels.size() - first);
+  for (std::size_t i = first; i < labels.size(); ++i) {
     if (i > first) ImGui::SameLine(0, 0);
     const auto tab = static_cast<Tab>(i);
-    const float width = std::floor(text_width(tab_labels.at(i)) + spare);
-    if (button({.label = tab_labels.at(i), .emphasis = chosen_if(tab_ == tab), .width = width}))
+    const float width = std::floor(text_width(labels.at(i)) + spare);
+    if (button({.label = labels.at(i), .emphasis = chosen_if(tab_ == tab), .width = width}))
       tab_ = tab;
   }
 }
@@ -132,8 +135,7 @@ void ControlsPanel::draw_object(Desk& desk) {
   const SceneObject object = *session.selected_object();  // a change replaces the scene
   draw_selected_part(desk);
   if (section(object.name, true, "settings")) draw_own_settings(desk, object, true);
-  const auto restarts = [](const Setting& setting) { return !setting.live && !setting.reserved; };
-  if (std::ranges::any_of(object.type->settings, restarts)) {
+  if (!std::ranges::all_of(object.type->settings, &Setting::live)) {
     rule();
     if (section("Shape and start")) {
       footnote("Changing these starts the object afresh.");
@@ -176,12 +178,15 @@ void ControlsPanel::draw_wind_speed(Session& session) {
       [&] { edit->value ? tuner.set_wind_speed(*edit->value) : tuner.reset("world.wind"); });
 }
 
+// What bears on few scenes comes last.
 void ControlsPanel::draw_world(Desk& desk) {
-  for (const Setting& setting : world_settings()) {
-    if (is_among_main_sliders(setting.key)) continue;
-    if (setting.key == "wind") draw_wind_speed(desk.session);
-    draw_setting(desk.session, setting, fmt::format("world.{}", setting.key),
-                 setting.kind == Kind::vector ? key_label(setting.key) + " along x, y, z" : "");
+  for (const bool last : {false, true}) {
+    for (const Setting& setting : world_settings()) {
+      if (is_among_main_sliders(setting.key) || is_for_stick_solvers(setting.key) != last) continue;
+      if (setting.key == "wind") draw_wind_speed(desk.session);
+      draw_setting(desk.session, setting, fmt::format("world.{}", setting.key),
+                   setting.kind == Kind::vector ? key_label(setting.key) + " along x, y, z" : "");
+    }
   }
 }
 
@@ -217,7 +222,9 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
     draw_main_sliders(desk.session);
     rule();
   }
-  draw_tabs(desk.session);
+  const std::vector<KeyControl> own =
+      throws ? std::vector<KeyControl>() : own_controls(desk.session);
+  draw_tabs(desk.session, !own.empty());
   if (desk.wants_first_group) tab_ = Tab::object;
   main_height_ = ImGui::GetCursorPosY();
   if (apart) {
@@ -226,7 +233,7 @@ void ControlsPanel::draw(Desk& desk, const Rect& area) {
   }
   if (tab_ == Tab::object) draw_object(desk);
   desk.wants_first_group = false;
-  if (tab_ == Tab::throwing && throws) draw_throw_controls(desk);
+  if (tab_ == Tab::own) throws ? draw_throw_controls(desk) : keys_.draw(desk.session, own);
   if (tab_ == Tab::world && throws) draw_main_sliders(desk.session);
   if (tab_ == Tab::world) draw_world(desk);
   if (tab_ == Tab::view) draw_view(desk);

@@ -2,6 +2,7 @@
 
 #include "app/model/desk.hpp"
 #include "app/model/relevance.hpp"
+#include "app/panels/key_panel.hpp"
 #include "app/panels/readings.hpp"
 #include "scene/setting.hpp"
 
@@ -13,10 +14,11 @@ class ControlsPanel {
   void draw(Desk& desk, const Rect& area);
 
  private:
-  enum class Tab : std::uint8_t { throwing, world, object, view, measures };
+  // The first is there only for a scene with a launcher, or with sliders of its own.
+  enum class Tab : std::uint8_t { own, world, object, view, measures };
 
   void draw_main_sliders(Session& session);
-  void draw_tabs(const Session& session);
+  void draw_tabs(const Session& session, bool has_own_controls);
   void draw_object(Desk& desk);
   void draw_own_settings(Desk& desk, const SceneObject& object, bool live);
   void draw_wind_speed(Session& session);
@@ -27,6 +29,7 @@ class ControlsPanel {
                     std::string label = {});
 
   Relevance relevance_;
+  KeyPanel keys_;
   MeasureList measures_;
   Tab tab_ = Tab::world;
   Focus last_selected_;

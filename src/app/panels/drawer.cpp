@@ -36,8 +36,7 @@ void DrawerPanel::draw(Desk& desk, Renderer& renderer, const Rect& area) {
       desk.session.notices.attempt([&] { desk.show(tab); });
     ImGui::SameLine(0, px(2));
   }
-  ImGui::Dummy(px(16, 0));
-  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(10));
   const bool plots = desk.drawer_tab == DrawerTab::plots;
   const bool throwing = desk.drawer_tab == DrawerTab::throwing;
   const bool events = desk.drawer_tab == DrawerTab::events;

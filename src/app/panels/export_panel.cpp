@@ -92,6 +92,7 @@ void draw_contents(Exporter& exporter) {
     switch_row("Transparent", choices.transparent, "No background. Shadows stay.");
   if (format.open_writer != nullptr)
     switch_row("Pointer", choices.pointer, "Show where you grab, cut and click.");
+  switch_row("Selection", choices.selection, "Keep its marks, and the arrows of the forces on it.");
   switch_row("Pane labels", choices.labels, "The panes' names and figures, and the energy bars.");
   switch_row("Legend", choices.legend, "The keys to colours, arrows and lengths.");
   switch_row("Plot", choices.plot, "The first plot, or else the energy, under the scene.");

@@ -10,9 +10,7 @@
 #include "app/panels/toolbar.hpp"
 #include "app/panels/transport.hpp"
 #include "app/widgets/action_controls.hpp"
-#include "app/widgets/setting_control.hpp"
 #include "app/widgets/text.hpp"
-#include "render/style.hpp"
 
 namespace taut::app {
 namespace {
@@ -22,23 +20,11 @@ constexpr ImGuiWindowFlags no_scrolling =
 constexpr float side_margin = 14;
 constexpr float top_margin = 8;
 
-// Broken into lines at its spaces. ImGui would break after the point of "1.327" too.
 std::string about_text(const Desk& desk, float window_width) {
   constexpr std::size_t longest = 2000;  // more than a quarter of any screen holds
   if (!desk.folds.library) return {};
-  std::string about = desk.session.comparison.scene().about.substr(0, longest);
-  const float width = window_width - 2 * px(side_margin);
-  std::size_t line = 0;
-  for (std::size_t word = 0; word < about.size();) {
-    const std::size_t end = std::min(about.find_first_of(" \n", word), about.size());
-    if (word > line && text_width(std::string_view(about).substr(line, end - line)) > width) {
-      about[word - 1] = '\n';
-      line = word;
-    }
-    word = end + 1;
-    if (about[end] == '\n') line = word;
-  }
-  return about;
+  return broken_at_spaces(desk.session.comparison.scene().about.substr(0, longest),
+                          window_width - 2 * px(side_margin));
 }
 
 float heading_height(const std::string& about) {
@@ -62,26 +48,6 @@ void draw_heading(const Desk& desk, const std::string& about, const Rect& area) 
   }
   ImGui::PopStyleVar();
   ImGui::End();
-}
-
-// One pane's value is set large. Those of several stand under one another, each by its colour.
-void draw_reading(const KeyReading& reading, const Style& style) {
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 0));
-  text(fitted(reading.label, ImGui::GetContentRegionAvail().x), colors().muted);
-  landmark("readout " + reading.label);
-  const bool several = reading.values.size() > 1;
-  const FontScope font(several ? look().bold : look().large);
-  for (std::size_t pane = 0; pane < reading.values.size(); ++pane) {
-    if (several) {
-      const Color color = style.nth(pane);
-      ImGui::GetWindowDrawList()->AddCircleFilled(ImGui::GetCursorScreenPos() + px(5, 8), px(5),
-                                                  IM_COL32(color.r, color.g, color.b, 255));
-      ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(18));
-    }
-    text(reading.values[pane]);
-  }
-  ImGui::PopStyleVar();
-  ImGui::Dummy(px(0, 2));
 }
 
 void draw_pages(Desk& desk) {
@@ -140,24 +106,10 @@ void Lectern::draw_column(Desk& desk, const Rect& area) {
   Session& session = desk.session;
   begin_panel("column", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
   begin_scroller("keys", 0);
-  const bool opened = std::exchange(opening_, session.opening()) != session.opening();
-  if (opened) ImGui::SetScrollY(0);
+  if (std::exchange(opening_, session.opening()) != session.opening()) ImGui::SetScrollY(0);
   draw_object_panels(desk);
   draw_pane_choice(session);
-  for (const KeyControl& control : key_controls(session)) {
-    const std::optional<Edit> edit =
-        setting_control({&control.setting, control.path, control.label, control.dial,
-                         relevance_.note(session, control.path)});
-    if (edit) session.notices.attempt([&] { turn_key_control(session, control, edit->value); });
-  }
-  // Digits that changed in every frame could not be read.
-  if (opened || session.playback.paused() || ImGui::GetTime() >= readings_due_) {
-    readings_ = key_readings(session);
-    readings_due_ = ImGui::GetTime() + 0.2;
-  }
-  if (!readings_.empty()) rule();
-  const Style& style = style_of(read_view(session.comparison.scene().view).theme);
-  for (const KeyReading& reading : readings_) draw_reading(reading, style);
+  keys_.draw(session, key_controls(session));
   ImGui::EndChild();
   ImGui::End();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/model/key_controls.hpp"
-#include "app/model/relevance.hpp"
+#include "app/panels/key_panel.hpp"
 #include "app/panels/plots.hpp"
 #include "app/panels/throw_results.hpp"
 
@@ -17,11 +16,9 @@ class Lectern {
  private:
   void draw_column(Desk& desk, const Rect& area);
 
-  Relevance relevance_;
+  KeyPanel keys_;
   PlotsPanel plots_;
   ThrowResults throw_results_;
-  std::vector<KeyReading> readings_;
-  double readings_due_ = 0;  // by ImGui's clock
   int opening_ = 0;
 };
 

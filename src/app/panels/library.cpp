@@ -1,11 +1,11 @@
 #include "app/panels/library.hpp"
-#include "app/model/scene_files.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "app/model/numbers.hpp"
 #include "app/model/object_search.hpp"
+#include "app/model/scene_files.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/fields.hpp"
 #include "app/widgets/picture.hpp"
@@ -72,7 +72,8 @@ void LibraryPanel::draw_objects(Session& session) {
 void LibraryPanel::draw_about(Session& session) {
   if (section(session.title().empty() ? "This scene" : session.title(), true, "about")) {
     const std::string& about = session.comparison.scene().about;
-    if (!about.empty()) footnote(about, colors().text);
+    const FontScope small(look().small);
+    if (!about.empty()) paragraph(broken_at_spaces(about, ImGui::GetContentRegionAvail().x));
   }
   rule();
   if (section("Objects")) draw_objects(session);
@@ -118,7 +119,7 @@ void LibraryPanel::draw_card(Desk& desk, std::size_t index, float width) {
     paint_text(low + ImVec2(0, picture.y + px(3)), current ? colors().accent : colors().text,
                fitted(cards_[index].title, width));
   }
-  tooltip(cards_[index].title, cards_[index].about);
+  if (!current) tooltip(cards_[index].title, cards_[index].about);  // or it is right below
   if (clicked) desk.session.notices.attempt([&] { replace_scene(desk, read_preset(preset)); });
 }
 

@@ -57,6 +57,7 @@ void Panels::draw_workbench(Desk& desk, Renderer& renderer) {
 void Panels::draw(Desk& desk, Renderer& renderer) {
   const Timed timed(Phase::panels);
   desk.session.annotations.hovered = {};
+  library.thumbnails.forget_wishes();
   if (desk.presentation) {
     layout = lectern.draw(desk, renderer);
   } else {

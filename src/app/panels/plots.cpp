@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "app/model/documents.hpp"
-#include "app/model/instruments.hpp"
+#include "app/model/measure_text.hpp"
 #include "app/model/numbers.hpp"
+#include "app/model/plotting.hpp"
 #include "app/model/user_folders.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/picture.hpp"

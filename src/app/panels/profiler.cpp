@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "app/model/measure_text.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/text.hpp"
 
@@ -24,7 +25,7 @@ void draw_phase(const ProfileRow& row, bool is_total) {
                                               colors().accent_soft, px(3));
   }
   const ImU32 color = is_total || row.share >= 0.01 ? colors().text : colors().muted;
-  const std::string time = fmt::format("{:.3f} ms", 1e3 * row.seconds);
+  const std::string time = milliseconds_text(row.seconds);
   const float room = size.x - text_width(time) - px(4);
   paint_text(low + px(6, 2), color, fitted(row.name, room - px(10)));
   paint_text(low + ImVec2(room, px(2)), color, time);

@@ -1,6 +1,8 @@
 #include "app/panels/readings.hpp"
 
+#include "app/model/measure_text.hpp"
 #include "app/model/numbers.hpp"
+#include "app/model/plotting.hpp"
 #include "app/widgets/action_controls.hpp"
 #include "app/widgets/text.hpp"
 

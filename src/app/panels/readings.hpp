@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/model/desk.hpp"
-#include "app/model/instruments.hpp"
+#include "app/model/readouts.hpp"
 
 namespace taut::app {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "app/model/instruments.hpp"
+#include "app/model/readouts.hpp"
 #include "app/panels/build_bar.hpp"
 #include "app/panels/readings.hpp"
 #include "app/tools/handles.hpp"
@@ -156,6 +156,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
   scale_ = render_scale();
   presenting_ = desk.presentation.has_value();
   building_ = desk.tool_kind >= ToolKind::arrange && session.comparison.steps() == 0;
+  hides_selection_ = desk.exporter.crop(session) && !desk.exporter.choices.selection;
   panes_ = layout_panes(session.comparison.size(), whole(size_), session.camera);
 
   begin_panel("stage", area, 0, {0, 0},
@@ -182,6 +183,7 @@ void StagePanel::draw(Desk& desk, const Rect& area) {
 Composer::Extras StagePanel::extras_for(const Session& session) const {
   Composer::Extras extras{session.playback.blend(session.comparison), session.annotations};
   if (building_) extras.annotations.forces = false;  // their arrows would pass for handles
+  if (hides_selection_) extras.annotations.selected = {};
   if (!presenting_ || panes_.empty()) return extras;
   extras.line_weight = presentation_line_weight;
   // At this size they would hide much of a small pane, and the readouts stand in for them.

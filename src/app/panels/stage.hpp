@@ -46,7 +46,8 @@ class StagePanel {
   double scale_ = 1;    // of what the Renderer draws
   bool presenting_ = false;
   bool building_ = false;
-  std::vector<Rect> panes_;  // in pixels, from the stage's corner
+  bool hides_selection_ = false;  // as the export will
+  std::vector<Rect> panes_;       // in pixels, from the stage's corner
   std::optional<Press> press_;
   std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began
   bool camera_moved_ = false;

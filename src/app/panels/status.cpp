@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/model/instruments.hpp"
+#include "app/model/measure_text.hpp"
 #include "app/model/numbers.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/text.hpp"

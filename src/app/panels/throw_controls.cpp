@@ -138,7 +138,11 @@ void draw_experiment_buttons(Desk& desk, int per_line) {
   Session& session = desk.session;
   const std::size_t current = session.comparison.scene().view.choice("experiment");
   const bool shown = desk.shows(DrawerTab::throwing);
-  const float width = per_line > 0 ? share_of_line(per_line) : 0;
+  // On one line, they squeeze together to leave room for the button that folds the drawer.
+  float spare = ImGui::GetContentRegionAvail().x - px(46);
+  for (const auto& [label, help] : experiments) spare -= text_width(label);
+  const float padding = std::clamp(spare / experiments.size(), px(4), px(16));
+  const float share = per_line > 0 ? share_of_line(per_line) : 0;
   for (std::size_t i = 0; i < experiments.size(); ++i) {
     if (per_line == 0 ? i > 0 : i % per_line != 0) ImGui::SameLine(0, px(2));
     const auto [label, help] = experiments.at(i);
@@ -146,7 +150,7 @@ void draw_experiment_buttons(Desk& desk, int per_line) {
     if (!button({.label = label,
                  .emphasis = chosen ? Emphasis::chosen : Emphasis::plain,
                  .help = help,
-                 .width = width})) {
+                 .width = per_line > 0 ? share : std::floor(text_width(label) + padding)})) {
       continue;
     }
     // On a projector the scene needs the room, so a second click puts the table away.

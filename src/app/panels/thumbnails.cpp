@@ -22,8 +22,9 @@ unsigned Thumbnails::texture(std::size_t preset, Size size, bool dark) {
   if (slot.size != size || slot.dark != dark) {
     slot.size = size;
     slot.dark = dark;
-    if (std::ranges::find(queue_, preset) == queue_.end()) queue_.push_back(preset);
+    slot.done = false;
   }
+  if (!slot.done) queue_.push_back(preset);
   return slot.picture ? slot.picture->texture() : 0;
 }
 
@@ -34,7 +35,7 @@ bool Thumbnails::advance(Renderer& renderer, std::size_t preset, double seconds)
     Comparison comparison(read_preset(presets()[preset]), {0, std::size_t{1} << 20});
     start_view_trails(comparison);
     const Camera camera = opening_camera(comparison.pane(0));
-    sitting_.emplace(std::move(comparison), camera);
+    sitting_.emplace(preset, std::move(comparison), camera);
   }
   Comparison& comparison = sitting_->comparison;
   while (comparison.time() < moment && sitting_->seconds_spent < patience) {
@@ -56,12 +57,15 @@ bool Thumbnails::advance(Renderer& renderer, std::size_t preset, double seconds)
 
 void Thumbnails::work(Renderer& renderer, double seconds) {
   if (queue_.empty()) return;
+  if (sitting_ && std::ranges::find(queue_, sitting_->preset) == queue_.end()) sitting_.reset();
+  const std::size_t preset = sitting_ ? sitting_->preset : queue_.front();
   // A preset with no picture can still be opened, and says then what is wrong.
   bool done = true;
-  Notices().attempt([&] { done = advance(renderer, queue_.front(), seconds); });
+  Notices().attempt([&] { done = advance(renderer, preset, seconds); });
   if (!done) return;
   sitting_.reset();
-  queue_.erase(queue_.begin());
+  slots_[preset].done = true;
+  std::erase(queue_, preset);
 }
 
 }  // namespace taut::app

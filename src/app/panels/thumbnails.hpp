@@ -15,6 +15,9 @@ class Thumbnails {
   // The preset's picture as a texture; 0 until it is ready, or if it cannot be made.
   unsigned texture(std::size_t preset, Size size, bool dark);
 
+  // Before each frame asks anew, so that what has scrolled away does not hold up what is in sight.
+  void forget_wishes() { queue_.clear(); }
+
   void work(Renderer& renderer, double seconds);
   [[nodiscard]] bool busy() const { return !queue_.empty(); }
 
@@ -23,8 +26,10 @@ class Thumbnails {
     std::optional<RenderTarget> picture;
     Size size;
     bool dark = true;
+    bool done = false;  // for this size and theme
   };
   struct Sitting {
+    std::size_t preset;
     Comparison comparison;
     Camera camera;
     double seconds_spent = 0;
@@ -34,7 +39,7 @@ class Thumbnails {
 
   std::vector<Slot> slots_;
   std::vector<std::size_t> queue_;
-  std::optional<Sitting> sitting_;  // of the first in the queue
+  std::optional<Sitting> sitting_;
 };
 
 }  // namespace taut::app

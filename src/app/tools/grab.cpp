@@ -1,6 +1,6 @@
 #include "app/tools/grab.hpp"
 
-#include "app/model/instruments.hpp"
+#include "app/model/readouts.hpp"
 
 namespace taut::app {
 

@@ -9,23 +9,14 @@
 #include "app/widgets/fields.hpp"
 #include "app/widgets/text.hpp"
 #include "io/json.hpp"
+#include "scene/solver_kinds.hpp"
 
 namespace taut::app {
 namespace {
 
 std::string_view choice_gloss(const Setting& setting, const Value& choice) {
-  static constexpr auto solvers = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"xpbd", "the default; exact ropes"},
-      {"verlet", "relaxed sticks"},
-      {"verlet-fast", "sticks with no square root"},
-      {"symplectic", "springs; velocity first"},
-      {"euler", "springs; gains energy"},
-      {"rk4", "springs; Runge-Kutta"},
-  });
-  for (const auto& [name, gloss] : solvers) {
-    if (setting.key == "solver" && choice.text() == name) return gloss;
-  }
-  return {};
+  const SolverKind* kind = setting.key == "solver" ? find_solver_kind(choice.text()) : nullptr;
+  return kind != nullptr ? kind->gloss : "";
 }
 
 // Starts a line with the label, and leaves the cursor `field_width` from its right end.

@@ -17,6 +17,21 @@ std::string fitted(std::string_view words, float width) {
   return std::string(line.substr(0, size)) + "…";
 }
 
+std::string broken_at_spaces(std::string words, float width) {
+  constexpr std::size_t longest = 4000;  // the rest is left to ImGui, which is quicker
+  std::size_t line = 0;
+  for (std::size_t word = 0; word < std::min(words.size(), longest);) {
+    const std::size_t end = std::min(words.find_first_of(" \n", word), words.size());
+    if (word > line && text_width(std::string_view(words).substr(line, end - line)) > width) {
+      words[word - 1] = '\n';
+      line = word;
+    }
+    word = end + 1;
+    if (words[end] == '\n') line = word;
+  }
+  return words;
+}
+
 void paint_text(ImVec2 top_left, ImU32 color, std::string_view words) {
   if (words.empty()) return;
   ImGui::GetWindowDrawList()->AddText(top_left, ImGui::GetColorU32(color), words.data(),
@@ -72,7 +87,8 @@ void show_tooltip(std::string_view words, std::string_view small_print) {
   text(words);
   if (!small_print.empty()) {
     const FontScope small(look().small);
-    text(small_print, colors().muted);
+    text(broken_at_spaces(std::string(small_print), px(320) - ImGui::GetCursorPosX()),
+         colors().muted);
   }
   ImGui::PopTextWrapPos();
   end_tooltip();

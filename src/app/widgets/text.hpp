@@ -24,6 +24,10 @@ float text_width(std::string_view words);
 // Cut short with an ellipsis if it is wider than `width`.
 std::string fitted(std::string_view words, float width);
 
+// With line breaks in place of some spaces, to fit `width`. ImGui would also break after the point
+// of "1.327" and the comma of "1,000".
+std::string broken_at_spaces(std::string words, float width);
+
 // At a place, with no effect on the layout.
 void paint_text(ImVec2 top_left, ImU32 color, std::string_view words);
 

@@ -38,6 +38,7 @@ Image draw(Renderer& renderer, Composer& composer, const Comparison& comparison,
   extras.legend = framing.legend;
   extras.transparent = framing.transparent;
   extras.annotations.hovered = {};
+  if (!framing.selection) extras.annotations.selected = {};
   const Size scene = framing.scene_size();
   const double scale = span ? scale_for(framing.size) : 0;
   Image image = renderer.picture(composer.compose(comparison, camera, extras), scene, scale);

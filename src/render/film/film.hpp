@@ -18,6 +18,7 @@ struct Framing {
   bool labels = true;            // of panes, with their figures and the energy bars
   bool legend = true;            // the keys to colours, arrows and lengths
   bool pointer = true;           // where the user grabs, cuts or clicks; only in a film
+  bool selection = false;        // its brackets, and the arrows of the forces on it
   std::optional<PlotSpec> plot;  // in a strip along the bottom
 
   // What the plot leaves.

@@ -11,10 +11,6 @@ namespace {
 
 constexpr double curve_width = 1.7;
 
-std::string with_unit(const std::string& number, std::string_view unit) {
-  return fmt::format("{}{}{}", number, unit.empty() || unit == "%" ? "" : " ", unit);
-}
-
 // The recorded point nearest to x; none beyond the curve's ends or in a gap.
 std::optional<Vec2> point_near(const Curve& curve, double x) {
   const std::vector<Vec2>& points = curve.points;

@@ -44,19 +44,8 @@ std::vector<Setting> own_settings() {
       pressure_setting(),
       gas_setting(),
       gas_temperature_setting(),
-      {.key = "spin",
-       .kind = Kind::vector,
-       .unit = "rad/s",
-       .fallback = to_value(Vec3(0)),
-       .valid = {.low = -1e6, .high = 1e6},
-       .slider = {.low = -30, .high = 30},
-       .live = true,
-       .help = "Its starting spin, about the world's axes."},
-      {.key = "fixed",
-       .kind = Kind::flag,
-       .fallback = false,
-       .live = true,
-       .help = "Whether it stays where it is, whatever strikes it."},
+      spin_setting(),
+      fixed_setting(),
   };
 }
 

@@ -73,11 +73,8 @@ std::vector<Setting> common_settings() {
       friction_setting(),
       restitution_setting(),
       drag_setting(),
-      {.key = "self_collision",
-       .kind = Kind::flag,
-       .fallback = true,
-       .live = true,
-       .help = "Whether it collides with itself. Parts that rest close together never do."},
+      self_collision_setting(
+          "Whether it collides with itself. Parts that rest close together never do."),
   };
 }
 
@@ -92,68 +89,6 @@ std::vector<Setting> with_particle_settings(std::vector<Setting> own,
     own.push_back(std::move(setting));
   }
   return own;
-}
-
-Setting point_setting(std::string_view key, const Vec3& fallback, std::string_view help) {
-  return {.key = key,
-          .kind = Kind::vector,
-          .unit = "m",
-          .fallback = to_value(fallback),
-          .valid = {.low = -1e8, .high = 1e8},
-          .help = help};
-}
-
-Setting count_setting(std::string_view key, int fallback, int least, std::string_view help) {
-  const auto low = static_cast<double>(least);
-  return {.key = key,
-          .kind = Kind::integer,
-          .fallback = fallback,
-          .valid = {.low = low, .high = max_particles},
-          .slider = {.low = low, .high = 200},
-          .logarithmic = true,
-          .help = help};
-}
-
-Setting rotation_setting(std::string_view help) {
-  return {.key = "rotation",
-          .kind = Kind::vector,
-          .unit = "°",
-          .fallback = to_value(Vec3(0)),
-          .slider = {.low = -180, .high = 180},
-          .help = help};
-}
-
-Setting radius_setting(double fallback) {
-  return {.key = "radius",
-          .unit = "m",
-          .fallback = fallback,
-          .valid = {.low = 1e-6, .high = 1e6},
-          .slider = {.low = 0.05, .high = 20},
-          .logarithmic = true,
-          .help = "The radius at which the links are at rest."};
-}
-
-Setting friction_setting() {
-  return {.key = "friction",
-          .fallback = Surface().friction,
-          .valid = {.low = 0, .high = 100},
-          .slider = {.low = 0, .high = 2},
-          .live = true,
-          .help = "Coulomb's coefficient. Two things that touch use the geometric mean of theirs."};
-}
-
-Setting restitution_setting() {
-  return {
-      .key = "restitution",
-      .fallback = Surface().restitution,
-      .valid = {.low = 0, .high = 1},
-      .slider = {.low = 0, .high = 1},
-      .live = true,
-      .help = "The share of its speed that a bounce keeps. Two things use the larger of theirs."};
-}
-
-Surface surface_of(const Settings& settings) {
-  return {.friction = settings.number("friction"), .restitution = settings.number("restitution")};
 }
 
 LinkMaterial material_of(const Settings& settings, std::string_view stiffness_key) {

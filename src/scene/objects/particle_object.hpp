@@ -6,6 +6,7 @@
 #include "scene/fault.hpp"
 #include "scene/object_builder.hpp"
 #include "scene/object_type.hpp"
+#include "scene/objects/shared_settings.hpp"
 
 namespace taut {
 
@@ -14,16 +15,6 @@ namespace taut {
 // A type's own settings, then the common ones. `defaults` replaces some of the common defaults.
 std::vector<Setting> with_particle_settings(std::vector<Setting> own,
                                             std::initializer_list<Value::Member> defaults = {});
-
-// Declarations that several types need under their own key.
-Setting point_setting(std::string_view key, const Vec3& fallback, std::string_view help);
-Setting count_setting(std::string_view key, int fallback, int least, std::string_view help);
-Setting rotation_setting(std::string_view help);
-Setting radius_setting(double fallback);
-Setting friction_setting();
-Setting restitution_setting();
-
-Surface surface_of(const Settings& settings);
 
 // The material of the object's links, with the stiffness found at `stiffness_key`.
 LinkMaterial material_of(const Settings& settings, std::string_view stiffness_key = "stiffness");

@@ -95,11 +95,7 @@ std::vector<Setting> ragdoll_settings() {
                             friction_setting(),
                             restitution_setting(),
                             drag_setting(),
-                            {.key = "self_collision",
-                             .kind = Kind::flag,
-                             .fallback = true,
-                             .live = true,
-                             .help = "Whether its limbs meet each other."}});
+                            self_collision_setting("Whether its limbs meet each other.")});
   for (const Bone& bone : skeleton()) {
     if (bone.parent == no_index) continue;
     settings.push_back(

@@ -1,0 +1,118 @@
+#include "app/model/readouts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/model/measure_text.hpp"
+#include "app/model/numbers.hpp"
+#include "physics/queries.hpp"
+#include "scene/objects/skeleton.hpp"
+
+namespace taut::app {
+namespace {
+
+std::string vector_text(const Vec3& vector, std::string_view unit) {
+  const auto part = [](double x) { return std::round(x * 1000) / 1000 + 0.0; };
+  return fmt::format("{:.3f}, {:.3f}, {:.3f} {}", part(vector.x), part(vector.y), part(vector.z),
+                     unit);
+}
+
+// Scene files number particles and links within their object.
+std::string part_title(const Object& object, std::string_view kind, const std::vector<Index>& parts,
+                       Index part) {
+  return fmt::format("{}, {} {}", object.name, kind,
+                     std::ranges::find(parts, part) - parts.begin());
+}
+
+Readout read_link(const World& world, Index index) {
+  const Topology& topology = *world.topology;
+  const Link& link = topology.links[index];
+  const Object& object = topology.objects[topology.particles[link.a].object];
+  const double stiffness = topology.materials[link.material].stiffness;
+  const double tension = index < world.state.tension.size() ? world.state.tension[index] : 0;
+  return {part_title(object, "link", object.links, index),
+          {{"Tension", quantity_text(tension, "N")},
+           {"Strain", percent_text(link_strain(world.state, link))},
+           {"Length", quantity_text(link_length(world.state, link), "m")},
+           {link.one_sided() ? "Limit" : "Rest length", quantity_text(link.rest_length(), "m")},
+           {"Stiffness", std::isinf(stiffness) ? "rigid" : quantity_text(stiffness, "N/m")}}};
+}
+
+Readout read_particle(const World& world, Index index) {
+  const Particle& particle = world.topology->particles[index];
+  const Object& object = world.topology->objects[particle.object];
+  const Vec3& velocity = world.state.velocity[index];
+  return {
+      part_title(object, particle.pinned ? "pinned particle" : "particle", object.particles, index),
+      {{"Mass", quantity_text(particle.mass, "kg")},
+       {"Position", vector_text(world.state.position[index], "m")},
+       {"Velocity", vector_text(velocity, "m/s")},
+       {"Speed", quantity_text(length(velocity), "m/s")}}};
+}
+
+std::string body_title(const Topology& topology, Index index) {
+  const Object& object = topology.objects[topology.bodies[index].object];
+  if (object.figure == Figure::plain) {
+    return topology.bodies[index].fixed ? object.name + ", fixed" : object.name;
+  }
+  const auto place = std::ranges::find(object.bodies, index) - object.bodies.begin();
+  if (object.figure == Figure::ragdoll) {
+    const Bone& bone = skeleton().at(place);
+    // A bone goes by the key of its muscle. The pelvis hangs from nothing, and has none.
+    std::string name(bone.parent == no_index ? "pelvis"
+                                             : bone.muscle.substr(bone.muscle.find('.') + 1));
+    std::ranges::replace(name, '_', ' ');
+    return fmt::format("{}, {}", object.name, name);
+  }
+  return fmt::format("{}, {}", object.name,
+                     place == 0 ? "chassis" : (place <= 2 ? "front wheel" : "rear wheel"));
+}
+
+Readout read_body(const World& world, Index index) {
+  const Body& body = world.topology->bodies[index];
+  const BodyState& state = world.state.bodies[index];
+  return {
+      body_title(*world.topology, index),
+      {{"Mass", quantity_text(body.mass, "kg")},
+       {"Inertia", fmt::format("{} · {} · {} kg·m²", number_text(body.inertia.x, 3),
+                               number_text(body.inertia.y, 3), number_text(body.inertia.z, 3))},
+       {"Position", vector_text(state.position, "m")},
+       {"Velocity", vector_text(state.velocity, "m/s")},
+       {"Spin", vector_text(state.spin, "rad/s")},
+       {"Speed", state.asleep && !body.fixed ? "asleep"
+                                             : fmt::format("{:.3f} m/s", length(state.velocity))}}};
+}
+
+}  // namespace
+
+Readout read_out(const World& world, const Focus& focus) {
+  if (focus.body < world.topology->bodies.size()) return read_body(world, focus.body);
+  if (focus.link < world.topology->links.size()) return read_link(world, focus.link);
+  if (focus.particle < world.topology->particles.size())
+    return read_particle(world, focus.particle);
+  return {};
+}
+
+Focus focus_of(const Pick& picked) {
+  if (picked.part == Pick::Part::body) return {.object = picked.object, .body = picked.grip.body};
+  if (picked.part == Pick::Part::link) return {.object = picked.object, .link = picked.link};
+  return {.object = picked.object, .particle = picked.particle};
+}
+
+Index trail_of(const Focus& focus) {
+  return focus.body != no_index ? Trails::of_body(focus.body) : focus.particle;
+}
+
+void toggle_trail(Session& session) {
+  const Index particle = trail_of(session.annotations.selected);
+  if (particle == no_index) {
+    session.notices.tell("Click a particle or a body first: the trail follows the selected one.");
+    return;
+  }
+  const bool shown = session.shown().trails().follows(particle);
+  session.comparison.set_trail(particle, !shown, session.shown_index());
+}
+
+}  // namespace taut::app

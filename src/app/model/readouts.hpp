@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/model/session.hpp"
+#include "render/pick.hpp"
+
+namespace taut::app {
+
+// The numbers of a particle, a link or a body.
+struct Readout {
+  std::string title;
+  std::vector<std::pair<std::string, std::string>> rows;
+};
+// Of the focus's body, link or particle; with no rows if the world has none of them.
+Readout read_out(const World& world, const Focus& focus);
+
+Focus focus_of(const Pick& picked);
+
+// What Trails calls the focus's particle or body.
+Index trail_of(const Focus& focus);
+
+// Starts or ends a trail behind the selected particle or body.
+void toggle_trail(Session& session);
+
+}  // namespace taut::app

@@ -1,0 +1,100 @@
+// The session's camera: framing, following, and keeping it in step with the view's settings.
+
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "app/model/session.hpp"
+#include "app/model/throwing.hpp"
+#include "physics/queries.hpp"
+#include "render/draw/launchers.hpp"
+#include "render/framing.hpp"
+#include "render/view.hpp"
+#include "scene/placement.hpp"
+
+namespace taut::app {
+
+// The inspector and the scene's events move the camera through the view's settings.
+void Session::follow_view() {
+  const Value now = camera_settings(comparison.scene().view);
+  if (now == camera_settings_) return;
+  camera_settings_ = now;
+  camera = opening_camera(comparison.pane(0));
+}
+
+Index Session::followed() const {
+  if (!following()) return no_index;
+  return find_object(*shown().world().topology, comparison.scene().view.text("follow"))
+      .value_or(no_index);
+}
+
+const Camera& Session::camera_in(std::size_t pane) const {
+  return following() && pane < drawn_cameras.size() ? drawn_cameras[pane] : camera;
+}
+
+void Session::set_following(bool on) {
+  if (!on) {
+    const Camera& drawn = camera_in(shown_index());  // so that the picture does not jump
+    camera.target = drawn.target;
+    camera.yaw = std::remainder(drawn.yaw, 360.0);
+    comparison.apply(Change{"view.follow", {}});
+    keep_camera();
+    return;
+  }
+  const std::vector<Object>& objects = shown().world().topology->objects;
+  const Index selected = annotations.selected.object;
+  const bool moves = selected < objects.size() && has_parts(objects[selected]);
+  const std::optional<Index> object = moves ? selected : car();
+  if (!object) {
+    notices.tell("Click something first: the camera follows the selection.");
+    return;
+  }
+  if (objects[*object].figure == Figure::car) {
+    const Bounds box = object_bounds(shown().world(), *object);
+    camera = {.target = camera.target,
+              .yaw = -90,
+              .pitch = 14,
+              .distance = 2.1 * distance(box.low, box.high)};
+  }
+  comparison.apply(Change{"view.follow", objects[*object].name});
+  keep_camera();
+}
+
+void Session::keep_camera() {
+  // Sixteen digits of a drag would only clutter the saved file.
+  camera.target = tidy(camera.target);
+  for (double* number : {&camera.yaw, &camera.pitch, &camera.distance, &camera.aspect})
+    *number = tidy(*number);
+  for (const Change& change : camera_changes(camera)) comparison.apply(change);
+  camera_settings_ = camera_settings(comparison.scene().view);
+}
+
+void Session::frame() {
+  const Index object = annotations.selected.object;
+  if (following() && object != followed()) set_following(false);
+  const std::vector<Object>& objects = shown().world().topology->objects;
+  const bool one = object < objects.size() && has_parts(objects[object]);
+  // A ball alone would fill the view.
+  if (const std::optional<Index> launcher = current_launcher(*this);
+      launcher && (!one || object == launcher) && !following()) {
+    frame_throw(*this, !one);
+    return;
+  }
+  const auto bounds_in = [&](const Pane& pane) {
+    return one ? object_bounds(pane.world(), object) : occupied_bounds(pane.world());
+  };
+  Bounds box = bounds_in(shown());
+  for (const Pane& pane : comparison.panes()) {
+    if (tuned_pane || pane.blow_up()) continue;
+    const Bounds other = bounds_in(pane);
+    box = {glm::min(box.low, other.low), glm::max(box.high, other.high)};
+  }
+  camera.frame(box);
+  keep_camera();
+}
+
+void Session::set_flat(bool flat) {
+  camera.flat = flat;
+  keep_camera();
+}
+
+}  // namespace taut::app
