@@ -1,0 +1,191 @@
+// Runs the commands of the manual as a reader would type them.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+
+#include "io/files.hpp"
+#include "pages.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Commands that begin so cannot run inside a test.
+struct Excuse {
+  std::string_view start;
+  std::string_view reason;
+};
+constexpr auto excuses = std::to_array<Excuse>({
+    {"cmake -B build -G Ninja", "it builds and runs these tests, as ./dev test does"},
+    {"npm install", "it downloads Khronos's validator"},
+    {"node -e", "it needs that download"},
+});
+
+// What the capitals in a command's synopsis stand for.
+constexpr auto stand_ins = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"SCENE", "pendulum"},
+    {"[SCENE]", "pendulum"},
+    {"COMMAND", "run"},
+    {"S", "0.1"},
+    {"V", "15"},
+    {"A", "45"},
+    {"X,Y", "10,5"},
+});
+
+// A folder that looks like a built checkout, with `taut` on the PATH and no display.
+class Terminal {
+ public:
+  Terminal() {
+    for (const char* name : {"build", "docs"})
+      std::filesystem::create_directory(folder_.path() / name);
+    std::filesystem::create_symlink(TAUT_PROGRAM, folder_.path() / "build/taut");
+    std::filesystem::copy(in_checkout("docs/scenes"), folder_.path() / "docs/scenes");
+  }
+
+  // A command that opens the window must read its scene and flags, and lack only the display.
+  std::string run(const std::string& command) {
+    write_file(folder_.path() / "typed", fmt::format(R"(set -eo pipefail; cd "${{0%/*}}"
+      unset DISPLAY WAYLAND_DISPLAY; export HOME=$PWD PATH=$PWD/build:$PATH; exec &>said
+      {})",
+                                                     command));
+    setenv("TAUT_TYPED", (folder_.path() / "typed").c_str(), 1);
+    const int status = std::system(R"(bash "$TAUT_TYPED" </dev/null)");
+    std::string said = read_file(folder_.path() / "said", 1 << 24);
+    const bool wanted_a_window =
+        WEXITSTATUS(status) == 1 && said.find("cannot open a window") != std::string::npos;
+    EXPECT_TRUE(status == 0 || wanted_a_window) << command << '\n' << said;
+    return said;
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+std::vector<std::string> commands_in(const Page::Block& block) {
+  std::vector<std::string> commands;
+  bool continued = false;
+  for (std::string line : lines_of(block.text)) {
+    if (line.empty() || line.starts_with('#')) continue;
+    if (!continued) commands.emplace_back();
+    continued = line.ends_with('\\');
+    if (continued) line.pop_back();
+    commands.back() += line.substr(0, line.find(" # "));
+  }
+  return commands;
+}
+
+// `./dev` builds, so it cannot run here. What it is asked for must exist.
+void check_dev(const std::vector<std::string>& words) {
+  if (words.size() < 2) return;
+  EXPECT_THAT(text_of("dev"), HasSubstr("\n  " + words[1] + ")"));
+  if (words[1] == "test" && words.size() > 3 && words[2] == "-R") {
+    const std::string suite =
+        all_between('"' + words[3] + '.', words[3][0] == '"' ? "\"\"" : "\"", ".").at(0);
+    EXPECT_TRUE(std::filesystem::is_directory(in_checkout("tests/" + suite))) << suite;
+  }
+  if (words[1] != "bench") return;
+  std::string bench;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(in_checkout("tests/bench")))
+    if (file.is_regular_file()) bench += text_of(file);
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    if (std::islower(static_cast<unsigned char>(words[i][0])) == 0) continue;
+    EXPECT_NE(bench.find('"' + words[i] + '"'), std::string::npos) << words[i];
+  }
+}
+
+void try_command(Terminal& terminal, const std::string& command) {
+  SCOPED_TRACE(command);
+  const std::vector<std::string> words = words_of(command);
+  if (command.starts_with("./dev run") && command.find("…") == std::string::npos) {
+    terminal.run("taut" + command.substr(9));
+  } else if (words[0] == "./dev") {
+    check_dev(words);
+  } else if (std::ranges::none_of(
+                 excuses, [&](const Excuse& each) { return command.starts_with(each.start); })) {
+    terminal.run(command);
+  }
+}
+
+// A sentence may name a command and its flags without giving all that it needs.
+void try_mention(Terminal& terminal, std::vector<std::string> words) {
+  const auto has = [&](std::string_view word) { return std::ranges::count(words, word) > 0; };
+  const bool lacks_scene = has("check") && words.size() == 2;
+  const bool lacks_length = (has("run") || has("sweep")) && !has("--seconds") && !has("--steps");
+  const bool lacks_speed = (has("throw") || has("aim")) && !has("--speed");
+  if (has("…") || lacks_scene || lacks_length || lacks_speed) {
+    const std::string help = terminal.run("taut " + words[1] + " --help");
+    for (const std::string& word : words) {
+      if (!word.starts_with("--")) continue;
+      EXPECT_THAT(help, HasSubstr(word));
+    }
+    return;
+  }
+  std::string command;
+  for (const std::string& word : words) {
+    const auto* known = std::ranges::find(stand_ins, word, [](auto pair) { return pair.first; });
+    command += fmt::format("{} ", known != stand_ins.end() ? known->second : word);
+  }
+  try_command(terminal, command);
+}
+
+class Commands : public testing::TestWithParam<std::string> {};
+
+TEST_P(Commands, Work) {
+  const Page page(GetParam());
+  Terminal terminal;
+  for (const Page::Block& block : page.blocks) {
+    EXPECT_NE(block.language, "") << "a block must name its language, so that no command escapes";
+    if (block.language == "json" && block.text.find("\"format\"") != std::string::npos)
+      terminal.run("cat >scene.json <<'END'\n" + block.text + "END\ntaut check scene.json");
+    if (block.language != "sh") continue;
+    for (const std::string& command : commands_in(block)) try_command(terminal, command);
+  }
+  for (const std::string& span : page.spans) {
+    SCOPED_TRACE(span);
+    if (span.starts_with("./dev ")) try_command(terminal, span);
+    if (span.starts_with("taut ") || span.starts_with("build/taut "))
+      try_mention(terminal, words_of(span));
+  }
+}
+
+std::string name_of_page(const testing::TestParamInfo<std::string>& page) {
+  std::string name = page.param.substr(0, page.param.size() - 3);
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Manual, Commands, testing::ValuesIn(page_paths()), name_of_page);
+
+TEST(Manual, TheCommandsOfTheAccuracyTableRunAndGiveTheMeasureThatTheyName) {
+  Terminal terminal;
+  int rows = 0;
+  for (const std::string& span : Page("docs/accuracy.md").spans) {
+    if (span.find(" --seconds ") == std::string::npos || span.starts_with("taut ")) continue;
+    EXPECT_THAT(terminal.run("taut run " + span), HasSubstr(words_of(span).back()));
+    ++rows;
+  }
+  EXPECT_GT(rows, 0);
+}
+
+TEST(Manual, ItDescribesEveryFlag) {
+  Terminal terminal;
+  const std::string page = text_of("docs/command-line.md");
+  for (const std::string command : {"", "run", "sweep", "check", "throw", "aim"}) {
+    for (const std::string& word : words_of(terminal.run("taut " + command + " --help"))) {
+      if (!word.starts_with("--")) continue;
+      const std::string flag = word.substr(0, word.find_first_of(",.;:)"));
+      EXPECT_NE(page.find(flag), std::string::npos) << command << ' ' << flag;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace taut::test

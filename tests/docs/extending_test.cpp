@@ -1,0 +1,43 @@
+#include <gtest/gtest.h>
+
+#include "physics/workspace.hpp"
+#include "scene/build.hpp"
+#include "support/scenes.hpp"
+
+namespace taut {
+
+// From docs/extending.md.
+const ObjectType& ladder_type();
+std::unique_ptr<ParticleSolver> make_leapfrog();
+
+namespace test {
+namespace {
+
+TEST(Extending, TheLaddersTwoRopesShareItsWeight) {
+  Settings settings(ladder_type().settings);
+  settings.set("pins", Value::List{0, 1});
+  settings.set("mass", 1.6);
+  Scene scene = scene_of("", R"("damping": 5)");
+  scene.objects.push_back({&ladder_type(), "ladder", settings});
+
+  const World world = world_after(scene, 1);
+  ASSERT_EQ(world.state.position.size(), ladder_type().count_particles(settings));
+  EXPECT_NEAR(world.state.position.back().y, 3 - 7 * 0.3, 1e-3);
+  EXPECT_NEAR(world.state.tension[2], 0.7 * g, 0.01);
+  EXPECT_NEAR(world.state.tension[3], 0.7 * g, 0.01);
+}
+
+TEST(Extending, LeapfrogFallsExactlyEvenInLongSubsteps) {
+  World world = build_world(scene_of(R"({"type": "particles", "positions": [[0, 0, 0]]})",
+                                     R"("solver": "symplectic", "substeps": 1)"));
+  Workspace& work = Workspace::of(world);
+  work.solver = make_leapfrog();
+  work.solver->tune(work.substep_of(world));
+  for (int i = 0; i < 60; ++i) step(world);
+  EXPECT_NEAR(world.state.position[0].y, -g / 2, 1e-9);
+  EXPECT_NEAR(world.state.velocity[0].y, -g, 1e-9);
+}
+
+}  // namespace
+}  // namespace test
+}  // namespace taut

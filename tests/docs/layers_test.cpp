@@ -1,0 +1,63 @@
+// Holds the source tree to docs/architecture.md.
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <array>
+
+#include "pages.hpp"
+
+namespace taut::test {
+namespace {
+
+// From src/, such as "physics/step.cpp"; or the folders, such as "physics/touch/".
+std::vector<std::string> source_tree(bool folders) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(in_checkout("src"))) {
+    const std::string path = entry.path().lexically_relative(in_checkout("src"));
+    if (entry.is_directory() ? folders : !folders && path.ends_with("pp"))
+      paths.push_back(folders ? path + '/' : path);
+  }
+  return paths;
+}
+
+std::vector<std::string> folders_on_the_page() {
+  return all_between(text_of("docs/architecture.md"), "\n| `", "`");
+}
+
+TEST(Architecture, ThePageDescribesEveryFolder) {
+  EXPECT_THAT(folders_on_the_page(), testing::IsSupersetOf(source_tree(true)));
+}
+
+TEST(Architecture, NoLayerIncludesOneThatComesAfterIt) {
+  const std::vector<std::string> order = folders_on_the_page();
+  const auto rank = [&](const std::string& path) {
+    return std::ranges::find(order, path.substr(0, path.find('/') + 1)) - order.begin();
+  };
+  for (const std::string& file : source_tree(false)) {
+    for (const std::string& header : all_between(text_of("src/" + file), "#include \"", "\"")) {
+      if (!std::filesystem::exists(in_checkout("src/" + header)) && !header.starts_with('.'))
+        continue;  // generated, or a library's
+      EXPECT_LE(rank(header), rank(file)) << file << " includes " << header;
+    }
+  }
+}
+
+TEST(Architecture, ThePhysicsKnowsNoFilesAndTheWindowsModelNoDisplay) {
+  const std::array<std::pair<std::string_view, std::vector<std::string>>, 3> bans{{
+      {"physics/", {"<filesystem", "<fstream", "<iostream", "<nlohmann", "<glad", "<GLFW"}},
+      {"app/model/", {"<imgui", "<GLFW", "\"app/panels", "\"app/shell", "\"app/widgets"}},
+      {"app/tools/", {"<imgui", "<GLFW", "\"app/panels", "\"app/shell", "\"app/widgets"}},
+  }};
+  for (const std::string& file : source_tree(false)) {
+    for (const auto& [folder, headers] : bans) {
+      if (!file.starts_with(folder)) continue;
+      const std::string text = text_of("src/" + file);
+      for (const std::string& header : headers)
+        EXPECT_EQ(text.find("#include " + header), std::string::npos) << file << ": " << header;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace taut::test
