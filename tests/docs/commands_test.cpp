@@ -24,7 +24,13 @@ struct Excuse {
   std::string_view reason;
 };
 constexpr auto excuses = std::to_array<Excuse>({
-    {"cmake -B build -G Ninja", "it builds and runs these tests, as ./dev test does"},
+    {"cmake -B", "it configures a build, as ./dev did for these tests"},
+    {"cmake --build", "it builds these tests"},
+    {"cmake --install", "tests/install runs it, into a folder of its own"},
+    {"sudo ", "it changes the system; tests/install installs elsewhere, and opens the package"},
+    {"xargs -d", "it deletes an installed copy"},
+    {"clang-format-19 -i", "it rewrites sources; the lint runs the same program"},
+    {"build/tests/", "it is one of these tests"},
     {"npm install", "it downloads Khronos's validator"},
     {"node -e", "it needs that download"},
 });
@@ -87,18 +93,25 @@ void check_dev(const std::vector<std::string>& words) {
   if (words.size() < 2) return;
   EXPECT_THAT(text_of("dev"), HasSubstr("\n  " + words[1] + ")"));
   if (words[1] == "test" && words.size() > 3 && words[2] == "-R") {
-    const std::string suite =
-        all_between('"' + words[3] + '.', words[3][0] == '"' ? "\"\"" : "\"", ".").at(0);
+    std::string suite = words[3].substr(0, words[3].find('.'));
+    std::erase(suite, '"');
     EXPECT_TRUE(std::filesystem::is_directory(in_checkout("tests/" + suite))) << suite;
   }
   if (words[1] != "bench") return;
-  std::string bench;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(in_checkout("tests/bench")))
-    if (file.is_regular_file()) bench += text_of(file);
+  const std::string bench = all_text_in("tests/bench");
   for (std::size_t i = 2; i < words.size(); ++i) {
     if (std::islower(static_cast<unsigned char>(words[i][0])) == 0) continue;
     EXPECT_NE(bench.find('"' + words[i] + '"'), std::string::npos) << words[i];
   }
+}
+
+// These ask a test for hours of cases. It must exist, and read the variables that are set for it.
+void check_long_test(const std::string& command) {
+  const std::string tests = all_text_in("tests/survive");
+  const std::string suite = all_between(command, "--gtest_filter='", ".").at(0);
+  EXPECT_NE(tests.find('(' + suite + ", "), std::string::npos) << suite;
+  for (const std::string& name : all_between(command, "TAUT_", "="))
+    EXPECT_NE(tests.find("\"TAUT_" + name + '"'), std::string::npos) << name;
 }
 
 void try_command(Terminal& terminal, const std::string& command) {
@@ -108,6 +121,8 @@ void try_command(Terminal& terminal, const std::string& command) {
     terminal.run("taut" + command.substr(9));
   } else if (words[0] == "./dev") {
     check_dev(words);
+  } else if (command.starts_with("TAUT_") && command.find("--gtest_filter") != std::string::npos) {
+    check_long_test(command);
   } else if (std::ranges::none_of(
                  excuses, [&](const Excuse& each) { return command.starts_with(each.start); })) {
     terminal.run(command);
@@ -150,7 +165,9 @@ TEST_P(Commands, Work) {
   }
   for (const std::string& span : page.spans) {
     SCOPED_TRACE(span);
-    if (span.starts_with("./dev ")) try_command(terminal, span);
+    for (const char* start : {"./dev ", "sudo ", "cmake ", "xargs ", "clang-format-19 "}) {
+      if (span.starts_with(start)) try_command(terminal, span);
+    }
     if (span.starts_with("taut ") || span.starts_with("build/taut "))
       try_mention(terminal, words_of(span));
   }

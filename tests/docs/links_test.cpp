@@ -65,6 +65,11 @@ TEST(Manual, EverySourceFileThatItNamesExists) {
   }
 }
 
+TEST(Manual, TheEmbeddingExampleIsTheOneThatIsBuilt) {
+  EXPECT_THAT(text_of("docs/embedding.md"),
+              testing::HasSubstr(text_of("examples/swing/swing.cpp")));
+}
+
 TEST(Manual, ItsPicturesTakeUnderThreeMegabytes) {
   std::uintmax_t bytes = 0;
   for (const auto& entry : fs::directory_iterator(in_checkout("docs/gallery")))

@@ -15,6 +15,14 @@ std::string text_of(const std::filesystem::path& relative) {
   return read_file(in_checkout(relative), 1 << 24);
 }
 
+std::string all_text_in(const std::filesystem::path& folder) {
+  std::string text;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(in_checkout(folder))) {
+    if (file.is_regular_file()) text += text_of(file);
+  }
+  return text;
+}
+
 std::vector<std::string> lines_of(const std::string& text) {
   std::vector<std::string> lines;
   std::istringstream stream(text);
