@@ -146,7 +146,8 @@ TEST(Presets, EachMainSliderMovesTheOpeningScene) {
     const World world = world_after(scene, 3);
     const Object& cloth =
         world.topology->objects[find_object(*world.topology, "cloth").value_or(0)];
-    return world.state.position[cloth.particles.back()].y;
+    constexpr std::size_t middle_of_hem = 32 * 45 + 22;
+    return world.state.position[cloth.particles.at(middle_of_hem)].y;
   };
   const double usual = hem("world.iterations=1");
   EXPECT_GT(hem("world.iterations=30"), usual + 0.1);
