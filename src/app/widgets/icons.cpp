@@ -120,6 +120,39 @@ void draw_editing_icon(Icon icon, const Pen& pen) {
   }
 }
 
+void draw_tool_icon(Icon icon, const Pen& pen) {
+  switch (icon) {
+    case Icon::grab:
+      pen.outline({{-4, -7}, {6, 1}, {1, 2}, {-3.5F, 6}});
+      break;
+    case Icon::pin:
+      pen.outline({{-3, -6}, {3, -6}, {2.5F, -1}, {5, 2}, {-5, 2}, {-2.5F, -1}});
+      pen.line({{0, 2}, {0, 8}});
+      break;
+    case Icon::push:
+      pen.line({{-8, 0}, {0, 0}});
+      pen.line({{-3, -3}, {0, 0}, {-3, 3}});
+      pen.box({2, -6}, {8, 6});
+      break;
+    case Icon::blast:
+      for (const ImVec2 ray : {ImVec2{1, 0}, {0, 1}, {0.62F, 0.62F}, {0.62F, -0.62F}}) {
+        pen.line({ray * 3.5F, ray * 7.5F});
+        pen.line({ray * -3.5F, ray * -7.5F});
+      }
+      break;
+    case Icon::knife:
+      pen.outline({{-2.5F, 1.5F}, {7, -7.5F}, {6, -1.5F}, {0.5F, 4.5F}});
+      pen.fill({{-2.5F, 1.5F}, {-0.5F, 3.5F}, {-5, 8}, {-7, 6}});
+      break;
+    case Icon::ruler:
+      pen.box({-8, -4}, {8, 4});
+      for (const float x : {-4.0F, 0.0F, 4.0F}) pen.line({{x, -4}, {x, x == 0 ? 1.0F : -0.5F}});
+      break;
+    default:
+      break;
+  }
+}
+
 }  // namespace
 
 void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
@@ -150,30 +183,12 @@ void draw_icon(Icon icon, ImVec2 center, ImU32 color) {
       draw_editing_icon(icon, pen);
       break;
     case Icon::grab:
-      pen.outline({{-4, -7}, {6, 1}, {1, 2}, {-3.5F, 6}});
-      break;
     case Icon::pin:
-      pen.outline({{-3, -6}, {3, -6}, {2.5F, -1}, {5, 2}, {-5, 2}, {-2.5F, -1}});
-      pen.line({{0, 2}, {0, 8}});
-      break;
     case Icon::push:
-      pen.line({{-8, 0}, {0, 0}});
-      pen.line({{-3, -3}, {0, 0}, {-3, 3}});
-      pen.box({2, -6}, {8, 6});
-      break;
     case Icon::blast:
-      for (const ImVec2 ray : {ImVec2{1, 0}, {0, 1}, {0.62F, 0.62F}, {0.62F, -0.62F}}) {
-        pen.line({ray * 3.5F, ray * 7.5F});
-        pen.line({ray * -3.5F, ray * -7.5F});
-      }
-      break;
     case Icon::knife:
-      pen.outline({{-2.5F, 1.5F}, {7, -7.5F}, {6, -1.5F}, {0.5F, 4.5F}});
-      pen.fill({{-2.5F, 1.5F}, {-0.5F, 3.5F}, {-5, 8}, {-7, 6}});
-      break;
     case Icon::ruler:
-      pen.box({-8, -4}, {8, 4});
-      for (const float x : {-4.0F, 0.0F, 4.0F}) pen.line({{x, -4}, {x, x == 0 ? 1.0F : -0.5F}});
+      draw_tool_icon(icon, pen);
       break;
     case Icon::compare:
       pen.box({-8, -6}, {-1, 6});

@@ -83,7 +83,8 @@ void apply_sparse(const tinygltf::Model& file, const tinygltf::Accessor& accesso
                   .component = sparse.indices.componentType});
   for (std::size_t i = 0; i < changed.size(); ++i) {
     const double place = places[i / values.width];
-    if (!(place >= 0 && place < static_cast<double>(accessor.count))) {
+    const bool within = place >= 0 && place < static_cast<double>(accessor.count);
+    if (!within) {
       throw InputError(fmt::format("a sparse accessor has no element {}", place));
     }
     numbers[static_cast<std::size_t>(place) * values.width + i % values.width] = changed[i];

@@ -107,7 +107,8 @@ class GltfReader {
       std::array<std::size_t, 3> corners = corners_of(part.mode, triangle);
       if (mirrored) std::swap(corners[1], corners[2]);
       for (const std::size_t corner : corners) {
-        if (!(order[corner] >= 0 && order[corner] < static_cast<double>(count))) {
+        const bool within = order[corner] >= 0 && order[corner] < static_cast<double>(count);
+        if (!within) {
           throw InputError(
               fmt::format("a face names vertex {}, but there are only {}", order[corner], count));
         }
