@@ -1,2 +1,8 @@
 taut_layer(physics)
 target_link_libraries(taut_physics PUBLIC glm::glm PRIVATE hwy::hwy TBB::tbb)
+
+# After a precompiled header, GCC 12 rejects Highway's intrinsics unless it optimises.
+if(NOT CMAKE_BUILD_TYPE MATCHES "Rel")
+  file(GLOB_RECURSE kernels *kernels.cpp)
+  set_source_files_properties(${kernels} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
