@@ -110,9 +110,11 @@ WithNoOpenGl33TheProgramSaysWhatToDo() {
 
 TheExampleBuildsAgainstTheInstalledLibrary() {
   local example="$prefix/share/doc/taut/examples/swing" library
-  cmake -S "$example" -B "$work/swing" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_STANDARD=17
+  # CMake may find /usr/lib by way of the link /lib, which has no include folder beside it.
+  mkdir "$work/top" && ln -s "$prefix"/lib* "$work/top"
+  cmake -S "$example" -B "$work/swing" -DCMAKE_PREFIX_PATH="$work/top" -DCMAKE_CXX_STANDARD=17
   cmake --build "$work/swing"
-  holds "$work/swing/CMakeCache.txt" "taut_DIR:PATH=$prefix/"
+  holds "$work/swing/CMakeCache.txt" "taut_DIR:PATH=$work/"
   "$work/swing/swing" | tee "$work/places"
   # Eight places, each 2 m from the pin. The period is 2.9 s, so the sixth is near the far side.
   awk '{ r = sqrt($3 ^ 2 + ($4 - 2) ^ 2); if (r < 1.998 || r > 2.002) bad = 1 } NR == 6 { x = $3 }
