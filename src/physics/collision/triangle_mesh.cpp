@@ -150,7 +150,8 @@ std::optional<TriangleMesh::Hit> TriangleMesh::cast(const Vec3& origin, const Ve
                    const auto [a, b, c] = corners(triangle);
                    const Vec3& normal = normals[triangle];
                    const double along = dot(a - origin, normal) / dot(direction, normal);
-                   if (!(along >= 0 && along < reach)) return;
+                   const bool in_reach = along >= 0 && along < reach;
+                   if (!in_reach) return;
                    const Vec3 foot = foot_on_triangle(b - a, c - a, origin + along * direction - a);
                    if (!within_triangle(foot + 1e-9)) return;  // no ray slips down a seam
                    reach = along;

@@ -57,6 +57,7 @@ std::optional<Chain> Chain::joined(std::span<const Chain* const> members, const 
   Chain chain;
   for (const Chain* member : members) chain.append(*member);
   std::vector<std::pair<Index, Index>> nodes;  // by particle
+  nodes.reserve(chain.nodes_.size());
   for (Index i = 0; i < chain.nodes_.size(); ++i) nodes.emplace_back(chain.nodes_[i].particle, i);
   std::ranges::sort(nodes);
 
