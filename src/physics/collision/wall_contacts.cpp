@@ -55,6 +55,7 @@ void WallContacts::begin_step(const Topology& topology, const WorldSettings& set
     walls_.push_back({.point = settings.bounds->low, .normal = normal, .surface = surface});
     walls_.push_back({.point = settings.bounds->high, .normal = -normal, .surface = surface});
   }
+  pinned_inside_.clear();
   thickest_ = 0;
   for (std::size_t i = 0; count() > 0 && i < topology.objects.size(); ++i) {
     const Object& object = topology.objects[i];
@@ -100,6 +101,20 @@ void WallContacts::find_near(const Substep& substep, double time) {
   }
 }
 
+// Pushing such an object out would only fight its links, and feed it energy without end.
+bool WallContacts::is_pinned_inside(const Substep& substep, Index object, Index wall) {
+  pinned_inside_.resize(substep.topology.objects.size() * count());
+  std::optional<bool>& known = pinned_inside_[std::size_t{object} * count() + wall];
+  const Object& parts = substep.topology.objects[object];
+  const auto buried = [&](Index i) {
+    const Vec3& place = substep.position[i];
+    return substep.topology.particles[i].pinned &&
+           gap_to(facing(wall, place), place, parts) < -parts.thickness - 0.01;
+  };
+  if (!known) known = std::ranges::any_of(parts.particles, buried);
+  return *known;
+}
+
 // Moving the particle, rather than giving it a velocity, keeps an overlap from becoming a launch.
 void WallContacts::begin_substep(const Substep& substep) {
   contacts_.clear();
@@ -108,9 +123,10 @@ void WallContacts::begin_substep(const Substep& substep) {
   find_near(substep, 0);
   for (const Index i : near_) {
     const Object& object = object_of(substep, i);
-    for_each_wall(substep.position[i], [&](Index /*number*/, const Plane& wall) {
+    for_each_wall(substep.position[i], [&](Index number, const Plane& wall) {
       const double depth = -gap_to(wall, substep.position[i], object);
       if (depth <= touching) return;
+      if (is_pinned_inside(substep, substep.topology.particles[i].object, number)) return;
       substep.position[i] +=
           way_off_wall(wall, object) * std::min(depth, push_out_speed(depth) * substep.h);
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,7 @@ class WallContacts {
   template <typename Visit>
   void for_each_wall(const Vec3& position, const Visit& visit) const;
   void find_near(const Substep& substep, double time);
+  bool is_pinned_inside(const Substep& substep, Index object, Index wall);
   void find_contacts(const Substep& substep);
   static void apply_friction(const Substep& substep, Contact& contact);
 
@@ -56,6 +58,8 @@ class WallContacts {
   double thickest_ = 0;                // m, of any object of particles
   std::vector<std::uint8_t> is_near_;  // for each moving particle
   std::vector<Index> near_;
+  std::vector<std::optional<bool>>
+      pinned_inside_;           // for each object and wall, once asked in a step
   std::vector<Vec3> arriving_;  // velocities at the start of the substep, if anything bounces
 };
 
