@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -32,3 +33,5 @@ list(REMOVE_ITEM suites bench)
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()
+
+include(${PROJECT_SOURCE_DIR}/cmake/sanitize.cmake)

@@ -33,7 +33,7 @@ class App {
     keeper_.offer_recovery(desk_);
   }
 
-  void run();
+  void run(const std::function<bool()>& interrupted);
 
  private:
   [[nodiscard]] bool needs_frames() const;
@@ -76,10 +76,10 @@ float App::scale() const {
   return presentation_scale(window_.pixels().x, window_.pixels().y, desk_.zoom);
 }
 
-void App::run() {
+void App::run(const std::function<bool()>& interrupted) {
   // Without vertical sync, or in software, nothing else would hold the frame rate down.
   const double shortest_frame = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
-  while (!desk_.wants_to_quit) {
+  while (!desk_.wants_to_quit && !interrupted()) {
     const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
 
     if (window_.wait((needs_frames() && !minimised) || desk_.exporter.busy() ? 0 : doze)) {
@@ -102,7 +102,11 @@ void App::run() {
   }
   if (desk_.exporter.recording()) desk_.exporter.stop(desk_.session);
   preferences_.keep(desk_);
-  keeper_.drop_copy();
+  if (desk_.wants_to_quit) {
+    keeper_.drop_copy();
+  } else {
+    keeper_.look_after(desk_);
+  }
 }
 
 // However large the scene, this takes no more than a twentieth of the time.
@@ -199,8 +203,8 @@ void App::paint() {
 }  // namespace
 }  // namespace app
 
-int run_window(Scene scene, bool presenting) {
-  app::App(std::move(scene), presenting).run();
+int run_window(Scene scene, bool presenting, const std::function<bool()>& interrupted) {
+  app::App(std::move(scene), presenting).run(interrupted);
   return 0;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/png.hpp"
 #include "render/pixels.hpp"
 #include "scene/scene.hpp"
@@ -11,7 +13,8 @@ class Renderer;
 
 // Shows a scene in the window until the user closes it, and returns the exit status. Throws
 // InputError if the scene cannot be built, and SystemError if there is no display or no OpenGL 3.3.
-int run_window(Scene scene, bool presenting);
+// Once `interrupted` says so, it saves a recording and leaves unsaved work to be recovered.
+int run_window(Scene scene, bool presenting, const std::function<bool()>& interrupted);
 
 // What the window would show of a run, with its panels. It needs OpenGL, but no display.
 Image picture_of_window(const Comparison& comparison, Renderer& renderer, Size size);

@@ -13,7 +13,11 @@ constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 std::atomic<int> pending = 0;
 
 void note(int signal) {
-  pending = signal;
+  // A step can take long, so a second Ctrl-C does not wait for it.
+  if (pending.exchange(signal) == SIGINT && signal == SIGINT) {
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+  }
 }
 
 }  // namespace
@@ -35,6 +39,10 @@ Interrupts::Interrupts() {
 
 Interrupts::~Interrupts() {
   for (std::size_t i = 0; i < signals.size(); ++i) std::signal(signals[i], previous_[i]);
+}
+
+bool Interrupts::came() const {
+  return pending != 0;
 }
 
 void Interrupts::check() const {

@@ -21,6 +21,7 @@ class Interrupts {
   Interrupts& operator=(const Interrupts&) = delete;
   ~Interrupts();
 
+  [[nodiscard]] bool came() const;
   // Throws Interrupted.
   void check() const;
 

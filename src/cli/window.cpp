@@ -1,5 +1,6 @@
 #include "app/app.hpp"
 #include "cli/commands.hpp"
+#include "cli/interrupts.hpp"
 #include "scene/presets.hpp"
 
 namespace taut {
@@ -8,7 +9,12 @@ int execute(const WindowCommand& command) {
   SceneOptions scene = command.scene;
   if (scene.name.empty()) scene.name = presets().front().name;
   const Execution execution(command.limits);
-  return run_window(open_scene(scene), command.present);
+  Scene opened = open_scene(scene);
+  const Interrupts interrupts;
+  const int status =
+      run_window(std::move(opened), command.present, [&] { return interrupts.came(); });
+  interrupts.check();
+  return status;
 }
 
 }  // namespace taut

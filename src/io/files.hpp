@@ -16,7 +16,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 // Failures throw SystemError.
 class SafeFile {
  public:
-  explicit SafeFile(std::filesystem::path path);
+  explicit SafeFile(std::filesystem::path path, bool replaces = true);
   SafeFile(const SafeFile&) = delete;
   SafeFile& operator=(const SafeFile&) = delete;
   ~SafeFile();
@@ -33,8 +33,8 @@ class SafeFile {
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;       // as the user gave it
-  std::filesystem::path target_;     // with symbolic links followed
-  std::filesystem::path temporary_;  // empty when writing directly, and once committed
+  std::filesystem::path target_;     // with symbolic links followed; empty when writing directly
+  std::filesystem::path temporary_;  // empty while the file has no name, and once committed
   std::FILE* stream_ = nullptr;
 };
 

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <ranges>
 #include <system_error>
 #include <utility>
@@ -97,7 +98,7 @@ class Mp4 final : public Reel {
   }
 
   void finish() override {
-    if (!wait_for_child()) blame_ffmpeg();
+    if (!wait_for_child() || !is_whole()) blame_ffmpeg();
     std::string block(1 << 16, '\0');
     off_t done = 0;
     while (const ssize_t count = pread(film_.number, block.data(), block.size(), done)) {
@@ -105,11 +106,31 @@ class Mp4 final : public Reel {
       file_.write(std::string_view(block).substr(0, count));
       done += count;
     }
-    if (done == 0) blame_ffmpeg();
     file_.commit();
   }
 
  private:
+  // ffmpeg can exit with 0 after the disk has filled. A film is a row of boxes, each starting with
+  // its length and its kind; in a whole one they end with the file, and one is the index, "moov".
+  [[nodiscard]] bool is_whole() const {
+    const auto size = static_cast<std::uint64_t>(lseek(film_.number, 0, SEEK_END));
+    bool has_index = false;
+    for (std::uint64_t at = 0; at < size;) {
+      std::array<unsigned char, 16> head{};
+      if (pread(film_.number, head.data(), head.size(), static_cast<off_t>(at)) < 8) return false;
+      const auto number = [&](std::size_t from, std::size_t to) {
+        std::uint64_t sum = 0;
+        for (std::size_t i = from; i < to; ++i) sum = sum << 8U | head[i];
+        return sum;
+      };
+      const std::uint64_t length = number(0, 4) == 1 ? number(8, 16) : number(0, 4);
+      if (length < 8 || length > size - at) return false;
+      has_index = has_index || std::memcmp(&head[4], "moov", 4) == 0;
+      at += length;
+    }
+    return has_index;
+  }
+
   // Beside the film if it can be, since /tmp may be memory.
   void open_nameless(Descriptor& file) const {
     for (const fs::path& folder : {fs::absolute(path_).parent_path(), fs::path(P_tmpdir)}) {

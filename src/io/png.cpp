@@ -59,8 +59,11 @@ class Zlib {
   Zlib& operator=(const Zlib&) = delete;
   ~Zlib() { expands_ ? inflateEnd(&stream_) : deflateEnd(&stream_); }
 
-  // Adds to `result`, but stops once that is past `limit`. Returns whether the stream has ended.
-  bool feed(std::string_view piece, bool last, std::string& result,
+  [[nodiscard]] std::size_t bytes_made() const { return stream_.total_out; }
+
+  // Adds to `result`, if there is one, but stops once it has made more than `limit` bytes. Returns
+  // whether the stream has ended.
+  bool feed(std::string_view piece, bool last, std::string* result,
             std::size_t limit = std::string::npos) {
     stream_.next_in = bytes_of(piece);
     stream_.avail_in = static_cast<uInt>(piece.size());
@@ -70,8 +73,8 @@ class Zlib {
       stream_.avail_out = static_cast<uInt>(block_.size());
       status = expands_ ? inflate(&stream_, Z_NO_FLUSH)
                         : deflate(&stream_, last ? Z_FINISH : Z_NO_FLUSH);
-      result.append(block_.data(), block_.size() - stream_.avail_out);
-    } while (status == Z_OK && stream_.avail_out == 0 && result.size() <= limit);
+      if (result != nullptr) result->append(block_.data(), block_.size() - stream_.avail_out);
+    } while (status == Z_OK && stream_.avail_out == 0 && bytes_made() <= limit);
     return status == Z_STREAM_END;
   }
 
@@ -94,7 +97,7 @@ std::string compress_rows(const Image& image) {
     const std::uint8_t* row = &image.rgba[row_bytes * y];
     std::transform(row, row + row_bytes, above, line.begin() + 1,
                    [](int byte, int upper) { return static_cast<char>(byte - upper); });
-    zlib.feed(line, y + 1 == image.height, compressed);
+    zlib.feed(line, y + 1 == image.height, &compressed);
     above = row;
   }
   return compressed;
@@ -110,7 +113,7 @@ std::string encode_png(const Image& image, std::string_view scene) {
   add_chunk(file, "IDAT", compress_rows(image));
   if (!scene.empty()) {
     std::string text(scene_heading);
-    Zlib(Zlib::Way::compress).feed(scene, true, text);
+    Zlib(Zlib::Way::compress).feed(scene, true, &text);
     add_chunk(file, "iTXt", text);
   }
   add_chunk(file, "IEND", "");
@@ -137,15 +140,19 @@ std::string scene_in_png(std::string_view file, std::string_view name, std::size
           "it out");
     }
     if (type == "iTXt" && data.starts_with(scene_heading)) {
-      std::string scene;
-      const bool intact =
-          checksum(rest.substr(4, 4 + length)) == rest.substr(8 + length, 4) &&
-          Zlib(Zlib::Way::expand).feed(data.substr(scene_heading.size()), true, scene, max_bytes);
-      if (scene.size() > max_bytes) {
+      // A few bytes can expand to gigabytes, so they are measured before any are kept.
+      const std::string_view packed = data.substr(scene_heading.size());
+      Zlib trial(Zlib::Way::expand);
+      const bool intact = checksum(rest.substr(4, 4 + length)) == rest.substr(8 + length, 4) &&
+                          trial.feed(packed, true, nullptr, max_bytes);
+      if (trial.bytes_made() > max_bytes) {
         throw refuse(fmt::format("the scene in this picture is larger than the limit of {} MB",
                                  max_bytes >> 20));
       }
       if (!intact) throw refuse("the scene in this picture is damaged");
+      std::string scene;
+      scene.reserve(trial.bytes_made());
+      Zlib(Zlib::Way::expand).feed(packed, true, &scene);
       return scene;
     }
     rest.remove_prefix(length + wrapping);

@@ -14,6 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// An export that was killed leaves its hidden folder, which must not stand in the way of the next.
+bool holds_only_leftovers(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (!entry->path().filename().native().starts_with(".taut-")) return false;
+  }
+  return !error;
+}
+
 class PngFolder final : public Reel {
  public:
   PngFolder(fs::path path, std::string scene) : path_(std::move(path)), scene_(std::move(scene)) {
@@ -23,7 +33,7 @@ class PngFolder final : public Reel {
     if (!target_.has_filename()) target_ = target_.parent_path();
     // Frames of an older, longer film would end up in the new one.
     const bool existed = fs::exists(target_, error);
-    if (existed && !(fs::is_directory(target_, error) && fs::is_empty(target_, error))) {
+    if (existed && !(fs::is_directory(target_, error) && holds_only_leftovers(target_))) {
       fail("numbered pictures need a folder that is new or empty");
     }
     for (int attempt = 0;; ++attempt) {

@@ -7,6 +7,9 @@
 
 namespace taut {
 
+// The name of the UTF-16 or UTF-32 that text starting so is in; null for any other encoding.
+const char* wide_encoding(std::string_view bytes);
+
 // UTF-8 from bytes in UTF-8 or UTF-16, with or without a byte-order mark.
 std::string decode_text(std::string bytes);
 

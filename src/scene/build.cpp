@@ -4,24 +4,42 @@
 
 #include "scene/fault.hpp"
 #include "scene/object_builder.hpp"
+#include "scene/objects/mesh.hpp"
 
 namespace taut {
 namespace {
 
-using Counter = double (*ObjectType::*)(const Settings&);
+constexpr int max_terrains = 8;
 
-// How many particles or bodies the scene has, if that is within the limit.
+using Counter = double (*)(const SceneObject&, const Shelf&);
+
+double particles_in(const SceneObject& object, const Shelf& shelf) {
+  if (object.type == &mesh_type()) return count_mesh_particles(object.settings, shelf);
+  const auto count = object.type->count_particles;
+  return count == nullptr ? 0 : count(object.settings);
+}
+
+double bodies_in(const SceneObject& object, const Shelf& /*shelf*/) {
+  const auto count = object.type->count_bodies;
+  return count == nullptr ? 0 : count(object.settings);
+}
+
+double terrains_in(const SceneObject& object, const Shelf& /*shelf*/) {
+  return object.type->name == "terrain" ? 1 : 0;
+}
+
+// How many of something the scene has, if that is within the limit. Nothing is built to find out.
 std::size_t checked_count(const Scene& scene, Counter counter, int limit, std::string_view what) {
   double count = 0;
   for (const SceneObject& object : scene.objects) {
-    if (object.type->*counter == nullptr) continue;
-    count += (object.type->*counter)(object.settings);
-    if (count > limit) {
+    try {
+      count += counter(object, *scene.shelf);
+      if (count <= limit) continue;
       throw Fault(
           "", {},
-          fmt::format("brings the scene to {} {}, past the limit of {}", count, what, limit))
-          .inside(object.name, object.line)
-          .in_file(scene.source);
+          fmt::format("brings the scene to {} {}, past the limit of {}", count, what, limit));
+    } catch (const Fault& fault) {
+      throw fault.inside(object.name, object.line).in_file(scene.source);
     }
   }
   return static_cast<std::size_t>(count);
@@ -62,9 +80,9 @@ World build_world(const Scene& scene, std::span<const Terrain> kept) {
   world.state.filling_pressure = world.settings.air_pressure;
 
   auto topology = std::make_shared<Topology>();
-  const std::size_t particles =
-      checked_count(scene, &ObjectType::count_particles, max_particles, "particles");
-  const std::size_t bodies = checked_count(scene, &ObjectType::count_bodies, max_bodies, "bodies");
+  const std::size_t particles = checked_count(scene, particles_in, max_particles, "particles");
+  const std::size_t bodies = checked_count(scene, bodies_in, max_bodies, "bodies");
+  checked_count(scene, terrains_in, max_terrains, "terrains");
   topology->bodies.reserve(bodies);
   world.state.bodies.reserve(bodies);
   topology->particles.reserve(particles);

@@ -103,21 +103,23 @@ Progress read_progress(const Value& value) {
       checked_map(value, {"clock", "events_fired", "event_changes", "filling_pressure", "position",
                           "velocity", "tension", "chain_tension", "bodies", "joints", "ties",
                           "contacts", "setup", "tears", "split_pins", "escaped_gas", "shots"});
-  Progress progress{
-      .state = {.clock = read_member(saved, "clock", read_clock),
-                .position = read_member(saved, "position", read_vectors),
-                .velocity = read_member(saved, "velocity", read_vectors),
-                .tension = read_member(saved, "tension", read_numbers),
-                .chain_tension = read_member(saved, "chain_tension", read_numbers),
-                .filling_pressure = read_member(saved, "filling_pressure", read_amount)},
-      .events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count)),
-      .event_changes = read_member(saved, "event_changes", read_changes)};
+  // One by one, since GCC 12 destroys a nested initialiser twice if a later member throws.
+  Progress progress{};
+  State& state = progress.state;
+  state.clock = read_member(saved, "clock", read_clock);
+  state.position = read_member(saved, "position", read_vectors);
+  state.velocity = read_member(saved, "velocity", read_vectors);
+  state.tension = read_member(saved, "tension", read_numbers);
+  state.chain_tension = read_member(saved, "chain_tension", read_numbers);
+  state.filling_pressure = read_member(saved, "filling_pressure", read_amount);
+  progress.events_fired = static_cast<std::size_t>(read_member(saved, "events_fired", read_count));
+  progress.event_changes = read_member(saved, "event_changes", read_changes);
   if (!saved.member("setup").is_null()) {
     progress.setup = static_cast<std::uint32_t>(read_member(saved, "setup", read_count));
   }
   read_tears(saved, progress);
   progress.shots = read_member(saved, "shots", read_shots);
-  read_rigid_state(saved, progress.state);
+  read_rigid_state(saved, state);
   return progress;
 }
 

@@ -1,9 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <chrono>
 #include <cmath>
-#include <csignal>
-#include <thread>
 
 #include "cli/program.hpp"
 #include "io/json.hpp"
@@ -106,16 +103,6 @@ TEST_F(Commands, ABlowUpExitsWith3AndHarmsNoFile) {
   EXPECT_THAT(exit.err, HasSubstr("\"rope\" blew up at"));
   EXPECT_THAT(files(), ElementsAre("old.csv", "s.json"));
   EXPECT_EQ(read("old.csv"), "old");
-}
-
-TEST_F(Commands, CtrlCLeavesNoFileBehind) {
-  const pid_t process = start("run s.json --steps 1e12 --save saved.json");
-  for (int wait = 0; files().size() == 1 && wait < 6000; ++wait) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  kill(process, SIGINT);
-  EXPECT_EQ(finish(process).status, -SIGINT);
-  EXPECT_THAT(files(), ElementsAre("s.json"));
 }
 
 TEST_F(Commands, APictureContinuesTheRunThatMadeIt) {

@@ -10,6 +10,7 @@
 
 #include "io/files.hpp"
 #include "io/json.hpp"
+#include "support/program_path.hpp"
 
 namespace taut::test {
 
@@ -24,7 +25,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
   return parts;
 }
 
-pid_t Program::start(const std::string& arguments) {
+pid_t Program::start(const std::string& arguments, const std::function<void()>& prepare) {
   std::vector<std::string> words = split("taut " + arguments, ' ');
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
@@ -36,7 +37,9 @@ pid_t Program::start(const std::string& arguments) {
   std::signal(SIGINT, SIG_DFL);  // a background job inherits it ignored
   dup2(creat((streams_.path() / "out").c_str(), 0600), STDOUT_FILENO);
   dup2(creat((streams_.path() / "err").c_str(), 0600), STDERR_FILENO);
-  if (chdir(folder_.path().c_str()) == 0) execv(TAUT_PROGRAM, pointers.data());
+  if (chdir(folder_.path().c_str()) != 0) _exit(127);
+  if (prepare) prepare();
+  execv(program_path(), pointers.data());
   _exit(127);
 }
 

@@ -21,14 +21,15 @@ struct Exit {
 // Runs the built program with no display, in a folder of its own.
 class Program : public testing::Test {
  protected:
-  // `arguments` is split at spaces; no shell is involved.
-  pid_t start(const std::string& arguments);
+  // `arguments` is split at spaces; no shell is involved. `prepare` runs in the new process.
+  pid_t start(const std::string& arguments, const std::function<void()>& prepare = {});
   Exit finish(pid_t process);
   Exit taut(const std::string& arguments) { return finish(start(arguments)); }
 
   // The summary of `taut run ARGUMENTS`, which must succeed.
   Value run(const std::string& arguments);
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
   void write(const std::string& name, std::string_view text);
   [[nodiscard]] std::string read(const std::string& name) const;
   [[nodiscard]] std::set<std::string> files() const;

@@ -51,14 +51,21 @@ Driver::Driver(std::string_view scene) {
   eventually([&] { return !(display_ = display_in(log)).empty() || !server_->running(); });
   if (display_.empty()) throw std::runtime_error("Xvfb did not start: " + contents(log));
 
-  std::vector<std::string> command{TAUT_PROGRAM};
-  if (!scene.empty()) command.push_back(write_new_file(home() / "scene.json", scene));
+  std::vector<std::string> arguments;
+  if (!scene.empty()) arguments.push_back(write_new_file(home() / "scene.json", scene));
   std::filesystem::create_directory(home() / "Pictures");
   std::filesystem::create_directory(home() / "Documents");
-  program_.emplace(command,
-                   Process::Setup{{"DISPLAY=" + display_, "HOME=" + home().string(),
-                                   "TAUT_PROBE=" + (home() / "probe").string(), "TAUT_SCALE=1",
-                                   "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}});
+  launch(arguments);
+}
+
+void Driver::launch(std::vector<std::string> arguments, const std::vector<std::string>& variables) {
+  Process::Setup setup{{"DISPLAY=" + display_, "HOME=" + home().string(),
+                        "TAUT_PROBE=" + (home() / "probe").string(), "TAUT_SCALE=1",
+                        "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}};
+  setup.environment.insert(setup.environment.end(), variables.begin(), variables.end());
+  arguments.insert(arguments.begin(), program_path());
+  std::filesystem::remove(home() / "probe");
+  program_.emplace(arguments, setup);
   // With no window manager, the keys go to the window that is under the pointer.
   move_to(place_on("File"));
 }
@@ -183,6 +190,25 @@ void Driver::move_window(int x, int y) {
   xdotool({"mousemove", std::to_string(x + 200), std::to_string(y + 200)});
   wait_until("the window is in its new place",
              [&] { return fact("corner") == Value(Value::List{x, y}); });
+}
+
+void Driver::minimise_while(const std::function<void()>& meanwhile) {
+  const std::filesystem::path ready = home() / "managed";
+  manager_.emplace(
+      std::vector<std::string>{"openbox", "--startup", "touch " + ready.string()},
+      Process::Setup{{"DISPLAY=" + display_, "HOME=" + home().string(), "XDG_CACHE_HOME"},
+                     home() / "manager.log"});
+  if (!eventually([&] { return std::filesystem::exists(ready); })) {
+    throw std::runtime_error("openbox did not start: " + contents(home() / "manager.log"));
+  }
+  xdotool({"search", "--name", " - Taut", "windowminimize", "--sync"});
+  meanwhile();
+  xdotool({"search", "--name", " - Taut", "windowactivate", "--sync"});
+}
+
+void Driver::end_by(int signal) {
+  program_->signal(signal);
+  program_->wait();
 }
 
 int Driver::quit() {

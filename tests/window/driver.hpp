@@ -8,6 +8,7 @@
 #include "io/value.hpp"
 #include "process.hpp"
 #include "render/pixels.hpp"
+#include "support/program_path.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::test {
@@ -50,6 +51,13 @@ class Driver {
 
   void move_window(int x, int y);
 
+  // Starts a window manager, which minimises the window and, after `meanwhile`, shows it again.
+  void minimise_while(const std::function<void()>& meanwhile);
+
+  void end_by(int signal);
+  // Starts the program again once it has ended, with these NAME=VALUE too.
+  void launch(std::vector<std::string> arguments, const std::vector<std::string>& variables = {});
+
   int quit();  // with the keys, saving nothing; returns the exit status
 
  private:
@@ -58,6 +66,7 @@ class Driver {
 
   TemporaryFolder folder_;
   std::optional<Process> server_;
+  std::optional<Process> manager_;
   std::optional<Process> program_;
   std::string display_;
   Value report_;

@@ -46,6 +46,10 @@ bool Process::running() {
   return id_ != 0;
 }
 
+void Process::signal(int number) const {
+  if (id_ != 0) kill(id_, number);
+}
+
 int Process::wait() {
   if (id_ != 0) waitpid(id_, &status_, 0);
   id_ = 0;

@@ -22,6 +22,7 @@ class Process {
   ~Process();
 
   [[nodiscard]] bool running();
+  void signal(int number) const;
   int wait();  // the exit status, or -1 after a signal
 
  private:

@@ -8,6 +8,7 @@
 
 #include "io/errors.hpp"
 #include "io/json.hpp"
+#include "io/mesh/survey.hpp"
 
 namespace taut {
 namespace {
@@ -100,6 +101,7 @@ void load_gltf(std::string bytes, const std::string& source, const ReadBeside& r
   const bool binary = bytes.starts_with("glTF");
   const Value document = parse_json(binary ? json_chunk(bytes, source) : bytes, source);
   check_readable(document, source);
+  survey_gltf(document, source);
   check_placements(document.member("nodes"), source);
   if (!binary) bytes = to_json(document);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "scene/build.hpp"
 #include "scene/objects/air_settings.hpp"
 #include "scene/objects/bend_builder.hpp"
 #include "scene/objects/mesh_shapes.hpp"
@@ -46,10 +45,6 @@ void build_sheet(Settings settings, const Model& model, const Pose& pose, Object
     refuse_file(settings, fmt::format("a balloon must be closed, and this mesh is not: {}. Close "
                                       "it, or use it as cloth",
                                       model.opening));
-  }
-  if (builder.topology().particles.size() + model.points.size() > max_particles) {
-    refuse_file(settings,
-                fmt::format("it brings the scene past the limit of {} particles", max_particles));
   }
   const glm::dmat3 axes = mat3_cast(pose.orientation) * model_axes(settings);
   for (const Vec3& point : model.points) builder.add_particle(pose.position + axes * point);
@@ -111,6 +106,11 @@ glm::dmat3 model_axes(const Settings& mesh) {
   const double scale = metres_in_unit.at(mesh.choice("unit")) * mesh.number("scale");
   if (mesh.text("up") == "y") return glm::dmat3(scale);
   return {Vec3(scale, 0, 0), Vec3(0, 0, -scale), Vec3(0, scale, 0)};
+}
+
+double count_mesh_particles(const Settings& mesh, const Shelf& shelf) {
+  if (use_of(mesh) >= MeshUse::body) return 0;
+  return static_cast<double>(model_of(mesh, shelf).points.size());
 }
 
 std::vector<std::string> describe_mesh(const Settings& mesh, const Shelf& shelf) {

@@ -6,10 +6,6 @@ namespace taut {
 namespace {
 
 void build_terrain(const Settings& settings, ObjectBuilder& builder) {
-  constexpr std::size_t max_terrains = 8;
-  if (builder.topology().terrains.size() == max_terrains) {
-    throw Fault("", {}, "is past the limit of 8 terrains in a scene");
-  }
   Terrain terrain = generate_terrain(
       settings.number("size"), static_cast<Index>(settings.integer("cells")),
       settings.number("height"),
