@@ -1,0 +1,1 @@
+taut_tests(survive taut_app)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <random>
+
+#include "physics/math.hpp"
+
+namespace taut::test {
+
+// The same throws for the same seed with any standard library, whose distributions may differ.
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  bool one_in(std::size_t count) { return below(count) == 0; }
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(below(1001)) / 1000;
+  }
+  Vec3 within(double reach) {
+    return Vec3{between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+  }
+  const auto& among(const auto& items) { return items[below(std::size(items))]; }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+// What an environment variable asks for, which is how a short test is made long.
+inline std::uint64_t asked(const char* variable, std::uint64_t usual) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? std::strtoull(text, nullptr, 10) : usual;
+}
+
+}  // namespace taut::test

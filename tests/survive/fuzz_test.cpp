@@ -1,0 +1,279 @@
+// Mutates good input, and requires of each reader that it refuses the result with an InputError or
+// gives something that works. A case follows from its number alone. TAUT_FUZZ_FIRST and
+// TAUT_FUZZ_CASES choose the numbers; each is then printed first, and a lone case's input too.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "io/errors.hpp"
+#include "io/files.hpp"
+#include "io/json.hpp"
+#include "io/mesh/model.hpp"
+#include "io/mesh/survey.hpp"
+#include "io/png.hpp"
+#include "lab/comparison.hpp"
+#include "lab/variation.hpp"
+#include "mutations.hpp"
+#include "physics/queries.hpp"
+#include "render/draw/launchers.hpp"
+#include "render/frame.hpp"
+#include "scene/build.hpp"
+#include "scene/paths.hpp"
+#include "scene/presets.hpp"
+#include "scene/scene_file.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+const std::string sample_folder = TAUT_SOURCE_DIR "/tests/scene/samples/";
+
+void fuzz(std::uint64_t usual_cases, const std::function<std::string(Dice&)>& make,
+          const std::function<void(const std::string&)>& read) {
+  const std::uint64_t first = asked("TAUT_FUZZ_FIRST", 0);
+  const std::uint64_t cases = asked("TAUT_FUZZ_CASES", usual_cases);
+  std::uint64_t refused = 0;
+  for (std::uint64_t number = first; number < first + cases; ++number) {
+    SCOPED_TRACE(fmt::format("case {}", number));
+    Dice dice(number);
+    const std::string input = make(dice);
+    if (cases != usual_cases) fmt::print(stderr, "case {}\n{}", number, cases == 1 ? input : "");
+    try {
+      read(input);
+    } catch (const InputError&) {
+      ++refused;
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << error.what();
+    }
+  }
+  fmt::print("{} of {} refused\n", refused, cases);
+  if (cases < usual_cases) return;
+  // Otherwise the mutations are too gentle, or too rough to reach past the parser.
+  EXPECT_GT(refused, cases / 20);
+  EXPECT_LT(refused, cases - cases / 20);
+}
+
+// A scene that is valid but large is only slow.
+bool is_cheap(const Scene& scene) {
+  double particles = 0;
+  for (const auto& [type, name, settings, line] : scene.objects) {
+    if (type->count_particles != nullptr) particles += type->count_particles(settings);
+    if (type->name == "terrain") particles += settings.number("cells") * 4;
+  }
+  const double passes = scene.world.number("substeps") * scene.world.number("iterations");
+  return particles > 2.0 * max_particles || (particles < 1500 && passes <= 600);
+}
+
+bool stays_cheap(const Scene& scene) {
+  std::vector<Change> changes;
+  for (const Event& event : scene.events) changes.push_back(event.change);
+  for (const PaneSpec& pane : scene.compare)
+    std::ranges::copy(pane.changes, back_inserter(changes));
+  for (const auto& saved : scene.progress)
+    std::ranges::copy(saved->event_changes, back_inserter(changes));
+  return is_cheap(scene) && std::ranges::all_of(changes, [&](const Change& change) {
+           Scene trial = scene;
+           if (!change.path.empty()) change_scene(trial, change);
+           return is_cheap(trial);
+         });
+}
+
+// What was accepted must step, be measured and drawn, and open again as it was saved.
+void exercise(const Scene& scene) {
+  if (!stays_cheap(scene)) return;
+  Comparison comparison(scene);
+  for (int i = 0; i < 2; ++i) comparison.step();
+  Composer().compose(comparison, opening_camera(comparison.pane(0)), {});
+  const std::string saved = write_scene(comparison.snapshot());
+  EXPECT_EQ(complaint([&] {
+              const Comparison again(read_scene(saved, "saved"), no_memory);
+              EXPECT_EQ(again.pane(0).world().state.position,
+                        comparison.pane(0).world().state.position);
+            }),
+            "");
+}
+
+void exercise_text(const std::string& text) {
+  exercise(read_scene(text, "fuzzed"));
+}
+
+std::vector<Scene> small_presets() {
+  std::vector<Scene> scenes;
+  for (const Preset& preset : presets()) {
+    if (preset.json.size() > 6000) continue;
+    if (Scene scene = read_preset(preset); stays_cheap(scene)) scenes.push_back(std::move(scene));
+  }
+  return scenes;
+}
+
+Change extreme_change(Dice& dice, const Scene& scene) {
+  const SceneObject& object = dice.among(scene.objects);
+  const auto [owner, settings] =
+      dice.among(std::array<std::pair<std::string, Settings>, 5>{{{"world", scene.world},
+                                                                  {"view", scene.view},
+                                                                  {"*", object.settings},
+                                                                  {object.name, object.settings},
+                                                                  {object.name, object.settings}}});
+  const Setting& setting = dice.among(settings.declarations());
+  return {fmt::format("{}.{}", owner, setting.key), extreme_value(dice, setting)};
+}
+
+std::string mutated_json(Dice& dice, Value document) {
+  do document = mutated(dice, document);
+  while (dice.one_in(2));
+  return dice.one_in(6) ? mutated_bytes(dice, to_tidy_json(document)) : to_tidy_json(document);
+}
+
+TEST(Fuzz, Scenes) {
+  const std::vector<Scene> seeds = small_presets();
+  fuzz(
+      60,
+      [&](Dice& dice) {
+        Scene scene = dice.among(seeds);
+        for (std::size_t i = dice.below(3); i > 0; --i) {
+          complaint([&] { change_scene(scene, extreme_change(dice, scene)); });
+        }
+        for (Event& event : scene.events) event.at = 0;
+        return mutated_json(dice, parse_json(write_scene(scene), ""));
+      },
+      exercise_text);
+}
+
+TEST(Fuzz, SavedStates) {
+  std::vector<Value> seeds;
+  for (const char* name : {"format-1.json", "format-1-every-type.json"}) {
+    seeds.push_back(parse_json(read_file(sample_folder + name, 1 << 20), ""));
+  }
+  fuzz(
+      40,
+      [&](Dice& dice) {
+        const Value& seed = dice.among(seeds);
+        const char* part = dice.one_in(4) ? "objects" : "state";  // edited since it was saved
+        Value document = seed.with(part, mutated(dice, seed.member(part)));
+        while (dice.one_in(2)) document = document.with(part, mutated(dice, document.member(part)));
+        return to_json(document);
+      },
+      exercise_text);
+}
+
+// The input is a preset's name, and then `--set PATH=VALUE` on each line.
+TEST(Fuzz, SetPaths) {
+  const std::vector<Scene> seeds = small_presets();
+  fuzz(
+      60,
+      [&](Dice& dice) {
+        const Scene& scene = dice.among(seeds);
+        std::string lines = scene.source + "\n";
+        do {
+          const Change change = extreme_change(dice, scene);
+          const std::string line = change.path + "=" + to_json(change.value);
+          lines += (dice.one_in(4) ? mutated_bytes(dice, line) : line) + "\n";
+        } while (dice.one_in(2));
+        return lines;
+      },
+      [](const std::string& input) {
+        std::istringstream lines(input);
+        std::string line;
+        std::getline(lines, line);
+        Scene scene = load_scene(line);
+        while (std::getline(lines, line)) change_scene(scene, parse_change(line));
+        exercise(scene);
+      });
+}
+
+TEST(Fuzz, Ranges) {
+  const std::array seeds{"a.b=0:1:0.25", "a.b=-3:9.5:1e-1", "a.b=5:1:-2", "a.b=1,2,rigid",
+                         R"(a.b=[0, -9.81, 0],{"x": "a,\"b"},3)"};
+  fuzz(
+      2000,
+      [&](Dice& dice) {
+        std::string text = dice.among(seeds);
+        do text = mutated_bytes(dice, text);
+        while (dice.one_in(2));
+        return text;
+      },
+      [](const std::string& text) {
+        const Variation variation = parse_variation(text);
+        EXPECT_THAT(variation.values.size(),
+                    testing::AllOf(testing::Gt(0), testing::Le(max_sweep_runs)));
+        EXPECT_TRUE(std::ranges::none_of(variation.values, [](const Value& value) {
+          return value.is_number() && !std::isfinite(value.number());
+        })) << text;
+      });
+}
+
+// A mended mesh has only proper triangles, and can be used in each of the four ways.
+void exercise_mesh(const std::string& bytes) {
+  const TemporaryFolder folder;
+  const std::string file = write_new_file(folder.path() / "m", bytes);
+  survey_model_file(file, "m");
+  const Model model =
+      read_model(bytes, "m", [](const std::string&) { return "newmtl m\nmap_Kd p"; });
+  EXPECT_TRUE(model.places.empty() || model.places.size() == 3 * model.triangles.size());
+  for (const auto& [a, b, c] : model.triangles) {
+    ASSERT_LT(std::max({a, b, c}), model.points.size());
+    EXPECT_TRUE(a != b && b != c && c != a);
+  }
+  for (const char* use : {"cloth", "balloon", "body", "collider"}) {
+    complaint([&] {
+      exercise(
+          scene_of(fmt::format(R"({{"type": "mesh", "file": {}, "as": "{}"}}, {{"type": "plane"}},
+          {{"type": "body", "position": [0, 1, 0]}}, {{"type": "rope", "from": [0, 0, 0], "particles": 4}})",
+                               json_string(file), use),
+                   R"("substeps": 2)"));
+    });
+  }
+}
+
+TEST(Fuzz, ObjFiles) {
+  const std::array seeds{
+      "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nv 0 0 1\nv 1 0 1\nv 0 1 1\nv 1 "
+      "1 1\n"
+      "vt 0 0\nvt 1 1\nf 5/1 6/2 8/1 7/2\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2//1 4 8 6\nf -8 3 4 "
+      "2\n",
+      "v 0 0 0\nv 1 0 0\nv 3 0 0\nv 3 2 0\nv 2 2 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 2 0 3\n"
+      "f 1 2 3 4 5 6 \\\n 7 8 9\nf 1 2 3\nf 1 3 10\nf 10 3 1 # twice\n"};
+  fuzz(
+      100,
+      [&](Dice& dice) {
+        std::string text = dice.among(seeds);
+        do text = mutated_bytes(dice, text);
+        while (!dice.one_in(3));
+        return text;
+      },
+      exercise_mesh);
+}
+
+std::string as_glb(std::string json) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  const auto word = [](std::size_t number) {
+    return std::string(reinterpret_cast<const char*>(&number), 4);
+  };
+  return "glTF" + word(2) + word(20 + json.size()) + word(json.size()) + "JSON" + json;
+}
+
+TEST(Fuzz, GltfFiles) {
+  const Value seed =
+      parse_json(read_file(TAUT_SOURCE_DIR "/tests/survive/tetrahedra.gltf", 1 << 20), "");
+  fuzz(
+      150,
+      [&](Dice& dice) {
+        const std::string json = mutated_json(dice, seed);
+        if (!dice.one_in(4)) return json;
+        return dice.one_in(4) ? mutated_bytes(dice, as_glb(json)) : as_glb(json);
+      },
+      exercise_mesh);
+}
+
+TEST(Fuzz, ScenesInPictures) {
+  const std::string scene = write_scene(load_scene("rope"));
+  const std::string seed =
+      encode_png({.width = 9, .height = 9, .rgba = std::vector<std::uint8_t>(324)}, scene);
+  fuzz(
+      500, [&](Dice& dice) { return seed.substr(0, 8) + mutated_bytes(dice, seed.substr(8)); },
+      [&](const std::string& bytes) { EXPECT_EQ(scene_in_png(bytes, "p", 1 << 20), scene); });
+}
+
+}  // namespace
+}  // namespace taut::test
