@@ -83,12 +83,17 @@ foreach(suite IN LISTS suites)
   list(FILTER slow INCLUDE REGEX "^${suite}\\.")
   list(TRANSFORM slow REPLACE "^${suite}\\.(.*)" "\\1")
   list(JOIN slow ":" slow)
+  set(asan_options handle_abort=1)
+  if(suite MATCHES "^(cli|film|render|window)$")
+    # Mesa leaks, and is unloaded by the time of the report, so there is no name to suppress.
+    string(APPEND asan_options :detect_leaks=0)
+  endif()
   add_test(NAME sanitized.${suite} CONFIGURATIONS sanitized
            COMMAND sanitized_${suite} --gtest_filter=-${slow})
   add_test(NAME sanitized.${suite}.slow CONFIGURATIONS sanitized
            COMMAND sanitized_${suite} --gtest_filter=${slow}:)
   set_tests_properties(sanitized.${suite} sanitized.${suite}.slow PROPERTIES
     LABELS sanitized TIMEOUT 3600 ENVIRONMENT
-    "TAUT_PROGRAM=${sanitized_folder}/taut;UBSAN_OPTIONS=print_stacktrace=1;ASAN_OPTIONS=handle_abort=1")
+    "TAUT_PROGRAM=${sanitized_folder}/taut;UBSAN_OPTIONS=print_stacktrace=1;ASAN_OPTIONS=${asan_options}")
   set_tests_properties(sanitized.${suite}.slow PROPERTIES LABELS "sanitized;slow")
 endforeach()
