@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "physics/huge_pages.hpp"
 #include "physics/particles/line_kernels.hpp"
 #include "physics/particles/lines.hpp"
 #include "physics/particles/wide_slots.hpp"
@@ -37,11 +38,11 @@ class LineBundles {
   template <typename Visit>
   void for_links(const Visit& visit);
 
-  std::vector<LineRow> rows_;
+  LargeArray<LineRow> rows_;
   std::vector<std::size_t> bundle_starts_{0};  // in rows
   std::vector<std::size_t> colour_starts_{0};  // in bundles
   std::vector<int> passes_;  // for each bundle; within a colour, the most come first
-  std::vector<PullPack> total_pulls_;
+  LargeArray<PullPack> total_pulls_;
   std::vector<PullPack> pulls_;
   std::vector<Index> lane_of_;  // for each link of the world, counted through all the rows
 };

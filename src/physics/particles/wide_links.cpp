@@ -167,7 +167,7 @@ void WideLinks::report_tensions(const Substep& substep) {
 
 void WideLinks::advance(const WideMotion& motion) {
   parallel_ranges(free_blocks_, block_grain, [&](std::size_t begin, std::size_t end) {
-    const auto part = [&](std::vector<ParticleBlock>& all) {
+    const auto part = [&](LargeArray<ParticleBlock>& all) {
       return std::span(all).subspan(begin, end - begin);
     };
     advance_wide_particles(

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "physics/huge_pages.hpp"
 #include "physics/particles/line_bundles.hpp"
 #include "physics/particles/link_packs.hpp"
 #include "physics/particles/wide_hinges.hpp"
@@ -63,7 +64,7 @@ class WideLinks {
   std::vector<Index> particle_of_;  // for each slot: the free particles first, then the pinned
   std::size_t free_count_ = 0;
   std::size_t free_blocks_ = 0;
-  std::vector<ParticleBlock> offset_, predicted_, velocity_;
+  LargeArray<ParticleBlock> offset_, predicted_, velocity_;
   std::vector<Shared> shared_;
   bool in_substep_ = false;
 
