@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <iterator>
+
 #include "scene/build.hpp"
 #include "scene/scene.hpp"
 #include "scene/solver_kinds.hpp"
@@ -12,11 +15,8 @@ std::vector<Value> solver_keys() {
   return keys;
 }
 
-}  // namespace
-
-std::span<const Setting> world_settings() {
-  const WorldSettings usual;
-  static const std::vector<Setting> settings = {
+std::vector<Setting> settings_of_motion(const WorldSettings& usual) {
+  return {
       {.key = "gravity",
        .kind = Kind::vector,
        .unit = "m/s²",
@@ -79,6 +79,11 @@ std::span<const Setting> world_settings() {
        .slider = {.low = 0, .high = 5},
        .live = true,
        .help = "Slows everything: each substep of length h scales velocities by exp(-damping·h)."},
+  };
+}
+
+std::vector<Setting> settings_of_surroundings(const WorldSettings& usual) {
+  return {
       {.key = "wind",
        .kind = Kind::vector,
        .unit = "m/s",
@@ -134,6 +139,16 @@ std::span<const Setting> world_settings() {
        .help = "Whether resting bodies stop being simulated until they are disturbed. Particles "
                "never do."},
   };
+}
+
+}  // namespace
+
+std::span<const Setting> world_settings() {
+  static const std::vector<Setting> settings = [] {
+    std::vector<Setting> all = settings_of_motion({});
+    std::ranges::move(settings_of_surroundings({}), std::back_inserter(all));
+    return all;
+  }();
   return settings;
 }
 

@@ -67,6 +67,7 @@ bool is_cheap(const Scene& scene) {
 
 bool stays_cheap(const Scene& scene) {
   std::vector<Change> changes;
+  changes.reserve(scene.events.size());
   for (const Event& event : scene.events) changes.push_back(event.change);
   for (const PaneSpec& pane : scene.compare)
     std::ranges::copy(pane.changes, back_inserter(changes));
@@ -259,7 +260,7 @@ TEST(Fuzz, GltfFiles) {
   fuzz(
       150,
       [&](Dice& dice) {
-        const std::string json = mutated_json(dice, seed);
+        std::string json = mutated_json(dice, seed);
         if (!dice.one_in(4)) return json;
         return dice.one_in(4) ? mutated_bytes(dice, as_glb(json)) : as_glb(json);
       },

@@ -42,7 +42,7 @@ constexpr auto awkward_words = std::to_array<std::string_view>(
      "\\ud800", "\\u0000", ".x",      ".0", ".-1", "world", "f 1 2 3\n"});
 
 // Going down from the top, so that each key is as likely as a list of a thousand numbers.
-const Value& any_part(Dice& dice, const Value& value) {
+Value any_part(Dice& dice, const Value& value) {
   if (dice.one_in(8)) return value;
   if (value.is_list() && !value.list().empty()) return any_part(dice, dice.among(value.list()));
   if (value.is_map() && !value.map().empty()) return any_part(dice, dice.among(value.map()).second);
@@ -59,7 +59,7 @@ Value replacement(Dice& dice, const Value& value, const Value& document) {
   }
   if (value.is_text() && dice.one_in(3)) return mutated_bytes(dice, value.text());
   for (int attempt = 0; attempt < 20; ++attempt) {
-    const Value& other = any_part(dice, document);
+    Value other = any_part(dice, document);
     if (other.is_text() == value.is_text() && other.is_list() == value.is_list()) return other;
   }
   return {};

@@ -58,8 +58,8 @@ class WallContacts {
   double thickest_ = 0;                // m, of any object of particles
   std::vector<std::uint8_t> is_near_;  // for each moving particle
   std::vector<Index> near_;
-  std::vector<std::optional<bool>>
-      pinned_inside_;           // for each object and wall, once asked in a step
+  // For each object and wall, once asked in a step.
+  std::vector<std::optional<bool>> pinned_inside_;
   std::vector<Vec3> arriving_;  // velocities at the start of the substep, if anything bounces
 };
 

@@ -33,7 +33,7 @@ struct SoftTake {
     float radius = 0;
   };
 
-  SoftTake(const Subject& subject, Index object, std::size_t first);
+  SoftTake(const Subject& subject, Index index, std::size_t first);
 
   // Whether an object is still this one, though it may have torn since.
   [[nodiscard]] bool continues_as(const Topology& topology, const Object& object) const;
