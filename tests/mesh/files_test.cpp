@@ -78,7 +78,7 @@ TEST(MeshFiles, AMistakeIsNamedWithItsLine) {
   EXPECT_THAT(said(cube_obj() + "f 1 2 99\n"), HasSubstr("m:15: a face names vertex 99"));
   EXPECT_THAT(said("v 0 0 0\nv 0,5 1 2\n"), HasSubstr("m:2: \"0,5\" is not a number"));
   EXPECT_THAT(said("v 0 0 0"), HasSubstr("no faces"));
-  EXPECT_THAT(said(""), HasSubstr("empty"));
+  EXPECT_THAT(said(""), HasSubstr("empty, so it has no faces"));
   EXPECT_THAT(said("v 1 1 1\nv 2 2 2\nv 3 3 3\nf 1 2 3"), HasSubstr("any area"));
   EXPECT_THAT(said("glTF\2"), HasSubstr("cut short"));
 }

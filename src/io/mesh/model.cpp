@@ -15,7 +15,8 @@ Model read_model(std::string bytes, const std::string& source, const ReadBeside&
         fmt::format("{}: this is neither an OBJ nor a glTF file: it has zero bytes in it", source));
   }
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
-  if (first == std::string::npos) throw InputError(fmt::format("{}: the file is empty", source));
+  if (first == std::string::npos)
+    throw InputError(fmt::format("{}: the file is empty, so it has no faces", source));
   const bool json = std::string_view("{/`").find(bytes[first]) != std::string_view::npos;
   return mend((json ? parse_gltf : parse_obj)(std::move(bytes), source, read), source);
 }
