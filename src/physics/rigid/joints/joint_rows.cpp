@@ -191,12 +191,57 @@ double JointRows::drive_change(const Drive& drive, double rate, double force, Pa
     if (pass == Pass::relax) return 0;
     const double response = response_[drive.row][drive.row];
     const double kh = drive.stiffness * h_;
-    const double damping = drive.damping + kh * std::min(1.0, kh * response);
+    const double damping = damping_of(drive);
     return (kh * drive.speed - damping * rate - force) / (1 + damping * response);
   }
   if (drive.kind != Drive::Kind::pressed_stop) return mass * (drive.speed - rate);
   if (pass == Pass::relax) return -mass * rate;
   return (1 - softness_.leak) * mass * (drive.speed - rate) - softness_.leak * force;
+}
+
+double JointRows::damping_of(const Drive& spring) const {
+  const double kh = spring.stiffness * h_;
+  return spring.damping + kh * std::min(1.0, kh * response_[spring.row][spring.row]);
+}
+
+// A small body on a long arm turns thousands of times more easily about the arm than across it.
+// Taken one at a time, a ball joint's three springs would overshoot each other and blow up.
+// The held rows, being soft, answer only the share 1 - leak of the springs' change.
+bool JointRows::solve_three_springs(JointState& state, double leak, Column& rate,
+                                    Column& change) const {
+  std::array<const Drive*, 3> springs{};
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < drive_count_ && count < 3; ++i) {
+    if (drives_[i].kind == Drive::Kind::spring) springs[count++] = &drives_[i];
+  }
+  if (count < 3) return false;
+  const auto response = [&](std::size_t i, std::size_t j) {
+    double unanswered = 0;
+    for (std::size_t k = 0; k < held_; ++k) {
+      unanswered += response_[i][k] * response_[k][k] * response_[j][k];
+    }
+    return response_[i][j] + leak * unanswered;
+  };
+  glm::dmat3 coupling(1);
+  Vec3 wanted(0);
+  for (int i = 0; i < 3; ++i) {
+    const Drive& spring = *springs[i];
+    const double damping = damping_of(spring);
+    wanted[i] = spring.stiffness * h_ * spring.speed - damping * rate[spring.row] -
+                state.impulses[spring.slot];
+    for (int j = 0; j < 3; ++j) coupling[j][i] += damping * response(spring.row, springs[j]->row);
+  }
+  const Vec3 more = inverse(coupling) * wanted;
+  for (int i = 0; i < 3; ++i) {
+    const Drive& spring = *springs[i];
+    state.impulses[spring.slot] += more[i];
+    change[spring.row] += more[i];
+    for (std::size_t j = held_; j < count_; ++j) rate[j] += response(spring.row, j) * more[i];
+    for (std::size_t k = 0; k < held_; ++k) {
+      rate[k] -= leak * response_[spring.row][k] * response_[k][k] * more[i];
+    }
+  }
+  return true;
 }
 
 void JointRows::solve(const BodySubstep& substep, const Joint& joint, JointState& state,
@@ -222,8 +267,10 @@ void JointRows::solve(const BodySubstep& substep, const Joint& joint, JointState
   }
 
   Column change{};
+  const bool springs_done = pass != Pass::relax && solve_three_springs(state, leak, rate, change);
   for (std::size_t i = 0; i < drive_count_; ++i) {
     const Drive& drive = drives_[i];
+    if (springs_done && drive.kind == Drive::Kind::spring) continue;
     double& force = state.impulses[drive.slot];
     const double old = force;
     force =

@@ -77,6 +77,9 @@ class JointRows {
   void eliminate();
   [[nodiscard]] Column forces(const JointState& state) const;
   [[nodiscard]] double drive_change(const Drive& drive, double rate, double force, Pass pass) const;
+  [[nodiscard]] double damping_of(const Drive& spring) const;
+  // Returns whether there were three.
+  bool solve_three_springs(JointState& state, double leak, Column& rate, Column& change) const;
   void apply(const BodySubstep& substep, const Joint& joint, const Column& forces) const;
 
   std::size_t held_ = 0;
