@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <fstream>
 
 #include "io/errors.hpp"
 #include "io/json.hpp"
 #include "io/png.hpp"
 #include "io/text.hpp"
+#include "io/text_blocks.hpp"
 
 namespace taut {
 namespace {
@@ -110,8 +110,10 @@ class Surveyor {
 }  // namespace
 
 void survey_json(std::string_view text, std::string_view source, std::vector<ListLimit> limits) {
-  if (text.size() < least_surveyed || wide_encoding(text) != nullptr) return;
-  Surveyor(source, std::move(limits)).feed(text);
+  if (text.size() < least_surveyed) return;
+  Surveyor surveyor(source, std::move(limits));
+  const char* encoding = wide_encoding(text);
+  encoding == nullptr ? surveyor.feed(text) : surveyor.feed(narrowed(text, encoding));
 }
 
 void survey_json_file(const std::filesystem::path& path, std::size_t max_bytes,
@@ -120,12 +122,10 @@ void survey_json_file(const std::filesystem::path& path, std::size_t max_bytes,
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   if (no_size || size < least_surveyed || size > max_bytes) return;
   Surveyor surveyor(path.string(), std::move(limits));
-  std::ifstream file(path, std::ios::binary);
-  std::string block(1 << 16, '\0');
-  for (bool first = true; file.read(block.data(), std::ssize(block)).gcount() > 0; first = false) {
-    if (first && (is_png(block) || wide_encoding(block) != nullptr)) return;
-    surveyor.feed(std::string_view(block).substr(0, file.gcount()));
-  }
+  TextBlocks file(path);
+  std::string_view block = file.next();
+  if (is_png(block)) return;
+  for (; !block.empty(); block = file.next()) surveyor.feed(block);
 }
 
 }  // namespace taut

@@ -19,7 +19,7 @@ struct ListLimit {
 
 // Parsed JSON takes ten times the memory of its text. These only count brackets and commas, so
 // they refuse what is past a limit many times sooner, and hold none of it. They throw InputError,
-// and leave all other faults, all small texts and UTF-16 to the parser.
+// and leave all other faults and all small texts to the parser.
 void survey_json(std::string_view text, std::string_view source, std::vector<ListLimit> limits);
 void survey_json_file(const std::filesystem::path& path, std::size_t max_bytes,
                       std::vector<ListLimit> limits);

@@ -6,6 +6,7 @@
 #include "io/json_survey.hpp"
 #include "io/mesh/survey.hpp"
 #include "io/png.hpp"
+#include "io/text_blocks.hpp"
 #include "scene/build.hpp"
 #include "scene/scene_file.hpp"
 #include "support/scenes.hpp"
@@ -61,6 +62,40 @@ TEST(Limits, AFileIsRefusedBeforeItIsParsed) {
       encode_png({.width = 8193, .height = 1, .rgba = std::vector<std::uint8_t>(32772)});
   write_file(file, picture.substr(0, 45));
   EXPECT_THAT(complaint([&] { survey_picture_file(file, "p"); }), HasSubstr("8193 × 1 pixels"));
+}
+
+TEST(Limits, WideTextIsRefusedBeforeItIsParsed) {
+  const TemporaryFolder folder;
+  const std::filesystem::path file = folder.path() / "wide";
+  for (const auto& layout : {std::pair{2U, 0U}, {2U, 1U}, {4U, 0U}, {4U, 3U}}) {
+    const auto write_wide = [&](std::string_view text) {
+      const auto [width, place] = layout;  // of a unit, and of its low byte
+      std::string wide(width * (text.size() + 1), '\0');
+      wide[place] = '\xFF';
+      wide[place == 0 ? 1 : place - 1] = '\xFE';
+      for (std::size_t i = 0; i < text.size(); ++i) wide[width * (i + 1) + place] = text[i];
+      write_file(file, wide);
+    };
+    write_wide("{? \"objects\": [" + repeated("{},", max_objects + 1));
+    EXPECT_THAT(complaint([&] { read_scene_file(file); }), HasSubstr("the limit of 200000"));
+    write_wide("v ?\n" + repeated("f" + repeated(" 1", 1002) + "\n", 1000) + "f 1 2 3");
+    EXPECT_THAT(complaint([&] { survey_model_file(file, "m"); }), HasSubstr("m:1002: there are"));
+  }
+  // U+7B7B, whose bytes are both brackets.
+  EXPECT_EQ(narrowed(std::string_view("{{a\0", 4), "UTF-16LE"), "?a");
+}
+
+TEST(Limits, AGltfIsCountedWithoutTheBuffersInIt) {
+  const TemporaryFolder folder;
+  const std::filesystem::path file = folder.path() / "m.gltf";
+  const auto refusal = [&](int vertices) {
+    write_file(file, fmt::format(R"({{"buffers": [{{"uri": "data:;base64,{}"}}],
+        "accessors": [{{"count": {}}}], "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}]}})",
+                                 std::string(9 << 20, 'A'), vertices));
+    return complaint([&] { survey_model_file(file, "m"); });
+  };
+  EXPECT_EQ(refusal(3'000'000), "");
+  EXPECT_THAT(refusal(3'000'003), HasSubstr("past the limit of 1000000 triangles"));
 }
 
 TEST(Limits, AGltfMeshCountsAsOftenAsItIsShown) {

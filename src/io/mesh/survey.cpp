@@ -11,7 +11,7 @@
 #include "io/json.hpp"
 #include "io/mesh/model.hpp"
 #include "io/mesh/picture.hpp"
-#include "io/text.hpp"
+#include "io/text_blocks.hpp"
 
 namespace taut {
 namespace {
@@ -35,13 +35,13 @@ std::size_t count_corners(std::string_view face) {
 }
 
 // It counts only the plainest statements, so never more than the reader would.
-void survey_obj(const std::filesystem::path& path, const std::string& source) {
-  std::ifstream file(path, std::ios::binary);
-  std::string buffer(1 << 16, '\0');
+void survey_obj(TextBlocks& file, std::string_view block, const std::string& source) {
+  constexpr std::size_t longest_line = 1 << 16;
   std::size_t vertices = 0;
   std::size_t triangles = 0;
-  for (std::size_t number = 1; file.getline(buffer.data(), std::ssize(buffer)); ++number) {
-    const std::string_view line = std::string_view(buffer).substr(0, file.gcount());
+  std::size_t number = 0;
+  const auto count = [&](std::string_view line) {
+    ++number;
     if (line.starts_with("v ")) ++vertices;
     if (line.starts_with("f ")) triangles += std::max<std::size_t>(count_corners(line), 3) - 2;
     if (const bool faces = triangles > max_model_triangles;
@@ -50,7 +50,47 @@ void survey_obj(const std::filesystem::path& path, const std::string& source) {
                                    faces ? max_model_triangles : max_model_vertices,
                                    faces ? "triangles" : "vertices"));
     }
+  };
+  std::string line;
+  for (; !block.empty() && line.size() < longest_line; block = file.next()) {
+    for (std::size_t end = block.find('\n'); end < block.size(); end = block.find('\n')) {
+      count(line += block.substr(0, end));
+      line.clear();
+      block.remove_prefix(end + 1);
+    }
+    line += block;
   }
+  count(line);
+}
+
+// A block with no quote or comma in it is the middle of a buffer or a picture, and is left out.
+void survey_gltf_text(TextBlocks& file, std::string_view block, const std::string& source) {
+  constexpr std::size_t most_kept = 8 << 20;
+  std::string kept;
+  for (; !block.empty(); block = file.next()) {
+    if (block.find('"') < block.size() || block.find(',') < block.size()) kept += block;
+    if (kept.size() > most_kept) return;
+  }
+  Value document;
+  try {
+    document = parse_json(kept.erase(0, kept.find('{')), source);
+  } catch (const InputError&) {
+    return;  // the reader will say where
+  }
+  survey_gltf(document, source);
+}
+
+void survey_text_model(const std::filesystem::path& path, const std::string& source) {
+  TextBlocks file(path);
+  const std::string_view block = file.next();
+  if (block.find('\0') < block.size()) {
+    throw InputError(
+        fmt::format("{}: this is neither an OBJ nor a glTF file: it has zero bytes in it", source));
+  }
+  const std::size_t first =
+      block.find_first_not_of(" \t\r\n?\xEF\xBB\xBF");  // or a byte-order mark
+  const bool json = first < block.size() && block[first] == '{';
+  (json ? survey_gltf_text : survey_obj)(file, block, source);
 }
 
 // These give null, or nothing, where the document is not as glTF wants it.
@@ -119,13 +159,9 @@ void survey_gltf(const Value& document, const std::string& source) {
 
 void survey_model_file(const std::filesystem::path& path, const std::string& source) {
   constexpr std::size_t glb_header = 20;  // the length of the JSON that follows it is at 12
-  const std::string head = head_of(path, 1024);
-  if (head.size() < glb_header || wide_encoding(head) != nullptr) return;
-  if (!head.starts_with("glTF")) {
-    if (head.find('\0') == std::string::npos) return survey_obj(path, source);
-    throw InputError(
-        fmt::format("{}: this is neither an OBJ nor a glTF file: it has zero bytes in it", source));
-  }
+  const std::string head = head_of(path, glb_header);
+  if (head.size() < glb_header) return;
+  if (!head.starts_with("glTF")) return survey_text_model(path, source);
   std::uint32_t length = 0;
   std::memcpy(&length, &head[12], sizeof length);
   const std::string start = head_of(path, glb_header + length);
