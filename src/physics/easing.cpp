@@ -48,7 +48,7 @@ void ease_rigid_links(World& world, const std::function<bool(Index object)>& cho
   copy.settings.timestep = 1e-3;
   copy.settings.substeps = 20;
   copy.settings.iterations = 1;
-  const double h = copy.settings.timestep / copy.settings.substeps;
+  const double h = copy.settings.substep_length();
   const auto any_misfit = [&] {
     return std::ranges::any_of(objects, [&](const Object* each) { return misfits(copy, *each); });
   };

@@ -14,10 +14,6 @@ namespace {
 // What an edit or the hand has left off its track returns no faster than this.
 constexpr double closing_speed = 3;  // m/s
 
-double substep_length(const World& world) {
-  return world.settings.timestep / world.settings.substeps;
-}
-
 // From 0 to 1 and back as `turns` goes from 0 to 1. On a straight line that is harmonic motion.
 double swing(double turns) {
   return (1 - std::cos(2 * std::numbers::pi * turns)) / 2;
@@ -75,7 +71,7 @@ double Track::top_speed() const {
 void steer_tracks(World& world, int done) {
   const Topology& topology = *world.topology;
   State& state = world.state;
-  const double h = substep_length(world);
+  const double h = world.settings.substep_length();
   for (const auto& track : topology.tracks) {
     const Vec3 now = track->offset_at(state.clock.time() + done * h);
     const Vec3 next = track->offset_at(state.clock.time() + (done + 1) * h);
@@ -97,7 +93,7 @@ void steer_tracks(World& world, int done) {
 
 void move_along_tracks(World& world) {
   State& state = world.state;
-  const double h = substep_length(world);
+  const double h = world.settings.substep_length();
   for (const auto& track : world.topology->tracks) {
     const Index lifted = lifted_pin(*world.topology, state.hand);
     for (const Index i : track->particles) {

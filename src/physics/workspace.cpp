@@ -73,7 +73,7 @@ Workspace& Workspace::of(World& world) {
     work = make_workspace(world, lifted);
   }
 
-  const double h = world.settings.timestep / world.settings.substeps;
+  const double h = world.settings.substep_length();
   const std::optional<Grip> grip = hand ? std::optional(hand->grip) : std::nullopt;
   if (work->h != h || work->grip != grip) {
     work->h = h;

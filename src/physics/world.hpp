@@ -30,6 +30,8 @@ struct WorldSettings {
   bool sleep = true;
   std::optional<Bounds> bounds;
   Surface bounds_surface;
+
+  [[nodiscard]] double substep_length() const { return timestep / substeps; }  // s
 };
 
 struct Workspace;

@@ -36,7 +36,7 @@ Vec3 velocity_to_start(const World& world, Index ball, const Firing& firing) {
   const WorldSettings& settings = world.settings;
   const double q = settings.air_density * firing.drag / 2;
   if (q > 0 && world.state.clock.steps == 0) return firing.velocity();  // BodyAir sees to it
-  const double half = settings.timestep / settings.substeps / 2;
+  const double half = settings.substep_length() / 2;
   const Vec3 wind = Wind::during_step(settings, world.state.clock).at(firing.muzzle());
   const AirLoad load = air_load(world.topology->bodies[ball], {}, {}, wind - firing.velocity(), q);
   // 1/|u| grows steadily. Under a drag that stops the ball within a substep, it has no such past.

@@ -11,14 +11,10 @@
 namespace taut {
 namespace {
 
-double substep_length(const World& world) {
-  return world.settings.timestep / world.settings.substeps;
-}
-
 // They take longer to find than a step does, so the workspace keeps them if it is up to date.
 std::shared_ptr<const std::vector<Facet>> weighed_facets(const World& world) {
   Workspace* work = world.caches.workspace.get();
-  const double h = substep_length(world);
+  const double h = world.settings.substep_length();
   const bool current = work != nullptr && work->topology == world.topology && work->h == h;
   if (current && work->facets) return work->facets;
   auto facets = std::make_shared<std::vector<Facet>>(facets_of(*world.topology));
@@ -40,7 +36,7 @@ std::vector<double> bending_energies(const World& world) {
   std::vector<double> energies(topology.objects.size());
   for (const Rod& rod : Rod::all_in(topology)) {
     energies[topology.particles[rod.first_particle()].object] +=
-        rod.energy(position, substep_length(world));
+        rod.energy(position, world.settings.substep_length());
   }
 
   std::vector<double> angles(topology.bends.size());

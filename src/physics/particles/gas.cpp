@@ -83,7 +83,7 @@ void GasSolver::begin_step(const World& world) {
   const Topology& topology = *world.topology;
   laws_.clear();
   for (const Chamber& chamber : topology.chambers) laws_.emplace_back(world, chamber);
-  h_ = world.settings.timestep / world.settings.substeps;
+  h_ = world.settings.substep_length();
   if (laws_.empty()) return;
   predicted_.resize(topology.particles.size());
   gradient_.resize(topology.particles.size());

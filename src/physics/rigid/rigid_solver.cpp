@@ -27,7 +27,7 @@ class RigidSolver::Phases {
                                  .topology = topology,
                                  .bodies = world.state.bodies,
                                  .yields = yields_,
-                                 .h = world.settings.timestep / world.settings.substeps});
+                                 .h = world.settings.substep_length()});
     substeps_left_ = world.settings.substeps;
     Islands::rouse(world);
     find_awake();
