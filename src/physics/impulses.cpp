@@ -19,7 +19,7 @@ Vec3 blast_velocity(const Vec3& offset, double speed) {
 
 void push_body(const Body& body, BodyState& state, const Vec3& point, const Vec3& impulse) {
   if (body.fixed) return;
-  const BodyYield yield = yield_of(body, state.orientation);
+  const BodyYield yield = yield_of(body.mass, body.inertia, state.orientation);
   state.velocity += yield.inverse_mass * impulse;
   state.spin += yield.inverse_inertia * cross(state.orientation * point, impulse);
   wake(state);

@@ -74,13 +74,13 @@ void step(World& world) {
   State& state = world.state;
   Workspace& work = Workspace::of(world);
   std::ranges::fill(state.tension, 0);
-  std::ranges::fill(state.ties, TieState());
   steer_tracks(world, 0);
   wake_around_tracks(world);
   work.body_air.begin_step(world);
   work.around.touches.begin_step(work.substep_of(world), state, 0);
   work.around.walls.begin_step(*world.topology, world.settings);
   const BodySubstep bodies = work.rigid.begin_step(world, work.around.walls.walls());
+  std::ranges::fill(state.ties, TieState());  // the bodies have now read the last step's
 
   // A tear changes the topology, so the particles go on in a new workspace. It is nothing to the
   // bodies, which finish the step in the first one.

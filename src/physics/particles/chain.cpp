@@ -16,8 +16,15 @@ constexpr double standard_gravity = 9.81;  // m/s²
 }  // namespace
 
 Vec3 Chain::Node::stopped(const Vec3& free_move) const {
-  if (!supported) return free_move;
-  return free_move - support.normal * (dot(free_move + travelled, support.normal) + support.gap);
+  const Vec3 allowed(free_move.x, free_move.y, planar ? 0 : free_move.z);
+  if (!supported) return allowed;
+  return allowed - support.normal * (dot(allowed + travelled, support.normal) + support.gap);
+}
+
+void Chain::Node::flatten_support() {
+  const Vec3 normal(support.normal.x, support.normal.y, 0);
+  const double size = length(normal);
+  support = size > 1e-3 ? Support{.normal = normal / size, .gap = support.gap / size} : Support();
 }
 
 void Chain::mark(std::span<Index> entries, Index particles, Index value) const {
@@ -78,9 +85,11 @@ void Chain::solve(const Substep& substep, const ChainSurroundings& around) {
     node.kick = (substep.velocity[node.particle] - node.velocity) * (1 / h);
     node.travelled = Vec3(0);
     node.support = walls.nearest(substep, node.particle);
+    if (node.planar) node.flatten_support();
   }
   for (ChainLink& link : links_) link.tension = last_tension[link.id];
   read_ties(substep, bodies, mounts);
+  weigh(substep, bodies);
 
   in_one_piece_ = true;
   advance(substep, h, 0);
@@ -96,14 +105,34 @@ void Chain::solve(const Substep& substep, const ChainSurroundings& around) {
   }
 }
 
+void Chain::weigh(const Substep& substep, const BodySubstep& bodies) {
+  mass_ = 0;
+  for (const Node& node : nodes_) {
+    if (node.inverse_mass > 0) mass_ += substep.topology.particles[node.particle].mass;
+  }
+  whole_mass_ = mass_;
+  bodies_energy_ = 0;
+  for (const HeldBody& held : bodies_) {
+    const Body& body = substep.topology.bodies[held.mount.body];
+    whole_mass_ += body.mass;
+    bodies_energy_ += 2 * held.mount.energy(body, bodies.bodies[held.mount.body]);
+  }
+  mending_ = {.heaviest = whole_mass_ * static_cast<double>(links_.size())};
+}
+
 // Tries the quick way, then the safe way, then two intervals of half the length.
 void Chain::advance(const Substep& substep, double h, int halvings) {
   prepare(substep, h, false);
-  bool converged = converge(hopeful_iterations + (rests_.empty() ? 0 : most_rest_changes)) &&
-                   excess_speed(h) <= 1;
+  const auto attempt = [&](int iterations) {
+    if (!converge(iterations)) return false;
+    if (excess_speed(h, true) <= 1) return true;
+    mending_.share = 0;
+    return false;
+  };
+  bool converged = attempt(hopeful_iterations + (rests_.empty() ? 0 : most_rest_changes));
   if (!converged) {
     prepare(substep, h, true);
-    converged = converge(cautious_iterations) && excess_speed(h) <= 1;
+    converged = attempt(cautious_iterations);
   }
   if (!converged) in_one_piece_ = false;
   if (converged || halvings == most_halvings) {
@@ -127,7 +156,7 @@ void Chain::prepare(const Substep& substep, double h, bool cautious) {
         substep.position[b.particle] - substep.position[a.particle] + (b.travelled - a.travelled);
     link.vector = link.start + (b.move - a.move);
     link.prepare(shape, substep.topology.materials[shape.material], h * (b.velocity - a.velocity),
-                 a.inverse_mass + b.inverse_mass, h);
+                 a.inverse_mass + b.inverse_mass, mending_, h);
     if (cautious) link.make_cautious();
     // The last pulls tell which nodes are likely to lean on a wall.
     a.pulled += link.start * (link.strength * a.inverse_mass);
@@ -158,36 +187,51 @@ void Chain::spare_swing(double h) {
 
 // Newton's answer, against the fastest that the chain could move without gaining energy. Equations
 // that are nearly singular, as when a loop is jammed against a wall, can have wild solutions.
-double Chain::excess_speed(double h) const {
-  if (!bodies_.empty()) return 0;  // a body can hand its rope any energy
-  double mass = 0;
+double Chain::excess_speed(double h, bool converged) const {
   double coasting = 0;  // each of these three is Σ m·move²
   double kicked = 0;
   double found = 0;
+  const double heaviest = mending_.heaviest;
   for (const Node& node : nodes_) {
-    if (node.inverse_mass == 0) continue;
-    const double m = 1 / node.inverse_mass;
-    mass += m;
-    coasting += m * length_squared(h * node.velocity);
+    double m = node.inverse_mass > 0 ? 1 / node.inverse_mass : 0;
     kicked += m * length_squared(h * h * node.kick);
     found += m * length_squared(node.move);
+    // What a track moves can give the whole chain its speed.
+    if (m == 0) m = !node.on_body ? heaviest : converged ? 0 : mass_;
+    coasting += m * length_squared(h * node.velocity);
   }
-  const auto count = static_cast<double>(links_.size());
-  for (const ChainLink& link : links_) coasting += link.stored(mass * count);
-  // What a track moves can give the whole chain its speed.
-  for (const Node& node : nodes_) {
-    if (node.inverse_mass == 0) coasting += mass * count * length_squared(h * node.velocity);
+  if (converged) {
+    coasting += h * h * bodies_energy_;
+    found += std::max(h * h * bodies_energy_ + work_on_bodies(), 0.0);
   }
-  for (const ChainTie& tie : ties_) coasting += mass * count * length_squared(tie.end.gap);
+  double mended = 0;  // m
+  for (const ChainLink& link : links_) {
+    const double error = link.error();
+    if (link.is_spring()) coasting += error * error * std::min(link.firmness(), heaviest);
+    else mended += error;
+  }
+  for (const ChainTie& tie : ties_) mended += mending_.share * length(tie.end.gap);
   for (const Rest& rest : rests_) {
-    const double push_out = std::max(rest.law.least_move, 0.0);
-    coasting += mass * count * push_out * push_out;
-    coasting += mass * count * length_squared(rest.driven_move);
+    mended += std::max(rest.law.least_move, 0.0);
+    coasting += heaviest * length_squared(rest.driven_move);
   }
-  constexpr double margin = 1.2;
   constexpr double least_speed = 0.01;  // m/s
-  return std::sqrt(found) /
-         (margin * (std::sqrt(coasting) + std::sqrt(kicked)) + std::sqrt(mass) * least_speed * h);
+  constexpr double brisk = 10;
+  const double own = std::sqrt(coasting) + std::sqrt(kicked);
+  const double least = std::sqrt(mass_) * least_speed * h;
+  const double winched = std::sqrt(whole_mass_) * mended;
+  const double most = std::min(1.2 * (own + winched), std::max(own, winched + std::sqrt(whole_mass_) * brisk * h));
+  return std::sqrt(found) / (most + least);
+}
+
+// What the pulls add to the bodies' Σ m·move².
+double Chain::work_on_bodies() const {
+  double work = 0;
+  for (const BodyPoint& point : points_) {
+    const Node& node = nodes_[point.node];
+    work -= point.weight * dot(pulls_[point.row], node.unlinked + node.pulled);
+  }
+  return work;
 }
 
 bool Chain::converge(int most_iterations) {
@@ -226,6 +270,7 @@ void Chain::assemble() {
   for (const Meeting& meeting : meetings_) {
     const Node& node = nodes_[meeting.node];
     Mat3 block = responses_[meeting.row] * (meeting.weight * node.inverse_mass);
+    if (node.planar) block[2] = Vec3(0);
     // A node that leans on a wall gives way only along it.
     if (node.supported) block -= outerProduct(block * node.support.normal, node.support.normal);
     matrix_[meeting.place] += block;
@@ -284,9 +329,9 @@ bool Chain::update_supports() {
 
 void Chain::finish(const Substep& substep, double h, bool converged) {
   // An answer that did not converge is the best there is, but it may not add energy.
-  const double slowing = converged ? 1 : 1 / std::max(1.0, excess_speed(h));
+  const double slowing = converged ? 1 : 1 / std::max(1.0, excess_speed(h, false));
   for (Node& node : nodes_) {
-    node.move *= slowing;
+    if (!converged) node.move = node.inverse_mass > 0 ? slowing * node.move : node.unlinked;
     node.travelled += node.move;
     node.velocity = node.move / h;
   }

@@ -67,6 +67,8 @@ class Chain {
   struct Node {
     Index particle = 0;  // none for a point
     bool moves = false;
+    bool planar = false;  // it is a ring's, and cannot move along z
+    bool on_body = false;  // it is a point of a body that moves
     double inverse_mass = 0;
     Vec3 velocity{0};   // at the start of the interval
     Vec3 kick{0};       // the acceleration that everything else gives it
@@ -79,6 +81,7 @@ class Chain {
 
     // A move, ended at the wall if the node is leaning on it.
     [[nodiscard]] Vec3 stopped(const Vec3& free_move) const;
+    void flatten_support();
   };
 
   // The pull of row `column` moves a node that row `row` ends at.
@@ -146,10 +149,12 @@ class Chain {
   void find_meetings();
   bool connect();
 
+  void weigh(const Substep& substep, const BodySubstep& bodies);
   void advance(const Substep& substep, double h, int halvings);
   void prepare(const Substep& substep, double h, bool cautious);
   void spare_swing(double h);
-  [[nodiscard]] double excess_speed(double h) const;
+  [[nodiscard]] double excess_speed(double h, bool converged) const;
+  [[nodiscard]] double work_on_bodies() const;
   bool converge(int most_iterations);
   void assemble();
   bool take_newton_step();
@@ -187,6 +192,10 @@ class Chain {
   std::vector<Mat3> responses_;  // B of each row
   std::vector<Vec3> pulls_;
   std::vector<double> saved_;
+  double mass_ = 0;
+  double whole_mass_ = 0;
+  Mending mending_;
+  double bodies_energy_ = 0;
   bool in_one_piece_ = true;
 };
 

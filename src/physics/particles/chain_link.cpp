@@ -13,6 +13,10 @@ namespace {
 constexpr double rigid_give = 1e-8;
 constexpr double rigid_give_on_loop = 1e-6;
 
+// A rigid link that something else has put far off its length comes back by this share of it in a
+// second. At once, it would fling its ends.
+constexpr double mending_rate = 12;
+
 // 0 up to `low`, 1 from `high`, and straight between.
 double ramp(double value, double low, double high) {
   return std::clamp((value - low) / (high - low), 0.0, 1.0);
@@ -21,7 +25,7 @@ double ramp(double value, double low, double high) {
 }  // namespace
 
 void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Vec3& coasting,
-                        double yield, double h) {
+                        double yield, const Mending& mending, double h) {
   const double start_length = length(start);
   previous_ = start - coasting;
   previous_length_ = length(previous_);
@@ -47,6 +51,13 @@ void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Ve
     const double stiffness = phi * k + damper;
     shift = (damper * extension - (1 - phi) * k * link.extension(previous_length_)) / stiffness;
     compliance_ = std::max(compliance_, 1 / (stiffness * h * h));
+  }
+  // It may never fit, as between pins too far apart. So meanwhile it gives, and its force is finite.
+  const double misfit = link.extension(start_length);
+  mending_ = material.stiffness == rigid ? mending.share * mending_rate * h * size_ : infinity;
+  if (std::abs(misfit) > mending_) {
+    shift = misfit - std::copysign(mending_, misfit);
+    compliance_ = std::max(compliance_, 1 / mending.heaviest);
   }
   min_length_ = link.min_length + shift;
   max_length_ = link.max_length + shift;
@@ -111,12 +122,11 @@ double ChainLink::strength_for(const Vec3& pull, const Vec3& change) const {
   return dot(to_strength_, pull - geometric_ * change);
 }
 
-double ChainLink::stored(double mass) const {
+double ChainLink::error() const {
   const auto error = [&](double now) {
     return std::abs(now - std::min(std::max(now, min_length_), max_length_));
   };
-  const double worst = std::max(error(length(start)), error(previous_length_));
-  return worst * worst * std::min(1 / compliance_, mass);
+  return std::min(std::max(error(length(start)), error(previous_length_)), mending_);
 }
 
 double ChainLink::arm() const {

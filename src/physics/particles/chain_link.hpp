@@ -7,6 +7,12 @@
 
 namespace taut {
 
+// How a chain treats rigid links and ties that something else has pulled off their lengths.
+struct Mending {
+  double share = 1;     // 0 only keeps them from growing worse
+  double heaviest = 0;  // kg: until they fit, they give as if this were all that they had to move
+};
+
 // The law of one link in a chain, for one substep.
 //
 // The link's vector was d⁻ a substep ago, is d₀ now, and will be d. It pulls its first end with
@@ -45,7 +51,7 @@ struct ChainLink {
   // `coasting` is how d would change with no forces, so d⁻ = d₀ - coasting. `yield` is the sum of
   // the ends' inverse masses.
   void prepare(const Link& link, const LinkMaterial& material, const Vec3& coasting, double yield,
-               double h);
+               const Mending& mending, double h);
 
   // Gives up on keeping energy, for a solve that is sure to converge.
   void make_cautious();
@@ -54,8 +60,10 @@ struct ChainLink {
   [[nodiscard]] double damping_weight() const { return vibrating_ * strength; }
   void spare_swing(const Vec3& swing);
 
-  // h² times twice the energy that the link could give out, were its ends as heavy as `mass`.
-  [[nodiscard]] double stored(double mass) const;
+  // How far it may draw its ends by its own power, in m, and its stiffness times h², in kg.
+  [[nodiscard]] double error() const;
+  [[nodiscard]] double firmness() const { return 1 / compliance_; }
+  [[nodiscard]] bool is_spring() const { return mending_ == infinity; }
 
   Row linearise();
 
@@ -77,6 +85,7 @@ struct ChainLink {
   double compliance_ = 0;  // α
   double yield_ = 0;
   double size_ = 0;       // a length to measure errors against
+  double mending_ = 0;    // the most error that it takes out
   double blend_ = 0;      // θ, under tension
   double vibrating_ = 0;  // the part of θ that is there to damp vibration
   Vec3 spared_{0};

@@ -34,7 +34,10 @@ std::optional<Chain> Chain::of(const Strands& graph, std::span<const Index> stra
   };
 
   Chain chain;
-  for (const Index i : particles) chain.nodes_.push_back({.particle = i, .moves = graph.moves(i)});
+  for (const Index i : particles) {
+    const Object& object = graph.topology().objects[graph.topology().particles[i].object];
+    chain.nodes_.push_back({.particle = i, .moves = graph.moves(i), .planar = object.planar});
+  }
   for (const Index strand : strands) {
     const auto [a, b] = graph.ends(strand);
     if (strand < graph.links()) {

@@ -23,16 +23,17 @@ void Chain::read_ties(const Substep& substep, const BodySubstep& bodies, const M
       const Mount& mount = bodies_[points_[tie.point].body].mount;
       points_[tie.point].arm = tie.end.arm;
       tie.yield += bodies.yields[mount.body].inverse_mass;
-      tie.end.velocity += mount.velocity_at(bodies.bodies[mount.body], tie.end.arm) -
-                          bodies.velocity_at(mount.body, tie.end.arm);
+      tie.end.velocity = mount.velocity_at(bodies.bodies[mount.body], tie.end.arm) +
+                         curving(bodies, mount.body, tie.end.arm - mount.pivot);
       if (mount.joined) {
         const Pose pose = mounts.pose_of(bodies, mount.body);
         tie.end.gap += pose.position - bodies.bodies[mount.body].position +
                        (pose.orientation * substep.topology.ties[tie.id].point - tie.end.arm);
       }
     }
+    tie.end.limit_gap(substep.h);
     if (nodes_[tie.b].particle == no_index) {
-      nodes_[tie.b] = {.particle = no_index, .velocity = tie.end.velocity};
+      nodes_[tie.b] = {.particle = no_index, .on_body = tie.point != no_index, .velocity = tie.end.velocity};
     }
   }
 }
@@ -46,8 +47,8 @@ void Chain::assemble_ties() {
     const Node& b = nodes_[tie.b];
     const auto row = static_cast<Index>(links_.size() + i);
     const Vec3 gap =
-        tie.end.gap + (b.travelled + b.stopped(b.unlinked)) - (a.travelled + a.stopped(a.unlinked));
-    matrix_[row] = Mat3(give);
+        mending_.share * tie.end.gap + (b.travelled + b.stopped(b.unlinked)) - (a.travelled + a.stopped(a.unlinked));
+    matrix_[row] = Mat3(tie.end.strained || mending_.share < 1 ? std::max(give, 1 / (mending_.heaviest * tie.yield)) : give);
     responses_[row] = Mat3(1 / tie.yield);
     pulls_[row] = gap / tie.yield;
   }

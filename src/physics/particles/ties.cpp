@@ -10,6 +10,18 @@ constexpr double closing_speed = 3;  // m/s
 
 }  // namespace
 
+void TieEnd::limit_gap(double h) {
+  const double most = closing_speed * h;
+  strained = length_squared(gap) > most * most;
+  if (strained) gap *= most / length(gap);
+}
+
+Vec3 curving(const BodySubstep& bodies, Index body, const Vec3& arm) {
+  const Vec3& spin = bodies.yields[body].coasting_spin;
+  const Vec3 half_turn = spin * (bodies.h / 2);
+  return cross(half_turn, cross(spin, arm)) / (1 + length_squared(half_turn));
+}
+
 TieEnd far_end_of(const Tie& tie, const Substep& substep, const BodySubstep& bodies) {
   TieEnd end;
   if (tie.body == no_index) {
@@ -19,11 +31,8 @@ TieEnd far_end_of(const Tie& tie, const Substep& substep, const BodySubstep& bod
     const BodyState& body = bodies.bodies[tie.body];
     end.arm = body.orientation * tie.point;
     end.gap = body.position - substep.position[tie.particle] + end.arm;
-    end.velocity = bodies.velocity_at(tie.body, end.arm) +
-                   cross(body.spin, cross(body.spin, end.arm)) * (substep.h / 2);
+    end.velocity = bodies.velocity_at(tie.body, end.arm) + curving(bodies, tie.body, end.arm);
   }
-  const double most = closing_speed * substep.h;
-  if (length_squared(end.gap) > most * most) end.gap *= most / length(end.gap);
   return end;
 }
 
@@ -45,7 +54,8 @@ void pass_on_pull(Index tie, const Vec3& arm, const Vec3& pull, const Substep& s
 
 void relax_tie(Index tie, const Substep& substep, const BodySubstep& bodies) {
   const Tie& ends = substep.topology.ties[tie];
-  const TieEnd end = far_end_of(ends, substep, bodies);
+  TieEnd end = far_end_of(ends, substep, bodies);
+  end.limit_gap(substep.h);
   const Mat3 yield = Mat3(substep.inverse_mass[ends.particle]) +
                      (ends.body == no_index ? Mat3(substep.inverse_mass[ends.other_particle])
                                             : mobility(bodies.yields[ends.body], end.arm, end.arm));

@@ -16,11 +16,19 @@ namespace taut {
 
 // The other side of a tie, at the start of a substep.
 struct TieEnd {
-  Vec3 gap{0};       // from the particle: as much of it as is to be closed in this substep
+  Vec3 gap{0};       // from the particle
   Vec3 arm{0};       // from a body's centre of mass
   Vec3 velocity{0};  // of a body's point, along the chord of the arc that it is about to turn
+  bool strained = false;  // more of the gap is left for later
+
+  // Leaves as much of the gap as is to be closed in one substep.
+  void limit_gap(double h);
 };
 TieEnd far_end_of(const Tie& tie, const Substep& substep, const BodySubstep& bodies);
+
+// What to add to the velocity of a point that turns about `-arm` from it, to make that the velocity
+// along the chord of its arc.
+Vec3 curving(const BodySubstep& bodies, Index body, const Vec3& arm);
 
 // How the point of a body at `arm` moves under a push at `pushed_arm`.
 Mat3 mobility(const BodyYield& body, const Vec3& arm, const Vec3& pushed_arm);

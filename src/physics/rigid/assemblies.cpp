@@ -72,6 +72,10 @@ void Assemblies::for_each_started(const Visit& visit) {
   parallel_each(started_.size(), grain, [&](std::size_t i) { visit(started_[i]); });
 }
 
+void Assemblies::describe_again(const BodySubstep& substep) {
+  for_each_started([&](const JointIsland& island) { solver_.begin_step(substep, island); });
+}
+
 void Assemblies::warm_start(const BodySubstep& substep) {
   for_each_started([&](const JointIsland& island) { solver_.warm_start(substep, island); });
 }

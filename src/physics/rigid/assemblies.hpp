@@ -16,6 +16,9 @@ class Assemblies {
   // Takes on those assemblies whose bodies have woken since the last call.
   void start_awake(const BodySubstep& substep);
 
+  // For when the yields have changed before the first substep.
+  void describe_again(const BodySubstep& substep);
+
   // The mass of a body and all that is joined to it, in kg.
   double mass_with(const Topology& topology, Index body);
 

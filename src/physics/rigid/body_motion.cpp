@@ -10,8 +10,8 @@ namespace taut {
 namespace {
 
 // As a sphere or a cube is: then its spin never changes in flight.
-bool alike_about_every_axis(const Body& body) {
-  return body.inertia.x == body.inertia.y && body.inertia.y == body.inertia.z;
+bool alike_about_every_axis(const Vec3& inertia) {
+  return inertia.x == inertia.y && inertia.y == inertia.z;
 }
 
 // A turn by nearly |angle|, with no trigonometry, whose last bits differ between machines.
@@ -45,12 +45,11 @@ double rim_speed(const Shape& shape, const BodyState& body, double reach) {
   return reach * length(round ? cross(body.spin, body.orientation * Vec3(0, 1, 0)) : body.spin);
 }
 
-BodyYield yield_of(const Body& body, const Quat& orientation) {
-  BodyYield yield{.inverse_mass = 1 / body.mass, .inverse_inertia = glm::dmat3(1 / body.inertia.x)};
-  if (alike_about_every_axis(body)) return yield;
+BodyYield yield_of(double mass, const Vec3& inertia, const Quat& orientation) {
+  BodyYield yield{.inverse_mass = 1 / mass, .inverse_inertia = glm::dmat3(1 / inertia.x)};
+  if (alike_about_every_axis(inertia)) return yield;
   const glm::dmat3 axes = mat3_cast(orientation);
-  const glm::dmat3 scaled(axes[0] / body.inertia.x, axes[1] / body.inertia.y,
-                          axes[2] / body.inertia.z);
+  const glm::dmat3 scaled(axes[0] / inertia.x, axes[1] / inertia.y, axes[2] / inertia.z);
   yield.inverse_inertia = scaled * transpose(axes);
   return yield;
 }
@@ -65,7 +64,7 @@ void fly(const Body& body, BodyState& state, double h) {
   if (turns == 0) return;
   const int pieces = turns < most_pieces ? 1 + static_cast<int>(turns) : 1;
   const double piece = h / pieces;
-  if (alike_about_every_axis(body) || !(turns < most_pieces)) {
+  if (alike_about_every_axis(body.inertia) || !(turns < most_pieces)) {
     const Quat turn = cayley_turn(piece * state.spin);
     for (int i = 0; i < pieces; ++i) state.orientation = normalize(turn * state.orientation);
     return;

@@ -5,7 +5,7 @@
 namespace taut {
 
 // How a body that is free to move gives way, as it lies now.
-BodyYield yield_of(const Body& body, const Quat& orientation);
+BodyYield yield_of(double mass, const Vec3& inertia, const Quat& orientation);
 
 // Flies a body freely for h seconds. It keeps its angular momentum and its energy of rotation.
 void fly(const Body& body, BodyState& state, double h);

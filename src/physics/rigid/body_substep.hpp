@@ -11,6 +11,9 @@ namespace taut {
 struct BodyYield {
   double inverse_mass = 0;
   glm::dmat3 inverse_inertia{0};  // in the world's axes
+  // Only if it is tied: its spin before the joints' and contacts' first guesses, which can be far
+  // from any that it will have.
+  Vec3 coasting_spin{0};
 };
 
 // What the rigid phases of a substep work on. Like the particles' phases, they change velocities.

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "physics/parallel.hpp"
+#include "physics/rigid/body_motion.hpp"
 
 namespace taut {
 namespace {
@@ -70,13 +71,22 @@ void ContactSolver::begin_step(const BodySubstep& substep) {
   known_records_ = 0;
 }
 
-void ContactSolver::arrange(const BodySubstep& substep) {
+// A contact's masses outlast a body's steadying. Found with it, they would later be too great.
+void ContactSolver::arrange(const BodySubstep& substep, bool any_steadied) {
   packs_.list_packs();
-  for_each_record(known_records_, [&](Index body, BodyRecord& record) {
+  const auto note = [&](Index body, BodyRecord& record) {
     record_yield(substep.yields[body], record);
-  });
+  };
+  const auto note_plain = [&](Index body, BodyRecord& record) {
+    const Body& own = substep.topology.bodies[body];
+    if (substep.yields[body].inverse_mass == 0) return;
+    record_yield(yield_of(own.mass, own.inertia, substep.bodies[body].orientation), record);
+  };
+  for_each_record(known_records_, note);
   known_records_ = packs_.records().size();
+  if (any_steadied) for_each_record(0, note_plain);
   sweep({.kind = ContactPass::Kind::prepare});
+  if (any_steadied) for_each_record(0, note);
   burdens_.find(substep, packs_);
 }
 

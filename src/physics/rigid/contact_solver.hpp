@@ -15,7 +15,7 @@ class ContactSolver {
   void begin_step(const BodySubstep& substep);
 
   // Call when contacts have come or gone.
-  void arrange(const BodySubstep& substep);
+  void arrange(const BodySubstep& substep, bool any_steadied);
 
   // Passes blows from body to body, one contact at a time, as in Newton's cradle.
   void resolve_impacts(const BodySubstep& substep, const Joints& joints);

@@ -25,7 +25,7 @@ struct JointState {
 };
 
 struct TieState {
-  Vec3 force{0};  // N on the particle, the mean over the last step. Only a result.
+  Vec3 force{0};  // N on the particle, the mean over the last step
 };
 
 // What a pair that touches carries to the next step, so that a stack need not find its forces anew.

@@ -30,6 +30,9 @@ struct Mount {
            cross(turn * (inertia * state.spin - cross(pivot, momentum)), arm - pivot);
   }
 
+  // J, of the motion that its joint allows.
+  [[nodiscard]] double energy(const Body& own, const BodyState& state) const;
+
   // The speed that a point gains along a direction from a unit impulse along it.
   [[nodiscard]] double yield(const Vec3& arm, const Vec3& direction) const {
     const Vec3 moment = cross(arm - pivot, direction);

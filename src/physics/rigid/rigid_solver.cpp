@@ -11,6 +11,7 @@
 #include "physics/rigid/contact_finder.hpp"
 #include "physics/rigid/contact_solver.hpp"
 #include "physics/rigid/islands.hpp"
+#include "physics/rigid/steadying.hpp"
 #include "physics/tracks.hpp"
 
 namespace taut {
@@ -35,6 +36,9 @@ class RigidSolver::Phases {
 
     assemblies_.begin_step(substep(), world.state);
     enlist(awake_);
+    steadying_.begin_step(world);
+    steady();
+    if (steadying_.any()) assemblies_.describe_again(substep());
     finder_.begin_step(substep(), world.state, walls);
     contacts_.begin_step(substep());
     if (const Hand* hand = hand_on_body())
@@ -44,6 +48,10 @@ class RigidSolver::Phases {
 
   void begin_substep() {
     damp();
+    steadying_.damp(substep());
+    for (const Tie& tie : substep().topology.ties) {
+      if (tie.body != no_index) yields_[tie.body].coasting_spin = substep().bodies[tie.body].spin;
+    }
     look_ahead();
     // A velocity is that of the last move, half a substep ago. Bouncing it as it stands would lose
     // energy at each bounce.
@@ -79,13 +87,15 @@ class RigidSolver::Phases {
         BodyState& state = substep().bodies[i];
         moved_[i] = {state.velocity, state.spin};
         fly(body, state, substep().h);
-        yields_[i] = yield_of(body, state.orientation);
+        yields_[i] = yield_of(body.mass, body.inertia, state.orientation);
       }
     });
     for (const auto& track : substep().topology.tracks) {
       if (track->body != no_index)
         moved_[track->body] = {substep().bodies[track->body].velocity, Vec3(0)};
     }
+    steadying_.note_ties(*world_);
+    steady();
     --substeps_left_;
   }
 
@@ -126,10 +136,13 @@ class RigidSolver::Phases {
 
   void enlist(std::span<const Index> woken) {
     for (const Index i : woken) {
-      yields_[i] = yield_of(substep().topology.bodies[i], substep().bodies[i].orientation);
+      const Body& body = substep().topology.bodies[i];
+      yields_[i] = yield_of(body.mass, body.inertia, substep().bodies[i].orientation);
     }
     assemblies_.start_awake(substep());
   }
+
+  void steady() { steadying_.weigh(*world_, assemblies_.solver(), yields_); }
 
   void resolve_impacts() {
     contacts_.resolve_impacts(substep(),
@@ -162,7 +175,7 @@ class RigidSolver::Phases {
       islands_.wake(substep().topology, world_->state, disturbed_, awake_);
       enlist(std::span(awake_).subspan(known));
     }
-    if (changed) contacts_.arrange(substep());
+    if (changed) contacts_.arrange(substep(), steadying_.any());
   }
 
   World* world_ = nullptr;
@@ -175,6 +188,7 @@ class RigidSolver::Phases {
   std::vector<Motion> moved_;
   Islands islands_;
   Assemblies assemblies_;
+  Steadying steadying_;
   ContactPacks packs_;
   ContactFinder finder_{packs_};
   ContactSolver contacts_{packs_};

@@ -14,6 +14,10 @@ constexpr double damping_ratio = 2;
 constexpr double fastest_push = 3;   // m/s
 constexpr double fastest_turn = 30;  // rad/s
 
+// How many times more easily a point may give by turning its body than by shifting it, before the
+// joint is made stiffer to match. The end of a rod gives 3 times more easily.
+constexpr double usual_leverage = 16;
+
 // The share of a row's response below which the rows before it have already fixed it.
 constexpr double redundant = 1e-12;
 
@@ -91,6 +95,7 @@ void JointRows::finish(const BodySubstep& substep, const Joint& joint, JointStat
 
   const BodyYield& a = substep.yields[joint.a];
   const BodyYield& b = joint.b == no_index ? world_yield : substep.yields[joint.b];
+  double most_yield = 0;
   for (std::size_t i = 0; i < count_; ++i) {
     const Vec3 velocity = rows_[i].linear * (a.inverse_mass + b.inverse_mass);
     const Vec3 spin_a = a.inverse_inertia * rows_[i].turn_a;
@@ -99,7 +104,12 @@ void JointRows::finish(const BodySubstep& substep, const Joint& joint, JointStat
       response_[i][j] = h_ * (dot(rows_[j].linear, velocity) + dot(rows_[j].turn_a, spin_a) +
                               dot(rows_[j].turn_b, spin_b));
     }
+    if (rows_[i].linear != Vec3(0)) most_yield = std::max(most_yield, response_[i][i]);
   }
+  // The softness goes with K, so a small body on a long arm would otherwise hardly be held.
+  const double usual_yield = usual_leverage * h_ * (a.inverse_mass + b.inverse_mass);
+  leak_ = softness_.leak * (most_yield > usual_yield ? usual_yield / most_yield : 1);
+  lone_yield_ = a.inverse_mass > 0 && b.inverse_mass > 0 ? 0 : a.inverse_mass + b.inverse_mass;
   eliminate();
 
   // A drive that has been weakened or taken away must not start from what it once gave.
@@ -244,11 +254,24 @@ bool JointRows::solve_three_springs(JointState& state, double leak, Column& rate
   return true;
 }
 
+// A rope takes a body that is joined to something fixed to be held firmly, and may hang tonnes on a
+// pulley of a few grams. Such a joint waits on no other, so it can stiffen, and sags 1 cm at most.
+double JointRows::leak_under_load(const BodyState& a, const BodyState& b,
+                                  const JointState& state) const {
+  if (lone_yield_ == 0) return leak_;
+  double load = 0;  // m/s that it has to take away
+  for (std::size_t i = 0; i < held_; ++i) {
+    if (rows_[i].linear == Vec3(0)) continue;
+    load = std::max(load, std::abs(rows_[i].rate(a, b) - h_ * lone_yield_ * state.impulses[i]));
+  }
+  return std::min(leak_, fastest_push / std::max(load, fastest_push));
+}
+
 void JointRows::solve(const BodySubstep& substep, const Joint& joint, JointState& state,
                       Pass pass) const {
   const BodyState& a = substep.bodies[joint.a];
   const BodyState& b = joint.b == no_index ? world_state : substep.bodies[joint.b];
-  const double leak = pass == Pass::soft ? softness_.leak : 0;
+  const double leak = pass == Pass::soft ? leak_under_load(a, b, state) : 0;
   const double mending = pass == Pass::soft ? softness_.rate : 0;
 
   // Forward: each row's rate, once the held rows before it have been met.
