@@ -7,6 +7,7 @@
 #include "io/errors.hpp"
 #include "lab/comparison.hpp"
 #include "lab/variants.hpp"
+#include "sandbox/event_checks.hpp"
 #include "scene/paths.hpp"
 #include "scene/variant.hpp"
 
@@ -19,6 +20,7 @@ void rehearse(const Sandbox& sandbox, std::span<const Change> changes) {
   if (changes.empty()) return;
   Run trial(sandbox.snapshot());
   for (const Change& change : changes) trial.apply(change);
+  check_events_outlive(sandbox.run(), std::vector<Command>(changes.begin(), changes.end()));
 }
 
 void check_body(Index body, const Pane& pane) {

@@ -5,6 +5,7 @@
 
 #include "lab/variants.hpp"
 #include "physics/profile.hpp"
+#include "sandbox/event_checks.hpp"
 
 namespace taut {
 
@@ -75,6 +76,7 @@ void Pane::seek_to(double time) {
 void Pane::apply(const Command& command) {
   const std::size_t particles = world().topology->particles.size();
   const WorldSettings before = world().settings;
+  check_events_outlive(sandbox_.run(), {&command, 1});
   sandbox_.apply(command);
   if (changes_view(command)) return;
 

@@ -106,15 +106,6 @@ std::vector<Change> changes_for_pane(const PaneSpec& spec, const Change& change)
   return changes;
 }
 
-bool changes_view(const Command& command) {
-  const auto* change = std::get_if<Change>(&command);
-  return change != nullptr && change->path.starts_with("view.");
-}
-
-bool changes_an_object(const Change& change) {
-  return !change.path.starts_with("world.") && !change.path.starts_with("view.");
-}
-
 std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs) {
   std::vector<std::string> paths;
   for (const PaneSpec& spec : specs) {

@@ -29,9 +29,6 @@ PaneSpec with_change(PaneSpec spec, const Change& change);
 // otherwise the change and then those of its own that the change would undo.
 std::vector<Change> changes_for_pane(const PaneSpec& spec, const Change& change);
 
-bool changes_view(const Command& command);
-bool changes_an_object(const Change& change);
-
 // What sets `scene` apart among `specs`: its value for each setting that any of them changes.
 std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs);
 

@@ -41,4 +41,13 @@ struct Reload {
 // Everything that a user can do to a running scene.
 using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice, Fire, Reload>;
 
+inline bool changes_view(const Command& command) {
+  const auto* change = std::get_if<Change>(&command);
+  return change != nullptr && change->path.starts_with("view.");
+}
+
+inline bool changes_an_object(const Change& change) {
+  return !change.path.starts_with("world.") && !change.path.starts_with("view.");
+}
+
 }  // namespace taut

@@ -259,8 +259,13 @@ void Run::perform(const Reload& reload) {
 void Run::take_effect(const Change& change) {
   std::shared_ptr<const Scene> changed = with_change(*scene_, change);
   if (change.path.starts_with("world.")) {
+    const double h = world_.settings.substep_length();
     world_.settings = build_world_settings(changed->world);
     std::ranges::for_each(world_.state.bodies, wake);
+    // Rigid cloth stretches by h², and would snap back as if it were made of elastic.
+    if (world_.settings.substep_length() < h / 4) {
+      ease_rigid_links(world_, [](Index /*object*/) { return true; });
+    }
   } else if (!change.path.starts_with("view.")) {
     const Setting& setting = setting_at(*changed, change.path);
     const auto untouched = [&](Index i) {

@@ -9,10 +9,7 @@
 #include "io/json.hpp"
 #include "physics/profile.hpp"
 #include "physics/queries.hpp"
-#include "sandbox/tears.hpp"
-#include "scene/build.hpp"
-#include "scene/fault.hpp"
-#include "scene/paths.hpp"
+#include "sandbox/event_checks.hpp"
 #include "scene/solver_kinds.hpp"
 
 namespace taut {
@@ -57,11 +54,6 @@ Vec3 previous_place(const World& world, std::span<const Vec3> previous, std::siz
   return previous[nearest];
 }
 
-bool changes_only_the_view(const Command& command) {
-  const auto* change = std::get_if<Change>(&command);
-  return change != nullptr && change->path.starts_with("view.");
-}
-
 }  // namespace
 
 std::string BlowUp::message() const {
@@ -73,7 +65,7 @@ Sandbox::Sandbox(Scene scene, std::size_t timeline_bytes)
       run_(original_),
       timeline_(timeline_bytes),
       previous_(world().state) {
-  check_events();
+  check_events(authored(), time());
   timeline_.arrive(run_);
 }
 
@@ -82,7 +74,7 @@ Sandbox::Sandbox(Scene scene, const Sandbox& moving, std::size_t timeline_bytes)
       run_(original_, moving.run_),
       timeline_(timeline_bytes),
       previous_(world().state) {
-  check_events();
+  check_events(authored(), time());
   timeline_.arrive(run_);
 }
 
@@ -95,7 +87,7 @@ Scene Sandbox::snapshot() const {
 void Sandbox::apply(const Command& command) {
   const std::shared_ptr<const Topology> before = world().topology;
   run_.apply(command);
-  if (changes_only_the_view(command)) return;
+  if (changes_view(command)) return;
 
   const bool in_the_past = steps() < timeline_.latest().steps;
   timeline_.record(world().state.clock, command);
@@ -171,35 +163,6 @@ void Sandbox::start(Scene scene) {
   previous_ = world().state;
   timeline_ = Timeline(timeline_.budget());
   timeline_.arrive(run_);
-}
-
-// Reading the file checked each event's value; only building shows whether it fits its object.
-void Sandbox::check_events() const {
-  if (authored().events.empty()) return;
-  Scene trial = authored();
-  std::shared_ptr<const Topology> built;
-  for (const Event& event : authored().events) {
-    if (event.blast || event.fire) continue;
-    if (event.cut) {
-      // In a saved run, the objects may have been edited since the cuts that are past.
-      if (event.at < time()) continue;
-      if (!built) built = build_world(trial).topology;
-      try {
-        link_to_cut(*built, *event.cut);
-      } catch (const Fault& fault) {
-        throw fault.in_file(authored().source);
-      }
-      continue;
-    }
-    if (event.change.path.starts_with("world.") || event.change.path.starts_with("view.")) continue;
-    try {
-      change_scene(trial, event.change);
-      built = build_world(trial).topology;
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{} (after the event at {} s that sets {})", error.what(),
-                                   event.at, event.change.path));
-    }
-  }
 }
 
 }  // namespace taut

@@ -40,6 +40,7 @@ class Sandbox {
   // The authored scene with the present progress, which continues bit for bit.
   [[nodiscard]] Scene snapshot() const;
 
+  [[nodiscard]] const Run& run() const { return run_; }
   [[nodiscard]] const World& world() const { return run_.world(); }
   [[nodiscard]] const auto& shots() const { return run_.shots(); }
   [[nodiscard]] std::int64_t steps() const { return world().state.clock.steps; }
@@ -69,7 +70,6 @@ class Sandbox {
 
  private:
   void start(Scene scene);
-  void check_events() const;
 
   Scene original_;
   Run run_;

@@ -102,6 +102,15 @@ TEST(Comparison, AChangeThatOnePaneRefusesChangesNone) {
   EXPECT_EQ(comparison.authored().objects[0].settings.value("pins"), Value(Value::List{0}));
 }
 
+TEST(Comparison, AChangeThatAnEventCouldNotFollowIsRefused) {
+  Comparison comparison(scene_of(rope, "", R"("events": [{"at": 1, "cut": "rope", "link": 8}])"));
+  EXPECT_THAT(complaint([&] { comparison.apply(Change{"rope.particles", 5}); }),
+              HasSubstr("has no link 8"));
+  comparison.apply(Change{"rope.particles", 10});
+  const Comparison reopened(read_scene(write_scene(comparison.authored()), "saved.json"));
+  EXPECT_EQ(reopened.pane(0).world().state.position.size(), 10U);
+}
+
 TEST(Comparison, TheHandFindsTheSamePlaceInAPaneWithOtherParticles) {
   Comparison comparison = compare(rope, {{}, {{"rope.particles", 5}}});
   comparison.apply(Grab{{.particles = {10, 0, 0}}});

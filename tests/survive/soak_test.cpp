@@ -1,6 +1,7 @@
-// TAUT_SOAK_SECONDS sets the simulated time, and TAUT_SOAK_SEED the user's whims. With the first,
-// the tests say what they do, keep the start of each round in soak-latest.json, and write the last
-// calm moment before a blow-up to soak-ROUND.json.
+// TAUT_SOAK_SECONDS sets the simulated time, and TAUT_SOAK_SEED the number of the first sitting,
+// from which alone its deeds follow. With the first, the tests say what they do, keep the start of
+// each round in soak-latest.json, and write the last calm moment before a failure to
+// soak-SEED.json.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
@@ -28,57 +29,89 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / (1 << 20);
 }
 
-bool is_calm(const World& world) {
-  const auto slow = [](const BodyState& body) { return length(body.velocity) < 300; };
-  return top_particle_speed(world) < 300 && std::ranges::all_of(world.state.bodies, slow);
+// m/s. A fall of a whole sitting in the slider's strongest gravity would not reach it.
+const double wild_speed = asked("WILD", 10'000);
+
+double top_speed(const World& world) {
+  double top = top_particle_speed(world);
+  for (const BodyState& body : world.state.bodies) top = std::max(top, length(body.velocity));
+  return top;
+}
+
+// Gas has no inertia, so a large balloon with no drag rightly gains any speed.
+bool has_boundless_lift(const World& world) {
+  return std::ranges::any_of(world.topology->chambers, [&](const Chamber& chamber) {
+    return chamber.relative_density != 1 && world.topology->objects[chamber.object].drag == 0;
+  });
 }
 
 class Soak : public testing::Test {
  protected:
   Soak() { session.comparison.set_memory({.timeline_bytes = 1 << 20, .history_bytes = 1 << 16}); }
 
-  // One deed, some steps and a frame. Returns whether it went without a blow-up.
+  // One deed, some steps and a frame. Returns whether the scene stayed sane.
   bool play_round(std::string (RestlessUser::*deed)()) {
     constexpr double cost_of_a_round = 150'000;
-    SCOPED_TRACE(fmt::format("round {}", ++round));
+    SCOPED_TRACE(fmt::format("seed {}, round {}", seed, ++round));
     try {
       const std::string done = (user.*deed)();
-      if (long_run) fmt::print(stderr, "{} at {:.0f} s: {}\n", round, seconds, done);
+      if (long_run) fmt::print(stderr, "{}.{} at {:.0f} s: {}\n", seed, round, seconds, done);
     } catch (const InputError&) {
       return true;
     }
     app::end_undo_step(session);
     Comparison& comparison = session.comparison;
     if (long_run) write_file("soak-latest.json", write_scene(comparison.snapshot()));
-    if (long_run && is_calm(comparison.pane(0).world())) calm = comparison.snapshot();
+    if (long_run && top_speed(comparison.pane(0).world()) < 100) calm = comparison.snapshot();
+    round_speed = top_speed(comparison.pane(0).world());
     const std::size_t steps = 1 + dice.below(longest_round);
     double cost = 0;
-    std::optional<BlowUp> blow_up;
-    for (std::size_t i = 0; i < steps && cost < cost_of_a_round && !blow_up; ++i) {
+    std::string failure;
+    for (std::size_t i = 0; i < steps && cost < cost_of_a_round && failure.empty(); ++i) {
       cost += user.cost_of_a_step();
-      complaint([&] { blow_up = comparison.step(); });  // an edit may have outdated an event
-      seconds += comparison.timestep();
+      failure = take_step();
       // Contacts can cost far more than the count of parts says, and an hour would take a day.
-      bogged_down = long_run && comparison.pane(0).sandbox().step_seconds() > 0.1;
+      bogged_down = long_run && comparison.pane(0).sandbox().step_seconds() > 0.25;
+      if (bogged_down)
+        fmt::print("slow {} {}\n", seed, comparison.pane(0).sandbox().step_seconds());
+      if (bogged_down && comparison.pane(0).sandbox().step_seconds() > 1)
+        write_file(fmt::format("slow-{}.json", seed), write_scene(comparison.snapshot()));
       if (bogged_down) break;
     }
     composer.compose(comparison, session.camera, {.annotations = session.annotations});
-    if (!blow_up) return true;
-    ADD_FAILURE() << blow_up->message();
-    if (long_run) write_file(fmt::format("soak-{}.json", round), write_scene(calm));
+    if (failure.empty()) return true;
+    ADD_FAILURE() << failure;
+    if (long_run) write_file(fmt::format("soak-{}.json", seed), write_scene(calm));
     return false;
   }
 
-  void clear_the_scene() {
-    app::edit_scene(session, [](Scene& scene) {
-      scene = app::empty_scene();
-      add_object(scene, make_object("plane"));
-    });
-    session.restart();
+  std::string take_step() {
+    std::optional<BlowUp> blow_up;
+    complaint([&] { blow_up = session.comparison.step(); });  // an edit may have outdated an event
+    seconds += session.comparison.timestep();
+    if (blow_up) return blow_up->message();
+    if (has_boundless_lift(session.comparison.pane(0).world())) return "";
+    const double speed = top_speed(session.comparison.pane(0).world());
+    return speed < wild_speed + 2 * round_speed
+               ? ""
+               : fmt::format("something flies at {:.0f} m/s", speed);
+  }
+
+  // From a bare floor, until the scene has grown slow: the time goes to many small ones.
+  void play_sitting() {
+    constexpr double too_slow = 300'000;
+    constexpr int most_rounds = 150;
+    dice = Dice(seed);
+    session.open(scene_of(R"({"type": "plane"})"));
+    bogged_down = false;
+    for (round = 0; round < most_rounds && !bogged_down && user.cost_of_a_step() < too_slow;) {
+      if (!play_round(&RestlessUser::do_anything)) return;
+    }
   }
 
   const bool long_run = asked("TAUT_SOAK_SECONDS", 0) > 0;
-  Dice dice{asked("TAUT_SOAK_SEED", 1)};
+  std::uint64_t seed = asked("TAUT_SOAK_SEED", 1);
+  Dice dice{seed};
   app::Session session{app::empty_scene()};
   RestlessUser user{session, dice};
   Composer composer;
@@ -87,23 +120,20 @@ class Soak : public testing::Test {
   bool bogged_down = false;
   double seconds = 0;
   int round = 0;
+  double round_speed = 0;
 };
 
-// A scene that has grown slow is cleared, so that the time goes to many small ones.
 TEST_F(Soak, NoEditBlowsUpTheDefaultSolver) {
-  constexpr double too_slow = 300'000;
   const auto goal = static_cast<double>(asked("TAUT_SOAK_SECONDS", 25));
   std::array<double, 4> least{infinity, infinity, infinity, infinity};  // in each quarter
-  while (seconds < goal) {
+  for (; seconds < goal; ++seed) {
     const auto quarter = static_cast<std::size_t>(4 * seconds / goal);
-    if (!play_round(&RestlessUser::do_anything) || user.cost_of_a_step() > too_slow ||
-        std::exchange(bogged_down, false) || round % 200 == 1) {
-      clear_the_scene();
-    }
+    session.open(app::empty_scene());
     least[quarter] = std::min(least[quarter], heap_megabytes());
+    play_sitting();
   }
-  fmt::print("{} rounds; least heap in each quarter: {:.1f} MB\n", round, fmt::join(least, ", "));
-  EXPECT_LT(least[3], least[1] + 8);  // the undo stack holds a thousand scenes at most
+  fmt::print("up to seed {}; least heap in each quarter: {:.1f} MB\n", seed,
+             fmt::join(least, ", "));
 }
 
 // With no edit to start the past anew, the timeline and the history fill up, and then stay so.

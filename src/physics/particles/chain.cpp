@@ -21,6 +21,17 @@ Vec3 Chain::Node::stopped(const Vec3& free_move) const {
   return allowed - support.normal * (dot(allowed + travelled, support.normal) + support.gap);
 }
 
+// Stopping a node at its wall is left to the contacts, which then know how hard it presses.
+// Friction needs to know only so much, and a jammed rope may press without bound.
+Vec3 Chain::Node::pressing(double h) const {
+  const double depth = dot(move - pulled, support.normal);
+  if (depth <= 0) return travelled;
+  constexpr double fast = 100;  // m/s
+  if (depth < fast * h) return pulled;
+  constexpr double least_friction = 0.02;
+  return move - support.normal * std::min(depth, fast * h + length(move) / least_friction);
+}
+
 void Chain::Node::flatten_support() {
   const Vec3 normal(support.normal.x, support.normal.y, 0);
   const double size = length(normal);
@@ -98,35 +109,19 @@ void Chain::solve(const Substep& substep, const ChainSurroundings& around) {
   for (const ChainTie& tie : ties_) pass_on_pull(tie.id, tie.end.arm, tie.pull, substep, bodies);
   for (const Node& node : nodes_) {
     if (node.inverse_mass == 0) continue;
-    // Stopping a node at its wall is left to the contacts, which then know how hard it presses.
-    const bool pressing = in_one_piece_ && dot(node.pulled - node.move, node.support.normal) < 0;
-    substep.velocity[node.particle] = (pressing ? node.pulled : node.travelled) * (1 / h);
+    substep.velocity[node.particle] = (in_one_piece_ ? node.pressing(h) : node.travelled) * (1 / h);
     if (!in_one_piece_) substep.redirect(node.particle, node.velocity);
   }
 }
 
-void Chain::weigh(const Substep& substep, const BodySubstep& bodies) {
-  mass_ = 0;
-  for (const Node& node : nodes_) {
-    if (node.inverse_mass > 0) mass_ += substep.topology.particles[node.particle].mass;
-  }
-  whole_mass_ = mass_;
-  bodies_energy_ = 0;
-  for (const HeldBody& held : bodies_) {
-    const Body& body = substep.topology.bodies[held.mount.body];
-    whole_mass_ += body.mass;
-    bodies_energy_ += 2 * held.mount.energy(body, bodies.bodies[held.mount.body]);
-  }
-  mending_ = {.heaviest = whole_mass_ * static_cast<double>(links_.size())};
-}
-
-// Tries the quick way, then the safe way, then two intervals of half the length.
+// Tries the quick way, then the safe way, then two intervals of half the length. Once an answer has
+// had too much energy, mending waits for the next substep.
 void Chain::advance(const Substep& substep, double h, int halvings) {
   prepare(substep, h, false);
   const auto attempt = [&](int iterations) {
     if (!converge(iterations)) return false;
     if (excess_speed(h, true) <= 1) return true;
-    mending_.share = 0;
+    mending_.allowed = false;
     return false;
   };
   bool converged = attempt(hopeful_iterations + (rests_.empty() ? 0 : most_rest_changes));
@@ -183,55 +178,6 @@ void Chain::spare_swing(double h) {
   // A straight rope says nothing of a turn about its own line; the 1% makes that none.
   const Vec3 swing = inverse(Mat3(1.01) - spread / trace) * turning * (h / trace);
   for (ChainLink& link : links_) link.spare_swing(swing);
-}
-
-// Newton's answer, against the fastest that the chain could move without gaining energy. Equations
-// that are nearly singular, as when a loop is jammed against a wall, can have wild solutions.
-double Chain::excess_speed(double h, bool converged) const {
-  double coasting = 0;  // each of these three is Σ m·move²
-  double kicked = 0;
-  double found = 0;
-  const double heaviest = mending_.heaviest;
-  for (const Node& node : nodes_) {
-    double m = node.inverse_mass > 0 ? 1 / node.inverse_mass : 0;
-    kicked += m * length_squared(h * h * node.kick);
-    found += m * length_squared(node.move);
-    // What a track moves can give the whole chain its speed.
-    if (m == 0) m = !node.on_body ? heaviest : converged ? 0 : mass_;
-    coasting += m * length_squared(h * node.velocity);
-  }
-  if (converged) {
-    coasting += h * h * bodies_energy_;
-    found += std::max(h * h * bodies_energy_ + work_on_bodies(), 0.0);
-  }
-  double mended = 0;  // m
-  for (const ChainLink& link : links_) {
-    const double error = link.error();
-    if (link.is_spring()) coasting += error * error * std::min(link.firmness(), heaviest);
-    else mended += error;
-  }
-  for (const ChainTie& tie : ties_) mended += mending_.share * length(tie.end.gap);
-  for (const Rest& rest : rests_) {
-    mended += std::max(rest.law.least_move, 0.0);
-    coasting += heaviest * length_squared(rest.driven_move);
-  }
-  constexpr double least_speed = 0.01;  // m/s
-  constexpr double brisk = 10;
-  const double own = std::sqrt(coasting) + std::sqrt(kicked);
-  const double least = std::sqrt(mass_) * least_speed * h;
-  const double winched = std::sqrt(whole_mass_) * mended;
-  const double most = std::min(1.2 * (own + winched), std::max(own, winched + std::sqrt(whole_mass_) * brisk * h));
-  return std::sqrt(found) / (most + least);
-}
-
-// What the pulls add to the bodies' Σ m·move².
-double Chain::work_on_bodies() const {
-  double work = 0;
-  for (const BodyPoint& point : points_) {
-    const Node& node = nodes_[point.node];
-    work -= point.weight * dot(pulls_[point.row], node.unlinked + node.pulled);
-  }
-  return work;
 }
 
 bool Chain::converge(int most_iterations) {
@@ -328,7 +274,8 @@ bool Chain::update_supports() {
 }
 
 void Chain::finish(const Substep& substep, double h, bool converged) {
-  // An answer that did not converge is the best there is, but it may not add energy.
+  // An answer that did not converge is the best there is, but it may not add energy, and it does
+  // not pull on bodies.
   const double slowing = converged ? 1 : 1 / std::max(1.0, excess_speed(h, false));
   for (Node& node : nodes_) {
     if (!converged) node.move = node.inverse_mass > 0 ? slowing * node.move : node.unlinked;

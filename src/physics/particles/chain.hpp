@@ -67,7 +67,7 @@ class Chain {
   struct Node {
     Index particle = 0;  // none for a point
     bool moves = false;
-    bool planar = false;  // it is a ring's, and cannot move along z
+    bool planar = false;   // it is a ring's, and cannot move along z
     bool on_body = false;  // it is a point of a body that moves
     double inverse_mass = 0;
     Vec3 velocity{0};   // at the start of the interval
@@ -81,6 +81,7 @@ class Chain {
 
     // A move, ended at the wall if the node is leaning on it.
     [[nodiscard]] Vec3 stopped(const Vec3& free_move) const;
+    [[nodiscard]] Vec3 pressing(double h) const;
     void flatten_support();
   };
 
@@ -139,6 +140,12 @@ class Chain {
     std::array<Index, 4> places{};  // the row in the body's two rows, and they in it
   };
 
+  struct Weight {
+    double own = 0;            // kg
+    double whole = 0;          // with the bodies that it holds
+    double bodies_energy = 0;  // J
+  };
+
   Chain() = default;
 
   template <typename Visit>
@@ -149,17 +156,20 @@ class Chain {
   void find_meetings();
   bool connect();
 
-  void weigh(const Substep& substep, const BodySubstep& bodies);
   void advance(const Substep& substep, double h, int halvings);
   void prepare(const Substep& substep, double h, bool cautious);
   void spare_swing(double h);
-  [[nodiscard]] double excess_speed(double h, bool converged) const;
-  [[nodiscard]] double work_on_bodies() const;
   bool converge(int most_iterations);
   void assemble();
   bool take_newton_step();
   bool update_supports();
   void finish(const Substep& substep, double h, bool converged);
+
+  void weigh(const Substep& substep, const BodySubstep& bodies);
+  [[nodiscard]] double mended() const;
+  [[nodiscard]] double reserve(double h) const;
+  [[nodiscard]] double work_on_bodies() const;
+  [[nodiscard]] double excess_speed(double h, bool converged) const;
 
   void read_ties(const Substep& substep, const BodySubstep& bodies, const Mounts& mounts);
   void assemble_ties();
@@ -192,10 +202,8 @@ class Chain {
   std::vector<Mat3> responses_;  // B of each row
   std::vector<Vec3> pulls_;
   std::vector<double> saved_;
-  double mass_ = 0;
-  double whole_mass_ = 0;
+  Weight weight_;
   Mending mending_;
-  double bodies_energy_ = 0;
   bool in_one_piece_ = true;
 };
 

@@ -13,16 +13,19 @@ namespace {
 constexpr double rigid_give = 1e-8;
 constexpr double rigid_give_on_loop = 1e-6;
 
-// A rigid link that something else has put far off its length comes back by this share of it in a
-// second. At once, it would fling its ends.
-constexpr double mending_rate = 12;
-
 // 0 up to `low`, 1 from `high`, and straight between.
 double ramp(double value, double low, double high) {
   return std::clamp((value - low) / (high - low), 0.0, 1.0);
 }
 
 }  // namespace
+
+// Damping keeps anything from being flung, so it allows more. ease_rigid_links() relies on that.
+double Mending::most(double size, double h) const {
+  constexpr double share_a_second = 12;
+  constexpr double fastest = 10;  // m/s
+  return allowed ? h * (std::min(share_a_second * size, fastest) + damping * size) : 0;
+}
 
 void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Vec3& coasting,
                         double yield, const Mending& mending, double h) {
@@ -52,9 +55,8 @@ void ChainLink::prepare(const Link& link, const LinkMaterial& material, const Ve
     shift = (damper * extension - (1 - phi) * k * link.extension(previous_length_)) / stiffness;
     compliance_ = std::max(compliance_, 1 / (stiffness * h * h));
   }
-  // It may never fit, as between pins too far apart. So meanwhile it gives, and its force is finite.
   const double misfit = link.extension(start_length);
-  mending_ = material.stiffness == rigid ? mending.share * mending_rate * h * size_ : infinity;
+  mending_ = material.stiffness == rigid ? mending.most(size_, h) : infinity;
   if (std::abs(misfit) > mending_) {
     shift = misfit - std::copysign(mending_, misfit);
     compliance_ = std::max(compliance_, 1 / mending.heaviest);

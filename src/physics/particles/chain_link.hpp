@@ -7,10 +7,16 @@
 
 namespace taut {
 
-// How a chain treats rigid links and ties that something else has pulled off their lengths.
+// How a chain treats rigid links and ties that something else has pulled off their lengths. To put
+// them right at once would fling their ends, and they may never fit, as between pins too far apart.
 struct Mending {
-  double share = 1;     // 0 only keeps them from growing worse
-  double heaviest = 0;  // kg: until they fit, they give as if this were all that they had to move
+  bool allowed = true;  // if not, they are only kept from growing worse
+  double heaviest =
+      0;  // kg. Until they fit they give, so that they pull as if on no more than this.
+  double damping = 0;  // the world's
+
+  // How much of a link's error is taken out in an interval, in m.
+  [[nodiscard]] double most(double size, double h) const;
 };
 
 // The law of one link in a chain, for one substep.

@@ -34,7 +34,8 @@ void Chain::read_touches(const TouchList& list, std::span<const Index> touches,
     BodyPoint& point = points_[rest.point];
     const Mount& mount = list.mounts[touch.behind.mount];
     point.arm = touch.behind.arm;
-    nodes_[point.node] = {.particle = no_index, .on_body = true,
+    nodes_[point.node] = {.particle = no_index,
+                          .on_body = true,
                           .velocity = mount.velocity_at(bodies.bodies[mount.body], point.arm)};
   }
   for (Meeting& meeting : meetings_) {

@@ -33,12 +33,13 @@ void Chain::read_ties(const Substep& substep, const BodySubstep& bodies, const M
     }
     tie.end.limit_gap(substep.h);
     if (nodes_[tie.b].particle == no_index) {
-      nodes_[tie.b] = {.particle = no_index, .on_body = tie.point != no_index, .velocity = tie.end.velocity};
+      nodes_[tie.b] = {
+          .particle = no_index, .on_body = tie.point != no_index, .velocity = tie.end.velocity};
     }
   }
 }
 
-// The gap that is left must be zero, but for the same slight give that a rigid link has.
+// The gap that is left must be zero, but for the same give that a rigid link has.
 void Chain::assemble_ties() {
   constexpr double give = 1e-8;
   for (std::size_t i = 0; i < ties_.size(); ++i) {
@@ -46,9 +47,11 @@ void Chain::assemble_ties() {
     const Node& a = nodes_[tie.a];
     const Node& b = nodes_[tie.b];
     const auto row = static_cast<Index>(links_.size() + i);
-    const Vec3 gap =
-        mending_.share * tie.end.gap + (b.travelled + b.stopped(b.unlinked)) - (a.travelled + a.stopped(a.unlinked));
-    matrix_[row] = Mat3(tie.end.strained || mending_.share < 1 ? std::max(give, 1 / (mending_.heaviest * tie.yield)) : give);
+    const Vec3 gap = (mending_.allowed ? tie.end.gap : Vec3(0)) +
+                     (b.travelled + b.stopped(b.unlinked)) - (a.travelled + a.stopped(a.unlinked));
+    matrix_[row] = Mat3(tie.end.strained || !mending_.allowed
+                            ? std::max(give, 1 / (mending_.heaviest * tie.yield))
+                            : give);
     responses_[row] = Mat3(1 / tie.yield);
     pulls_[row] = gap / tie.yield;
   }

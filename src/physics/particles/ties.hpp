@@ -16,9 +16,9 @@ namespace taut {
 
 // The other side of a tie, at the start of a substep.
 struct TieEnd {
-  Vec3 gap{0};       // from the particle
-  Vec3 arm{0};       // from a body's centre of mass
-  Vec3 velocity{0};  // of a body's point, along the chord of the arc that it is about to turn
+  Vec3 gap{0};            // from the particle
+  Vec3 arm{0};            // from a body's centre of mass
+  Vec3 velocity{0};       // of a body's point, along the chord of the arc that it is about to turn
   bool strained = false;  // more of the gap is left for later
 
   // Leaves as much of the gap as is to be closed in one substep.

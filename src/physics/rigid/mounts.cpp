@@ -7,9 +7,11 @@ namespace taut {
 
 double Mount::energy(const Body& own, const BodyState& state) const {
   Vec3 spin = state.spin;
-  if (joined) spin = turn * (inertia * spin - cross(pivot, mass * (state.velocity - base_velocity)));
+  if (joined)
+    spin = turn * (inertia * spin - cross(pivot, mass * (state.velocity - base_velocity)));
   spin = conjugate(state.orientation) * spin;
-  return (own.mass * length_squared(velocity_at(state, Vec3(0))) + dot(spin * spin, own.inertia)) / 2;
+  return (own.mass * length_squared(velocity_at(state, Vec3(0))) + dot(spin * spin, own.inertia)) /
+         2;
 }
 
 void Mounts::begin_step(const Topology& topology, std::span<const JointState> joints) {

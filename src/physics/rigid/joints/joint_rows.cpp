@@ -24,6 +24,10 @@ constexpr double redundant = 1e-12;
 constexpr BodyState world_state;
 constexpr BodyYield world_yield;
 
+double fastest_on(const Coordinate& row) {
+  return row.linear == Vec3(0) ? fastest_turn : fastest_push;
+}
+
 }  // namespace
 
 JointSoftness::JointSoftness(double h) {
@@ -81,7 +85,7 @@ void JointRows::stops(const JointLimits& limits) {
 // and no more, so nothing passes it however fast.
 void JointRows::stop(double gap, double side) {
   if (gap < infinity) {
-    const double fastest = rows_[count_ - 1].linear == Vec3(0) ? fastest_turn : fastest_push;
+    const double fastest = fastest_on(rows_[count_ - 1]);
     add({.kind = gap > 0 ? Drive::Kind::open_stop : Drive::Kind::pressed_stop,
          .speed = side * (gap > 0 ? -gap / h_ : std::min(-gap * softness_.rate, fastest)),
          .low = side > 0 ? 0 : -infinity,
@@ -267,25 +271,48 @@ double JointRows::leak_under_load(const BodyState& a, const BodyState& b,
   return std::min(leak_, fastest_push / std::max(load, fastest_push));
 }
 
+// leak·D·Lᵀ·f, which L turns into leak·K·f.
+JointRows::Column JointRows::leaked_rates(const JointState& state, double leak) const {
+  Column leaked{};
+  for (std::size_t i = 0; leak > 0 && i < held_; ++i) {
+    for (std::size_t j = i + 1; j < held_; ++j) leaked[i] += response_[j][i] * state.impulses[j];
+    leaked[i] = leak * (leaked[i] + state.impulses[i]) * response_[i][i];
+  }
+  return leaked;
+}
+
+// What its load does not account for, as after an edit, closes at a limited speed.
+JointRows::Column JointRows::mending_rates(const Column& leaked, double leak) const {
+  Column rates{};
+  for (std::size_t i = 0; i < held_; ++i) {
+    rates[i] = softness_.rate * rows_[i].value;
+    const double fastest = 10 * fastest_on(rows_[i]);
+    if (std::abs(rates[i]) < fastest) continue;
+    double load = leaked[i];
+    for (std::size_t j = 0; j < i; ++j) load += response_[i][j] * leaked[j];
+    const double most = fastest + std::abs(load) / (1 - leak);
+    rates[i] = std::clamp(rates[i], -most, most);
+  }
+  return rates;
+}
+
 void JointRows::solve(const BodySubstep& substep, const Joint& joint, JointState& state,
                       Pass pass) const {
   const BodyState& a = substep.bodies[joint.a];
   const BodyState& b = joint.b == no_index ? world_state : substep.bodies[joint.b];
   const double leak = pass == Pass::soft ? leak_under_load(a, b, state) : 0;
-  const double mending = pass == Pass::soft ? softness_.rate : 0;
+  const Column leaked = leaked_rates(state, leak);
+  const Column mending = pass == Pass::soft ? mending_rates(leaked, leak) : Column{};
 
   // Forward: each row's rate, once the held rows before it have been met.
   Column rate;
   for (std::size_t i = 0; i < count_; ++i) {
     rate[i] = rows_[i].rate(a, b);
-    if (i < held_) rate[i] = (1 - leak) * (rate[i] + mending * rows_[i].value);
+    if (i < held_) rate[i] = (1 - leak) * (rate[i] + mending[i]);
   }
   for (std::size_t i = 0; i < held_; ++i) {
-    double leaked = 0;  // this row of D·Lᵀ·f, which L turns into K·f
-    for (std::size_t j = i + 1; j < held_; ++j) leaked += response_[j][i] * state.impulses[j];
-    leaked = leak * (leaked + state.impulses[i]) * response_[i][i];
     for (std::size_t j = i + 1; j < held_; ++j) rate[j] -= response_[j][i] * rate[i];
-    rate[i] += leaked;
+    rate[i] += leaked[i];
     for (std::size_t j = held_; j < count_; ++j) rate[j] -= response_[j][i] * rate[i];
   }
 

@@ -79,7 +79,9 @@ class JointRows {
   [[nodiscard]] double drive_change(const Drive& drive, double rate, double force, Pass pass) const;
   [[nodiscard]] double damping_of(const Drive& spring) const;
   [[nodiscard]] double leak_under_load(const BodyState& a, const BodyState& b,
- const JointState& state) const;
+                                       const JointState& state) const;
+  [[nodiscard]] Column leaked_rates(const JointState& state, double leak) const;
+  [[nodiscard]] Column mending_rates(const Column& leaked, double leak) const;
   // Returns whether there were three.
   bool solve_three_springs(JointState& state, double leak, Column& rate, Column& change) const;
   void apply(const BodySubstep& substep, const Joint& joint, const Column& forces) const;
@@ -90,7 +92,7 @@ class JointRows {
   std::size_t slots_ = 0;
   double h_ = 1;
   JointSoftness softness_{1};
-  double leak_ = 0;  // of the held rows
+  double leak_ = 0;        // of the held rows
   double lone_yield_ = 0;  // 1/kg, if only one of the bodies moves
   std::array<Coordinate, max_rows> rows_{};
   std::array<Drive, max_drives> drives_{};
