@@ -53,7 +53,6 @@ TEST(Mass, HullOfATurnedBrickIsThatBrick) {
     RC_ASSERT(hull.faces.size() == 6U && hull.points.size() == 8U);
     const CentredHull centred = centre_hull(hull);
     RC_ASSERT(distance(centred.pose.position, pose.position) < 1e-9);
-    RC_ASSERT(std::abs(volume_of(centred.shape) - size.x * size.y * size.z) < 1e-9);
     const Vec3 axis = random_direction();
     const auto moment = [&](const Shape& shape, const Quat& turn) {
       const Vec3 local = conjugate(turn) * axis;
@@ -68,7 +67,6 @@ TEST(Mass, RoundShapesHaveTheirTextbookInertia) {
   EXPECT_DOUBLE_EQ(inertia_of({.radius = 2}, 5).x, 8);
   const Shape cylinder{.kind = ShapeKind::cylinder, .radius = 2, .half_length = 3};
   EXPECT_EQ(inertia_of(cylinder, 1), Vec3(4, 2, 4));
-  EXPECT_DOUBLE_EQ(volume_of(cylinder), 24 * pi);
 
   // Summed disc by disc.
   const Shape capsule{.kind = ShapeKind::capsule, .radius = 0.5, .half_length = 1};
@@ -80,7 +78,6 @@ TEST(Mass, RoundShapesHaveTheirTextbookInertia) {
     volume += pi * r2 / 1000;
     inertia += pi * r2 / 1000 * Vec3(r2 / 4 + y * y, r2 / 2, r2 / 4 + y * y);
   }
-  EXPECT_NEAR(volume_of(capsule), volume, 1e-5);
   EXPECT_LT(distance(inertia_of(capsule, volume), inertia), 1e-5);
 }
 

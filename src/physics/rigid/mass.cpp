@@ -3,12 +3,9 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
-#include <numbers>
 
 namespace taut {
 namespace {
-
-using std::numbers::pi;
 
 // The integrals of 1, x and x·xᵀ over a solid.
 struct Moments {
@@ -90,23 +87,6 @@ Vec3 mean_squares(const Shape& shape) {
 }
 
 }  // namespace
-
-double volume_of(const Shape& shape) {
-  const double disc = pi * shape.radius * shape.radius;
-  switch (shape.kind) {
-    case ShapeKind::sphere:
-      return disc * 4 / 3 * shape.radius;
-    case ShapeKind::box:
-      return 8 * shape.half_size.x * shape.half_size.y * shape.half_size.z;
-    case ShapeKind::capsule:
-      return disc * (2 * shape.half_length + 4 * shape.radius / 3);
-    case ShapeKind::cylinder:
-      return disc * 2 * shape.half_length;
-    case ShapeKind::hull:
-      break;
-  }
-  return moments_of(*shape.hull).volume;
-}
 
 Vec3 inertia_of(const Shape& shape, double mass) {
   const Vec3 squares = mean_squares(shape);

@@ -5,8 +5,6 @@
 
 namespace taut {
 
-double volume_of(const Shape& shape);  // m³
-
 // kg·m² about the shape's own axes, for a uniform density.
 Vec3 inertia_of(const Shape& shape, double mass);
 

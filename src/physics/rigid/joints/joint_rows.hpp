@@ -57,6 +57,13 @@ class JointRows {
   static constexpr std::size_t max_drives = 10;
   using Column = std::array<double, max_rows>;
 
+  // A stop that finds itself passed, as when its slider is moved, pushes back no faster than this.
+  static constexpr double fastest_push = 3;   // m/s
+  static constexpr double fastest_turn = 30;  // rad/s
+  static double fastest_on(const Coordinate& row) {
+    return row.linear == Vec3(0) ? fastest_turn : fastest_push;
+  }
+
   // Strives for the rate `speed` with a force in [low, high]. For a spring, that is the rate which
   // would bring it to rest in one substep.
   struct Drive {
