@@ -6,6 +6,7 @@
 
 #include "joints/readings.hpp"
 #include "physics/rigid/joints/joint_frames.hpp"
+#include "support/readings.hpp"
 
 namespace taut::test {
 namespace {
@@ -36,12 +37,6 @@ double largest_bend(const World& world) {
   for (std::size_t i = 0; i < world.state.joints.size(); ++i)
     largest = std::max(largest, bend(world, i));
   return largest;
-}
-
-double top_speed(const World& world) {
-  double top = 0;
-  for (const BodyState& body : world.state.bodies) top = std::max(top, length(body.velocity));
-  return top;
 }
 
 const BodyState& chassis(const World& world) {

@@ -35,6 +35,12 @@ inline double top_particle_speed(const World& world) {
   return top;
 }
 
+inline double top_speed(const World& world) {
+  double top = top_particle_speed(world);
+  for (const BodyState& body : world.state.bodies) top = std::max(top, length(body.velocity));
+  return top;
+}
+
 inline Bounds extent(const World& world) {
   Bounds box{.low = Vec3(infinity), .high = Vec3(-infinity)};
   for (const Vec3& position : world.state.position) {

@@ -208,9 +208,9 @@ std::string RestlessUser::fidget() {
 std::string RestlessUser::do_anything() {
   const std::size_t pick = dice_.below(100);
   if (pick < 15) return add();
-  if (pick < 50) return slide();
-  if (pick < 58) return edit();
-  if (pick < 63) return fasten();
+  if (pick < 45) return slide();
+  if (pick < 52) return edit();
+  if (pick < 64) return fasten();
   if (pick < 70) return cut();
   if (pick < 85) return fidget();
   if (pick < 87) return save_and_open();

@@ -13,6 +13,7 @@
 #include "app/model/editing.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "physics/particles/gas.hpp"
 #include "physics/queries.hpp"
 #include "render/frame.hpp"
 #include "restless_user.hpp"
@@ -29,20 +30,19 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / (1 << 20);
 }
 
-// m/s. A fall of a whole sitting in the slider's strongest gravity would not reach it.
-const double wild_speed = asked("WILD", 10'000);
+// A scene that gains this much in one round, besides doubling its speed, has blown up, though its
+// numbers may still be finite. The sliders' strongest gravity gives less than a tenth of it.
+constexpr double wild_gain = 10'000;  // m/s
 
-double top_speed(const World& world) {
-  double top = top_particle_speed(world);
-  for (const BodyState& body : world.state.bodies) top = std::max(top, length(body.velocity));
+// What its gas could rightly give the skin of a balloon, bursting into a vacuum.
+double burst_speed(const World& world) {
+  double top = 0;
+  for (const Chamber& chamber : world.topology->chambers) {
+    const std::vector<Index>& skin = world.topology->objects[chamber.object].particles;
+    const double mass = static_cast<double>(skin.size()) * world.topology->particles[skin[0]].mass;
+    top = std::max(top, std::sqrt(2 * GasLaw(world, chamber).amount / mass));
+  }
   return top;
-}
-
-// Gas has no inertia, so a large balloon with no drag rightly gains any speed.
-bool has_boundless_lift(const World& world) {
-  return std::ranges::any_of(world.topology->chambers, [&](const Chamber& chamber) {
-    return chamber.relative_density != 1 && world.topology->objects[chamber.object].drag == 0;
-  });
 }
 
 class Soak : public testing::Test {
@@ -62,20 +62,17 @@ class Soak : public testing::Test {
     app::end_undo_step(session);
     Comparison& comparison = session.comparison;
     if (long_run) write_file("soak-latest.json", write_scene(comparison.snapshot()));
-    if (long_run && top_speed(comparison.pane(0).world()) < 100) calm = comparison.snapshot();
-    round_speed = top_speed(comparison.pane(0).world());
+    const double speed = top_speed(comparison.pane(0).world());
+    if (long_run && speed < 100) calm = comparison.snapshot();
+    const double wild_speed = 2 * (speed + burst_speed(comparison.pane(0).world())) + wild_gain;
     const std::size_t steps = 1 + dice.below(longest_round);
     double cost = 0;
     std::string failure;
     for (std::size_t i = 0; i < steps && cost < cost_of_a_round && failure.empty(); ++i) {
       cost += user.cost_of_a_step();
-      failure = take_step();
+      failure = take_step(wild_speed);
       // Contacts can cost far more than the count of parts says, and an hour would take a day.
       bogged_down = long_run && comparison.pane(0).sandbox().step_seconds() > 0.25;
-      if (bogged_down)
-        fmt::print("slow {} {}\n", seed, comparison.pane(0).sandbox().step_seconds());
-      if (bogged_down && comparison.pane(0).sandbox().step_seconds() > 1)
-        write_file(fmt::format("slow-{}.json", seed), write_scene(comparison.snapshot()));
       if (bogged_down) break;
     }
     composer.compose(comparison, session.camera, {.annotations = session.annotations});
@@ -85,16 +82,13 @@ class Soak : public testing::Test {
     return false;
   }
 
-  std::string take_step() {
+  std::string take_step(double wild_speed) {
     std::optional<BlowUp> blow_up;
     complaint([&] { blow_up = session.comparison.step(); });  // an edit may have outdated an event
     seconds += session.comparison.timestep();
     if (blow_up) return blow_up->message();
-    if (has_boundless_lift(session.comparison.pane(0).world())) return "";
     const double speed = top_speed(session.comparison.pane(0).world());
-    return speed < wild_speed + 2 * round_speed
-               ? ""
-               : fmt::format("something flies at {:.0f} m/s", speed);
+    return speed < wild_speed ? "" : fmt::format("something flies at {:.0f} m/s", speed);
   }
 
   // From a bare floor, until the scene has grown slow: the time goes to many small ones.
@@ -120,7 +114,6 @@ class Soak : public testing::Test {
   bool bogged_down = false;
   double seconds = 0;
   int round = 0;
-  double round_speed = 0;
 };
 
 TEST_F(Soak, NoEditBlowsUpTheDefaultSolver) {

@@ -11,8 +11,7 @@ namespace taut {
 // them right at once would fling their ends, and they may never fit, as between pins too far apart.
 struct Mending {
   bool allowed = true;  // if not, they are only kept from growing worse
-  double heaviest =
-      0;  // kg. Until they fit they give, so that they pull as if on no more than this.
+  double heaviest = 0;  // kg: until they fit they give, and pull as if on no more than this
   double damping = 0;  // the world's
 
   // How much of a link's error is taken out in an interval, in m.

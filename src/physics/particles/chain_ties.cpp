@@ -39,7 +39,8 @@ void Chain::read_ties(const Substep& substep, const BodySubstep& bodies, const M
   }
 }
 
-// The gap that is left must be zero, but for the same give that a rigid link has.
+// The gap that is left must be zero, but for the same give that a rigid link has. A joint cannot
+// bear any force, so a tie on a joined body always gives as one that is being mended does.
 void Chain::assemble_ties() {
   constexpr double give = 1e-8;
   for (std::size_t i = 0; i < ties_.size(); ++i) {
@@ -49,9 +50,9 @@ void Chain::assemble_ties() {
     const auto row = static_cast<Index>(links_.size() + i);
     const Vec3 gap = (mending_.allowed ? tie.end.gap : Vec3(0)) +
                      (b.travelled + b.stopped(b.unlinked)) - (a.travelled + a.stopped(a.unlinked));
-    matrix_[row] = Mat3(tie.end.strained || !mending_.allowed
-                            ? std::max(give, 1 / (mending_.heaviest * tie.yield))
-                            : give);
+    const bool on_joint = tie.point != no_index && bodies_[points_[tie.point].body].mount.joined;
+    const bool gives = on_joint || tie.end.strained || !mending_.allowed;
+    matrix_[row] = Mat3(gives ? std::max(give, 1 / (mending_.heaviest * tie.yield)) : give);
     responses_[row] = Mat3(1 / tie.yield);
     pulls_[row] = gap / tie.yield;
   }

@@ -45,6 +45,12 @@ double rim_speed(const Shape& shape, const BodyState& body, double reach) {
   return reach * length(round ? cross(body.spin, body.orientation * Vec3(0, 1, 0)) : body.spin);
 }
 
+bool tumbles(const Body& body, const BodyState& state, double h) {
+  constexpr double far = 0.25;  // rad
+  return h * h * length_squared(state.spin) > far * far && !alike_about_every_axis(body.inertia) &&
+         h * rim_speed(body.shape, state, 1) > far;
+}
+
 BodyYield yield_of(double mass, const Vec3& inertia, const Quat& orientation) {
   BodyYield yield{.inverse_mass = 1 / mass, .inverse_inertia = glm::dmat3(1 / inertia.x)};
   if (alike_about_every_axis(inertia)) return yield;

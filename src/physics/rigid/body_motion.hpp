@@ -7,6 +7,9 @@ namespace taut {
 // How a body that is free to move gives way, as it lies now.
 BodyYield yield_of(double mass, const Vec3& inertia, const Quat& orientation);
 
+// Whether it turns so far in `h` that its inertia, in the world's axes, changes much.
+bool tumbles(const Body& body, const BodyState& state, double h);
+
 // Flies a body freely for h seconds. It keeps its angular momentum and its energy of rotation.
 void fly(const Body& body, BodyState& state, double h);
 

@@ -1,6 +1,8 @@
 #include "physics/rigid/contact_solver.hpp"
 
 #include <atomic>
+#include <cstddef>
+#include <utility>
 
 #include "physics/parallel.hpp"
 #include "physics/rigid/body_motion.hpp"
@@ -71,23 +73,38 @@ void ContactSolver::begin_step(const BodySubstep& substep) {
   known_records_ = 0;
 }
 
+void ContactSolver::note_yields(const BodySubstep& substep, std::size_t first) {
+  for_each_record(first, [&](Index body, BodyRecord& record) {
+    record_yield(substep.yields[body], record);
+  });
+}
+
 // A contact's masses outlast a body's steadying. Found with it, they would later be too great.
+void ContactSolver::prepare(const BodySubstep& substep, bool any_steadied) {
+  if (any_steadied) {
+    for_each_record(0, [&](Index body, BodyRecord& record) {
+      if (substep.yields[body].inverse_mass == 0) return;
+      const Body& own = substep.topology.bodies[body];
+      record_yield(yield_of(own.mass, own.inertia, substep.bodies[body].orientation), record);
+    });
+  }
+  sweep({.kind = ContactPass::Kind::prepare});
+  if (any_steadied) note_yields(substep, 0);
+}
+
 void ContactSolver::arrange(const BodySubstep& substep, bool any_steadied) {
   packs_.list_packs();
-  const auto note = [&](Index body, BodyRecord& record) {
-    record_yield(substep.yields[body], record);
-  };
-  const auto note_plain = [&](Index body, BodyRecord& record) {
-    const Body& own = substep.topology.bodies[body];
-    if (substep.yields[body].inverse_mass == 0) return;
-    record_yield(yield_of(own.mass, own.inertia, substep.bodies[body].orientation), record);
-  };
-  for_each_record(known_records_, note);
-  known_records_ = packs_.records().size();
-  if (any_steadied) for_each_record(0, note_plain);
-  sweep({.kind = ContactPass::Kind::prepare});
-  if (any_steadied) for_each_record(0, note);
+  note_yields(substep, std::exchange(known_records_, packs_.records().size()));
+  prepare(substep, any_steadied);
   burdens_.find(substep, packs_);
+}
+
+void ContactSolver::renew_masses(const BodySubstep& substep, bool any_steadied) {
+  packs_.for_each([&](Seat seat, const ContactName& /*name*/) {
+    packs_.at(seat, offsetof(ContactRows<float>, fresh)) = 1;
+  });
+  note_yields(substep, 0);
+  prepare(substep, any_steadied);
 }
 
 // A blow crosses at least two contacts in a sweep. One that is still going after the last is ended

@@ -17,6 +17,10 @@ class ContactSolver {
   // Call when contacts have come or gone.
   void arrange(const BodySubstep& substep, bool any_steadied);
 
+  // Call when a long body has turned far. With masses that are too great, each sweep would
+  // overshoot further than the last.
+  void renew_masses(const BodySubstep& substep, bool any_steadied);
+
   // Passes blows from body to body, one contact at a time, as in Newton's cradle.
   void resolve_impacts(const BodySubstep& substep, const Joints& joints);
 
@@ -29,6 +33,9 @@ class ContactSolver {
   // Calls visit(body, record) from the record `first` on.
   template <typename Visit>
   void for_each_record(std::size_t first, const Visit& visit);
+
+  void note_yields(const BodySubstep& substep, std::size_t first);
+  void prepare(const BodySubstep& substep, bool any_steadied);
 
   // These return whether a blow is left waiting.
   bool sweep(const ContactPass& pass);

@@ -1,6 +1,7 @@
 #include "physics/rigid/rigid_solver.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <optional>
 
@@ -81,11 +82,13 @@ class RigidSolver::Phases {
   void move() {
     finder_.note_turns(substep(), awake_);
     constexpr std::size_t worth_a_thread = 256;
+    std::atomic<bool> tumbled = false;
     parallel_ranges(awake_.size(), worth_a_thread, [&](std::size_t begin, std::size_t end) {
       for (const Index i : std::span(awake_).subspan(begin, end - begin)) {
         const Body& body = substep().topology.bodies[i];
         BodyState& state = substep().bodies[i];
         moved_[i] = {state.velocity, state.spin};
+        if (tumbles(body, state, substep().h)) tumbled.store(true, std::memory_order_relaxed);
         fly(body, state, substep().h);
         yields_[i] = yield_of(body.mass, body.inertia, state.orientation);
       }
@@ -96,6 +99,7 @@ class RigidSolver::Phases {
     }
     steadying_.note_ties(*world_);
     steady();
+    if (tumbled) contacts_.renew_masses(substep(), steadying_.any());
     --substeps_left_;
   }
 
