@@ -44,10 +44,13 @@ void check_grip(const World& world, const Grip& grip) {
   check_finite(length(grip.point) + length(grip.weights), "the point to hold");
 }
 
+// A light thing's rigid links stretch further under the same pull, so more mass tightens them.
 bool same_rigid_links(const Topology& old, const Topology& changed, Index object) {
   return std::ranges::equal(
       old.objects[object].links, changed.objects[object].links, [&](Index a, Index b) {
         return old.links[a].rest_length() == changed.links[b].rest_length() &&
+               changed.particles[changed.links[b].a].mass <=
+                   4 * old.particles[old.links[a].a].mass &&
                (old.materials[old.links[a].material].stiffness == rigid) ==
                    (changed.materials[changed.links[b].material].stiffness == rigid);
       });

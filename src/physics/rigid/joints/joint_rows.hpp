@@ -48,6 +48,7 @@ class JointRows {
 
   void warm_start(const BodySubstep& substep, const Joint& joint, const JointState& state) const;
   void solve(const BodySubstep& substep, const Joint& joint, JointState& state, Pass pass) const;
+  void calm_if_wrenched(const BodySubstep& substep, const Joint& joint, JointState& state) const;
   // Whether the joint is visibly apart, or about to be, and still widening.
   [[nodiscard]] bool opening(const BodySubstep& substep, const Joint& joint) const;
   [[nodiscard]] Vec3 force(const JointState& state) const;  // N on a

@@ -39,6 +39,26 @@ bool JointRows::opening(const BodySubstep& substep, const Joint& joint) const {
   });
 }
 
+// The equations take each turn in a substep to be small. Once a blow has both torn a joint open and
+// set a body whirling, their forces point anywhere, and would feed the whirl.
+void JointRows::calm_if_wrenched(const BodySubstep& substep, const Joint& joint,
+                                 JointState& state) const {
+  constexpr double wide = 0.05;      // m
+  constexpr double most_turn = 0.5;  // rad in a substep
+  const auto open = [](const Coordinate& row) {
+    return std::abs(row.value) > wide && row.linear != Vec3(0);
+  };
+  if (std::none_of(rows_.begin(), rows_.begin() + held_, open)) return;
+  for (const Index body : {joint.a, joint.b}) {
+    if (body == no_index || substep.yields[body].inverse_mass == 0) continue;
+    Vec3& spin = substep.bodies[body].spin;
+    const double turn = h_ * length(spin);
+    if (turn <= most_turn) continue;
+    spin *= most_turn / turn;
+    std::fill_n(state.impulses.begin(), slots_, 0.0);
+  }
+}
+
 void JointRows::apply(const BodySubstep& substep, const Joint& joint, const Column& forces) const {
   Vec3 force(0);
   Vec3 torque_a(0);

@@ -78,7 +78,10 @@ void JointSolver::solve(const BodySubstep& substep, const JointIsland& island, P
     // The bodies have just moved, and stay so through the next soft pass. Relaxing in the new pose
     // is also what keeps a pendulum's energy: half of the centripetal impulse comes before the move
     // and half after, as in the RATTLE integrator.
-    if (pass == Pass::relax) describe(substep, joint, state, rows_[i]);
+    if (pass == Pass::relax) {
+      describe(substep, joint, state, rows_[i]);
+      rows_[i].calm_if_wrenched(substep, joint, state);
+    }
     rows_[i].solve(substep, joint, state, pass);
     if (carries_axle(joint, i, island)) solve_axle(substep, joint, state.impulses[axle_slot]);
   }
