@@ -1,5 +1,7 @@
 #include "physics/air/particle_air.hpp"
 
+#include <algorithm>
+
 #include "physics/parallel.hpp"
 #include "physics/particles/gas.hpp"
 #include "physics/profile.hpp"
@@ -59,6 +61,20 @@ void ParticleAir::add_lift(const Substep& substep, const Object& object, double 
     const double pressure = lightness * dot(substep.settings.gravity, middle - substep.position[i]);
     lifts_.push_back({.particle = i, .force = pressure * gradient_[i]});
   }
+  keep_below_sound(substep, std::span(lifts_).last(object.particles.size()));
+}
+
+// Lift stretches a slack skin and grows as it does, and here no air has to be pushed aside, so it
+// could run away. But no pressure can push what outruns its own sound.
+void ParticleAir::keep_below_sound(const Substep& substep, std::span<Lift> lifts) {
+  constexpr double sound = 340;  // m/s
+  double share = 1;
+  for (const auto& [i, force] : lifts) {
+    const double gain = substep.settings.timestep * substep.inverse_mass[i] * length(force);
+    const double room = std::max(sound - length(substep.velocity[i]), 0.0);
+    if (gain * share > room) share = room / gain;
+  }
+  for (Lift& lift : lifts) lift.force *= share;
 }
 
 void ParticleAir::push(const Substep& substep) {

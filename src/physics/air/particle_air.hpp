@@ -26,6 +26,7 @@ class ParticleAir {
 
   void rig(const Topology& topology);
   void add_lift(const Substep& substep, const Object& object, double lightness);
+  static void keep_below_sound(const Substep& substep, std::span<Lift> lifts);
 
   bool rigged_ = false;
   bool present_ = false;  // there is air, and something that it drags
