@@ -149,6 +149,19 @@ Support WallContacts::nearest(const Substep& substep, Index particle) const {
   return support;
 }
 
+double WallContacts::room_behind(const Substep& substep, Index particle, const Vec3& normal) const {
+  double room = infinity;
+  if (count() < 2) return room;
+  const Vec3& position = substep.position[particle];
+  for_each_wall(position, [&](Index /*number*/, const Plane& wall) {
+    const double facing = dot(wall.normal, normal);
+    if (facing <= 0 || facing > 1 - 1e-9) return;
+    const double gap = gap_to(wall, position, object_of(substep, particle));
+    room = std::min(room, std::max(gap, 0.0) / facing);
+  });
+  return room;
+}
+
 // Adds the pairs that are now headed to touch, and keeps those of earlier passes.
 void WallContacts::find_contacts(const Substep& substep) {
   merged_.clear();

@@ -32,6 +32,9 @@ class WallContacts {
   [[nodiscard]] std::span<const Plane> walls() const { return walls_; }
   [[nodiscard]] Plane facing(Index wall, const Vec3& position) const;
   [[nodiscard]] Support nearest(const Substep& substep, Index particle) const;
+  // How far a particle can go against `normal` before it meets a wall that is at a slant to that.
+  [[nodiscard]] double room_behind(const Substep& substep, Index particle,
+                                   const Vec3& normal) const;
 
  private:
   // Impulses are kept per unit of mass, as changes of velocity.

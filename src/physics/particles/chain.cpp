@@ -23,13 +23,15 @@ Vec3 Chain::Node::stopped(const Vec3& free_move) const {
 
 // Stopping a node at its wall is left to the contacts, which then know how hard it presses.
 // Friction needs to know only so much, and a jammed rope may press without bound.
-Vec3 Chain::Node::pressing(double h) const {
+// Another wall at a slant would turn the pressing into motion, so it stops short of that.
+Vec3 Chain::Node::pressing(const Substep& substep, const WallContacts& walls) const {
   const double depth = dot(move - pulled, support.normal);
   if (depth <= 0) return travelled;
   constexpr double fast = 100;  // m/s
-  if (depth < fast * h) return pulled;
   constexpr double least_friction = 0.02;
-  return move - support.normal * std::min(depth, fast * h + length(move) / least_friction);
+  const double most = std::min(fast * substep.h + length(move) / least_friction,
+                               walls.room_behind(substep, particle, support.normal));
+  return depth < most ? pulled : move - support.normal * most;
 }
 
 void Chain::Node::flatten_support() {
@@ -109,7 +111,8 @@ void Chain::solve(const Substep& substep, const ChainSurroundings& around) {
   for (const ChainTie& tie : ties_) pass_on_pull(tie.id, tie.end.arm, tie.pull, substep, bodies);
   for (const Node& node : nodes_) {
     if (node.inverse_mass == 0) continue;
-    substep.velocity[node.particle] = (in_one_piece_ ? node.pressing(h) : node.travelled) * (1 / h);
+    const Vec3 move = in_one_piece_ ? node.pressing(substep, walls) : node.travelled;
+    substep.velocity[node.particle] = move * (1 / h);
     if (!in_one_piece_) substep.redirect(node.particle, node.velocity);
   }
 }

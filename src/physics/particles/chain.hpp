@@ -81,7 +81,7 @@ class Chain {
 
     // A move, ended at the wall if the node is leaning on it.
     [[nodiscard]] Vec3 stopped(const Vec3& free_move) const;
-    [[nodiscard]] Vec3 pressing(double h) const;
+    [[nodiscard]] Vec3 pressing(const Substep& substep, const WallContacts& walls) const;
     void flatten_support();
   };
 
