@@ -8,6 +8,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <span>
 
 #include "app/model/catalogue.hpp"
 #include "app/model/editing.hpp"
@@ -118,15 +119,20 @@ class Soak : public testing::Test {
 
 TEST_F(Soak, NoEditBlowsUpTheDefaultSolver) {
   const auto goal = static_cast<double>(asked("TAUT_SOAK_SECONDS", 25));
-  std::array<double, 4> least{infinity, infinity, infinity, infinity};  // in each quarter
+  std::vector<double> heaps;  // between sittings
   for (; seconds < goal; ++seed) {
-    const auto quarter = static_cast<std::size_t>(4 * seconds / goal);
-    session.open(app::empty_scene());
-    least[quarter] = std::min(least[quarter], heap_megabytes());
     play_sitting();
+    session.open(app::empty_scene());
+    heaps.push_back(heap_megabytes());
   }
-  fmt::print("up to seed {}; least heap in each quarter: {:.1f} MB\n", seed,
-             fmt::join(least, ", "));
+  // The first sittings fill caches, and a short run gets no further than that.
+  const std::size_t quarter = heaps.size() / 4;
+  if (quarter < 4) return;
+  const double early = std::ranges::min(std::span(heaps).subspan(quarter, quarter));
+  const double late = std::ranges::min(std::span(heaps).last(quarter));
+  fmt::print("{} sittings; least heap in the second quarter {:.1f} MB, in the last {:.1f} MB\n",
+             heaps.size(), early, late);
+  EXPECT_LT(late, early + 2);
 }
 
 // With no edit to start the past anew, the timeline and the history fill up, and then stay so.

@@ -1,0 +1,116 @@
+// One small scene for each way in which a solver can feed on its own errors. The soak finds each
+// only once in many minutes.
+
+#include <gtest/gtest.h>
+
+#include "support/readings.hpp"
+#include "support/scenes.hpp"
+
+namespace taut::test {
+namespace {
+
+// Things here fall and swing at 10 to 15 m/s, and a rope's end whips at a few times that.
+constexpr double whipping = 60;  // m/s
+
+double fastest_in(Sandbox& sandbox, double seconds) {
+  double fastest = 0;
+  run_for(sandbox, seconds,
+          [&](const World& world) { fastest = std::max(fastest, top_speed(world)); });
+  return fastest;
+}
+
+double fastest_in(Scene scene, double seconds) {
+  Sandbox sandbox(std::move(scene), 0);
+  return fastest_in(sandbox, seconds);
+}
+
+TEST(Rough, ARopeCatchesARagdollByTheHand) {
+  const Scene scene = scene_of(R"({"type": "ragdoll"},
+      {"type": "rope", "from": [0.2, 2.6, -0.7], "to": [0.3, 0.8, 0], "particles": 13,
+       "mass": 0.1, "pins": [0]},
+      {"type": "tie", "object": "rope", "particle": -1, "to": "ragdoll"})",
+                               R"("gravity": [-30, -9.81, 0])");
+  EXPECT_LT(fastest_in(scene, 2), whipping);
+}
+
+TEST(Rough, ASmallBallIsJoinedByALongArmToAFlyingBody) {
+  const Scene scene = scene_of(R"({"type": "plane"}, {"type": "launcher"},
+      {"type": "body", "shape": "capsule", "position": [-5.2, 0.8, -0.1], "velocity": [-10, 0, 0]},
+      {"type": "joint", "kind": "wheel", "a": "body", "b": "launcher",
+       "anchor": [-5.2, 0.2, -0.3]})");
+  EXPECT_LT(fastest_in(scene, 2), whipping);
+}
+
+TEST(Rough, ATonneHangsByARopeFromTenGramsOnAJoint) {
+  const Scene scene = scene_of(R"(
+      {"type": "body", "name": "ball", "shape": "sphere", "radius": 0.04, "mass": 0.01,
+       "position": [0, 1, 0]},
+      {"type": "joint", "a": "ball", "anchor": [-0.5, 2, -0.3]},
+      {"type": "body", "name": "load", "mass": 1000, "position": [2, 1, 0]},
+      {"type": "rope", "from": [0.04, 1, 0], "to": [1.5, 1, 0], "particles": 10, "mass": 0.1},
+      {"type": "tie", "object": "rope", "particle": 0, "to": "ball"},
+      {"type": "tie", "object": "rope", "particle": -1, "to": "load"})");
+  EXPECT_LT(fastest_in(scene, 2), whipping);
+}
+
+TEST(Rough, APathDragsATautRopeThroughASlope) {
+  const Scene scene = scene_of(R"({"type": "plane", "normal": [-0.7, 1, 0]},
+      {"type": "rope", "from": [0, 0.5, 0], "to": [1, 2, 0], "particles": 10, "pins": [0, -1]},
+      {"type": "path", "object": "rope", "particles": [0], "points": [[-1.9, -2.3, 0.2]],
+       "period": 1})");
+  EXPECT_LT(fastest_in(scene, 2), whipping);
+}
+
+TEST(Rough, ARopeIsJammedBetweenSlantingWalls) {
+  const Scene scene = scene_of(R"({"type": "plane", "normal": [0, -1, 0]},
+      {"type": "plane", "friction": 0, "normal": [-0.4, -0.75, 0], "point": [-0.6, -0.8, 0]},
+      {"type": "rope", "from": [-0.7, 1.6, -0.3], "to": [-0.7, 3, 0], "particles": 15,
+       "pins": [0]})");
+  EXPECT_LT(fastest_in(scene, 2), whipping);
+}
+
+TEST(Rough, LimbsTumbleUnderACarInSubstepsOfATenthOfASecond) {
+  const Scene scene = scene_of(R"({"type": "plane", "normal": [0, 1, -1], "friction": 2},
+      {"type": "car", "position": [-0.6, 0, -0.1]},
+      {"type": "ragdoll", "position": [-0.4, 0.3, -0.6]})",
+                               R"("timestep": 0.1, "substeps": 1)");
+  EXPECT_LT(fastest_in(scene, 12), whipping);
+}
+
+TEST(Rough, ACannonballGivesARagdollNoMoreEnergyThanItHad) {
+  const World world = world_after(scene_of(R"({"type": "ragdoll", "muscle": 1},
+      {"type": "body", "shape": "sphere", "radius": 0.1, "mass": 50, "position": [-2, 0.5, 0.03],
+       "velocity": [3000, 0, 0]})"),
+                                  1);
+  double energy = 0;
+  for (std::size_t i = 0; i < world.state.bodies.size(); ++i) {
+    energy += world.topology->bodies[i].mass * length_squared(world.state.bodies[i].velocity) / 2;
+  }
+  EXPECT_LT(energy, 50.0 * 3000 * 3000 / 2);
+}
+
+// Its 55 kJ of gas can rightly throw its 1 kg of skin at a few hundred metres a second.
+TEST(Rough, ABalloonSwellsInAirThatHasWeightButNoPressure) {
+  const Scene scene =
+      scene_of(R"({"type": "balloon", "gas": "hydrogen", "subdivisions": 2})", R"("substeps": 1)",
+               R"("events": [{"at": 0.1, "set": "world.air_pressure", "value": 0}])");
+  EXPECT_LT(fastest_in(scene, 0.5), 1000);
+}
+
+TEST(Rough, ClothThatOneSubstepLetSagIsGivenTwoHundred) {
+  const Scene scene = scene_of(R"({"type": "cloth", "pins": [0, 20]})", R"("substeps": 1)",
+                               R"("events": [{"at": 0.5, "set": "world.substeps", "value": 200}])");
+  EXPECT_LT(fastest_in(scene, 0.55), whipping);
+}
+
+TEST(Rough, ARingThatItsGasHasStretchedIsMadeHeavy) {
+  Sandbox sandbox(scene_of(R"({"type": "ring", "radius": 0.5, "moles": 20, "mass": 0.001})", "",
+                           R"("events": [{"at": 0.3, "set": "ring.mass", "value": 1000}])"),
+                  0);
+  run_for(sandbox, 0.3);
+  ASSERT_GT(total_stretch(sandbox.world()), 1);
+  EXPECT_LT(fastest_in(sandbox, 0.3), whipping);
+}
+
+}  // namespace
+}  // namespace taut::test
