@@ -1,6 +1,7 @@
 taut_tests(docs)
-add_dependencies(test_docs taut)
-target_compile_definitions(test_docs PRIVATE TAUT_PROGRAM="$<TARGET_FILE:taut>")
+add_dependencies(test_docs taut test_survive)
+target_compile_definitions(test_docs PRIVATE TAUT_PROGRAM="$<TARGET_FILE:taut>"
+                                             TAUT_CTEST="${CMAKE_CTEST_COMMAND}")
 
 # The examples of docs/extending.md are compiled as the page has them.
 set(page ${PROJECT_SOURCE_DIR}/docs/extending.md)

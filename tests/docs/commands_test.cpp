@@ -2,16 +2,14 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
+#include <span>
 
-#include "io/files.hpp"
 #include "pages.hpp"
-#include "support/scenes.hpp"
+#include "terminal.hpp"
 
 namespace taut::test {
 namespace {
@@ -28,9 +26,7 @@ constexpr auto excuses = std::to_array<Excuse>({
     {"cmake --build", "it builds these tests"},
     {"cmake --install", "tests/install runs it, into a folder of its own"},
     {"sudo ", "it changes the system; tests/install installs elsewhere, and opens the package"},
-    {"xargs -d", "it deletes an installed copy"},
     {"clang-format-19 -i", "it rewrites sources; the lint runs the same program"},
-    {"build/tests/", "it is one of these tests"},
     {"npm install", "it downloads Khronos's validator"},
     {"node -e", "it needs that download"},
 });
@@ -46,35 +42,6 @@ constexpr auto stand_ins = std::to_array<std::pair<std::string_view, std::string
     {"X,Y", "10,5"},
 });
 
-// A folder that looks like a built checkout, with `taut` on the PATH and no display.
-class Terminal {
- public:
-  Terminal() {
-    for (const char* name : {"build", "docs"})
-      std::filesystem::create_directory(folder_.path() / name);
-    std::filesystem::create_symlink(TAUT_PROGRAM, folder_.path() / "build/taut");
-    std::filesystem::copy(in_checkout("docs/scenes"), folder_.path() / "docs/scenes");
-  }
-
-  // A command that opens the window must read its scene and flags, and lack only the display.
-  std::string run(const std::string& command) {
-    write_file(folder_.path() / "typed", fmt::format(R"(set -eo pipefail; cd "${{0%/*}}"
-      unset DISPLAY WAYLAND_DISPLAY; export HOME=$PWD PATH=$PWD/build:$PATH; exec &>said
-      {})",
-                                                     command));
-    setenv("TAUT_TYPED", (folder_.path() / "typed").c_str(), 1);
-    const int status = std::system(R"(bash "$TAUT_TYPED" </dev/null)");
-    std::string said = read_file(folder_.path() / "said", 1 << 24);
-    const bool wanted_a_window =
-        WEXITSTATUS(status) == 1 && said.find("cannot open a window") != std::string::npos;
-    EXPECT_TRUE(status == 0 || wanted_a_window) << command << '\n' << said;
-    return said;
-  }
-
- private:
-  TemporaryFolder folder_;
-};
-
 std::vector<std::string> commands_in(const Page::Block& block) {
   std::vector<std::string> commands;
   bool continued = false;
@@ -88,43 +55,39 @@ std::vector<std::string> commands_in(const Page::Block& block) {
   return commands;
 }
 
-// `./dev` builds, so it cannot run here. What it is asked for must exist.
-void check_dev(const std::vector<std::string>& words) {
-  if (words.size() < 2) return;
-  EXPECT_THAT(text_of("dev"), HasSubstr("\n  " + words[1] + ")"));
-  if (words[1] == "test" && words.size() > 3 && words[2] == "-R") {
-    std::string suite = words[3].substr(0, words[3].find('.'));
-    std::erase(suite, '"');
-    EXPECT_TRUE(std::filesystem::is_directory(in_checkout("tests/" + suite))) << suite;
-  }
-  if (words[1] != "bench") return;
+// The benchmarks may not be built, so their names are sought in the source.
+void check_workloads(std::span<const std::string> words) {
   const std::string bench = all_text_in("tests/bench");
-  for (std::size_t i = 2; i < words.size(); ++i) {
-    if (std::islower(static_cast<unsigned char>(words[i][0])) == 0) continue;
-    EXPECT_NE(bench.find('"' + words[i] + '"'), std::string::npos) << words[i];
+  for (const std::string& word : words) {
+    if (std::islower(static_cast<unsigned char>(word[0])) == 0) continue;
+    EXPECT_NE(bench.find('"' + word + '"'), std::string::npos) << word;
   }
 }
 
-// These ask a test for hours of cases. It must exist, and read the variables that are set for it.
-void check_long_test(const std::string& command) {
+// These ask a test for hours of cases, and get one. It must read the variables that are set for it.
+void try_long_test(Terminal& terminal, const std::string& command) {
   const std::string tests = all_text_in("tests/survive");
-  const std::string suite = all_between(command, "--gtest_filter='", ".").at(0);
-  EXPECT_NE(tests.find('(' + suite + ", "), std::string::npos) << suite;
   for (const std::string& name : all_between(command, "TAUT_", "="))
     EXPECT_NE(tests.find("\"TAUT_" + name + '"'), std::string::npos) << name;
+  std::string brief;
+  for (const std::string& word : words_of(command)) {
+    const std::string name = word.substr(0, word.find('='));
+    brief += (name.ends_with("_CASES") || name.ends_with("_SECONDS") ? name + "=1" : word) + ' ';
+  }
+  EXPECT_THAT(terminal.run(brief), HasSubstr("[       OK ]"));
 }
 
 void try_command(Terminal& terminal, const std::string& command) {
   SCOPED_TRACE(command);
   const std::vector<std::string> words = words_of(command);
-  if (command.starts_with("./dev run") && command.find("…") == std::string::npos) {
-    terminal.run("taut" + command.substr(9));
-  } else if (words[0] == "./dev") {
-    check_dev(words);
-  } else if (command.starts_with("TAUT_") && command.find("--gtest_filter") != std::string::npos) {
-    check_long_test(command);
-  } else if (std::ranges::none_of(
-                 excuses, [&](const Excuse& each) { return command.starts_with(each.start); })) {
+  const auto excused = [&](const Excuse& each) { return command.starts_with(each.start); };
+  if (std::ranges::any_of(excuses, excused)) return;
+  if (command.starts_with("./dev bench")) check_workloads(std::span(words).subspan(2));
+  if (command.starts_with("TAUT_") && command.find("--gtest_filter") != std::string::npos) {
+    try_long_test(terminal, command);
+  } else if (command.starts_with("./dev ")) {
+    terminal.run(command.substr(0, std::min(command.find(" ["), command.find(" …"))));
+  } else {
     terminal.run(command);
   }
 }
