@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "physics/queries.hpp"
+#include "physics/rigid/joints/joint_rows.hpp"
 #include "physics/tearing/overload.hpp"
 #include "physics/tracks.hpp"
 
@@ -59,6 +60,17 @@ void ease_rigid_links(World& world, const std::function<bool(Index object)>& cho
   if (find_blown_up_particle(copy.state)) return;
   for (const Object* object : objects) {
     for (const Index i : object->particles) world.state.position[i] = copy.state.position[i];
+  }
+}
+
+void ease_change_of_substep(World& world, double before) {
+  const double h = world.settings.substep_length();
+  // Rigid cloth stretches by h², and would snap back as if it were made of elastic.
+  if (h < before / 4) ease_rigid_links(world, [](Index /*object*/) { return true; });
+  // The forces in a jam go with 1/h², and as first guesses would now be blows.
+  if (h > before * 4) {
+    world.state.contacts.clear();
+    for (JointState& joint : world.state.joints) std::fill_n(joint.impulses.begin(), angle_slot, 0);
   }
 }
 

@@ -12,4 +12,7 @@ namespace taut {
 // their velocities alone. Only the default solver gets this help; the classic ones stay classic.
 void ease_rigid_links(World& world, const std::function<bool(Index object)>& chosen);
 
+// For when the substep, which was `before` long, has become much shorter or longer.
+void ease_change_of_substep(World& world, double before);
+
 }  // namespace taut

@@ -96,6 +96,7 @@ Run::Run(Scene scene, const Run& moving) {
   };
   carry_motion(relisted(moving.world_, forerunners), world_, fate);
   ease_rigid_links(world_, [&](Index i) { return fate(i) != Fate::untouched; });
+  ease_change_of_substep(world_, moving.world_.settings.substep_length());
   std::ranges::for_each(world_.state.bodies, wake);
   for (const std::shared_ptr<const Shot>& shot : moving.shots_) {
     const std::optional<Index> launcher = index_of(scene, shot->launcher);

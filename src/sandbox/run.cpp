@@ -265,10 +265,7 @@ void Run::take_effect(const Change& change) {
     const double h = world_.settings.substep_length();
     world_.settings = build_world_settings(changed->world);
     std::ranges::for_each(world_.state.bodies, wake);
-    // Rigid cloth stretches by h², and would snap back as if it were made of elastic.
-    if (world_.settings.substep_length() < h / 4) {
-      ease_rigid_links(world_, [](Index /*object*/) { return true; });
-    }
+    ease_change_of_substep(world_, h);
   } else if (!change.path.starts_with("view.")) {
     const Setting& setting = setting_at(*changed, change.path);
     const auto untouched = [&](Index i) {

@@ -103,6 +103,14 @@ TEST(Rough, ClothThatOneSubstepLetSagIsGivenTwoHundred) {
   EXPECT_LT(fastest_in(scene, 0.55), whipping);
 }
 
+TEST(Rough, AWedgeThatIsCrushedInShortSubstepsIsGivenLongOnes) {
+  const Scene scene = scene_of(
+      R"({"type": "plane", "friction": 2}, {"type": "plane", "normal": [0, -1, 0]},
+                  {"type": "body", "shape": "hull", "position": [0, 0.2, 0]})",
+      R"("substeps": 300)", R"("events": [{"at": 0.2, "set": "world.substeps", "value": 2}])");
+  EXPECT_LT(fastest_in(scene, 0.5), whipping);
+}
+
 TEST(Rough, ARingThatItsGasHasStretchedIsMadeHeavy) {
   Sandbox sandbox(scene_of(R"({"type": "ring", "radius": 0.5, "moles": 20, "mass": 0.001})", "",
                            R"("events": [{"at": 0.3, "set": "ring.mass", "value": 1000}])"),
