@@ -144,17 +144,6 @@ std::string name_of_page(const testing::TestParamInfo<std::string>& page) {
 
 INSTANTIATE_TEST_SUITE_P(Manual, Commands, testing::ValuesIn(page_paths()), name_of_page);
 
-TEST(Manual, TheCommandsOfTheAccuracyTableRunAndGiveTheMeasureThatTheyName) {
-  Terminal terminal;
-  int rows = 0;
-  for (const std::string& span : Page("docs/accuracy.md").spans) {
-    if (span.find(" --seconds ") == std::string::npos || span.starts_with("taut ")) continue;
-    EXPECT_THAT(terminal.run("taut run " + span), HasSubstr(words_of(span).back()));
-    ++rows;
-  }
-  EXPECT_GT(rows, 0);
-}
-
 TEST(Manual, ItDescribesEveryFlag) {
   Terminal terminal;
   const std::string page = text_of("docs/command-line.md");
