@@ -5,7 +5,8 @@
 namespace taut {
 
 void Pacer::add_time(double simulated_seconds, double timestep) {
-  constexpr double fading = 0.95;
+  // Over some 20 frames, or a second if they are slow.
+  const double fading = std::min(0.95, 1 / (1 + simulated_seconds));
   asked_ = fading * asked_ + simulated_seconds;
   dropped_ *= fading;
   owed_ += simulated_seconds;

@@ -231,6 +231,13 @@ TEST(Pacer, SlowSceneRunsInSlowMotionInsteadOfFallingBehind) {
     ASSERT_EQ(steps, 1);
   }
   EXPECT_NEAR(pacer.pace(), 0.25, 0.01);
+
+  // When frames come to take half a second, the figure follows within a few seconds.
+  for (int frame = 0; frame < 8; ++frame) {
+    pacer.add_time(0.5, 1.0 / 60);
+    for (double spent = 0; pacer.take_step(1.0 / 60, spent);) spent += 0.5;
+  }
+  EXPECT_NEAR(pacer.pace(), 1.0 / 30, 0.02);
 }
 
 }  // namespace
