@@ -10,6 +10,7 @@
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "io/text.hpp"
+#include "sandbox/event_checks.hpp"
 #include "sandbox/sandbox.hpp"
 #include "scene/fault.hpp"
 #include "scene/presets.hpp"
@@ -70,7 +71,9 @@ struct Simulation::Inside {
   void set(std::string_view path, const Value& value) {
     with_public_errors([&] {
       try {
-        sandbox.apply(Change{respelled_path(sandbox.scene(), std::string(path)), value});
+        const Command change = Change{respelled_path(sandbox.scene(), std::string(path)), value};
+        check_events_outlive(sandbox.run(), {&change, 1});
+        sandbox.apply(change);
       } catch (const Fault& fault) {
         throw fault.in_file(sandbox.scene().source);
       }

@@ -124,5 +124,13 @@ TEST(Simulation, ABlowUpKeepsTheLastGoodState) {
   for (const Vec3& position : all_positions(simulation)) EXPECT_LT(length(position), 2e9);
 }
 
+TEST(Simulation, RefusesAChangeThatAnEventCouldNotFollow) {
+  Simulation simulation = Simulation::from_json(
+      R"({"objects": [{"type": "rope"}], "events": [{"at": 1, "cut": "rope", "link": 8}]})");
+  EXPECT_THAT([&] { simulation.set("rope.particles", 5); },
+              ThrowsMessage<Error>(HasSubstr("has no link 8")));
+  EXPECT_EQ(simulation.positions("rope").size(), 20U);
+}
+
 }  // namespace
 }  // namespace taut
