@@ -123,6 +123,7 @@ TEST_F(Soak, NoEditBlowsUpTheDefaultSolver) {
   for (; seconds < goal; ++seed) {
     play_sitting();
     session.open(app::empty_scene());
+    composer = Composer();  // its lists keep the room that the largest scene so far needed
     heaps.push_back(heap_megabytes());
   }
   // The first sittings fill caches, and a short run gets no further than that.
@@ -130,9 +131,9 @@ TEST_F(Soak, NoEditBlowsUpTheDefaultSolver) {
   if (quarter < 4) return;
   const double early = std::ranges::min(std::span(heaps).subspan(quarter, quarter));
   const double late = std::ranges::min(std::span(heaps).last(quarter));
-  fmt::print("{} sittings; least heap in the second quarter {:.1f} MB, in the last {:.1f} MB\n",
+  fmt::print("{} sittings; least heap in the second quarter {:.2f} MB, in the last {:.2f} MB\n",
              heaps.size(), early, late);
-  EXPECT_LT(late, early + 2);
+  EXPECT_LT(late, early + 0.5);
 }
 
 // With no edit to start the past anew, the timeline and the history fill up, and then stay so.
