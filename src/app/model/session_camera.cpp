@@ -3,6 +3,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "app/model/editing.hpp"
 #include "app/model/session.hpp"
 #include "app/model/throwing.hpp"
 #include "physics/queries.hpp"

@@ -137,8 +137,9 @@ void Parts::find_wings(const Topology& topology) {
       const Index tip = tip_of(topology.triangles[triangle], edge);
       if (tip == no_index) continue;
       if (last != no_index && last != tip) {
-        const auto [a, b] = edge.ends;
-        const auto at = [&, a = a](Index i) {
+        const Index a = edge.ends[0];
+        const Index b = edge.ends[1];
+        const auto at = [&](Index i) {
           return topology.particles[i].rest - topology.particles[a].rest;
         };
         const double size = std::min(length_squared(at(b)), length_squared(at(tip) - at(last)));
