@@ -12,7 +12,7 @@ namespace taut {
 struct Mending {
   bool allowed = true;  // if not, they are only kept from growing worse
   double heaviest = 0;  // kg: until they fit they give, and pull as if on no more than this
-  double damping = 0;  // the world's
+  double damping = 0;   // the world's
 
   // How much of a link's error is taken out in an interval, in m.
   [[nodiscard]] double most(double size, double h) const;

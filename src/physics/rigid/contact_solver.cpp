@@ -74,9 +74,8 @@ void ContactSolver::begin_step(const BodySubstep& substep) {
 }
 
 void ContactSolver::note_yields(const BodySubstep& substep, std::size_t first) {
-  for_each_record(first, [&](Index body, BodyRecord& record) {
-    record_yield(substep.yields[body], record);
-  });
+  for_each_record(
+      first, [&](Index body, BodyRecord& record) { record_yield(substep.yields[body], record); });
 }
 
 // A contact's masses outlast a body's steadying. Found with it, they would later be too great.
