@@ -18,8 +18,12 @@ set(taut_common_headers
   <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <ranges>
   <span> <string> <variant> <vector> <fmt/format.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp>)
 
-# Makes the library NAME, which holds only precompiled headers for others to reuse.
+# Makes the library NAME, which holds only precompiled headers for others to reuse. NAME.hpp lists
+# them for the lint, which precompiles them with clang.
 function(taut_precompile name)
+  set(includes ${taut_common_headers} ${ARGN})
+  list(JOIN includes "\n#include " includes)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${name}.hpp CONTENT "#include ${includes}\n")
   file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PRIVATE taut_options fmt::fmt glm::glm)
