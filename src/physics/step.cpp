@@ -46,7 +46,7 @@ class Substeps {
       relax();
       store();
     }
-    particles_.end_step(substep_);
+    particles_.each_set(&ConstraintSet::end_step, substep_);
     work_.has_ended_step = !work_.overloads.found() || particles_.has_given_up();
   }
 
@@ -58,13 +58,13 @@ class Substeps {
   void begin() {
     substep_.index = done_;
     environment_.air.begin_step(substep_, world_.state);
-    environment_.gas.begin_step(world_);
-    environment_.bodies.emplace(bodies_.substep());
+    environment_.gas.read_laws(world_);
+    substep_.bodies = &bodies_.substep();
     environment_.articulations = &bodies_.articulations();
     contacts_.constrained_masses.begin_step(substep_.topology, world_.state.joints);
     if (done_ > 0) contacts_.begin_step(substep_, world_.state, done_);
     particles_.iterations_done = 0;
-    particles_.begin_step(substep_, environment_, world_.state);
+    particles_.begin_step(substep_, world_.state);
     work_.overloads.begin(substep_.tension);
   }
 
@@ -80,12 +80,12 @@ class Substeps {
   void collide() {
     if (contacts_.out_of_date(substep_, world_.state, done_)) {
       // The solver writes back its SIMD-only particles, and then selects the shared ones again.
-      particles_.end_step(substep_);
+      particles_.each_set(&ConstraintSet::end_step, substep_);
       substep_.moving = work_.moving;
       contacts_.search(substep_, world_.state, done_);
-      particles_.begin_step(substep_, environment_, world_.state);
+      particles_.begin_step(substep_, world_.state);
     }
-    for (const auto& set : substep_.topology.constraints) set->stabilise(substep_);
+    particles_.each_set(&ConstraintSet::stabilise, substep_);
     contacts_.collide(substep_, bodies_.substep());
     bodies_.collide();
   }
@@ -94,15 +94,15 @@ class Substeps {
   // start repeats them. They come before the forces, whose velocity must not be reflected.
   void resolve_impacts() {
     bodies_.resolve_impacts();
-    particles_.resolve_impacts(substep_, contacts_.boundaries);
+    particles_.resolve_impacts(substep_);
   }
 
   // 4. v += h·F/m, for damping, air, gravity and the mouse.
   void apply_forces() {
     bodies_.apply_forces(body_air_);
     damp_particles(substep_);
-    environment_.gas.begin_substep();
-    particles_.apply_forces(substep_, environment_);
+    particles_.each_set(&ConstraintSet::begin_substep, substep_);
+    particles_.apply_forces(substep_);
   }
 
   // 5. The bodies' constraints apply their last impulses again. Particles are bent, once, and
@@ -110,13 +110,13 @@ class Substeps {
   void prepare() {
     bodies_.warm_start();
     contacts_.prepare();
-    particles_.prepare(substep_);
+    particles_.each_set(&ConstraintSet::prepare, substep_);
   }
 
   // 6. Constraints change velocities. Particles come first, so that joints and the contacts of
   // bodies bear what ropes and cloth have just applied.
   void solve() {
-    particles_.solve(substep_, environment_);
+    particles_.solve(substep_);
     bodies_.solve();
   }
 
@@ -138,9 +138,9 @@ class Substeps {
   // 9. Impulses are kept for the next warm start, gas leaks, and overloaded links are found.
   void store() {
     contacts_.store();
-    environment_.gas.apply_leaks(world_);
+    environment_.gas.end_substep(world_);
     if (!work_.overloads.possible()) return;
-    particles_.report_tensions(substep_);
+    particles_.each_set(&ConstraintSet::store, substep_);
     work_.overloads.find(substep_);
   }
 
@@ -171,6 +171,7 @@ class CpuSolver final : public Solver {
     Workspace& work = Workspace::of(world);
     ParticleContactSolver& contacts = work.environment.contacts;
     std::ranges::fill(state.tension, 0);
+    std::ranges::fill(state.spring_error, 0);
     set_kinematic_velocities(world, 0);
     wake_around_kinematic(world);
     work.body_air.begin_step(world);

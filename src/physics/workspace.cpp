@@ -8,23 +8,24 @@
 namespace taut {
 namespace {
 
-std::unique_ptr<ParticleSolver> make_solver(const Workspace& work) {
+std::unique_ptr<ParticleSolver> make_solver(Workspace& work) {
+  ParticleEnvironment& environment = work.environment;
   const Topology& topology = *work.topology;
   switch (work.method) {
     case Method::verlet:
-      return make_verlet(topology, false);
+      return make_verlet(topology, environment, false);
     case Method::verlet_fast:
-      return make_verlet(topology, true);
+      return make_verlet(topology, environment, true);
     case Method::symplectic:
-      return make_symplectic_euler();
+      return make_symplectic_euler(topology, environment);
     case Method::euler:
-      return make_explicit_euler();
+      return make_explicit_euler(topology, environment);
     case Method::rk4:
-      return make_runge_kutta();
+      return make_runge_kutta(topology, environment);
     case Method::xpbd:
       break;
   }
-  return make_xpbd(topology, work.inverse_mass, work.direct_objects);
+  return make_xpbd(topology, environment, work.inverse_mass, work.direct_objects);
 }
 
 std::vector<Index> find_direct_objects(const World& world) {
@@ -104,7 +105,7 @@ Workspace& Workspace::of(World& world) {
     work->facets.reset();
     work->inverse_mass = inverse_masses(*world.topology, pin);
     if (grabbed) add_mouse_mass(*world.topology, *grabbed, h, work->inverse_mass);
-    work->solver->update_coefficients(work->substep_of(world));
+    work->solver->each_set(&ConstraintSet::update_coefficients, work->substep_of(world));
   }
   return *work;
 }

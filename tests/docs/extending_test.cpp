@@ -10,7 +10,8 @@ namespace taut {
 // From docs/extending.md.
 const ObjectType& ladder_type();
 const ObjectType& atwood_type();
-std::unique_ptr<ParticleSolver> make_leapfrog();
+std::unique_ptr<ParticleSolver> make_leapfrog(const Topology& topology,
+                                              ParticleEnvironment& environment);
 
 namespace test {
 namespace {
@@ -64,8 +65,8 @@ TEST(Extending, LeapfrogFallsExactlyEvenInLongSubsteps) {
   World world = build_world(scene_of(R"({"type": "particles", "positions": [[0, 0, 0]]})",
                                      R"("solver": "symplectic", "substeps": 1)"));
   Workspace& workspace = Workspace::of(world);
-  workspace.solver = make_leapfrog();
-  workspace.solver->update_coefficients(workspace.substep_of(world));
+  workspace.solver = make_leapfrog(*world.topology, workspace.environment);
+  workspace.solver->each_set(&ConstraintSet::update_coefficients, workspace.substep_of(world));
   for (int i = 0; i < 60; ++i) step(world);
   EXPECT_NEAR(world.state.position[0].y, -g / 2, 1e-9);
   EXPECT_NEAR(world.state.velocity[0].y, -g, 1e-9);

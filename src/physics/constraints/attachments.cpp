@@ -1,6 +1,7 @@
 #include "physics/constraints/attachments.hpp"
 
 #include <glm/matrix.hpp>
+#include <numeric>
 
 namespace taut {
 namespace {
@@ -43,14 +44,10 @@ AttachmentEnd other_end_of(const Attachment& attachment, const Substep& substep,
   return end;
 }
 
-void apply_reaction(Index attachment, const Vec3& arm, const Vec3& multiplier,
-                    const Substep& substep, const BodySubstep& bodies) {
-  const Index body = substep.topology.attachments[attachment].body;
-  if (body != no_index) bodies.apply_impulse(body, arm, -multiplier / substep.h);
-  substep.attachments[attachment].force += multiplier / (substep.h * substep.settings.timestep);
-}
+namespace {
 
-void solve_attachment(Index attachment, const Substep& substep, const BodySubstep& bodies) {
+void solve_attachment(Index attachment, const Substep& substep) {
+  const BodySubstep& bodies = *substep.bodies;
   const Attachment& ends = substep.topology.attachments[attachment];
   AttachmentEnd end = other_end_of(ends, substep, bodies);
   const double inverse_mass = substep.inverse_mass[ends.particle];
@@ -73,12 +70,27 @@ void solve_attachment(Index attachment, const Substep& substep, const BodySubste
       (end.separation + substep.h * (end.velocity - substep.velocity[ends.particle]));
   substep.apply_correction(ends.particle, multiplier);
   if (ends.body == no_index) substep.apply_correction(ends.other_particle, -multiplier);
-  apply_reaction(attachment, end.arm, multiplier, substep, bodies);
+  if (ends.body != no_index) bodies.apply_impulse(ends.body, end.arm, -multiplier / substep.h);
+  substep.attachments[attachment].force += multiplier / (substep.h * substep.settings.timestep);
 }
 
-void solve_attachments(const Substep& substep, const BodySubstep& bodies) {
-  for (Index attachment = 0; attachment < substep.topology.attachments.size(); ++attachment)
-    solve_attachment(attachment, substep, bodies);
+}  // namespace
+
+Attachments::Attachments(const Topology& topology)
+    : topology_(topology), ids_(topology.attachments.size()) {
+  std::iota(ids_.begin(), ids_.end(), 0);
+}
+
+void Attachments::mark_particles(std::vector<bool>& marked) const {
+  for (const Index id : ids_) {
+    const Attachment& attachment = topology_.attachments[id];
+    marked[attachment.particle] = true;
+    if (attachment.body == no_index) marked[attachment.other_particle] = true;
+  }
+}
+
+void Attachments::solve(const Substep& substep) {
+  for (const Index id : ids_) solve_attachment(id, substep);
 }
 
 }  // namespace taut

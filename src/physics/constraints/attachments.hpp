@@ -43,14 +43,21 @@ inline Mat3 point_inverse_mass(Mat3 linear, const Mat3& angular, const Vec3& arm
   return linear;
 }
 
-// Applies -multiplier, in kg·m, to the attachment's body, if it has one, and records its force.
-void apply_reaction(Index attachment, const Vec3& arm, const Vec3& multiplier,
-                    const Substep& substep, const BodySubstep& bodies);
-
-// Solves one attachment by itself, as one Gauss–Seidel step. With W the sides' 3 × 3 inverse
-// masses,
+// Attachments that are each solved by themselves, as one Gauss–Seidel step. With W the sides' 3 × 3
+// inverse masses,
 //   p = (W_a + W_b)⁻¹·(separation + h·(v_b - v_a)).
-void solve_attachment(Index attachment, const Substep& substep, const BodySubstep& bodies);
-void solve_attachments(const Substep& substep, const BodySubstep& bodies);
+class Attachments final : public ConstraintSet {
+ public:
+  explicit Attachments(const Topology& topology);  // all of them
+  Attachments(const Topology& topology, std::vector<Index> ids)
+      : topology_(topology), ids_(std::move(ids)) {}
+
+  void mark_particles(std::vector<bool>& marked) const override;
+  void solve(const Substep& substep) override;
+
+ private:
+  const Topology& topology_;
+  std::vector<Index> ids_;
+};
 
 }  // namespace taut

@@ -163,24 +163,21 @@ BendingSolver::BendingSolver(const Topology& topology, std::span<const Index> ex
   predicted_.resize(vertices_.size() / 4 + 1);
 }
 
-std::vector<Index> BendingSolver::particles() const {
-  std::vector<Index> particles;
-  particles.reserve(vertices_.size());
-  for (const SharedParticle& vertex : vertices_) particles.push_back(vertex.particle);
-  for (const Rod& rod : rods_) rod.append_particles(particles);
-  return particles;
+void BendingSolver::mark_particles(std::vector<bool>& marked) const {
+  for (const SharedParticle& vertex : vertices_) marked[vertex.particle] = true;
+  for (const Rod& rod : rods_) rod.mark_particles(marked);
 }
 
 void BendingSolver::update_coefficients(const Substep& substep) {
   dihedrals_.update_coefficients(substep.topology, substep.inverse_mass, substep.h);
 }
 
-void BendingSolver::begin_step(const Substep& substep) {
+void BendingSolver::begin_step(const Substep& substep, State& /*state*/) {
   for (SharedParticle& vertex : vertices_) vertex.origin = substep.position[vertex.particle];
   dihedrals_.begin_step(substep.topology, substep.position);
 }
 
-void BendingSolver::solve(const Substep& substep) {
+void BendingSolver::prepare(const Substep& substep) {
   if (rods_.empty() && vertices_.empty()) return;
   const ProfileScope timed(Phase::bending);
   for (Rod& rod : rods_) rod.solve(substep);

@@ -79,20 +79,16 @@ class SimdDihedralSolver {
 
 // Applies bends to particles that are kept in the world's doubles, under any solver. It acts once
 // in a substep, after gravity and before the links.
-class BendingSolver {
+class BendingSolver final : public ConstraintSet {
  public:
   // Leaves out the dihedral bends `excluded`, which are in increasing order.
   explicit BendingSolver(const Topology& topology, std::span<const Index> excluded = {});
 
-  [[nodiscard]] std::vector<Index> particles() const;  // those that it acts on
-
-  // Must follow any change of h or of a mass.
-  void update_coefficients(const Substep& substep);
-
+  void mark_particles(std::vector<bool>& marked) const override;
+  void update_coefficients(const Substep& substep) override;
+  void begin_step(const Substep& substep, State& state) override;
+  void prepare(const Substep& substep) override;
   [[nodiscard]] double max_stability_ratio() const { return dihedrals_.max_stability_ratio(); }
-
-  void begin_step(const Substep& substep);
-  void solve(const Substep& substep);
 
  private:
   std::vector<Rod> rods_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "physics/constraints/early_exit.hpp"
+#include "physics/constraints/stick.hpp"
 #include "physics/model/link_colouring.hpp"
 #include "platform/parallel.hpp"
 

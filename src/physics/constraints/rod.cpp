@@ -41,8 +41,8 @@ std::vector<Rod> Rod::find_all(const Topology& topology) {
   return rods;
 }
 
-void Rod::append_particles(std::vector<Index>& particles) const {
-  for (const Node& node : nodes_) particles.push_back(node.particle);
+void Rod::mark_particles(std::vector<bool>& marked) const {
+  for (const Node& node : nodes_) marked[node.particle] = true;
 }
 
 // The forces of a very stiff rod are far from linear even in the slight kinks that gravity leaves

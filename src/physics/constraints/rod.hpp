@@ -21,7 +21,7 @@ class Rod {
   // One for each unbroken run of a rope's bends.
   static std::vector<Rod> find_all(const Topology& topology);
 
-  void append_particles(std::vector<Index>& particles) const;
+  void mark_particles(std::vector<bool>& marked) const;
   void solve(const Substep& substep);
 
   [[nodiscard]] Index first_particle() const { return nodes_.front().particle; }

@@ -46,4 +46,58 @@ inline double stick_effective_mass(const Substep& substep, Index id) {
   return sum > 0 ? 1 / sum : 0;
 }
 
+// Whether a link of this length has a strain of no more than `tolerance`.
+inline bool is_within_tolerance(const Link& link, double length, double tolerance) {
+  const double extension = link.extension(length);
+  return std::abs(extension) <= tolerance * (length - extension);
+}
+
+// Links that are projected one by one, in the order given. A stick of stiffness k corrects the
+// fraction s/(1 + s) of its error in each iteration, where s = k·h²·(w_a + w_b). Unlike XPBD it
+// accumulates no multiplier, so more iterations make it stiffer.
+template <LengthError (*error_of)(const Vec3&, const Link&) = exact_length_error>
+class Sticks final : public ConstraintSet {
+ public:
+  explicit Sticks(std::span<const Index> links) {
+    for (const Index link : links) sticks_.push_back({.link = link});
+  }
+
+  void update_coefficients(const Substep& substep) override {
+    for (Stick& stick : sticks_) stick.effective_mass = stick_effective_mass(substep, stick.link);
+  }
+
+  void solve(const Substep& substep) override {
+    for (Stick& stick : sticks_) {
+      stick.total_multiplier +=
+          stick.effective_mass *
+          project_stick<error_of>(substep, stick.link, stick.effective_mass).extension;
+    }
+  }
+
+  [[nodiscard]] bool is_converged(const Substep& substep) override {
+    return std::ranges::all_of(sticks_, [&](const Stick& stick) {
+      const Link& link = substep.topology.links[stick.link];
+      return substep.inverse_mass[link.a] + substep.inverse_mass[link.b] == 0 ||
+             is_within_tolerance(link, length(substep.predicted_offset(link.a, link.b)),
+                                 substep.settings.tolerance);
+    });
+  }
+
+  void store(const Substep& substep) override {
+    for (Stick& stick : sticks_) {
+      substep.report_tension(stick.link, stick.total_multiplier / (substep.h * substep.h));
+      stick.total_multiplier = 0;
+    }
+  }
+
+ private:
+  struct Stick {
+    Index link = 0;
+    double effective_mass = 0;
+    double total_multiplier = 0;
+  };
+
+  std::vector<Stick> sticks_;
+};
+
 }  // namespace taut

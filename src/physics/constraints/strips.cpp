@@ -3,7 +3,7 @@
 #include <ranges>
 #include <tuple>
 #include <utility>
-#include "physics/constraints/early_exit.hpp"
+#include "physics/constraints/stick.hpp"
 #include "physics/math/compressed_adjacency.hpp"
 #include "physics/math/greedy_colouring.hpp"
 #include "physics/math/simd.hpp"

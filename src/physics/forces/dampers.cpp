@@ -6,17 +6,21 @@
 
 namespace taut {
 
-std::vector<Index> damped_links(const Topology& topology, std::span<const Index> links) {
-  std::vector<Index> damped;
-  std::ranges::copy_if(links, std::back_inserter(damped), [&](Index link) {
+Dampers::Dampers(const Topology& topology, std::span<const Index> links) : topology_(topology) {
+  std::ranges::copy_if(links, std::back_inserter(links_), [&](Index link) {
     return topology.materials[topology.links[link].material].damping > 0;
   });
-  return damped.empty() ? damped : colour_links(topology, damped).flattened();
+  if (!links_.empty()) links_ = colour_links(topology, links_).flattened();
 }
 
-void apply_dampers(const Substep& substep, std::span<const Index> links) {
+void Dampers::mark_particles(std::vector<bool>& marked) const {
+  for (const Index id : links_)
+    marked[topology_.links[id].a] = marked[topology_.links[id].b] = true;
+}
+
+void Dampers::begin_substep(const Substep& substep) {
   const double h = substep.h;
-  for (const Index id : links) {
+  for (const Index id : links_) {
     const Link& link = substep.topology.links[id];
     const Vec3 d = substep.position[link.b] - substep.position[link.a];
     const double current_length = length(d);

@@ -118,19 +118,16 @@ double GasLaw::pressure(double volume) const {
   return hole_area > 0 ? std::max(gauge, 0.0) : gauge;
 }
 
-void GasSolver::begin_step(const World& world) {
+void GasSolver::read_laws(const World& world) {
   const Topology& topology = *world.topology;
   laws_.clear();
   for (const Chamber& chamber : topology.chambers) laws_.emplace_back(world, chamber);
   h_ = world.substep_length();
+  multipliers_.assign(laws_.size(), 0);
+  leak_pressures_.assign(laws_.size(), 0);
   if (laws_.empty()) return;
   predicted_.resize(topology.particles.size());
   gradient_.resize(topology.particles.size());
-}
-
-void GasSolver::begin_substep() {
-  multipliers_.assign(laws_.size(), 0);
-  leak_pressures_.assign(laws_.size(), 0);
 }
 
 // A volume constraint (Müller et al. 2007) whose target comes from Boyle's law, taken implicitly. A
@@ -139,12 +136,12 @@ void GasSolver::begin_substep() {
 // end, P = amount/V' - ambient, which is a quadratic:
 //   V'² - (V - h²·S·ambient)·V' - h²·S·amount = 0.
 // Its root is positive whatever V is, so even an inverted chamber recovers.
-void GasSolver::solve(const Substep& substep, const std::vector<bool>& excluded) {
+void GasSolver::solve(const Substep& substep) {
   const ProfileScope timed(Phase::gas);
   const Topology& topology = substep.topology;
   const double h = substep.h;
   for (std::size_t c = 0; c < laws_.size(); ++c) {
-    if (!excluded.empty() && excluded[c]) continue;
+    if (!direct_chambers.empty() && direct_chambers[c]) continue;
     const Object& object = topology.objects[topology.chambers[c].object];
     for (const Index i : object.particles) {
       predicted_[i] = substep.position[i] + h * substep.velocity[i];
@@ -172,7 +169,8 @@ void GasSolver::solve(const Substep& substep, const std::vector<bool>& excluded)
   }
 }
 
-void GasSolver::apply_leaks(World& world) {
+void GasSolver::end_substep(World& world) {
+  std::ranges::fill(multipliers_, 0);
   for (std::size_t c = 0; c < laws_.size(); ++c) {
     if (leak_pressures_[c] == 0) continue;
     const double lost =
@@ -180,6 +178,7 @@ void GasSolver::apply_leaks(World& world) {
     double& escaped = world.state.escaped_gas[c];
     escaped += (1 - escaped) * std::min(lost / laws_[c].amount, 1.0);
     laws_[c] = GasLaw(world, world.topology->chambers[c]);
+    leak_pressures_[c] = 0;
   }
 }
 

@@ -34,12 +34,13 @@ struct GasLaw {
 
 // Gas as a constraint. Air is far too stiff to apply as a force: squeeze a party balloon by 1% and
 // it pushes back with a kilopascal, on a membrane of a few grams.
-class GasSolver {
+class GasSolver final : public ConstraintSet {
  public:
-  void begin_step(const World& world);
-  void begin_substep();
-  // Leaves out the chambers that are set in `excluded`, unless that is empty.
-  void solve(const Substep& substep, const std::vector<bool>& excluded = {});
+  void read_laws(const World& world);
+
+  void solve(const Substep& substep) override;
+
+  std::vector<bool> direct_chambers;  // those that solve() leaves out; empty if there are none
 
   [[nodiscard]] const GasLaw& law(Index chamber) const { return laws_[chamber]; }
 
@@ -56,8 +57,8 @@ class GasSolver {
     return volume;
   }
 
-  // Ends a substep: torn chambers lose what their pressure has driven out.
-  void apply_leaks(World& world);
+  // Torn chambers lose what their pressure has driven out.
+  void end_substep(World& world);
 
   // Adds the gas's forces on particles at `position`, for the solvers that want them.
   void add_forces(const Topology& topology, std::span<const Vec3> position, std::span<Vec3> force);

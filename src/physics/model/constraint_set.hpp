@@ -1,150 +1,42 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <memory>
-#include <span>
 #include <vector>
-
-#include "physics/math/math.hpp"
 
 namespace taut {
 
+struct State;
 struct Substep;
 
-// A scalar constraint low ≤ C ≤ high, linearised about its particles' predicted positions.
-struct ParticleRow {
-  double value = 0;  // C
-  double low = 0;
-  double high = 0;
-  std::array<Vec3, 8> gradient{};  // ∇C for each particle: its Jacobian row
-};
-
-// Moves the predicted positions to the nearest at which the row holds (Müller et al. 2007). If C
-// overshoots its range by ΔC, that is Δxᵢ = -wᵢ·∇ᵢC·ΔC / Σ wⱼ·|∇ⱼC|².
-void project_row(const Substep& substep, std::span<const Index> particles, const ParticleRow& row);
-
-// A type of constraint on a few particles: a value that lists them, and has one or both of
-//   ParticleRow linearise(const Substep&) const   which the direct solve takes as one of its rows
-//   void solve(const Substep&) const              an iteration; by default, it projects that row.
-// It may also have
-//   void stabilise(const Substep&) const      to correct positions before any force acts, and
-//   bool is_converged(const Substep&) const   to keep the iterations from stopping early.
-template <typename T>
-concept ParticleConstraint = requires(const T& constraint) {
-  std::span<const Index>(constraint.particles);
-} && (requires { &T::linearise; } || requires { &T::solve; });
-
-// All of a world's constraints of one type. Every method solves each set once in an iteration,
-// after the links and before the contacts, and knows no more about it than this.
+// All the constraints of one type, as a batch. A method is a list of sets, on each of which it
+// calls these stages, in this order (particle_solver.hpp). It knows no more about them.
 class ConstraintSet {
  public:
   virtual ~ConstraintSet() = default;
 
-  [[nodiscard]] virtual std::size_t size() const = 0;
-  [[nodiscard]] virtual std::span<const Index> particles(std::size_t index) const = 0;
+  // Flags the particles whose velocities it reads or changes in the world's doubles.
+  virtual void mark_particles(std::vector<bool>& /*marked*/) const {}
 
-  virtual void stabilise(const Substep& substep) const = 0;
-  virtual void solve(const Substep& substep) const = 0;
-  [[nodiscard]] virtual bool is_converged(const Substep& substep) const = 0;
+  // Before the first step, and again after any change of h or of a mass.
+  virtual void update_coefficients(const Substep& /*substep*/) {}
 
-  [[nodiscard]] virtual bool has_rows() const = 0;
-  [[nodiscard]] virtual ParticleRow linearise(std::size_t index, const Substep& substep) const = 0;
+  // A warm start must be kept in `state`, as a set may be made anew between any two steps.
+  virtual void begin_step(const Substep& /*substep*/, State& /*state*/) {}
 
-  // Removes the constraints that act on both ends of a link that has broken.
-  virtual void remove_across(Index a, Index b) = 0;
+  // In each substep: corrects positions, before contacts are found.
+  virtual void stabilise(const Substep& /*substep*/) {}
+  // Before any force has acted.
+  virtual void begin_substep(const Substep& /*substep*/) {}
+  // After the forces: resets or warm starts the multipliers, and applies what acts only once.
+  virtual void prepare(const Substep& /*substep*/) {}
+  // One iteration. A set that is exact in one is left out of all but the last.
+  virtual void solve(const Substep& /*substep*/) {}
+  [[nodiscard]] virtual bool is_exact() const { return false; }
+  // Whether the iterations may stop, by the world's tolerance.
+  [[nodiscard]] virtual bool is_converged(const Substep& /*substep*/) { return true; }
+  // Adds the forces not yet reported to the state's: in each substep, if a link may break.
+  virtual void store(const Substep& /*substep*/) {}
 
-  [[nodiscard]] virtual std::size_t bytes() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<ConstraintSet> clone() const = 0;
-};
-
-// A value that holds a set for each type in use, in the order in which the types were first added.
-class ConstraintSets {
- public:
-  ConstraintSets() = default;
-  ConstraintSets(const ConstraintSets& other) {
-    for (const auto& set : other) sets_.push_back(set->clone());
-  }
-  ConstraintSets(ConstraintSets&& other) noexcept = default;
-  ConstraintSets& operator=(ConstraintSets other) noexcept {
-    sets_.swap(other.sets_);
-    return *this;
-  }
-  ~ConstraintSets() = default;
-
-  template <ParticleConstraint T>
-  void add(const T& constraint) {
-    if (find<T>() == nullptr) sets_.push_back(std::make_unique<SetOf<T>>());
-    find<T>()->constraints.push_back(constraint);
-  }
-
-  template <ParticleConstraint T>
-  [[nodiscard]] std::span<const T> of_type() const {
-    const SetOf<T>* set = find<T>();
-    return set == nullptr ? std::span<const T>() : set->constraints;
-  }
-
-  [[nodiscard]] const std::unique_ptr<ConstraintSet>* begin() const { return sets_.data(); }
-  [[nodiscard]] const std::unique_ptr<ConstraintSet>* end() const { return begin() + sets_.size(); }
-
- private:
-  template <typename T>
-  struct SetOf final : ConstraintSet {
-    [[nodiscard]] std::size_t size() const override { return constraints.size(); }
-    [[nodiscard]] std::span<const Index> particles(std::size_t index) const override {
-      return constraints[index].particles;
-    }
-    void stabilise(const Substep& substep) const override {
-      if constexpr (requires { &T::stabilise; }) {
-        for (const T& each : constraints) each.stabilise(substep);
-      }
-    }
-    void solve(const Substep& substep) const override {
-      for (const T& each : constraints) {
-        if constexpr (requires { &T::solve; }) {
-          each.solve(substep);
-        } else {
-          project_row(substep, each.particles, each.linearise(substep));
-        }
-      }
-    }
-    [[nodiscard]] bool is_converged(const Substep& substep) const override {
-      if constexpr (requires { &T::is_converged; }) {
-        return std::ranges::all_of(constraints,
-                                   [&](const T& each) { return each.is_converged(substep); });
-      }
-      return true;
-    }
-    [[nodiscard]] bool has_rows() const override {
-      return requires { &T::linearise; };
-    }
-    [[nodiscard]] ParticleRow linearise(std::size_t index, const Substep& substep) const override {
-      if constexpr (requires { &T::linearise; }) return constraints[index].linearise(substep);
-      return {};
-    }
-    void remove_across(Index a, Index b) override {
-      std::erase_if(constraints, [&](const T& each) {
-        return std::ranges::count(each.particles, a) > 0 &&
-               std::ranges::count(each.particles, b) > 0;
-      });
-    }
-    [[nodiscard]] std::size_t bytes() const override { return constraints.size() * sizeof(T); }
-    [[nodiscard]] std::unique_ptr<ConstraintSet> clone() const override {
-      return std::make_unique<SetOf>(*this);
-    }
-
-    std::vector<T> constraints;
-  };
-
-  template <typename T>
-  [[nodiscard]] SetOf<T>* find() const {
-    for (const auto& set : sets_) {
-      if (auto* found = dynamic_cast<SetOf<T>*>(set.get())) return found;
-    }
-    return nullptr;
-  }
-
-  std::vector<std::unique_ptr<ConstraintSet>> sets_;
+  virtual void end_step(const Substep& substep) { store(substep); }
 };
 
 }  // namespace taut

@@ -75,6 +75,14 @@ std::span<const Embedded> embedded_group(const Topology& topology, std::size_t f
   return {rest.begin(), std::ranges::find_if(rest, other)};
 }
 
+std::vector<bool> find_parents(const Topology& topology) {
+  std::vector<bool> is_parent(topology.particles.size());
+  for (const Embedded& embedded : topology.embedded) {
+    for (const Index particle : embedded.parents) is_parent[particle] = true;
+  }
+  return is_parent;
+}
+
 Index grabbed_pin(const Topology& topology, const std::optional<MouseConstraint>& mouse) {
   for (int i = 0; mouse && mouse->grabbed.body == no_index && i < 3; ++i) {
     const Index particle = mouse->grabbed.particles[i];

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include <vector>
 #include "physics/math/math.hpp"
 
 namespace taut {
@@ -70,6 +71,9 @@ const Embedded* find_embedding(const Topology& topology, Index particle);
 
 // The embedded particles from `first` on that have the same parents: one body's corners.
 std::span<const Embedded> embedded_group(const Topology& topology, std::size_t first);
+
+// For each particle, whether an embedded one depends on it.
+std::vector<bool> find_parents(const Topology& topology);
 
 // The pinned particle that the mouse has pulled free, if any.
 Index grabbed_pin(const Topology& topology, const std::optional<MouseConstraint>& mouse);

@@ -15,6 +15,8 @@ inline double iteration_compliance(double inverse_mass, double h) {
   return inverse_mass * h * h / 4;
 }
 
+struct BodySubstep;
+
 // What each phase of a substep works on. Constraints are position based (Müller et al. 2007), but
 // are applied to velocities: a particle's predicted position is x + h·v, so to correct the
 // prediction by Δ is to add Δ/h to its velocity. That way every kind of constraint sees what every
@@ -36,7 +38,8 @@ struct Substep {
   std::span<const ObjectControl> controls;  // empty if error control has made no object direct
   std::span<const std::uint8_t> buckling_objects;  // a flag for each; empty without error control
   std::span<const double> link_offset;
-  double offset_scale = 1;  // what is left of those offsets at the end of this substep
+  const BodySubstep* bodies = nullptr;  // null outside a step
+  double offset_scale = 1;              // what is left of those offsets at the end of this substep
 
   // Whether a link is one that may buckle: see relieve_compression().
   [[nodiscard]] bool may_buckle(Index id) const {

@@ -10,7 +10,7 @@
 
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
-#include "physics/model/constraint_set.hpp"
+#include "physics/model/constraint_list.hpp"
 
 namespace taut {
 
@@ -187,7 +187,7 @@ struct Topology {
   std::vector<LinkMaterial> materials;
   std::vector<Triangle> triangles;
   std::vector<Bend> bends;
-  ConstraintSets constraints;  // of every other type
+  ConstraintLists constraints;  // of every other type
   std::vector<Embedded> embedded;
   std::vector<Chamber> chambers;
   std::vector<Plane> planes;

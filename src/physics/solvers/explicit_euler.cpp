@@ -8,8 +8,12 @@ namespace taut {
 namespace {
 
 class ExplicitEuler final : public ForceSolver {
-  void integrate(const Substep& substep, GasSolver& gas) override {
-    const auto acceleration = accelerations(substep, gas, substep.position, substep.velocity);
+ public:
+  using ForceSolver::ForceSolver;
+
+ private:
+  void integrate(const Substep& substep) override {
+    const auto acceleration = accelerations(substep, substep.position, substep.velocity);
     for (const Index i : substep.moving) {
       substep.set_final_velocity(i, substep.velocity[i] + substep.h * acceleration[i]);
     }
@@ -18,8 +22,9 @@ class ExplicitEuler final : public ForceSolver {
 
 }  // namespace
 
-std::unique_ptr<ParticleSolver> make_explicit_euler() {
-  return std::make_unique<ExplicitEuler>();
+std::unique_ptr<ParticleSolver> make_explicit_euler(const Topology& topology,
+                                                    ParticleEnvironment& environment) {
+  return std::make_unique<ExplicitEuler>(topology, environment);
 }
 
 }  // namespace taut

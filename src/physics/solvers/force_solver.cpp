@@ -2,12 +2,35 @@
 
 #include <algorithm>
 
-#include "physics/constraints/attachments.hpp"
 #include "physics/constraints/mouse_constraint.hpp"
-#include "physics/constraints/stick.hpp"
 #include "physics/model/integration.hpp"
 
 namespace taut {
+namespace {
+
+// A spring would bounce, so a rigid one-sided link is projected, as an inelastic contact is.
+std::vector<Index> rigid_one_sided_links(const Topology& topology) {
+  std::vector<Index> links;
+  for (Index i = 0; i < topology.links.size(); ++i) {
+    if (topology.is_rigid(i) && topology.links[i].one_sided()) links.push_back(i);
+  }
+  return links;
+}
+
+}  // namespace
+
+ForceSolver::ForceSolver(const Topology& topology, ParticleEnvironment& environment)
+    : ParticleSolver(environment),
+      bending_(topology),
+      one_sided_(rigid_one_sided_links(topology)),
+      attachments_(topology),
+      result_(topology.particles.size()) {
+  use_sets(topology, {&springs_, &bending_, &one_sided_, &attachments_});
+  for (const Attachment& attachment : topology.attachments) {
+    attached_.emplace_back(attachment.particle, Vec3(0));
+    if (attachment.body == no_index) attached_.emplace_back(attachment.other_particle, Vec3(0));
+  }
+}
 
 // A rigid link becomes a spring about as stiff as the substep allows. No vibration of a link's ends
 // is faster than ω² = k·Σ w·(links at that end), and ω²·h² = 0.8 is well within reach.
@@ -15,7 +38,7 @@ namespace taut {
 // it cannot reach the sideways vibration of a taut link, and that still grows.
 // The links of an object that resists bending are held to the same limit. It is made of something
 // real, and real cloth and rope are far stiffer than these solvers can resolve.
-void ForceSolver::update_coefficients(const Substep& substep) {
+void ForceSolver::Springs::update_coefficients(const Substep& substep) {
   const Topology& topology = substep.topology;
   std::vector<double> inverse_mass_sum(topology.particles.size());
   for (const Link& link : topology.links) {
@@ -25,12 +48,10 @@ void ForceSolver::update_coefficients(const Substep& substep) {
   std::vector<bool> has_bends(topology.objects.size());
   for (const Bend& bend : topology.bends)
     has_bends[topology.particles[bend.particles[0]].object] = true;
-  springs_.clear();
-  one_sided_.clear();
+  of_link.clear();
   for (const Link& link : topology.links) {
     LinkMaterial spring = topology.materials[link.material];
     if (spring.stiffness == rigid && link.one_sided()) {
-      one_sided_.push_back(static_cast<Index>(springs_.size()));
       spring = {.stiffness = 0};
     } else if (spring.stiffness == rigid || has_bends[topology.particles[link.a].object]) {
       const double link_sum = inverse_mass_sum[link.a] + inverse_mass_sum[link.b];
@@ -39,47 +60,22 @@ void ForceSolver::update_coefficients(const Substep& substep) {
       spring.damping = std::clamp(spring.damping, 1.25 * spring.stiffness * substep.h,
                                   1.25 * max_stiffness * substep.h);
     }
-    springs_.push_back(spring);
+    of_link.push_back(spring);
   }
-  attached_.clear();
-  for (const Attachment& attachment : topology.attachments) {
-    attached_.emplace_back(attachment.particle, Vec3(0));
-    if (attachment.body == no_index) attached_.emplace_back(attachment.other_particle, Vec3(0));
-  }
-  result_.resize(topology.particles.size());
-  bending_.emplace(topology).update_coefficients(substep);
 }
 
-void ForceSolver::begin_step(Substep& substep, const ParticleEnvironment& /*environment*/,
-                             State& /*state*/) {
-  bending_->begin_step(substep);
-}
-
-void ForceSolver::apply_forces(const Substep& substep, ParticleEnvironment& environment) {
-  environment.air.apply(substep);
+void ForceSolver::apply_forces(const Substep& substep) {
+  environment_.air.apply(substep);
   apply_mouse_constraint(substep);
   constrain_to_planes(substep);
   // Euler and Runge-Kutta shift a particle so as to move it by something other than its final
   // velocity. An attached one must move with what holds it, or its springs would act on it twice.
   for (auto& [particle, start] : attached_) start = substep.position[particle];
-  integrate(substep, environment.gas);
+  integrate(substep);
   for (const auto& [particle, start] : attached_) substep.position[particle] = start;
 }
 
-void ForceSolver::solve(const Substep& substep, ParticleEnvironment& environment) {
-  // A spring would bounce, so a rigid one-sided link is projected, as an inelastic contact is.
-  for (const Index link : one_sided_) {
-    const double mass = stick_effective_mass(substep, link);
-    const double extension = project_stick(substep, link, mass).extension;
-    if (extension != 0) substep.report_tension(link, mass * extension / (substep.h * substep.h));
-  }
-  solve_attachments(substep, *environment.bodies);
-  for (const auto& set : substep.topology.constraints) set->solve(substep);
-  environment.contacts.solve();
-  ++iterations_done;
-}
-
-std::span<const Vec3> ForceSolver::accelerations(const Substep& substep, GasSolver& gas,
+std::span<const Vec3> ForceSolver::accelerations(const Substep& substep,
                                                  std::span<const Vec3> position,
                                                  std::span<const Vec3> velocity, double weight) {
   const Topology& topology = substep.topology;
@@ -93,13 +89,14 @@ std::span<const Vec3> ForceSolver::accelerations(const Substep& substep, GasSolv
 
     const Vec3 direction = current_length > 0 ? d / current_length : fallback_direction(i);
     const double separating_speed = dot(velocity[link.b] - velocity[link.a], direction);
-    double tension = springs_[i].stiffness * extension + springs_[i].damping * separating_speed;
+    double tension =
+        springs_.of_link[i].stiffness * extension + springs_.of_link[i].damping * separating_speed;
     if (link.one_sided() && tension * extension < 0) tension = 0;
     result_[link.a] += tension * direction;
     result_[link.b] -= tension * direction;
     substep.report_tension(i, weight * tension);
   }
-  gas.add_forces(topology, position, result_);
+  environment_.gas.add_forces(topology, position, result_);
   for (const Index i : substep.moving) {
     result_[i] = substep.settings.gravity + result_[i] * substep.inverse_mass[i];
     if (topology.owner_of(i).planar) result_[i].z = 0;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 
+#include <vector>
 #include "physics/forces/gas.hpp"
 #include "physics/forces/particle_air.hpp"
 #include "physics/model/substep.hpp"
@@ -18,36 +18,30 @@ struct ParticleEnvironment {
   ParticleAir air;
   GasSolver gas;
   ParticleContactSolver contacts;
-  // These two are there throughout a step.
-  std::optional<BodySubstep> bodies;
-  const Articulations* articulations = nullptr;
+  const Articulations* articulations = nullptr;  // there throughout a step
 };
 
-// One way of advancing particles. It is made for one topology, and holds only what follows from it.
+// One way of advancing particles: a list of constraint sets, which are solved in turn (block
+// Gauss–Seidel). It is made for one topology, and holds only what follows from it.
 class ParticleSolver {
  public:
-  ParticleSolver() = default;
+  explicit ParticleSolver(ParticleEnvironment& environment) : environment_(environment) {}
   ParticleSolver(const ParticleSolver&) = delete;
   ParticleSolver& operator=(const ParticleSolver&) = delete;
   virtual ~ParticleSolver() = default;
 
-  // Called before the first step, and again after any change of h or of a mass.
-  virtual void update_coefficients(const Substep& /*substep*/) {}
+  // Calls one of the stages of ConstraintSet, for each set.
+  void each_set(void (ConstraintSet::*stage)(const Substep&), const Substep& substep) {
+    for (ConstraintSet* set : sets_) (set->*stage)(substep);
+  }
 
-  // May take some particles out of `substep.moving`, to advance them itself.
-  virtual void begin_step(Substep& /*substep*/, const ParticleEnvironment& /*environment*/,
-                          State& /*state*/) {}
+  // May take some particles out of `substep.moving`, for a set to advance them itself.
+  virtual void begin_step(Substep& substep, State& state);
 
-  // Four stages of a substep, in order. They find the velocities with which the particles move.
-  virtual void resolve_impacts(const Substep& /*substep*/, const Boundaries& /*boundaries*/) {}
-  virtual void apply_forces(const Substep& substep, ParticleEnvironment& environment) = 0;
-  virtual void prepare(const Substep& substep) = 0;
-  virtual void solve(const Substep& substep, ParticleEnvironment& environment) = 0;
-
-  // Brings `substep.tension` up to date, if the solver would leave that to the end of the step.
-  virtual void report_tensions(const Substep& /*substep*/) {}
-
-  virtual void end_step(const Substep& /*substep*/) {}
+  // The stages of a substep that find the velocities with which the particles move.
+  virtual void resolve_impacts(const Substep& /*substep*/) {}
+  virtual void apply_forces(const Substep& substep);
+  virtual void solve(const Substep& substep) { iterate(substep, substep.settings.iterations); }
 
   // For error control: the links that it iterates over, in increasing order; how far its bends are
   // past what a substep resolves; and the cost of each object's direct solves in this step.
@@ -59,14 +53,28 @@ class ParticleSolver {
   [[nodiscard]] virtual bool has_given_up() const { return false; }
 
   int iterations_done = 0;  // over the links, since the step began; only a result
+
+ protected:
+  // The method's own sets, in the order in which they are solved. The topology's lists follow them.
+  void use_sets(const Topology& topology, std::vector<ConstraintSet*> sets);
+  void iterate(const Substep& substep, int iterations);
+
+  ParticleEnvironment& environment_;
+  std::vector<ConstraintSet*> sets_;
 };
 
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,
+                                          ParticleEnvironment& environment,
                                           std::span<const double> inverse_mass,
                                           std::span<const Index> direct_objects);
-std::unique_ptr<ParticleSolver> make_verlet(const Topology& topology, bool square_root_free);
-std::unique_ptr<ParticleSolver> make_symplectic_euler();
-std::unique_ptr<ParticleSolver> make_explicit_euler();
-std::unique_ptr<ParticleSolver> make_runge_kutta();
+std::unique_ptr<ParticleSolver> make_verlet(const Topology& topology,
+                                            ParticleEnvironment& environment,
+                                            bool square_root_free);
+std::unique_ptr<ParticleSolver> make_symplectic_euler(const Topology& topology,
+                                                      ParticleEnvironment& environment);
+std::unique_ptr<ParticleSolver> make_explicit_euler(const Topology& topology,
+                                                    ParticleEnvironment& environment);
+std::unique_ptr<ParticleSolver> make_runge_kutta(const Topology& topology,
+                                                 ParticleEnvironment& environment);
 
 }  // namespace taut

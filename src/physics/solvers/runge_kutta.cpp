@@ -20,7 +20,11 @@ constexpr std::array<Stage, 4> stages = {{{.weight = 1.0 / 6, .next_at = 0.5},
                                           {.weight = 1.0 / 6, .next_at = 0}}};
 
 class RungeKutta final : public ForceSolver {
-  void integrate(const Substep& substep, GasSolver& gas) override {
+ public:
+  using ForceSolver::ForceSolver;
+
+ private:
+  void integrate(const Substep& substep) override {
     const double h = substep.h;
     position_.assign(substep.position.begin(), substep.position.end());
     velocity_.assign(substep.velocity.begin(), substep.velocity.end());
@@ -28,7 +32,7 @@ class RungeKutta final : public ForceSolver {
     mean_acceleration_.assign(position_.size(), Vec3(0));
 
     for (const auto [weight, next_at] : stages) {
-      const auto acceleration = accelerations(substep, gas, position_, velocity_, weight);
+      const auto acceleration = accelerations(substep, position_, velocity_, weight);
       for (const Index i : substep.moving) {
         mean_velocity_[i] += weight * velocity_[i];
         mean_acceleration_[i] += weight * acceleration[i];
@@ -50,8 +54,9 @@ class RungeKutta final : public ForceSolver {
 
 }  // namespace
 
-std::unique_ptr<ParticleSolver> make_runge_kutta() {
-  return std::make_unique<RungeKutta>();
+std::unique_ptr<ParticleSolver> make_runge_kutta(const Topology& topology,
+                                                 ParticleEnvironment& environment) {
+  return std::make_unique<RungeKutta>(topology, environment);
 }
 
 }  // namespace taut

@@ -27,6 +27,11 @@ SimdDistanceSolver::SimdDistanceSolver(const Topology& topology,
                                        std::span<const double> inverse_mass,
                                        std::span<const Index> links, Method method) {
   assign_slots(topology, inverse_mass, links);
+  std::ranges::copy_if(links, std::back_inserter(springs_), [&](Index id) {
+    const Link& link = topology.links[id];
+    const double stiffness = topology.materials[link.material].stiffness;
+    return stiffness > 0 && stiffness != rigid && inverse_mass[link.a] + inverse_mass[link.b] > 0;
+  });
   if (method == Method::links) {
     batches_ = LinkBatches(topology, links, slots());
     return;
@@ -85,7 +90,9 @@ void SimdDistanceSolver::update_coefficients(const Substep& substep) {
   strips_.update_coefficients(substep);
 }
 
-void SimdDistanceSolver::begin_step(const Substep& substep) {
+void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
+  if (!springs_.empty()) state.spring_error.resize(state.tension.size());
+  spring_error_ = state.spring_error;
   shared_.clear();
   if (particle_of_.front() == no_index) return;
   const auto share = [&](Index i) {
@@ -111,7 +118,11 @@ void SimdDistanceSolver::begin_step(const Substep& substep) {
   in_substep_ = false;
 }
 
-void SimdDistanceSolver::begin_substep(const Substep& substep) {
+void SimdDistanceSolver::prepare(const Substep& substep) {
+  if (substep.index + 1 == substep.count && !springs_.empty()) {
+    store(substep);
+    for (const Index link : springs_) earlier_tensions_.push_back(substep.tension[link]);
+  }
   SimdMotion motion{.h = static_cast<float>(substep.h),
                     .decay = static_cast<float>(substep.decay())};
   set_xyz(motion.velocity_change, substep.h * substep.settings.gravity);
@@ -151,10 +162,23 @@ void SimdDistanceSolver::end_step(const Substep& substep) {
     substep.position[particle_of_[slot]] += xyz(in_slot(offset_, slot));
     substep.velocity[particle_of_[slot]] = xyz(in_slot(velocity_, slot));
   });
-  report_tensions(substep);
+  store(substep);
+  if (substep.index == substep.count) measure_springs(substep);
 }
 
-void SimdDistanceSolver::report_tensions(const Substep& substep) {
+// A spring's error is its extension less T/k, with T the last substep's tension but for dampers.
+void SimdDistanceSolver::measure_springs(const Substep& substep) {
+  for (std::size_t i = 0; i < springs_.size(); ++i) {
+    const Link link = substep.link_with_offset(springs_[i]);
+    const double tension = (substep.tension[springs_[i]] - earlier_tensions_[i]) * substep.count;
+    spring_error_[springs_[i]] =
+        link.extension(distance(substep.position[link.a], substep.position[link.b])) -
+        tension / substep.topology.materials[link.material].stiffness;
+  }
+  earlier_tensions_.clear();
+}
+
+void SimdDistanceSolver::store(const Substep& substep) {
   batches_.report_tensions(substep);
   strips_.report_tensions(substep);
 }

@@ -24,7 +24,7 @@ namespace taut {
 // A particle that nothing but these links acts on stays here for the whole step. One that is
 // *shared* with the gas, a rope, a damper, a contact or the mouse stays in the world's doubles,
 // and is copied in and out around each iteration.
-class SimdDistanceSolver {
+class SimdDistanceSolver : public ConstraintSet {
  public:
   enum class Method : std::uint8_t {
     strips,  // whole strips directly, between two sweeps over the links that are in none
@@ -37,21 +37,21 @@ class SimdDistanceSolver {
   // Takes over the dihedral bends of each object that lies wholly here. Returns them, sorted.
   std::vector<Index> adopt_dihedrals(const Topology& topology);
 
-  // Must follow any change of h or of a mass.
-  void update_coefficients(const Substep& substep);
+  void update_coefficients(const Substep& substep) override;
   [[nodiscard]] double bending_ratio() const { return dihedrals_.max_stability_ratio(); }
 
   [[nodiscard]] bool contains(Index particle) const { return slot_of_[particle] != no_index; }
 
   // `substep.moving` says which of the particles are shared.
-  void begin_step(const Substep& substep);
-  void begin_substep(const Substep& substep);
-  void solve(const Substep& substep);
-  void report_tensions(const Substep& substep);  // those of the substeps not yet reported
-  [[nodiscard]] bool is_converged(const Substep& substep);  // to within the world's tolerance
-  void end_step(const Substep& substep);
+  void begin_step(const Substep& substep, State& state) override;
+  void prepare(const Substep& substep) override;
+  void solve(const Substep& substep) override;
+  [[nodiscard]] bool is_converged(const Substep& substep) override;
+  void store(const Substep& substep) override;
+  void end_step(const Substep& substep) override;
 
  private:
+  void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);
   void copy_shared_in(const Substep& substep);
@@ -73,6 +73,10 @@ class SimdDistanceSolver {
 
   LinkBatches batches_;
   StripBatches strips_;
+
+  std::vector<Index> springs_;            // the links that are not rigid
+  std::vector<double> earlier_tensions_;  // of those, before the step's last substep
+  std::span<double> spring_error_;
 };
 
 }  // namespace taut

@@ -8,16 +8,21 @@ namespace taut {
 namespace {
 
 class SymplecticEuler final : public ForceSolver {
-  void integrate(const Substep& substep, GasSolver& gas) override {
-    const auto acceleration = accelerations(substep, gas, substep.position, substep.velocity);
+ public:
+  using ForceSolver::ForceSolver;
+
+ private:
+  void integrate(const Substep& substep) override {
+    const auto acceleration = accelerations(substep, substep.position, substep.velocity);
     for (const Index i : substep.moving) substep.velocity[i] += substep.h * acceleration[i];
   }
 };
 
 }  // namespace
 
-std::unique_ptr<ParticleSolver> make_symplectic_euler() {
-  return std::make_unique<SymplecticEuler>();
+std::unique_ptr<ParticleSolver> make_symplectic_euler(const Topology& topology,
+                                                      ParticleEnvironment& environment) {
+  return std::make_unique<SymplecticEuler>(topology, environment);
 }
 
 }  // namespace taut

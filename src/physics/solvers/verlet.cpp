@@ -4,16 +4,12 @@
 // reads x' = x + h·(v + h·a). We keep v rather than x_old, so that solvers can be switched while a
 // scene runs. Moving x' to satisfy a stick or a boundary then changes the velocity by itself.
 
-#include <algorithm>
 #include <numeric>
 
 #include "physics/constraints/attachments.hpp"
 #include "physics/constraints/bending.hpp"
-#include "physics/constraints/early_exit.hpp"
-#include "physics/constraints/mouse_constraint.hpp"
 #include "physics/constraints/stick.hpp"
 #include "physics/forces/dampers.hpp"
-#include "physics/model/integration.hpp"
 #include "physics/model/link_colouring.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
@@ -49,91 +45,38 @@ void apply_classic_friction(const Substep& substep, const ParticleContactSolver&
 template <LengthError (*error_of)(const Vec3&, const Link&)>
 class Verlet final : public ParticleSolver {
  public:
-  explicit Verlet(const Topology& topology) : bending_(topology) {
-    std::vector<Index> links(topology.links.size());
-    std::iota(links.begin(), links.end(), 0);
-    for (const Index link : colour_links(topology, links).flattened())
-      sticks_.push_back({.link = link});
-    damped_ = damped_links(topology, links);
+  Verlet(const Topology& topology, ParticleEnvironment& environment, std::span<const Index> links)
+      : ParticleSolver(environment),
+        dampers_(topology, links),
+        bending_(topology),
+        sticks_(colour_links(topology, links).flattened()),
+        attachments_(topology) {
+    use_sets(topology, {&dampers_, &bending_, &sticks_, &attachments_, &environment.gas});
   }
 
-  void apply_forces(const Substep& substep, ParticleEnvironment& environment) override {
-    apply_dampers(substep, damped_);
-    environment.air.apply(substep);
-    apply_gravity(substep);
-    apply_mouse_constraint(substep);
-    constrain_to_planes(substep);
-  }
-
-  void prepare(const Substep& substep) override { bending_.solve(substep); }
-
-  void solve(const Substep& substep, ParticleEnvironment& environment) override {
-    for (int iteration = 0; iteration < substep.settings.iterations; ++iteration) {
-      for (Stick& stick : sticks_) {
-        stick.total_multiplier +=
-            stick.effective_mass *
-            project_stick<error_of>(substep, stick.link, stick.effective_mass).extension;
-      }
-      solve_attachments(substep, *environment.bodies);
-      for (const auto& set : substep.topology.constraints) set->solve(substep);
-      environment.gas.solve(substep);
-      environment.contacts.solve();
-      ++iterations_done;
-      if (may_stop_early(substep.settings, iteration + 1) && is_converged(substep)) break;
-    }
+  void solve(const Substep& substep) override {
+    iterate(substep, substep.settings.iterations);
     if (substep.settings.has_classic_friction())
-      apply_classic_friction(substep, environment.contacts);
-  }
-
-  // A stick of stiffness k corrects the fraction s/(1 + s) of its error in each iteration, where s
-  // = k·h²·(w_a + w_b). Unlike XPBD it accumulates no multiplier, so more iterations make it
-  // stiffer.
-  void update_coefficients(const Substep& substep) override {
-    bending_.update_coefficients(substep);
-    for (Stick& stick : sticks_) stick.effective_mass = stick_effective_mass(substep, stick.link);
-  }
-
-  void begin_step(Substep& substep, const ParticleEnvironment& /*environment*/,
-                  State& /*state*/) override {
-    bending_.begin_step(substep);
-  }
-
-  void end_step(const Substep& substep) override { report_tensions(substep); }
-
-  void report_tensions(const Substep& substep) override {
-    for (Stick& stick : sticks_) {
-      substep.report_tension(stick.link, stick.total_multiplier / (substep.h * substep.h));
-      stick.total_multiplier = 0;
-    }
+      apply_classic_friction(substep, environment_.contacts);
   }
 
  private:
-  struct Stick {
-    Index link = 0;
-    double effective_mass = 0;
-    double total_multiplier = 0;
-  };
-
-  [[nodiscard]] bool is_converged(const Substep& substep) const {
-    const double tolerance = substep.settings.tolerance;
-    const auto satisfied = [&](const Stick& stick) {
-      const Link& link = substep.topology.links[stick.link];
-      return substep.inverse_mass[link.a] + substep.inverse_mass[link.b] == 0 ||
-             is_within_tolerance(link, length(substep.predicted_offset(link.a, link.b)), tolerance);
-    };
-    return std::ranges::all_of(sticks_, satisfied) && are_sets_converged(substep);
-  }
-
-  std::vector<Stick> sticks_;  // in colour order
-  std::vector<Index> damped_;
+  Dampers dampers_;
   BendingSolver bending_;
+  Sticks<error_of> sticks_;
+  Attachments attachments_;
 };
 
 }  // namespace
 
-std::unique_ptr<ParticleSolver> make_verlet(const Topology& topology, bool square_root_free) {
-  if (square_root_free) return std::make_unique<Verlet<square_root_free_length_error>>(topology);
-  return std::make_unique<Verlet<exact_length_error>>(topology);
+std::unique_ptr<ParticleSolver> make_verlet(const Topology& topology,
+                                            ParticleEnvironment& environment,
+                                            bool square_root_free) {
+  std::vector<Index> links(topology.links.size());
+  std::iota(links.begin(), links.end(), 0);
+  if (square_root_free)
+    return std::make_unique<Verlet<square_root_free_length_error>>(topology, environment, links);
+  return std::make_unique<Verlet<exact_length_error>>(topology, environment, links);
 }
 
 }  // namespace taut

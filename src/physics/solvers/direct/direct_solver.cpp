@@ -16,11 +16,23 @@ constexpr double min_impact_displacement = 1e-4;  // m
 
 constexpr std::size_t few_clusters = 3;  // so few are not worth a thread
 
+std::vector<Index> links_of(std::span<const NewtonSystem> systems) {
+  std::vector<Index> links;
+  for (const NewtonSystem& system : systems)
+    std::ranges::copy(system.island().links, std::back_inserter(links));
+  std::ranges::sort(links);
+  return links;
+}
+
 }  // namespace
 
 DirectSolver::DirectSolver(std::vector<NewtonSystem> systems, const Topology& topology,
-                           std::span<const double> inverse_mass)
-    : systems_(std::move(systems)), costs_(systems_.size()) {
+                           std::span<const double> inverse_mass, ParticleEnvironment& environment)
+    : environment_(environment),
+      systems_(std::move(systems)),
+      presolve_(topology, links_of(systems_)),
+      costs_(systems_.size()) {
+  environment.gas.direct_chambers.assign(topology.chambers.size(), false);
   if (systems_.empty()) return;
   const auto count = static_cast<Index>(systems_.size());
   system_of_.assign(topology.particles.size(), no_index);
@@ -37,6 +49,7 @@ DirectSolver::DirectSolver(std::vector<NewtonSystem> systems, const Topology& to
       if (inverse_mass[particle] > 0) system_of_[particle] = i;
     }
     for (const Index id : island.attachments) join_body(i, topology.attachments[id].body);
+    for (const Index chamber : island.chambers) environment.gas.direct_chambers[chamber] = true;
     links += island.links.size();
   }
   for (const Joint& joint : topology.joints) {
@@ -48,7 +61,15 @@ DirectSolver::DirectSolver(std::vector<NewtonSystem> systems, const Topology& to
   grain_ = 1 + systems_.size() * min_links_per_task / (1 + links);
 }
 
-void DirectSolver::begin_step(const Substep& substep) {
+void DirectSolver::mark_particles(std::vector<bool>& marked) const {
+  for (const NewtonSystem& system : systems_) {
+    for (const Index particle : system.island().particles) marked[particle] = true;
+  }
+}
+
+void DirectSolver::begin_step(const Substep& substep, State& state) {
+  if (!systems_.empty()) state.direct_tension.resize(state.tension.size());
+  last_tension_ = state.direct_tension;
   if (substep.index == 0) std::ranges::fill(costs_, 0);
   given_up_ = false;
   std::ranges::for_each(systems_, &NewtonSystem::begin_step);
@@ -105,10 +126,19 @@ void DirectSolver::estimate_load_displacements(const NewtonContext& context, con
 // The solve may move a rope into a contact that was not predicted. Resolving that afterwards would
 // stretch its links, and stabilisation would then throw the load. So the solve is rolled back and
 // repeated with the new contacts.
-void DirectSolver::solve(NewtonContext context, ParticleContactSolver& contacts) {
+void DirectSolver::solve(const Substep& substep) {
+  if (systems_.empty()) return;
+  ParticleContactSolver& contacts = environment_.contacts;
+  presolve_.run(substep, contacts);
   const ProfileScope timed(Phase::direct);
-  context.start_velocity = start_velocity_;
-  context.contacts = contacts.find_contacts();
+  const NewtonContext context{.substep = substep,
+                              .bodies = *substep.bodies,
+                              .boundaries = contacts.boundaries,
+                              .articulations = *environment_.articulations,
+                              .gas = environment_.gas,
+                              .start_velocity = start_velocity_,
+                              .last_tension = last_tension_,
+                              .contacts = contacts.find_contacts()};
   if (context.contacts == nullptr) return solve_once(context);
   const ParticleContactList& list = *context.contacts;
   parallel_each(systems_.size(), 10 * grain_,

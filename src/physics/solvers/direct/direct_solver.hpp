@@ -4,25 +4,24 @@
 #include <vector>
 
 #include "physics/math/disjoint_sets.hpp"
-#include "physics/solvers/contact/particle_contact_solver.hpp"
+#include "physics/solvers/direct/frame_presolve.hpp"
 #include "physics/solvers/direct/newton_system.hpp"
+#include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
 
 // Solves all of a world's Newton systems. Those that are pulled taut over something are solved
 // together with those contacts, and with the other systems that the contacts reach.
-class DirectSolver {
+class DirectSolver final : public ConstraintSet {
  public:
   DirectSolver(std::vector<NewtonSystem> systems, const Topology& topology,
-               std::span<const double> inverse_mass);
+               std::span<const double> inverse_mass, ParticleEnvironment& environment);
 
-  [[nodiscard]] bool empty() const { return systems_.empty(); }
-  [[nodiscard]] std::span<const NewtonSystem> systems() const { return systems_; }
-
-  void begin_step(const Substep& substep);
-  // Records the velocities before any force has acted.
-  void begin_substep(const Substep& substep);
-  void solve(NewtonContext context, ParticleContactSolver& contacts);
+  void mark_particles(std::vector<bool>& marked) const override;
+  void begin_step(const Substep& substep, State& state) override;
+  void begin_substep(const Substep& substep) override;
+  void solve(const Substep& substep) override;
+  [[nodiscard]] bool is_exact() const override { return !systems_.empty(); }
 
   // Adds the cost of this step's solves to the objects of the systems' links.
   void add_costs(const Topology& topology, std::span<double> costs) const;
@@ -44,8 +43,11 @@ class DirectSolver {
   void solve_cluster(const NewtonContext& context, Cluster& cluster);
   bool select_contacts(const ParticleContactList& list, double h);
 
+  ParticleEnvironment& environment_;
   std::vector<NewtonSystem> systems_;
-  std::vector<double> costs_;  // for each system, in this step
+  FramePresolve presolve_;
+  std::span<double> last_tension_;  // the warm start, in the state
+  std::vector<double> costs_;       // for each system, in this step
   bool given_up_ = false;
   std::size_t grain_ = 1;
   std::vector<Index> system_of_;  // for each particle that can move

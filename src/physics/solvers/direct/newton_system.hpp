@@ -21,7 +21,7 @@ struct ConstraintRow;
 // Constraints that share particles or bodies, by their indices in the world.
 struct Island {
   struct OfSet {
-    const ConstraintSet* set = nullptr;
+    const ConstraintList* set = nullptr;
     std::size_t index = 0;
   };
 

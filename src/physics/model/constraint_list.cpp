@@ -1,4 +1,4 @@
-#include "physics/model/constraint_set.hpp"
+#include "physics/model/constraint_list.hpp"
 
 #include "physics/model/substep.hpp"
 
@@ -18,6 +18,12 @@ void project_row(const Substep& substep, std::span<const Index> particles, const
   if (inverse_effective_mass <= 0) return;
   for (std::size_t i = 0; i < particles.size(); ++i)
     substep.apply_correction(particles[i], row.gradient[i] * (-error / inverse_effective_mass));
+}
+
+void ConstraintList::mark_particles(std::vector<bool>& marked) const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const Index particle : particles(i)) marked[particle] = true;
+  }
 }
 
 }  // namespace taut

@@ -1,0 +1,42 @@
+#include "physics/solvers/particle_solver.hpp"
+
+#include <algorithm>
+
+#include "physics/constraints/mouse_constraint.hpp"
+#include "physics/model/integration.hpp"
+
+namespace taut {
+
+void ParticleSolver::use_sets(const Topology& topology, std::vector<ConstraintSet*> sets) {
+  sets_ = std::move(sets);
+  for (const auto& list : topology.constraints) sets_.push_back(list.get());
+}
+
+void ParticleSolver::begin_step(Substep& substep, State& state) {
+  for (ConstraintSet* set : sets_) set->begin_step(substep, state);
+}
+
+void ParticleSolver::apply_forces(const Substep& substep) {
+  environment_.air.apply(substep);
+  apply_gravity(substep);
+  apply_mouse_constraint(substep);
+  constrain_to_planes(substep);
+}
+
+// The test of the tolerance comes after a whole iteration: in free fall the links are satisfied
+// until the floor has pushed.
+void ParticleSolver::iterate(const Substep& substep, int iterations) {
+  const auto is_converged = [&](ConstraintSet* set) { return set->is_converged(substep); };
+  for (int iteration = 1; iteration <= iterations; ++iteration) {
+    for (ConstraintSet* set : sets_) {
+      if (iteration == iterations || !set->is_exact()) set->solve(substep);
+    }
+    environment_.contacts.solve();
+    ++iterations_done;
+    if (iteration < iterations && substep.settings.tolerance > 0 &&
+        std::ranges::all_of(sets_, is_converged))
+      iterations = iteration + (std::ranges::any_of(sets_, &ConstraintSet::is_exact) ? 1 : 0);
+  }
+}
+
+}  // namespace taut
