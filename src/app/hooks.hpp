@@ -20,6 +20,7 @@ class Viewport;
 // that applies. None of its hooks is null, and the others are called only if it applies.
 struct FeaturePanel {
   const char* tab = nullptr;
+  const char* cannot_pin = nullptr;  // what the pin tool says of a body that it edits
   bool (*applies)(const Session&) = nullptr;
   bool (*edits)(const SceneObject&) = nullptr;  // selecting it then leaves the tab open
   void (*draw_controls)(AppState&) = nullptr;
@@ -34,8 +35,16 @@ struct FeaturePanel {
   void (*reload)(Session&) = nullptr;
 };
 
+// A line of the help page.
+struct HelpEntry {
+  const char* what;
+  const char* how;
+};
+
 // Lets the arrow keys drive an object, by overriding its settings. None of its hooks is null.
 struct Driver {
+  const char* help_title = nullptr;
+  std::vector<HelpEntry> help;
   std::optional<Index> (*find)(const Session&) = nullptr;
   void (*before_step)(Session&, Index object) = nullptr;
   void (*restore_settings)(Session&) = nullptr;

@@ -5,8 +5,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <cmath>
+#include <map>
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/hooks.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "io/video_encoder.hpp"
@@ -27,26 +30,20 @@ class PlainFormatter : public CLI::Formatter {
   }
 };
 
-struct NumberRange {
-  double min = 0;
-  double max = 0;
-  bool integer = false;
-};
-
 // CLI11's own conversion accepts "nan", and reads "010" as eight.
-CLI::Option* add_number(CLI::App& app, const std::string& flag, const std::string& help,
-                        NumberRange range, const std::function<void(double)>& store) {
-  const auto convert = [=](const std::string& text) {
+template <typename Number>
+CLI::Option* add_number(CLI::App& app, const std::string& flag, Number& destination, double min,
+                        double max, const std::string& help) {
+  constexpr bool integer = !std::is_floating_point_v<Number>;
+  const auto convert = [=, &destination](const std::string& text) {
     const std::optional<double> number = parse_number(text);
-    if (!number || *number < range.min || *number > range.max ||
-        (range.integer && *number != std::floor(*number))) {
+    if (!number || *number < min || *number > max || (integer && *number != std::floor(*number))) {
       throw InputError(fmt::format(R"({}: must be a {}number from {:g} to {:g}, not "{}")", flag,
-                                   range.integer ? "whole " : "", range.min, range.max, text));
+                                   integer ? "whole " : "", min, max, text));
     }
-    store(*number);
+    destination = static_cast<Number>(*number);
   };
-  return app.add_option_function<std::string>(flag, convert, help)
-      ->type_name(range.integer ? "N" : "S");
+  return app.add_option_function<std::string>(flag, convert, help)->type_name(integer ? "N" : "S");
 }
 
 CLI::Option* add_repeatable(CLI::App& app, const std::string& flag, const std::string& value,
@@ -77,11 +74,10 @@ void add_panes(CLI::App& app, SceneOptions& scene) {
 }
 
 void add_duration(CLI::App& app, Duration& duration) {
-  CLI::Option* seconds = add_number(app, "--seconds", "Simulated time to run for", {0, 1e9},
-                                    [&](double number) { duration.seconds = number; });
+  CLI::Option* seconds =
+      add_number(app, "--seconds", duration.seconds, 0, 1e9, "Simulated time to run for");
   CLI::Option* steps =
-      add_number(app, "--steps", "Steps to run for", {0, Duration::max_steps, true},
-                 [&](double number) { duration.steps = static_cast<std::int64_t>(number); });
+      add_number(app, "--steps", duration.steps, 0, Duration::max_steps, "Steps to run for");
   seconds->excludes(steps);
   app.callback([=] {
     if (seconds->empty() && steps->empty()) {
@@ -91,8 +87,8 @@ void add_duration(CLI::App& app, Duration& duration) {
 }
 
 void add_limits(CLI::App& app, Execution::Limits& limits) {
-  add_number(app, "--threads", "Threads to use; 0, the default, is one for each core",
-             {0, 1024, true}, [&](double number) { limits.threads = static_cast<int>(number); });
+  add_number(app, "--threads", limits.threads, 0, 1024,
+             "Threads to use; 0, the default, is one for each core");
   const auto store = [&](const std::string& word) { limits.simd = word == "on"; };
   app.add_option_function<std::string>("--simd", store, "Whether to use SIMD instructions")
       ->type_name("on|off")
@@ -111,13 +107,11 @@ void add_video(CLI::App& app, VideoOptions& video) {
   add_file(app, "--mp4", video.mp4, "Record the run as an MP4; needs ffmpeg");
   add_file(app, "--frames", video.frames, "Record the run as numbered PNGs, in a new folder")
       ->type_name("FOLDER");
-  add_number(app, "--fps", "Frames per second; 25 for a GIF, or else 30", {1, max_fps},
-             [&](double number) { video.fps = number; })
+  add_number(app, "--fps", video.fps, 1, max_fps, "Frames per second; 25 for a GIF, or else 30")
       ->type_name("N");
-  add_number(app, "--from", "Start recording this long into the run", {0, 1e9},
-             [&](double number) { video.from = number; });
-  add_number(app, "--speed", "Simulated seconds per second of video; 0.25 is slow motion",
-             {0.001, 1000}, [&](double number) { video.speed = number; })
+  add_number(app, "--from", video.from, 0, 1e9, "Start recording this long into the run");
+  add_number(app, "--speed", video.speed, 0.001, 1000,
+             "Simulated seconds per second of video; 0.25 is slow motion")
       ->type_name("X");
   CLI::Option* clear =
       app.add_flag("--transparent", video.transparent, "No background in --png and --frames");
@@ -141,9 +135,8 @@ void add_run(CLI::App& app, RunCommand& run) {
                  "A measure for the summary, --csv and --plot (repeatable)");
   add_file(app, "--trace", run.trace, "Write the full state as JSON Lines");
   add_file(app, "--csv", run.csv, "Write the measures as CSV");
-  add_number(app, "--every", "Steps between the lines of --trace and --csv",
-             {1, Duration::max_steps, true},
-             [&](double number) { run.every = static_cast<std::int64_t>(number); });
+  add_number(app, "--every", run.every, 1, Duration::max_steps,
+             "Steps between the lines of --trace and --csv");
   add_file(app, "--save", run.save, "Write the scene with its state, to be continued");
   add_file(app, "--png", run.png, "Render the final state");
   add_file(app, "--plot", run.plot, "Draw the measures against time, as PNG");
@@ -207,47 +200,59 @@ void add_feature_option(CLI::App& app, const FeatureCommand::Option& declared) {
   throw InputError(fmt::format("{}; {}", message, suggest(unknown, valid)));
 }
 
+int print_text(const std::string& text) {
+  print(text);
+  return exit_success;
+}
+
 }  // namespace
 
-CommandLine parse_arguments(int count, const char* const* arguments) {
+int run_command_line(int count, const char* const* arguments) {
   CLI::App app("Taut, a physics sandbox. With no command, it opens the window.", "taut");
   app.set_version_flag("--version", "taut " TAUT_VERSION);
   app.require_subcommand(0, 1);
   app.formatter(std::make_shared<PlainFormatter>());
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->column_width(26);
-  const auto add_command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+  std::map<std::string, std::function<int()>> actions;
+  const auto add_command = [&](const std::string& name, const std::string& help,
+                               const std::function<int()>& action) -> CLI::App& {
+    actions[name] = action;
     return *app.add_subcommand(name, help)->group("Commands");
   };
+  const auto executes = [](const auto& command) { return [&] { return execute(command); }; };
+  const auto prints = [](std::string (*text)()) { return [text] { return print_text(text()); }; };
 
   WindowCommand window;
-  CheckCommand check;
+  SceneOptions checked;
   RunCommand run;
   SweepCommand sweep;
-  std::vector<FeatureCommand> features;
+  const auto check = [&] { return execute_check(checked); };
   add_window(app, window);
-  add_command("list", "List the presets");
-  add_scene(add_command("check", "Check a scene without running it"), check.scene)->required();
-  add_run(add_command("run", "Simulate with no window, and print a JSON summary"), run);
-  add_sweep(add_command("sweep", "Run once for each value of a setting, and print CSV"), sweep);
+  add_command("list", "List the presets", prints(preset_list));
+  add_scene(add_command("check", "Check a scene without running it", check), checked)->required();
+  add_run(add_command("run", "Simulate with no window, and print a JSON summary", executes(run)),
+          run);
+  add_sweep(
+      add_command("sweep", "Run once for each value of a setting, and print CSV", executes(sweep)),
+      sweep);
   for (const CliHooks& hooks : cli_hooks()) {
     for (const FeatureCommand& command : hooks.make_commands()) {
-      CLI::App& added = add_command(command.name, command.help);
+      CLI::App& added = add_command(command.name, command.help, command.execute);
       for (const FeatureCommand::Option& option : command.options)
         add_feature_option(added, option);
-      features.push_back(command);
     }
   }
-  add_command("settings", "Describe every setting of a scene");
-  add_command("schema", "Print the JSON Schema of scene files");
-  add_command("measures", "Describe every measure");
+  add_command("settings", "Describe every setting of a scene", prints(settings_reference));
+  add_command("schema", "Print the JSON Schema of scene files", prints(scene_schema));
+  add_command("measures", "Describe every measure", prints(measures_reference));
 
   try {
     app.parse(count, arguments);
   } catch (const CLI::CallForHelp&) {
-    return PrintCommand{app.help()};
+    return print_text(app.help());
   } catch (const CLI::CallForVersion& version) {
-    return PrintCommand{std::string(version.what()) + '\n'};
+    return print_text(std::string(version.what()) + '\n');
   } catch (const CLI::ParseError& error) {
     // A misspelt flag is the likelier cause of whatever else is wrong.
     if (app.remaining_size(true) > 0) reject_extra_arguments(app, window.scene.name);
@@ -257,21 +262,12 @@ CommandLine parse_arguments(int count, const char* const* arguments) {
     throw;
   }
 
-  if (app.get_subcommands().empty()) return window;
+  if (app.get_subcommands().empty()) return execute(window);
   const std::string name = app.get_subcommands().front()->get_name();
   if (name != arguments[1]) {
     throw InputError(fmt::format("the command comes first: taut {} ...", name));
   }
-  if (name == "check") return check;
-  if (name == "run") return run;
-  if (name == "sweep") return sweep;
-  for (const FeatureCommand& command : features) {
-    if (name == command.name) return command;
-  }
-  if (name == "settings") return PrintCommand{settings_reference()};
-  if (name == "schema") return PrintCommand{scene_schema()};
-  if (name == "measures") return PrintCommand{measures_reference()};
-  return PrintCommand{preset_list()};
+  return actions.at(name)();
 }
 
 }  // namespace taut

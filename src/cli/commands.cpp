@@ -120,14 +120,9 @@ std::string preset_list() {
   return lines;
 }
 
-int execute(const PrintCommand& command) {
-  print(command.text);
-  return exit_success;
-}
-
 // Some errors show only on building, so it builds every pane.
-int execute(const CheckCommand& command) {
-  const Comparison comparison(open_scene(command.scene), zero_memory_budget);
+int execute_check(const SceneOptions& options) {
+  const Comparison comparison(open_scene(options), zero_memory_budget);
   const Topology& topology = *comparison.pane(0).world().topology;
   print(fmt::format("{}: valid; {}, {}, {}\n", comparison.scene().source,
                     pluralize(topology.objects.size(), "object", "objects"),

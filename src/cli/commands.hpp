@@ -2,10 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "cli/hooks.hpp"
 #include "lab/sweep.hpp"
 #include "platform/parallel.hpp"
 #include "scene/scene.hpp"
@@ -34,10 +32,7 @@ struct WindowCommand {
 };
 int execute(const WindowCommand& command);
 
-struct CheckCommand {
-  SceneOptions scene;
-};
-int execute(const CheckCommand& command);
+int execute_check(const SceneOptions& options);
 
 struct VideoOptions {
   std::string gif;  // files to write; empty for none
@@ -86,19 +81,10 @@ struct SweepCommand {
 };
 int execute(const SweepCommand& command);
 
-// Prints the help, the version, a list or a reference.
-struct PrintCommand {
-  std::string text;
-};
-int execute(const PrintCommand& command);
-
 // A line for each preset: its name, topic and title.
 std::string preset_list();
 
-using CommandLine = std::variant<WindowCommand, CheckCommand, RunCommand, SweepCommand,
-                                 FeatureCommand, PrintCommand>;
-
-// Throws InputError.
-CommandLine parse_arguments(int count, const char* const* arguments);
+// Parses the arguments, and executes the command that they name.
+int run_command_line(int count, const char* const* arguments);
 
 }  // namespace taut

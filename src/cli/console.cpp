@@ -22,10 +22,6 @@ void print_message(std::string_view message) {
   std::fputs(fmt::format("taut: {}\n", message).c_str(), stderr);
 }
 
-void print_to_stderr(std::string_view table) {
-  std::fwrite(table.data(), 1, table.size(), stderr);
-}
-
 ProgressLine::ProgressLine(std::string_view activity)
     : activity_(activity), on_terminal_(stderr_is_terminal()) {}
 

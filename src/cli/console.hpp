@@ -14,9 +14,6 @@ void print(std::string_view text);
 // A message, as a line on standard error.
 void print_message(std::string_view message);
 
-// Whole lines on standard error, as they are.
-void print_to_stderr(std::string_view table);
-
 // A line on standard error that is rewritten as work goes on and cleared at the end. It appears
 // only on a terminal, and only once the work has taken a moment.
 class ProgressLine {
@@ -41,12 +38,6 @@ class ProgressLine {
 // Thrown after a signal, so that stack unwinding removes the temporary files.
 struct Interrupted {
   int signal = 0;
-
-  // Re-raises the signal, as the shell expects. If the process survives, returns the exit status.
-  [[nodiscard]] int reraise() const {
-    raise_by_default(signal);
-    return 128 + signal;
-  }
 };
 
 // While it exists, a signal to stop is deferred to the next check(), which throws Interrupted.

@@ -26,10 +26,6 @@ struct FeatureCommand {
   std::function<int()> execute;  // it owns the destinations, and returns the exit status
 };
 
-inline int execute(const FeatureCommand& command) {
-  return command.execute();
-}
-
 struct CliHooks {
   std::vector<FeatureCommand> (*make_commands)() = nullptr;
 };

@@ -8,10 +8,10 @@
 // The one place where an exception becomes a message and an exit status.
 int main(int count, char** arguments) {
   try {
-    return std::visit([](const auto& command) { return taut::execute(command); },
-                      taut::parse_arguments(count, arguments));
+    return taut::run_command_line(count, arguments);
   } catch (const taut::Interrupted& interrupted) {
-    return interrupted.reraise();
+    taut::raise_by_default(interrupted.signal);  // as the shell expects
+    return 128 + interrupted.signal;
   } catch (const taut::InputError& error) {
     taut::print_message(error.what());
     return taut::exit_bad_input;

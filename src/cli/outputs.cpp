@@ -189,9 +189,9 @@ void Outputs::open_videos() {
            .image_options = image_options_,
            .recording = recording,
            .camera = stationary_camera(initial_camera(comparison_->pane(0))),
-           .scene = format == VideoFormat::pngs ? write_scene(comparison_->authored(),
-                                                              std::filesystem::path(path) / "frame")
-                                                : ""});
+           .scene = format == VideoFormat::pngs
+                        ? write_scene(comparison_->authored(), fs::path(path) / "frame")
+                        : ""});
     });
   };
   add_format(VideoFormat::gif, command_->video.gif, 25);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include "cli/commands.hpp"
@@ -184,7 +185,7 @@ int execute(const RunCommand& command) {
   interrupts.check();
   outputs.commit();
   if (command.profile)
-    print_to_stderr(profile_table(step_section(profile), frame_section(profile)));
+    std::fputs(profile_table(step_section(profile), frame_section(profile)).c_str(), stderr);
   print(to_pretty_json(summarize(comparison, measures)));
   return exit_success;
 }

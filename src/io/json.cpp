@@ -301,7 +301,7 @@ class ValueBuilder : public SaxHandler<ValueBuilder> {
   };
 
   bool add(Value value, int line) {
-    value.set_line(source_name.empty() ? 0 : line);
+    value = std::move(value).at_line(source_name.empty() ? 0 : line);
     if (open_.empty()) {
       result = std::move(value);
     } else if (open_.back().is_map) {

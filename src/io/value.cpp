@@ -35,9 +35,12 @@ Value Value::with(std::string_view key, const Value& value) const {
   } else {
     found->second = value;
   }
-  Value result(std::move(members));
-  result.line_ = line_;
-  return result;
+  return Value(std::move(members)).at_line(line_);
+}
+
+Value Value::at_line(int line) && {
+  line_ = line;
+  return std::move(*this);
 }
 
 bool Value::operator==(const Value& other) const {

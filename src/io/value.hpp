@@ -49,7 +49,7 @@ class Value {
 
   // From 1; 0 for a value that came from no file.
   [[nodiscard]] int line() const { return line_; }
-  void set_line(int line) { line_ = line; }
+  [[nodiscard]] Value at_line(int line) &&;
 
   // Compares contents, not lines.
   bool operator==(const Value& other) const;

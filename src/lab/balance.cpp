@@ -3,14 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <utility>
 
 #include "io/errors.hpp"
+#include "io/text.hpp"
 #include "lab/tables.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/queries.hpp"
+#include "platform/profile.hpp"
 
 namespace taut {
 namespace {
@@ -19,15 +20,10 @@ constexpr double stop_tolerance = 0.04;    // to stop searching, as the logarith
 constexpr double reached_tolerance = 0.2;  // to call the goal reached
 constexpr std::size_t max_trials = 12;
 
-constexpr double trial_seconds = 2;     // simulated
 constexpr double timing_seconds = 0.1;  // of wall-clock time: enough for a reliable timing
 constexpr std::size_t min_steps = 4;
 constexpr double min_stretch = 1e-6;  // less than this counts as none
 constexpr int max_substeps = 1000;
-
-double wall_clock() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 }  // namespace
 
@@ -40,28 +36,21 @@ double SubstepSearch::log_step(const Trial& trial) const {
   return std::log(target_ / trial.value) / exponent_;
 }
 
-const SubstepSearch::Trial* SubstepSearch::lower_bracket() const {
-  const Trial* found = nullptr;
+std::array<const SubstepSearch::Trial*, 2> SubstepSearch::bracket() const {
+  const Trial* lower = nullptr;
+  const Trial* upper = nullptr;
   for (const Trial& trial : trials_) {
-    if (log_step(trial) > 0 && (!found || trial.substeps > found->substeps)) found = &trial;
+    if (log_step(trial) > 0 && (!lower || trial.substeps > lower->substeps)) lower = &trial;
+    if (log_step(trial) <= 0 && (!upper || trial.substeps < upper->substeps)) upper = &trial;
   }
-  return found;
-}
-
-const SubstepSearch::Trial* SubstepSearch::upper_bracket() const {
-  const Trial* found = nullptr;
-  for (const Trial& trial : trials_) {
-    if (log_step(trial) <= 0 && (!found || trial.substeps < found->substeps)) found = &trial;
-  }
-  return found;
+  return {lower, upper};
 }
 
 std::optional<int> SubstepSearch::next() const {
   if (trials_.empty()) return initial_guess_;
   if (trials_.size() >= max_trials || log_error(trials_.back()) < stop_tolerance)
     return std::nullopt;
-  const Trial* lower = lower_bracket();
-  const Trial* upper = upper_bracket();
+  const auto [lower, upper] = bracket();
   const int low = lower ? lower->substeps + 1 : 1;
   const int high = upper ? upper->substeps - 1 : max_substeps_;
   if (low > high) return std::nullopt;
@@ -97,8 +86,7 @@ std::optional<std::size_t> SubstepSearch::best() const {
 bool SubstepSearch::reached() const {
   const std::optional<std::size_t> found = best();
   if (!found) return false;
-  const Trial* lower = lower_bracket();
-  const Trial* upper = upper_bracket();
+  const auto [lower, upper] = bracket();
   return log_error(trials_[*found]) < reached_tolerance ||
          (lower && upper && !std::isinf(lower->value) && upper->substeps <= lower->substeps + 1);
 }
@@ -115,9 +103,9 @@ class Balancer::TrialRun {
   }
 
   void step() {
-    const double before = wall_clock();
+    const Stopwatch stopwatch;
     taut::step(world_);
-    seconds_.push_back(wall_clock() - before);
+    seconds_.push_back(stopwatch.seconds());
     elapsed_ += seconds_.back();
     const Reading reading = take_readings(world_).world;
     blew_up_ = find_blown_up_particle(world_.state) || !std::isfinite(reading[Quantity::energy]);
@@ -187,7 +175,6 @@ void Balancer::try_next() {
 
 void Balancer::finish_reference() {
   results_[reference_] = trial_->result(tick_);
-  results_[reference_].reached = !trial_->blew_up();
   if (trial_->blew_up()) {
     results_[reference_].note =
         fmt::format("Pane {} blows up, so there is nothing to match.", reference_ + 1);
@@ -212,8 +199,7 @@ void Balancer::finish_search(std::string_view reason) {
   const std::string label = fmt::format("Pane {}", pane() + 1);
   if (const std::optional<std::size_t> best = search_->best()) {
     result = tried_[*best];
-    result.reached = search_->reached();
-    if (!result.reached) {
+    if (!search_->reached()) {
       result.note = fmt::format("{} {}: the nearest is {} at {} substep{}, against {}.", label,
                                 reason, describe(result), result.substeps,
                                 result.substeps == 1 ? "" : "s", describe(results_[reference_]));
@@ -225,7 +211,8 @@ void Balancer::finish_search(std::string_view reason) {
 }
 
 std::string Balancer::describe(const BalancedPane& result) const {
-  return by_time() ? format_duration(result.step_seconds) : format_percent(result.stretch);
+  return by_time() ? format_decimal(1e3 * result.step_seconds) + " ms"
+                   : format_percent(result.stretch);
 }
 
 std::string_view balance_error(const Comparison& comparison, BalanceGoal goal) {
@@ -237,11 +224,7 @@ std::string_view balance_error(const Comparison& comparison, BalanceGoal goal) {
 
 Balancer::Balancer(const Comparison& comparison, BalanceGoal goal, std::size_t reference,
                    double max_seconds)
-    : goal_(goal),
-      reference_(reference),
-      max_seconds_(max_seconds),
-      tick_(comparison.timestep()),
-      duration_(trial_seconds) {
+    : goal_(goal), reference_(reference), max_seconds_(max_seconds), tick_(comparison.timestep()) {
   if (const std::string_view why = balance_error(comparison, goal); !why.empty()) {
     throw InputError(std::string(why));
   }
@@ -263,13 +246,12 @@ Balancer& Balancer::operator=(Balancer&& other) noexcept = default;
 Balancer::~Balancer() = default;
 
 bool Balancer::work(double seconds) {
-  const double start = wall_clock();
+  const Stopwatch stopwatch;
   const double spent_before = spent_;
   while (!done()) {
     advance();
-    const double elapsed = wall_clock() - start;
-    spent_ = spent_before + elapsed;
-    if (elapsed >= seconds) break;
+    spent_ = spent_before + stopwatch.seconds();
+    if (stopwatch.seconds() >= seconds) break;
   }
   return done();
 }
@@ -282,7 +264,7 @@ double Balancer::progress() const {
 
 std::string Balancer::summary() const {
   const BalancedPane& reference = results_[reference_];
-  if (!reference.reached) return reference.note;
+  if (!reference.note.empty()) return reference.note;
   std::string substeps;
   std::string notes;
   for (const BalancedPane& result : results_) {

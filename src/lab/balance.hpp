@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -40,8 +41,8 @@ class SubstepSearch {
   // ln(target/value)/exponent: the logarithm of the factor by which the substeps should grow.
   [[nodiscard]] double log_step(const Trial& trial) const;
   [[nodiscard]] double log_error(const Trial& trial) const;
-  [[nodiscard]] const Trial* lower_bracket() const;
-  [[nodiscard]] const Trial* upper_bracket() const;
+  // The nearest trials with too few substeps, and with enough; null where there is none.
+  [[nodiscard]] std::array<const Trial*, 2> bracket() const;
 
   double target_;
   double exponent_;
@@ -56,8 +57,7 @@ struct BalancedPane {
   int substeps = 1;
   double step_seconds = 0;  // in the trial at that many substeps
   double stretch = 0;       // likewise
-  bool reached = false;
-  std::string note;  // if not reached, a sentence that says why
+  std::string note;         // if it did not reach the goal, a sentence that says why
 };
 
 // Why the goal does not apply to this scene; empty if it does.
@@ -84,7 +84,6 @@ class Balancer {
   [[nodiscard]] double progress() const;  // from 0 to 1
 
   // These require done().
-  [[nodiscard]] std::vector<BalancedPane> results() const { return results_; }
   // One line for the user: the substeps chosen, and which panes could not reach the goal.
   [[nodiscard]] std::string summary() const;
   // Throws InputError if panes have been added or removed meanwhile.
@@ -108,7 +107,7 @@ class Balancer {
   std::size_t reference_;
   double max_seconds_;
   double tick_;
-  double duration_;  // of a trial; cut short if the scene is too slow for it
+  double duration_ = 2;  // simulated seconds of a trial; cut short if the scene is too slow for it
   std::vector<World> worlds_;
   std::vector<std::size_t> order_;  // the reference is tried once, then the others are searched
   std::vector<BalancedPane> results_;

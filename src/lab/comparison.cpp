@@ -20,17 +20,11 @@ void dry_run(const Sandbox& sandbox, std::span<const Change> changes) {
   check_events_stay_valid(sandbox.run(), std::vector<Command>(changes.begin(), changes.end()));
 }
 
-void check_body(Index body, const Pane& pane) {
-  if (body >= pane.world().state.bodies.size()) {
-    throw InputError(fmt::format("there is no body {}", body));
-  }
-}
-
 // No setting changes how many bodies an object has, so all panes number them alike.
 PointRef counterpart_point_ref(const PointRef& point_ref, const Pane& from, const Pane& to) {
   if (point_ref.body != no_index) {
-    check_body(point_ref.body, from);
-    return point_ref;
+    if (point_ref.body < from.world().state.bodies.size()) return point_ref;
+    throw InputError(fmt::format("there is no body {}", point_ref.body));
   }
   for (int slot = 0; slot < 3; ++slot) check_particle(from.world(), point_ref.particles[slot]);
   return counterpart(point_ref, from.sandbox(), to.sandbox());
@@ -49,6 +43,12 @@ Command counterpart_command(const Command& command, const Pane& from, const Pane
     return Pin{counterpart(pin->particle, from.sandbox(), to.sandbox()), pin->pinned};
   }
   return command;
+}
+
+// Of a particle, or of a body from Trails::of_body().
+Index counterpart_trail(Index followed, const Pane& from, const Pane& to) {
+  if (Trails::body_of(followed) != no_index) return followed;
+  return counterpart(followed, from.sandbox(), to.sandbox());
 }
 
 Scene with_spec(Scene shared, const PaneSpec& spec) {
@@ -122,10 +122,6 @@ void Comparison::reset_timeline(const Scene& shared) {
   first_step_ = clock_.steps;
   set_memory(memory_);
   prioritize_plots();
-}
-
-const PaneSpec& Comparison::spec(std::size_t pane) const {
-  return log_.current().compare[pane];
 }
 
 std::string Comparison::label(std::size_t pane) const {
@@ -257,14 +253,19 @@ void Comparison::reset() {
 
 void Comparison::apply(const Command& command, std::size_t source) {
   if (std::holds_alternative<Change>(command) || std::holds_alternative<Pin>(command)) begin_edit();
-  if (const auto* change = std::get_if<Change>(&command)) {
-    apply_change(*change);
-  } else {
-    apply_command(command, source);
+  if (const auto* change = std::get_if<Change>(&command)) return apply_transient(*change);
+  std::vector<Command> commands;
+  commands.reserve(size());
+  for (const Pane& pane : panes_)
+    commands.push_back(counterpart_command(command, panes_[source], pane));
+  for (std::size_t i = 0; i < size(); ++i) panes_[i].apply(commands[i]);
+  if (const auto* pin = std::get_if<Pin>(&command)) {
+    record_pins(panes_[source].world().topology->particles[pin->particle].object);
   }
+  discard_future();
 }
 
-void Comparison::apply_change(const Change& change) {
+void Comparison::apply_transient(const Change& change) {
   // Panes with the same objects accept or reject a change alike, so any error comes from the first.
   // Only if their objects differ must each be validated beforehand.
   const bool objects_differ = std::ranges::any_of(log_.current().compare, [](const PaneSpec& own) {
@@ -288,18 +289,6 @@ void Comparison::apply_change(const Change& change) {
   discard_future();
 }
 
-void Comparison::apply_command(const Command& command, std::size_t source) {
-  std::vector<Command> commands;
-  commands.reserve(size());
-  for (const Pane& pane : panes_)
-    commands.push_back(counterpart_command(command, panes_[source], pane));
-  for (std::size_t i = 0; i < size(); ++i) panes_[i].apply(commands[i]);
-  if (const auto* pin = std::get_if<Pin>(&command)) {
-    record_pins(panes_[source].world().topology->particles[pin->particle].object);
-  }
-  discard_future();
-}
-
 // A Pin changes an object's `pins`, with other indices in a pane that builds the object
 // differently.
 void Comparison::record_pins(Index object) {
@@ -320,7 +309,7 @@ void Comparison::record_pins(Index object) {
   for (std::size_t i = 0; i < size(); ++i) {
     const Change own = pins_in(i);
     if (!spec_overrides(spec(i), path) && own.value == value_at(log_.current(), path)) continue;
-    log_.record(steps(), i, with_change(spec(i), own));
+    log_.record(steps(), SceneLog::PaneEdit{i, with_change(spec(i), own)});
   }
 }
 
@@ -351,10 +340,8 @@ Pane Comparison::branch(std::size_t source, const PaneSpec& spec) const {
   }
   Pane pane(std::move(sandbox), budget);
   pane.initial_energy_ = parent.initial_energy_;
-  for (const Index particle : parent.trails().particles()) {
-    const bool body = Trails::body_of(particle) != no_index;
-    pane.set_trail(body ? particle : counterpart(particle, parent.sandbox(), pane.sandbox()), true);
-  }
+  for (const Index followed : parent.trails().particles())
+    pane.trails_.follow(counterpart_trail(followed, parent, pane), pane.world().state);
   return pane;
 }
 
@@ -370,7 +357,7 @@ void Comparison::set_spec(std::size_t pane, const PaneSpec& spec, std::span<cons
   }
   if (changes.size() > 1) dry_run(panes_[pane].sandbox(), changes);
   for (const Change& change : changes) panes_[pane].apply(change);
-  log_.record(steps(), pane, spec);
+  log_.record(steps(), SceneLog::PaneEdit{pane, spec});
   discard_future();
 }
 
@@ -430,11 +417,10 @@ void Comparison::open_default_panes() {
 }
 
 void Comparison::set_trail(Index particle, bool shown, std::size_t source) {
-  const bool body = Trails::body_of(particle) != no_index;
-  if (!body) check_particle(panes_[source].world(), particle);
+  if (Trails::body_of(particle) == no_index) check_particle(panes_[source].world(), particle);
   for (Pane& pane : panes_) {
-    pane.set_trail(
-        body ? particle : counterpart(particle, panes_[source].sandbox(), pane.sandbox()), shown);
+    const Index own = counterpart_trail(particle, panes_[source], pane);
+    shown ? pane.trails_.follow(own, pane.world().state) : pane.trails_.unfollow(own);
   }
 }
 

@@ -23,7 +23,7 @@ class Comparison {
   [[nodiscard]] std::span<const Pane> panes() const { return panes_; }
   [[nodiscard]] const Pane& pane(std::size_t index) const { return panes_[index]; }
   [[nodiscard]] std::size_t size() const { return panes_.size(); }
-  [[nodiscard]] const PaneSpec& spec(std::size_t pane) const;
+  [[nodiscard]] const PaneSpec& spec(std::size_t i) const { return log_.current().compare[i]; }
   // The spec's label, or else the settings that differ, such as "Verlet, 8 substeps".
   [[nodiscard]] std::string label(std::size_t pane) const;
 
@@ -71,7 +71,7 @@ class Comparison {
 
   // The same, for a change that does not count as an edit, such as a car's pedals: see
   // take_scene_before_edit().
-  void apply_transient(const Change& change) { apply_change(change); }
+  void apply_transient(const Change& change);
 
   // Continues with an edited scene, which may have any objects, events and panes. Unchanged objects
   // keep their state. Resets the timeline.
@@ -108,8 +108,6 @@ class Comparison {
   void begin_edit();
   void start(Scene scene, bool keep_state = false);
   void start_keeping_trails(Scene scene);
-  void apply_change(const Change& change);
-  void apply_command(const Command& command, std::size_t source);
   void record_pins(Index object);
   void reset_timeline(const Scene& shared);
   void set_spec(std::size_t pane, const PaneSpec& spec, std::span<const Change> changes);

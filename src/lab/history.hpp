@@ -51,6 +51,7 @@ class History {
   void prioritize(Index object);
 
   void set_budget(std::size_t budget_bytes);
+  [[nodiscard]] std::size_t budget() const { return budget_; }
   [[nodiscard]] std::size_t bytes() const;
 
   // After a rewind these extend past the current step, until a command discards the future.

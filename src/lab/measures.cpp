@@ -139,10 +139,6 @@ Index find_owner(const Topology& topology, std::string_view name, std::string_vi
 
 }  // namespace
 
-std::span<const Measure> measures() {
-  return declarations;
-}
-
 const Measure& measure_of(Quantity quantity) {
   return declarations[static_cast<std::size_t>(quantity)];
 }
@@ -205,9 +201,8 @@ std::vector<MeasureId> measures_of(const Topology& topology, Index object) {
 
 std::vector<MeasureId> reproducible_measures(const Topology& topology) {
   std::vector<MeasureId> ids = measures_of(topology, whole_world);
-  std::erase(ids, MeasureId{whole_world, Quantity::step_time});
-  std::erase(ids, MeasureId{whole_world, Quantity::iterations});
-  std::erase(ids, MeasureId{whole_world, Quantity::substeps});
+  std::erase_if(ids, [](MeasureId id) { return measure_of(id.quantity).needs == Needs::world; });
+  constexpr std::size_t max_csv_objects = 100;
   if (topology.objects.size() > max_csv_objects) return ids;
   for (Index object = 0; object < topology.objects.size(); ++object) {
     const std::vector<MeasureId> own = measures_of(topology, object);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -72,8 +71,6 @@ struct Measure {
   std::string_view help;
 };
 
-// In the order of Quantity.
-std::span<const Measure> measures();
 const Measure& measure_of(Quantity quantity);
 
 // A Markdown table of them all.
@@ -105,8 +102,7 @@ std::vector<MeasureId> measures_of(const Topology& topology, Index object);
 
 // The default CSV columns: all of the world's, then all of each object's, except the step time and
 // the counts of substeps and iterations, which describe the solver's work and not the motion. Above
-// `max_csv_objects`, the world's only.
-inline constexpr std::size_t max_csv_objects = 100;
+// 100 objects, the world's only.
 std::vector<MeasureId> reproducible_measures(const Topology& topology);
 
 // Throws InputError, naming the scene's file, if a plot names an unknown measure.

@@ -13,10 +13,7 @@ constexpr int smoothing_steps = 60;
 }
 
 Pane::Pane(Sandbox sandbox, MemoryBudget memory)
-    : sandbox_(std::move(sandbox)),
-      clocks_(clock()),
-      history_(memory.history_bytes),
-      recording_(memory.history_bytes > 0) {
+    : sandbox_(std::move(sandbox)), clocks_(clock()), history_(memory.history_bytes) {
   initial_energy_ = readings().world[Quantity::energy];
   record();
 }
@@ -100,25 +97,16 @@ void Pane::discard_future() {
   apply(mouse ? Command{Drag{mouse->target}} : Command{Release{}});
 }
 
-void Pane::set_trail(Index particle, bool shown) {
-  if (shown) {
-    trails_.follow(particle, world().state);
-  } else {
-    trails_.unfollow(particle);
-  }
-}
-
 void Pane::set_memory(MemoryBudget memory) {
   sandbox_.set_timeline_budget(memory.timeline_bytes);
   history_.set_budget(memory.history_bytes);
-  recording_ = memory.history_bytes > 0;
 }
 
 void Pane::record() {
   const ProfileScope profile_scope(Phase::measures);
   clocks_.record(clock());
   trails_.record(world().state);
-  if (recording_) history_.record(clock(), readings());
+  if (history_.budget() > 0) history_.record(clock(), readings());
 }
 
 }  // namespace taut

@@ -51,7 +51,6 @@ class Pane {
   void seek_to(double time);
   void apply(const Command& command);
   void discard_future();
-  void set_trail(Index particle, bool shown);
   void set_memory(MemoryBudget memory);
   void record();
 
@@ -59,7 +58,6 @@ class Pane {
   ClockLog clocks_;
   History history_;
   Trails trails_;
-  bool recording_;
   mutable std::optional<Readings> readings_;  // computed lazily
   mutable FeatureValues cache_;
   std::optional<BlowUp> blow_up_;

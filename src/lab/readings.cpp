@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 
 #include "io/json.hpp"
 #include "physics/constraints/mouse_constraint.hpp"
@@ -18,16 +17,12 @@ namespace taut {
 namespace {
 
 Pose to_world(const Pose& frame, Index body, std::span<const BodyState> bodies) {
-  if (body == no_index) return frame;
-  const BodyState& state = bodies[body];
-  return {state.position + state.orientation * frame.position,
-          state.orientation * frame.orientation};
+  return body == no_index ? frame : compose_poses(bodies[body].pose(), frame);
 }
 
 // The spring's displacement from rest, in m or rad.
 double deflection(const Joint& joint, const JointState& state, const Pose& a, const Pose& b) {
-  const Vec3 offset = conjugate(b.orientation) * (a.position - b.position);
-  const Quat rotation = conjugate(b.orientation) * a.orientation;
+  const auto [offset, rotation] = relative_pose(b, a);
   switch (joint.kind) {
     case JointKind::ball:
       return 2 * std::atan2(length(Vec3(rotation.x, rotation.y, rotation.z)), std::abs(rotation.w));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "scene/setting_paths.hpp"
 
@@ -49,32 +48,19 @@ std::int64_t ClockLog::first_step_at(double time) const {
   return latest().steps;
 }
 
-void SceneLog::apply(Scene& scene, const Entry& entry) {
-  if (const auto* change = std::get_if<Change>(&entry.edit)) {
-    change_scene(scene, *change);
+void SceneLog::apply(Scene& scene, const Edit& edit) {
+  if (const auto* own = std::get_if<PaneEdit>(&edit)) {
+    scene.compare[own->pane] = own->spec;
   } else {
-    const auto& edit = std::get<PaneEdit>(entry.edit);
-    scene.compare[edit.pane] = edit.spec;
+    change_scene(scene, std::get<Change>(edit));
   }
 }
 
-void SceneLog::append(Entry entry) {
-  apply(current_, entry);
+void SceneLog::record(std::int64_t step, const Edit& edit) {
+  apply(current_, edit);
   discard_future();
-  entries_.push_back(std::move(entry));
+  entries_.push_back({step, edit});
   applied_ = entries_.size();
-}
-
-void SceneLog::record(std::int64_t step, const Change& change) {
-  append({step, change});
-}
-
-void SceneLog::record(std::int64_t step, std::size_t pane, const PaneSpec& spec) {
-  append({step, PaneEdit{pane, spec}});
-}
-
-void SceneLog::discard_future() {
-  entries_.resize(applied_);
 }
 
 void SceneLog::set_view(const Change& change) {
@@ -93,13 +79,13 @@ void SceneLog::seek(std::int64_t step) {
     applied_ = 0;
   }
   while (applied_ < entries_.size() && entries_[applied_].step <= step) {
-    apply(current_, entries_[applied_++]);
+    apply(current_, entries_[applied_++].edit);
   }
 }
 
 void SceneLog::discard_before(std::int64_t step) {
   while (applied_ > 0 && entries_.front().step < step) {
-    apply(oldest_, entries_.front());
+    apply(oldest_, entries_.front().edit);
     entries_.pop_front();
     --applied_;
   }

@@ -40,10 +40,15 @@ class SceneLog {
 
   [[nodiscard]] const Scene& current() const { return current_; }
 
-  // Each discards the recorded future. `change` must be valid.
-  void record(std::int64_t step, const Change& change);
-  void record(std::int64_t step, std::size_t pane, const PaneSpec& spec);
-  void discard_future();
+  struct PaneEdit {
+    std::size_t pane = 0;
+    PaneSpec spec;
+  };
+  using Edit = std::variant<Change, PaneEdit>;
+
+  // Discards the recorded future. A Change must be valid.
+  void record(std::int64_t step, const Edit& edit);
+  void discard_future() { entries_.resize(applied_); }
 
   // These hold at all times: a rewind does not undo them.
   void set_view(const Change& change);
@@ -54,17 +59,12 @@ class SceneLog {
   void discard_before(std::int64_t step);
 
  private:
-  struct PaneEdit {
-    std::size_t pane = 0;
-    PaneSpec spec;
-  };
   struct Entry {
     std::int64_t step = 0;
-    std::variant<Change, PaneEdit> edit;
+    Edit edit;
   };
 
-  static void apply(Scene& scene, const Entry& entry);
-  void append(Entry entry);
+  static void apply(Scene& scene, const Edit& edit);
 
   Scene oldest_;
   Scene current_;

@@ -36,11 +36,8 @@ std::string tab_separated(std::span<const TableRow> rows) {
   for (const TableRow& row : rows) {
     CsvRow cells('\t');
     for (const std::string& cell : row) {
-      if (const std::optional<double> number = parse_number(cell)) {
-        cells.number(*number);
-      } else {
-        cells.text(cell);
-      }
+      const std::optional<double> number = parse_number(cell);
+      number ? cells.number(*number) : cells.text(cell);
     }
     table += cells.line();
   }
@@ -68,11 +65,8 @@ CsvRow begin_row(const Comparison& comparison, std::size_t pane, double time) {
 void add_recorded(CsvRow& row, const History& history, MeasureId id, std::int64_t step) {
   const std::span<const History::Row> rows = history.rows(id.object);
   const auto found = std::ranges::lower_bound(rows, step, {}, &History::Row::step);
-  if (found != rows.end() && found->step == step) {
-    row.number(found->reading[id.quantity]);
-  } else {
-    row.blank();
-  }
+  found != rows.end() && found->step == step ? row.number(found->reading[id.quantity])
+                                             : row.blank();
 }
 
 // In the order of Phase.
@@ -132,10 +126,6 @@ std::string comparison_table(const Comparison& comparison, TableFormat format) {
   if (format == TableFormat::tab_separated) return tab_separated(rows);
   for (TableRow& row : rows) row[0] = markdown_text(row[0]);
   return markdown_table(rows, 2);
-}
-
-std::string format_duration(double seconds) {
-  return format_decimal(1e3 * seconds) + " ms";
 }
 
 std::string format_percent(double ratio) {
@@ -206,8 +196,7 @@ ProfileSection frame_section(const Profile& profile) {
 
 std::string profile_table(const ProfileSection& step, const ProfileSection& frame) {
   // The header's spaces keep the widths the same from run to run.
-  std::vector<std::vector<std::string>> rows{
-      {"phase            ", "       ms", "share", "parallel"}};
+  std::vector<TableRow> rows{{"phase            ", "       ms", "share", "parallel"}};
   const auto add = [&](const ProfileRow& row, std::string indent) {
     rows.push_back({indent.append(row.name), fmt::format("{:.4f}", 1e3 * row.seconds),
                     fmt::format("{:.0f}%", 100 * row.fraction),

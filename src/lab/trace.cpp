@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <tuple>
 #include <utility>
 
 #include "io/json.hpp"
+#include "physics/queries.hpp"
 #include "scene/object_type.hpp"
 
 namespace taut {
@@ -22,37 +24,23 @@ void append(std::string& out, double number) {
   }
 }
 
-template <typename Number, std::size_t count>
-void append(std::string& out, const std::array<Number, count>& numbers) {
-  for (std::size_t i = 0; i < count; ++i) {
-    out += i == 0 ? '[' : ',';
-    append(out, numbers[i]);
-  }
-  out += ']';
-}
+template <typename... Items>
+void append(std::string& out, const std::tuple<Items...>& items);
 
 void append(std::string& out, const Vec3& vector) {
-  append(out, std::array{vector.x, vector.y, vector.z});
+  append(out, std::tuple(vector.x, vector.y, vector.z));
 }
 
 void append(std::string& out, const Quat& q) {
-  append(out, std::array{q.w, q.x, q.y, q.z});
+  append(out, std::tuple(q.w, q.x, q.y, q.z));
 }
 
-// A joint's two bodies, by index within their object, and its anchor in each body's local frame.
-struct JointAnchors {
-  Index a = 0;
-  Index b = 0;
-  Vec3 local_a{0};
-  Vec3 local_b{0};
-};
-
-void append(std::string& out, const JointAnchors& joint) {
-  fmt::format_to(std::back_inserter(out), FMT_COMPILE("[{},{},"), joint.a, joint.b);
-  append(out, joint.local_a);
-  out += ',';
-  append(out, joint.local_b);
-  out += ']';
+// As a list.
+template <typename... Items>
+void append(std::string& out, const std::tuple<Items...>& items) {
+  out += '[';
+  std::apply([&](const Items&... item) { ((append(out, item), out += ','), ...); }, items);
+  out.back() = ']';
 }
 
 // Writes `"key":[...],` with `item(index)` for each of the indices.
@@ -68,26 +56,19 @@ void append_list(std::string& out, std::string_view key, const std::vector<Index
   out += "],";
 }
 
-// Each particle's index within its own object.
-std::vector<Index> local_indices(const Topology& topology) {
-  std::vector<Index> local(topology.particles.size());
-  for (const Object& object : topology.objects) {
-    for (Index i = 0; i < object.particles.size(); ++i) local[object.particles[i]] = i;
-  }
-  return local;
-}
-
-std::string particle_topology_json(const Topology& topology, const Object& object,
-                                   const std::vector<Index>& local) {
+std::string particle_topology_json(const Topology& topology, const Object& object) {
+  const auto local = [&](Index particle) {
+    return local_index(topology.objects[topology.particles[particle].object], particle);
+  };
   std::string out;
   append_list(out, "mass", object.particles, [&](Index i) { return topology.particles[i].mass; });
   append_list(out, "links", object.links, [&](Index i) {
-    return std::array{local[topology.links[i].a], local[topology.links[i].b]};
+    return std::tuple(local(topology.links[i].a), local(topology.links[i].b));
   });
   append_list(out, "rest", object.links, [&](Index i) { return topology.links[i].rest_length(); });
   append_list(out, "triangles", object.triangles, [&](Index i) {
     const auto [a, b, c] = topology.triangles[i];
-    return std::array{local[a], local[b], local[c]};
+    return std::tuple(local(a), local(b), local(c));
   });
   return out;
 }
@@ -100,10 +81,11 @@ std::string body_topology_json(const Topology& topology, const Object& object) {
   const auto local = [&](Index body) {
     return static_cast<Index>(std::ranges::find(object.bodies, body) - object.bodies.begin());
   };
+  // A joint's two bodies, by index within their object, and its anchor in each body's local frame.
   append_list(out, "joints", object.joints, [&](Index i) {
     const Joint& joint = topology.joints[i];
-    return JointAnchors{local(joint.a), local(joint.b), joint.frame_a.position,
-                        joint.frame_b.position};
+    return std::tuple(local(joint.a), local(joint.b), joint.frame_a.position,
+                      joint.frame_b.position);
   });
   return out;
 }
@@ -128,7 +110,6 @@ void append_particle_motion(std::string& out, const State& state, const Object& 
 std::string Trace::line(const World& world) {
   const Topology& topology = *world.topology;
   const bool changed = std::exchange(topology_, world.topology) != world.topology;
-  const std::vector<Index> local = changed ? local_indices(topology) : std::vector<Index>{};
   topology_json_.resize(topology.objects.size());
 
   std::string out = R"({"t":)";
@@ -147,7 +128,7 @@ std::string Trace::line(const World& world) {
     }
     if (changed) {
       std::string json = has_bodies ? body_topology_json(topology, object)
-                                    : particle_topology_json(topology, object, local);
+                                    : particle_topology_json(topology, object);
       if (json != topology_json_[i]) out += json;
       topology_json_[i] = std::move(json);
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/json.hpp"
+#include "physics/queries.hpp"
 #include "scene/setting_paths.hpp"
 #include "scene/solver_kinds.hpp"
 
@@ -44,21 +45,18 @@ std::string describe_setting(const Scene& scene, const std::string& path) {
   return fmt::format("{} {:.4g}{}{}", name, value.number(), unit.empty() ? "" : " ", unit);
 }
 
-bool same_topology(Index object, const Sandbox& a, const Sandbox& b) {
-  const Object& in_a = a.world().topology->objects[object];
-  const Object& in_b = b.world().topology->objects[object];
+bool same_topology(Index object, const Sandbox& first, const Sandbox& second) {
+  const Topology& a = *first.world().topology;
+  const Topology& b = *second.world().topology;
+  const Object& in_a = a.objects[object];
+  const Object& in_b = b.objects[object];
   // A cloth of 4 × 6 has the counts of one of 6 × 4, but other neighbours.
-  const auto index_offset = [](const Topology& topology, Index link) {
-    return topology.links[link].b - topology.links[link].a;
+  const auto same_offset = [&](Index i, Index j) {
+    return a.links[i].b - a.links[i].a == b.links[j].b - b.links[j].a;
   };
-  const bool torn = !a.world().topology->tears.empty() || !b.world().topology->tears.empty();
-  return in_a.particles.size() == in_b.particles.size() &&
-         (!torn || a.world().topology->tears == b.world().topology->tears) &&
+  return in_a.particles.size() == in_b.particles.size() && a.tears == b.tears &&
          (in_a.links.size() != in_b.links.size() ||
-          std::ranges::equal(in_a.links, in_b.links, [&](Index first, Index second) {
-            return index_offset(*a.world().topology, first) ==
-                   index_offset(*b.world().topology, second);
-          }));
+          std::ranges::equal(in_a.links, in_b.links, same_offset));
 }
 
 }  // namespace
@@ -126,10 +124,8 @@ std::string describe_variant(const Scene& scene, std::span<const PaneSpec> specs
 Index counterpart(Index particle, const Sandbox& from, const Sandbox& to) {
   const Topology& source = *from.world().topology;
   const Index object = source.particles[particle].object;
-  const std::vector<Index>& own = source.objects[object].particles;
   const std::vector<Index>& others = to.world().topology->objects[object].particles;
-  if (same_topology(object, from, to))
-    return others[std::ranges::find(own, particle) - own.begin()];
+  if (same_topology(object, from, to)) return others[local_index(source.objects[object], particle)];
 
   // Of those that a tear has split from one particle, the nearest by current position.
   return std::ranges::min(others, {}, [&](Index other) {
@@ -141,11 +137,7 @@ Index counterpart(Index particle, const Sandbox& from, const Sandbox& to) {
 }
 
 PointRef counterpart(const PointRef& point_ref, const Sandbox& from, const Sandbox& to) {
-  int heaviest = 0;
-  for (int slot = 1; slot < 3; ++slot) {
-    if (point_ref.weights[slot] > point_ref.weights[heaviest]) heaviest = slot;
-  }
-  const Index main = point_ref.particles[heaviest];
+  const Index main = point_ref.particles[greatest_axis(point_ref.weights)];
   PointRef mapped{glm::vec<3, Index>(counterpart(main, from, to))};
   if (!same_topology(from.world().topology->particles[main].object, from, to)) return mapped;
   mapped.weights = point_ref.weights;

@@ -62,13 +62,11 @@ struct Simulation::Impl {
 
   void set(std::string_view path, const Value& value) {
     with_public_errors([&] {
-      try {
+      in_scene_file(sandbox.original().source, [&] {
         const Command change = Change{canonical_path(sandbox.scene(), std::string(path)), value};
         check_events_stay_valid(sandbox.run(), {&change, 1});
         sandbox.apply(change);
-      } catch (const SceneError& error) {
-        throw error.in_file(sandbox.scene().source);
-      }
+      });
     });
   }
 

@@ -23,15 +23,6 @@ Vec3 blast_velocity(const Vec3& offset, double speed) {
   return away * (speed / std::max(distance * distance, min_distance * min_distance));
 }
 
-void apply_body_impulse(const Body& body, BodyState& state, const Vec3& point,
-                        const Vec3& impulse) {
-  if (body.is_static) return;
-  const BodyMassData mass_data = mass_data_of(body.mass, body.inertia, state.orientation);
-  state.velocity += mass_data.inverse_mass * impulse;
-  state.angular_velocity += mass_data.inverse_inertia * cross(state.orientation * point, impulse);
-  wake(state);
-}
-
 // The parents already have their blast velocity. Where the blast at an embedded particle differs
 // from the value interpolated from them, it applies its fraction of the difference to them.
 void blast_embedded(World& world, const State& before, const Vec3& point, double speed) {
@@ -67,8 +58,14 @@ bool has_violated_links(const World& world, const Object& object) {
 void apply_impulse(World& world, const PointRef& target, const Vec3& impulse) {
   const Topology& topology = *world.topology;
   if (target.body != no_index) {
-    apply_body_impulse(topology.bodies[target.body], world.state.bodies[target.body],
-                       target.local_point, impulse);
+    const Body& body = topology.bodies[target.body];
+    if (body.is_static) return;
+    BodyState& state = world.state.bodies[target.body];
+    const BodyMassData mass_data = mass_data_of(body.mass, body.inertia, state.orientation);
+    state.velocity += mass_data.inverse_mass * impulse;
+    state.angular_velocity +=
+        mass_data.inverse_inertia * cross(state.orientation * target.local_point, impulse);
+    wake(state);
     return;
   }
   for (int i = 0; i < 3; ++i) {

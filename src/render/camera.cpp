@@ -50,9 +50,8 @@ void Camera::frame(const Aabb& box) {
 
   const ViewProjection projection(*this, {0, 0, 1, 1});
   std::array<Vec3, 8> corners{};  // how far each is to the side, up or down, and toward the eye
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    const Vec3 corner =
-        half * Vec3((i & 1) != 0 ? 1 : -1, (i & 2) != 0 ? 1 : -1, (i & 4) != 0 ? 1 : -1);
+  for (int i = 0; i < 8; ++i) {
+    const Vec3 corner = corner_of({-half, half}, i);
     corners[i] = {std::abs(dot(corner, projection.right())), std::abs(dot(corner, projection.up())),
                   orthographic ? 0 : -dot(corner, projection.forward())};
   }

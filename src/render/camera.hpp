@@ -33,6 +33,11 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+// Bits 0, 1 and 2 choose the high side in x, y and z.
+inline Vec3 corner_of(const Aabb& box, int bits) {
+  return mix(box.low, box.high, glm::bvec3(bits & 1, bits & 2, bits & 4));
+}
+
 struct Ray {
   Vec3 origin{0};
   Vec3 direction{0, 0, -1};  // of unit length

@@ -24,6 +24,10 @@ struct Radius {
   float pixels = 0;
 };
 
+inline Radius radius_of(double metres, double pixels, double factor = 1) {
+  return {static_cast<float>(metres * factor), static_cast<float>(pixels * factor)};
+}
+
 // A capsule, or a sphere if its ends coincide.
 struct Stroke {
   Offset from{0};
@@ -34,6 +38,11 @@ struct Stroke {
   float shading = 1;         // 1 is fully lit; 0 is unlit
   float inner_fraction = 0;  // the fraction of a sphere's radius that has `to_color`
 };
+
+// A stroke of one colour and a width in pixels, not lit.
+inline Stroke unlit_stroke(Offset from, Offset to, double width, Color color) {
+  return {from, to, radius_of(0, width / 2), color, color, 0};
+}
 
 struct MeshVertex {
   Offset position{0};
@@ -46,6 +55,10 @@ struct MeshVertex {
 struct Mesh {
   std::vector<MeshVertex> vertices;
   std::vector<std::uint32_t> indices;  // three for each triangle
+
+  [[nodiscard]] std::uint32_t next_vertex() const {
+    return static_cast<std::uint32_t>(vertices.size());
+  }
 };
 
 // A textured surface. It has no edge lines, and each vertex's `uv` holds texture coordinates
@@ -59,7 +72,7 @@ struct TexturedMesh {
 struct InstancedMesh {
   struct Instance {
     glm::mat4x3 transform{1};  // scale in the mesh's local frame, rotation, translation
-    Color tint = rgb(0xffffff);
+    Color tint = white;
   };
   std::shared_ptr<const Mesh> mesh;
   std::vector<Instance> instances;
@@ -123,6 +136,11 @@ struct DrawList {
   bool has_axes = false;  // which show the scale
 
   [[nodiscard]] Offset offset(const Vec3& point) const { return Offset(point - origin); }
+
+  // An unlit stroke between two points of the world.
+  [[nodiscard]] Stroke stroke(const Vec3& from, const Vec3& to, double width, Color color) const {
+    return unlit_stroke(offset(from), offset(to), width, color);
+  }
 
   // Empties it, but keeps its memory.
   void clear() {

@@ -73,6 +73,39 @@ std::string_view font_bytes(Weight weight) {
   return find_embedded(font_files(), weight == Weight::bold ? "SemiBold" : "Regular");
 }
 
+double text_width(std::string_view text, Font font) {
+  return for_each_glyph(text, font, [](int, double) {});
+}
+
+std::string ellipsized(std::string_view text, Font font, double width) {
+  constexpr std::size_t max_bytes = 240;  // bytes; more never fit
+  if (text.empty() || (text.size() <= max_bytes && text_width(text, font) <= width))
+    return std::string(text);
+  std::size_t size = std::min(text.size() - 1, max_bytes);
+  const auto splits_character = [&] {
+    return (static_cast<std::uint8_t>(text[size]) & 0xc0) == 0x80;
+  };
+  while (size > 0 &&
+         (splits_character() || text_width(text.substr(0, size), font) + font.size > width))
+    --size;
+  return std::string(text.substr(0, size)) + "…";
+}
+
+std::vector<std::string> wrapped(std::string_view text, Font font, double width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(std::min(text.size(), word.size() + 1));
+    if (word.empty()) continue;
+    if (!lines.empty() && text_width(lines.back() + " ", font) + text_width(word, font) <= width) {
+      lines.back().append(" ").append(word);
+    } else {
+      lines.push_back(ellipsized(word, font, width));
+    }
+  }
+  return lines;
+}
+
 // A font that cannot be read fails here, rather than in the middle of a frame.
 GlyphAtlas::GlyphAtlas() {
   face_of({});
@@ -105,10 +138,6 @@ GlyphAtlas::Quad GlyphAtlas::rasterise(Font font, int glyph, int phase) {
   const Vec2 texel(shelf_x_, shelf_top_);
   shelf_x_ += width + 1;
   return {{1.0 * left, 1.0 * top, 1.0 * width, 1.0 * height}, texel};
-}
-
-double GlyphAtlas::width(std::string_view text, Font font) {
-  return for_each_glyph(text, font, [](int, double) {});
 }
 
 std::vector<GlyphAtlas::Quad> GlyphAtlas::layout(std::string_view text, Font font,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -20,6 +21,12 @@ struct Font {
   Weight weight = Weight::regular;
 };
 
+// Text is UTF-8, on one line.
+double text_width(std::string_view text, Font font);
+// Ends in an ellipsis if it had to be cut.
+std::string ellipsized(std::string_view text, Font font, double width);
+std::vector<std::string> wrapped(std::string_view text, Font font, double width);
+
 // Lays out text, and caches the glyphs used in one greyscale atlas for the canvas to draw from.
 class GlyphAtlas {
  public:
@@ -32,8 +39,6 @@ class GlyphAtlas {
 
   GlyphAtlas();
 
-  // Text is UTF-8, on one line.
-  [[nodiscard]] static double width(std::string_view text, Font font);
   std::vector<Quad> layout(std::string_view text, Font font, Vec2 baseline_start);
 
   // Evicts all glyphs if the atlas is filling up. No placed glyph may be still to be drawn.

@@ -6,7 +6,6 @@
 
 #include "lab/comparison.hpp"
 #include "platform/profile.hpp"
-#include "render/bodies/meshes.hpp"
 #include "render/draw/draw_context.hpp"
 #include "render/hooks.hpp"
 #include "render/numbers.hpp"
@@ -65,8 +64,7 @@ void describe_pane(const Comparison& comparison, std::size_t index, const View& 
   frame.label = options.labels && several ? comparison.label(index) : "";
   frame.statistics = options.cards && several ? statistics_of(pane) : std::vector<Statistic>{};
   frame.energy = options.cards && view.energy_bars ? energy_of(pane) : std::vector<EnergyBar>{};
-  const std::optional<BlowUp>& blow_up = pane.blow_up();
-  frame.note = blow_up ? blow_up->message() : "";
+  frame.note = pane.blow_up() ? pane.blow_up()->message() : "";
 }
 
 void build_draw_list(const DrawContext& context, const Pane& pane, DrawList& list) {
@@ -152,7 +150,6 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   frame_.camera = camera;
   frame_.panes.resize(comparison.size());
   follow_cameras_.resize(comparison.size());
-  if (!meshes_) meshes_ = std::make_shared<MeshCache>();
 
   // The huge numbers of a pane that blew up must not dominate the scales of those that did not.
   std::vector<const World*> running;
@@ -169,18 +166,17 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
 
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     const Pane& pane = comparison.pane(i);
-    const World& world = pane.world();
+    PaneFrame& drawn = frame_.panes[i];
+    const auto& clock = pane.world().state.clock;
     const double alpha = comparison.interpolation_alpha(i, options.interpolation_alpha);
-    const Snapshot snapshot = interpolator_.snapshot(
-        pane.sandbox(), alpha, world.state.clock.time() - (1 - alpha) * world.state.clock.timestep);
-    frame_.panes[i].camera = follow_cameras_[i].follow(camera, frame_.view.follow, snapshot);
-    frame_.panes[i].gesture =
-        options.pointer ? gesture_at(pane.sandbox(), snapshot.time, frame_.panes[i].camera.target)
-                        : std::nullopt;
-    const DrawContext context{world,         snapshot.positions,  snapshot.poses,
-                              *meshes_,      frame_.view,         frame_.panes[i].camera,
-                              frame_.scales, options.annotations, &pane.scene()};
-    build_draw_list(context, pane, frame_.panes[i].list);
+    const double time = clock.time() - (1 - alpha) * clock.timestep;
+    Snapshot snapshot = interpolate_steps(pane.sandbox(), alpha, time);
+    drawn.camera = follow_cameras_[i].follow(camera, frame_.view.follow, snapshot);
+    drawn.gesture =
+        options.pointer ? gesture_at(pane.sandbox(), time, drawn.camera.target) : std::nullopt;
+    build_draw_list({std::move(snapshot), meshes_, frame_.view, drawn.camera, frame_.scales,
+                     options.annotations, &pane.scene()},
+                    pane, drawn.list);
   }
   return frame_;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "render/bodies/meshes.hpp"
 #include "render/camera.hpp"
 #include "render/draw_list.hpp"
 #include "render/framing.hpp"
@@ -14,7 +14,6 @@
 namespace taut {
 
 class Comparison;
-class MeshCache;
 class Pane;
 class Sandbox;
 
@@ -90,8 +89,7 @@ class Composer {
   Frame frame_;
   AutoScaler scaler_;
   std::vector<FollowCamera> follow_cameras_;  // for each pane
-  std::shared_ptr<MeshCache> meshes_;
-  Interpolator interpolator_;
+  MeshCache meshes_;
 };
 
 // Makes the comparison follow the most informative particles and bodies, if `view.trails` is above

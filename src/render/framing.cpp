@@ -124,37 +124,6 @@ void add_body_motion(AabbBuilder& extent, const World& world, const Vec3& down) 
   }
 }
 
-bool bodies_are_planar(const World& world, double z) {
-  const auto in_plane = [z](const Vec3& point) { return std::abs(point.z - z) < 1e-9; };
-  return std::ranges::all_of(world.topology->bodies,
-                             [](const Body& b) { return b.shape.kind == ShapeKind::sphere; }) &&
-         std::ranges::all_of(
-             world.state.bodies,
-             [&](const BodyState& b) {
-               return in_plane(b.position) &&
-                      length(Vec3(b.angular_velocity.x, b.angular_velocity.y, b.velocity.z)) < 1e-9;
-             }) &&
-         std::ranges::all_of(world.topology->joints, [&](const Joint& joint) {
-           return joint.b != no_index || in_plane(joint.frame_b.position);
-         });
-}
-
-std::optional<Vec3> centre_of_mass(const Object& object, const Snapshot& snapshot) {
-  const Topology& topology = *snapshot.world.topology;
-  double mass = 0;
-  Vec3 sum{0};
-  for (const Index i : object.particles) {
-    mass += topology.particles[i].mass;
-    sum += topology.particles[i].mass * snapshot.positions[i];
-  }
-  for (const Index i : object.bodies) {
-    mass += topology.bodies[i].mass;
-    sum += topology.bodies[i].mass * snapshot.poses[i].position;
-  }
-  const Vec3 centre = sum / mass;
-  return std::isfinite(length_squared(centre)) ? std::optional(centre) : std::nullopt;
-}
-
 // None while a car stands on its nose or its tail.
 std::optional<double> heading_of(const Object& object, const Snapshot& snapshot) {
   if (object.figure == nullptr || !object.figure->has_heading) return 0;
@@ -166,18 +135,25 @@ std::optional<double> heading_of(const Object& object, const Snapshot& snapshot)
 }  // namespace
 
 bool is_planar(const World& world) {
+  const Topology& topology = *world.topology;
   const State& state = world.state;
   if (state.position.empty() && state.bodies.empty()) return false;
-  if (world.settings.gravity.z != 0 || !world.topology->terrains.empty()) return false;
-  if (world.settings.wind.z != 0) return false;
+  if (world.settings.gravity.z != 0 || world.settings.wind.z != 0) return false;
+  if (!topology.terrains.empty()) return false;
   const double z =
       (state.position.empty() ? state.bodies.front().position : state.position.front()).z;
-  return bodies_are_planar(world, z) &&
-         std::ranges::all_of(state.position,
-                             [z](const Vec3& p) { return std::abs(p.z - z) < 1e-9; }) &&
-         std::ranges::all_of(state.velocity, [](const Vec3& v) { return std::abs(v.z) < 1e-9; }) &&
-         std::ranges::all_of(world.topology->planes,
-                             [](const Plane& p) { return p.normal.z == 0; });
+  const auto in_plane = [z](const Vec3& point) { return std::abs(point.z - z) < 1e-9; };
+  const auto moves_in_plane = [&](const BodyState& b) {
+    return in_plane(b.position) &&
+           length(Vec3(b.angular_velocity.x, b.angular_velocity.y, b.velocity.z)) < 1e-9;
+  };
+  using std::ranges::all_of;
+  return all_of(state.position, in_plane) && all_of(state.bodies, moves_in_plane) &&
+         all_of(state.velocity, [](const Vec3& v) { return std::abs(v.z) < 1e-9; }) &&
+         all_of(topology.bodies, [](const Body& b) { return b.shape.kind == ShapeKind::sphere; }) &&
+         all_of(topology.joints,
+                [&](const Joint& j) { return j.b != no_index || in_plane(j.frame_b.position); }) &&
+         all_of(topology.planes, [](const Plane& p) { return p.normal.z == 0; });
 }
 
 Aabb occupied_bounds(const World& world) {
@@ -245,24 +221,25 @@ Camera FollowCamera::follow(Camera camera, const std::string& name, const Snapsh
   constexpr double heading_tau = 0.45;  // s
   constexpr double max_dt = 1;          // s; after a jump in time, the camera jumps too
 
-  const Topology& topology = *snapshot.world.topology;
-  const std::vector<Object>& objects = topology.objects;
-  const Index object = name.empty() ? no_index : find_object(topology, name).value_or(no_index);
-  const std::optional<Vec3> centre =
-      object < objects.size() ? centre_of_mass(objects[object], snapshot) : std::nullopt;
-  if (!centre) {
+  const Index object =
+      name.empty() ? no_index : find_object(snapshot.topology(), name).value_or(no_index);
+  const Object* followed = object == no_index ? nullptr : &snapshot.topology().objects[object];
+  const Vec3 centre = followed != nullptr
+                          ? snapshot.centre_of_mass(followed->particles, followed->bodies).first
+                          : Vec3(infinity);
+  if (!std::isfinite(length_squared(centre))) {
     smoothed_.reset();
     return camera;
   }
-  const std::optional<double> heading = heading_of(objects[object], snapshot);
+  const std::optional<double> heading = heading_of(*followed, snapshot);
   const double dt = std::abs(snapshot.time - time_);
   if (!smoothed_ || object != object_ || dt > max_dt || snapshot.time == 0) {
-    smoothed_ = Smoothed{*centre, heading.value_or(0)};
+    smoothed_ = Smoothed{centre, heading.value_or(0)};
   } else if (!snapshot.world.state.mouse) {  // or dragging would move the pointer's target
     // Only its height lags, so it does not trail at speed, unless it has far to catch up.
-    const Vec3 lag = (smoothed_->target - *centre) * std::exp(-dt / position_tau);
+    const Vec3 lag = (smoothed_->target - centre) * std::exp(-dt / position_tau);
     const bool near = length(Vec3(lag.x, 0, lag.z)) < 0.1 * camera.distance;
-    smoothed_->target = *centre + (near ? Vec3(0, lag.y, 0) : lag);
+    smoothed_->target = centre + (near ? Vec3(0, lag.y, 0) : lag);
     const double heading_error =
         std::remainder(heading.value_or(smoothed_->heading) - smoothed_->heading, 360.0);
     smoothed_->heading += heading_error * -std::expm1(-dt / heading_tau);

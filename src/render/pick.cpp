@@ -21,12 +21,9 @@ class Picker {
  public:
   Picker(const World& world, const ViewProjection& projection, Vec2 pixel)
       : world_(world), projection_(projection) {
-    const double not_a_number = std::nan("");
     screen_positions_.reserve(world.state.position.size());
-    for (const Vec3& position : world.state.position) {
-      screen_positions_.push_back(projection.project(position).value_or(Vec2(not_a_number)) -
-                                  pixel);
-    }
+    for (const Vec3& position : world.state.position)
+      screen_positions_.push_back(projection.project(position).value_or(Vec2(NAN)) - pixel);
   }
 
   // The nearest triangle under the pointer, among objects of one draw mode.

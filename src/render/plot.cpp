@@ -109,16 +109,15 @@ std::vector<Subplot> charts_by_unit(const Plot& plot) {
 }
 
 // Flows the title and the legend along the top, and returns where they end.
-double lay_out_heading(const Plot& plot, const Rect& area, const Canvas& canvas,
-                       PlotLayout& layout) {
+double lay_out_heading(const Plot& plot, const Rect& area, PlotLayout& layout) {
   const double left = area.x + margin;
   Vec2 at(left, area.y + 4 + legend_row_height / 2);
   layout.title_at = at;
-  if (!plot.title.empty()) at.x += canvas.text_width(plot.title, plot_title_font) + 20;
+  if (!plot.title.empty()) at.x += text_width(plot.title, plot_title_font) + 20;
   for (const Curve& curve : plot.curves) {
     const std::string text =
-        canvas.ellipsized(curve.label, plot_font, area.width - 2 * margin - swatch_width);
-    const double width = swatch_width + canvas.text_width(text, plot_font);
+        ellipsized(curve.label, plot_font, area.width - 2 * margin - swatch_width);
+    const double width = swatch_width + text_width(text, plot_font);
     if (at.x > left && at.x + width > area.right() - margin) {
       if (at.y + 1.5 * legend_row_height > area.y + area.height * 0.4) break;
       at = {left, at.y + legend_row_height};
@@ -147,7 +146,7 @@ class PlotPainter {
         plot_(plot),
         area_(area),
         style_(style_of(plot.theme)),
-        layout_(lay_out_plot(plot, area, canvas)) {}
+        layout_(lay_out_plot(plot, area)) {}
 
   void paint() {
     heading();
@@ -171,8 +170,7 @@ class PlotPainter {
   [[nodiscard]] double bottom() const { return layout_.charts.back().area.bottom(); }
 
   void heading() {
-    canvas_.text(layout_.title_at,
-                 canvas_.ellipsized(plot_.title, plot_title_font, area_.width - 20),
+    canvas_.text(layout_.title_at, ellipsized(plot_.title, plot_title_font, area_.width - 20),
                  plot_title_font, style_.text);
     for (std::size_t i = 0; i < layout_.legend.size(); ++i) {
       const auto& [at, text] = layout_.legend[i];
@@ -188,10 +186,10 @@ class PlotPainter {
     const double y = bottom() + 12;
     const bool in_line = layout_.x_label_at.y < y + 1;
     const double limit =
-        in_line ? layout_.x_label_at.x - canvas_.text_width(name, tick_font) - 6 : area_.right();
+        in_line ? layout_.x_label_at.x - text_width(name, tick_font) - 6 : area_.right();
     for (const Tick& tick : layout_.x.ticks) {
       const double x = canvas_x(tick.value);
-      if (x + canvas_.text_width(tick.text, tick_font) / 2 > limit) break;
+      if (x + text_width(tick.text, tick_font) / 2 > limit) break;
       canvas_.text({x, y}, tick.text, tick_font, style_.muted, Align::center);
     }
   }
@@ -235,9 +233,9 @@ class PlotPainter {
       const double y = layout_.to_canvas(chart, {0, line.value}).y;
       canvas_.dashes({chart.area.x, y}, {chart.area.right(), y}, 1.1, faded(style_.text, 0.8));
       const std::string value = with_unit(format_number(line.value, 4), chart.unit);
-      const std::string text = canvas_.ellipsized(
-          line.label.empty() ? value : line.label + ": " + value, tick_font, chart.area.width - 16);
-      const double width = canvas_.text_width(text, tick_font) + 10;
+      const std::string text = ellipsized(line.label.empty() ? value : line.label + ": " + value,
+                                          tick_font, chart.area.width - 16);
+      const double width = text_width(text, tick_font) + 10;
       right = std::abs(y - last_y) < 18 ? last_left - 4 : chart.area.right() - 4;
       const Rect box{right - width, y - 19 < chart.area.y ? y + 3 : y - 19, width, 16};
       canvas_.box(box, faded(style_.background, 0.82), 4);
@@ -270,7 +268,7 @@ class PlotPainter {
     }
     double width = 0;
     for (const auto& [text, color] : rows)
-      width = std::max(width, canvas_.text_width(text, tick_font) + 28);
+      width = std::max(width, text_width(text, tick_font) + 28);
     const double height = row * static_cast<double>(rows.size()) + 8;
     const bool fits_right = canvas_x(x) + 10 + width < area_.right();
     const Rect card{canvas_x(x) + (fits_right ? 10 : -10 - width),
@@ -318,9 +316,7 @@ Plot make_plot(const Comparison& comparison, const PlotSpec& spec) {
 }
 
 std::optional<double> plot_x_at(const Plot& plot, Size size, double scale, Vec2 pixel) {
-  GlyphAtlas glyphs;
-  const Canvas canvas(glyphs, scale);
-  return lay_out_plot(plot, canvas.to_points(full_rect(size)), canvas).x_at(pixel / scale);
+  return lay_out_plot(plot, {0, 0, size.width / scale, size.height / scale}).x_at(pixel / scale);
 }
 
 Vec2 PlotLayout::to_canvas(const Subplot& chart, Vec2 point) const {
@@ -339,12 +335,12 @@ std::optional<double> PlotLayout::x_at(Vec2 point) const {
   return x.range.low + (x.range.high - x.range.low) * (point.x - all.x) / all.width;
 }
 
-PlotLayout lay_out_plot(const Plot& plot, const Rect& area, const Canvas& canvas) {
+PlotLayout lay_out_plot(const Plot& plot, const Rect& area) {
   constexpr double gap = 12;
   PlotLayout layout;
   layout.x.range = x_range_of(plot);
   layout.charts = charts_by_unit(plot);
-  const double top = lay_out_heading(plot, area, canvas, layout);
+  const double top = lay_out_heading(plot, area, layout);
   // A low plot puts the name of the x axis in line with its numbers.
   const bool is_tall = area.height > 240;
   const double bottom = area.bottom() - (is_tall ? 42 : 22);
@@ -357,7 +353,7 @@ PlotLayout lay_out_plot(const Plot& plot, const Rect& area, const Canvas& canvas
     chart.y.range = y_range_of(plot, chart, layout.x.range, &chart == &layout.charts.front());
     chart.y.ticks = nice_ticks(chart.y.range, std::max(3.0, height / (is_tall ? 40 : 20)));
     for (const Tick& tick : chart.y.ticks) {
-      widest = std::max(widest, canvas.text_width(tick.text + " " + chart.unit, tick_font));
+      widest = std::max(widest, text_width(tick.text + " " + chart.unit, tick_font));
     }
   }
   const double left = area.x + margin + std::ceil(widest / 8) * 8 + 6;

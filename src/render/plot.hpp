@@ -72,8 +72,7 @@ struct PlotLayout {
   [[nodiscard]] std::optional<double> x_at(Vec2 point) const;
 };
 
-// The canvas only measures text.
-PlotLayout lay_out_plot(const Plot& plot, const Rect& area, const Canvas& canvas);
+PlotLayout lay_out_plot(const Plot& plot, const Rect& area);
 
 // Min-max decimation: keeps the lowest and highest point of each of `columns` slices of the range,
 // in order, and any gaps. That draws the same pixels as the whole curve, spikes included.

@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <functional>
-#include <optional>
 
 #include "io/errors.hpp"
 #include "platform/profile.hpp"
@@ -64,16 +63,12 @@ void clear(Theme theme, bool transparent = false) {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-using DrawTile = std::function<void(const gl::Tile&)>;
-
-void draw_untiled(RenderTarget& target, const DrawTile& draw_tile) {
-  target.begin();
-  draw_tile({target.size(), full_rect(target.size())});
-  target.end();
+gl::Tile whole(const RenderTarget& target) {
+  return {target.size(), full_rect(target.size())};
 }
 
 // Tile by tile: with all its samples and depths at once, the largest picture would need 2 GB.
-Image draw_in_tiles(Size size, int samples, const DrawTile& draw_tile) {
+Image draw_in_tiles(Size size, int samples, const std::function<void(const gl::Tile&)>& draw_tile) {
   constexpr int tile_side = 2048;
   if (std::min(size.width, size.height) < 1 ||
       std::max(size.width, size.height) > max_picture_side) {
@@ -89,9 +84,8 @@ Image draw_in_tiles(Size size, int samples, const DrawTile& draw_tile) {
       const Size part{std::min(tile_side, size.width - left),
                       std::min(tile_side, size.height - top)};
       target.resize(part, samples);
-      target.begin();
-      draw_tile({size, {1.0 * left, 1.0 * top, 1.0 * part.width, 1.0 * part.height}});
-      target.end();
+      target.draw(
+          [&] { draw_tile({size, {1.0 * left, 1.0 * top, 1.0 * part.width, 1.0 * part.height}}); });
       const Image tile = target.read();
       const std::ptrdiff_t tile_row = std::ptrdiff_t{4} * part.width;
       for (int y = 0; y < part.height; ++y) {
@@ -124,7 +118,6 @@ struct RenderTarget::Buffers {
   // With several samples, drawing goes here and is then resolved into the texture.
   gl::Handle multisampled{gl::Type::framebuffer};
   gl::Handle multisampled_color{gl::Type::renderbuffer};
-  std::optional<gl::FramebufferGuard> guard;  // between begin() and end()
 };
 
 RenderTarget::RenderTarget() = default;
@@ -193,20 +186,17 @@ Image RenderTarget::read() const {
   return image;
 }
 
-void RenderTarget::begin() {
+void RenderTarget::draw(const std::function<void()>& paint) {
   if (!buffers_) resize({});
-  buffers_->guard.emplace();
+  const gl::FramebufferGuard guard;
   glBindFramebuffer(GL_FRAMEBUFFER,
                     (buffers_->samples > 1 ? buffers_->multisampled : buffers_->resolved).name());
-}
-
-void RenderTarget::end() {
+  paint();
   if (buffers_->samples > 1) {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, buffers_->resolved.name());
     copy_pixels(size(), 0, 0);
   }
   glDisable(GL_SCISSOR_TEST);
-  buffers_->guard.reset();
 }
 
 double scale_for(Size size, double min_scale) {
@@ -274,12 +264,12 @@ int Renderer::live_samples() const {
 void Renderer::draw(const Frame& frame, RenderTarget& target, double scale) {
   const ProfileScope timed(Phase::rendering);
   const RenderSettings settings{scale, passes_->software ? quick_shadows : fine_shadows};
-  draw_untiled(target, [&](const gl::Tile& tile) { passes_->draw(frame, settings, tile); });
+  target.draw([&] { passes_->draw(frame, settings, whole(target)); });
 }
 
 void Renderer::draw(const Plot& plot, RenderTarget& target, double scale) {
   const ProfileScope timed(Phase::rendering);
-  draw_untiled(target, [&](const gl::Tile& tile) { passes_->draw(plot, scale, tile); });
+  target.draw([&] { passes_->draw(plot, scale, whole(target)); });
 }
 
 Image Renderer::picture(const Frame& frame, Size size, double scale) {
@@ -300,7 +290,7 @@ Image Renderer::picture(const Plot& plot, Size size, double scale) {
 
 void Renderer::draw_thumbnail(const Frame& frame, RenderTarget& target) {
   const RenderSettings settings{std::max(0.4, target.size().height / 280.0), quick_shadows, false};
-  draw_untiled(target, [&](const gl::Tile& tile) { passes_->draw(frame, settings, tile); });
+  target.draw([&] { passes_->draw(frame, settings, whole(target)); });
 }
 
 }  // namespace taut

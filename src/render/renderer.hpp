@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "io/image.hpp"
@@ -30,9 +31,8 @@ class RenderTarget {
 
   [[nodiscard]] Image read() const;
 
-  // The Renderer draws between these two. end() puts back the framebuffer that begin() found.
-  void begin();
-  void end();
+  // Calls `paint` with the target bound, and then puts back the framebuffer that was bound before.
+  void draw(const std::function<void()>& paint);
 
  private:
   struct Buffers;

@@ -150,7 +150,7 @@ Run::Run(Scene scene) {
     call(&SandboxHooks::place);
     return;
   }
-  try {
+  in_scene_file(authored_->source, [&] {
     events_fired_ = saved_state->events_fired;
     event_changes_ = saved_state->event_changes;
     for (const Change& change : event_changes_) scene_ = with_change(*scene_, change);
@@ -162,9 +162,7 @@ Run::Run(Scene scene) {
       std::ranges::for_each(world_.state.bodies, wake);
     features_ = saved_state->features;
     call(&SandboxHooks::place);
-  } catch (const SceneError& error) {
-    throw error.in_file(authored_->source);
-  }
+  });
 }
 
 Run::Run(Scene scene, const Run& running) {

@@ -14,46 +14,34 @@
 namespace taut {
 namespace {
 
-void stop_static_bodies(World& world) {
+// Stops the pinned particles and the static bodies.
+void stop_static_parts(World& world) {
+  for (std::size_t i = 0; i < world.state.velocity.size(); ++i) {
+    if (world.topology->particles[i].pinned) world.state.velocity[i] = Vec3(0);
+  }
   for (std::size_t i = 0; i < world.state.bodies.size(); ++i) {
     BodyState& body = world.state.bodies[i];
     if (world.topology->bodies[i].is_static) body = {body.position, body.orientation};
   }
 }
 
-// A cached force is a valid warm start only for the mass that it supported; on a far lighter body
-// it would act as an impact.
-bool same_mass(const World& old, const World& rebuilt, Index body) {
-  return body >= old.topology->bodies.size() ||
-         old.topology->bodies[body].mass == rebuilt.topology->bodies[body].mass;
-}
-
-void transfer_objects(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
-  for (Index i = 0; i < effects.size(); ++i) {
-    if (effects[i] == EditEffect::restarted) continue;
-    const Object& from = old.topology->objects[i];
-    const Object& to = rebuilt.topology->objects[i];
-    for (std::size_t k = 0; k < to.bodies.size(); ++k) {
-      rebuilt.state.bodies[to.bodies[k]] = old.state.bodies[from.bodies[k]];
-    }
-    for (std::size_t k = 0; from.joints.size() == to.joints.size() && k < to.joints.size(); ++k) {
-      rebuilt.state.joints[to.joints[k]] = old.state.joints[from.joints[k]];
-    }
-  }
+void transfer_attachments(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
   const std::vector<Attachment>& attachments = rebuilt.topology->attachments;
-  for (std::size_t i = 0;
-       attachments.size() == old.state.attachments.size() && i < attachments.size(); ++i) {
+  if (attachments.size() != old.state.attachments.size()) return;
+  for (std::size_t i = 0; i < attachments.size(); ++i) {
     if (effects[attachments[i].object] != EditEffect::restarted)
       rebuilt.state.attachments[i] = old.state.attachments[i];
   }
 }
 
+// A cached force is a valid warm start only for the mass that it supported; on a far lighter body
+// it would act as an impact.
 void transfer_warm_starts(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
   const Topology& topology = *rebuilt.topology;
   if (topology.bodies.size() != old.topology->bodies.size()) return;
   const auto warm_start_valid = [&](Index body) {
     return body >= topology.bodies.size() ||
-           (same_mass(old, rebuilt, body) &&
+           (old.topology->bodies[body].mass == topology.bodies[body].mass &&
             effects[topology.bodies[body].object] != EditEffect::restarted);
   };
   for (const CachedContact& contact : old.state.contacts) {
@@ -115,14 +103,6 @@ void propagate_restarts(const Topology& topology, std::span<EditEffect> effects)
   }
 }
 
-// Also wakes the bodies that the change may disturb.
-void transfer_body_state(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
-  transfer_objects(old, rebuilt, effects);
-  transfer_warm_starts(old, rebuilt, effects);
-  stop_static_bodies(rebuilt);
-  wake_disturbed(rebuilt, effects);
-}
-
 // Checks the rigid-body parts of a newly loaded state against its world, and drops stale warm
 // starts. Throws SceneError.
 void reconcile_saved_bodies(World& world) {
@@ -148,7 +128,6 @@ void reconcile_saved_bodies(World& world) {
   }
   if (state.attachments.size() != topology.attachments.size())
     state.attachments.assign(topology.attachments.size(), {});
-  stop_static_bodies(world);
 }
 
 template <typename T>
@@ -156,12 +135,6 @@ void copy_each(const std::vector<T>& source, const std::vector<Index>& from,
                std::vector<T>& destination, const std::vector<Index>& to) {
   if (source.empty() || from.size() != to.size()) return;
   for (std::size_t i = 0; i < from.size(); ++i) destination[to[i]] = source[from[i]];
-}
-
-void stop_pinned_particles(World& world) {
-  for (std::size_t i = 0; i < world.state.velocity.size(); ++i) {
-    if (world.topology->particles[i].pinned) world.state.velocity[i] = Vec3(0);
-  }
 }
 
 std::vector<EditEffect> resolve_effects(const Topology& old, const Topology& rebuilt,
@@ -246,12 +219,16 @@ void transfer_state(const World& old, World& rebuilt,
     const Object& to = rebuilt.topology->objects[i];
     copy_each(before.position, from.particles, after.position, to.particles);
     copy_each(before.velocity, from.particles, after.velocity, to.particles);
+    copy_each(before.bodies, from.bodies, after.bodies, to.bodies);
+    copy_each(before.joints, from.joints, after.joints, to.joints);
     for (const auto member : State::link_members)
       copy_each(before.*member, from.links, after.*member, to.links);
     if (!before.control.objects.empty()) after.control.objects[i] = before.control.objects[i];
   }
-  stop_pinned_particles(rebuilt);
-  transfer_body_state(old, rebuilt, effects);
+  transfer_attachments(old, rebuilt, effects);
+  transfer_warm_starts(old, rebuilt, effects);
+  stop_static_parts(rebuilt);
+  wake_disturbed(rebuilt, effects);
 }
 
 void apply_initial_velocity(const State& initial, World& world, Index object, bool angular) {
@@ -295,8 +272,8 @@ void restore_state(const State& saved, World& world) {
     return contact.particles[0] >= particles;  // the only one that is used as an index
   });
   world.state.mouse.reset();
-  stop_pinned_particles(world);
   reconcile_saved_bodies(world);
+  stop_static_parts(world);
 }
 
 const Link& link_to_cut(const Topology& built, const Cut& cut) {

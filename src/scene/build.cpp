@@ -13,36 +13,25 @@ namespace {
 
 constexpr int max_terrains = 8;
 
-using Counter = double (*)(const SceneObject&, const AssetCache&);
-
-double particles_in(const SceneObject& object, const AssetCache& assets) {
-  if (object.type == &mesh_type()) return count_mesh_particles(object.settings, assets);
-  const auto count = object.type->count_particles;
-  return count == nullptr ? 0 : count(object.settings);
-}
-
-double bodies_in(const SceneObject& object, const AssetCache& /*assets*/) {
-  const auto count = object.type->count_bodies;
-  return count == nullptr ? 0 : count(object.settings);
-}
-
-double terrains_in(const SceneObject& object, const AssetCache& /*assets*/) {
-  return object.type->name == "terrain" ? 1 : 0;
+// Calls action(), and reports a SceneError at the object, in the scene's file.
+template <typename Action>
+void in_object(const Scene& scene, const SceneObject& object, const Action& action) {
+  in_scene_file(scene.source, [&] { under_key(object.name, object.line, action); });
 }
 
 // Counts particles, bodies or terrains without building them, and throws if over the limit.
-std::size_t checked_count(const Scene& scene, Counter counter, int limit, std::string_view what) {
+template <typename Counter>
+std::size_t checked_count(const Scene& scene, int limit, std::string_view what,
+                          const Counter& count_in) {
   double count = 0;
   for (const SceneObject& object : scene.objects) {
-    try {
-      count += counter(object, *scene.assets);
-      if (count <= limit) continue;
+    in_object(scene, object, [&] {
+      count += count_in(*object.type, object.settings);
+      if (count <= limit) return;
       throw SceneError(
           "", {},
           fmt::format("brings the scene to {} {}, past the limit of {}", count, what, limit));
-    } catch (const SceneError& error) {
-      throw error.nested_in(object.name, object.line).in_file(scene.source);
-    }
+    });
   }
   return static_cast<std::size_t>(count);
 }
@@ -59,18 +48,14 @@ void build_objects(const Scene& scene, std::span<const Terrain> cached_terrains,
     for (Index i = 0; i < scene.objects.size(); ++i) {
       const SceneObject& object = scene.objects[i];
       if (object.type->connects != connects) continue;
-      ObjectBuilder builder(topology, state, names, i, *scene.assets);
+      ObjectBuilder builder(scene, topology, state, names, i);
       if (const auto terrain = std::ranges::find(cached_terrains, i, &Terrain::object);
           terrain != cached_terrains.end()) {
         builder.object().material = terrain->material;
         builder.add_terrain(*terrain);
         continue;
       }
-      try {
-        object.type->build(object.settings, builder);
-      } catch (const SceneError& error) {
-        throw error.nested_in(object.name, object.line).in_file(scene.source);
-      }
+      in_object(scene, object, [&] { object.type->build(object.settings, builder); });
     }
   }
 }
@@ -99,9 +84,19 @@ World build_world(const Scene& scene, std::span<const Terrain> cached_terrains) 
   world.state.filling_pressure = world.settings.air_pressure;
 
   auto topology = std::make_shared<Topology>();
-  const std::size_t particles = checked_count(scene, particles_in, max_particles, "particles");
-  const std::size_t bodies = checked_count(scene, bodies_in, max_bodies, "bodies");
-  checked_count(scene, terrains_in, max_terrains, "terrains");
+  const auto particles_in = [&](const ObjectType& type, const Settings& settings) {
+    if (&type == &mesh_type()) return count_mesh_particles(settings, *scene.assets);
+    return type.count_particles == nullptr ? 0 : type.count_particles(settings);
+  };
+  const auto bodies_in = [](const ObjectType& type, const Settings& settings) {
+    return type.count_bodies == nullptr ? 0 : type.count_bodies(settings);
+  };
+  const auto terrains_in = [](const ObjectType& type, const Settings& /*settings*/) {
+    return type.name == "terrain" ? 1 : 0;
+  };
+  const std::size_t particles = checked_count(scene, max_particles, "particles", particles_in);
+  const std::size_t bodies = checked_count(scene, max_bodies, "bodies", bodies_in);
+  checked_count(scene, max_terrains, "terrains", terrains_in);
   topology->bodies.reserve(bodies);
   world.state.bodies.reserve(bodies);
   topology->particles.reserve(particles);

@@ -25,10 +25,8 @@ Value checked_bounds(const Value& value) {
 
 Value checked_load(const Value& item) {
   Value load = checked_map(item, {"particle", "mass"});
-  read_member(load, "particle", [](const Value& index) { return checked_integer(index); });
-  read_member(load, "mass", [](const Value& mass) {
-    return checked_number(mass, {.low = 0, .high = 1e9}, "kg");
-  });
+  read_member(load, "particle", [](const Value& index) { checked_integer(index); });
+  read_number(load, "mass", {.low = 0, .high = 1e9}, "kg");
   return load;
 }
 
@@ -39,17 +37,12 @@ Value checked_link(const Value& item) {
   }
   Value link = checked_map(item, {"between", "length", "min", "max"});
   read_member(link, "between", [](const Value& ends) { check_indices(ends, 2, "[a, b]"); });
-  const auto length = [&](std::string_view key, double default_value) {
-    return read_member(link, key, [&](const Value& value) {
-      return value.is_null() ? default_value : checked_number(value, link_lengths, "m");
-    });
-  };
-  const bool limited = !link.member("min").is_null() || !link.member("max").is_null();
-  if (length("length", -1) >= 0 && limited) {
-    throw SceneError("length", link, R"(cannot be given together with "min" or "max")");
+  if (!link.member("length").is_null()) {
+    read_number(link, "length", link_lengths, "m");
+    if (!link.member("min").is_null() || !link.member("max").is_null())
+      throw SceneError("length", link, R"(cannot be given together with "min" or "max")");
   }
-  if (length("min", 0) > length("max", infinity))
-    throw SceneError("min", link, R"(is above "max")");
+  check_min_and_max(link, link_lengths, "m");
   return link;
 }
 
@@ -233,16 +226,23 @@ Value checked_map(const Value& value, std::span<const std::string_view> keys) {
     }
     members.emplace_back(key, member);
   }
-  Value result(std::move(members));
-  result.set_line(value.line());
-  return result;
+  return Value(std::move(members)).at_line(value.line());
+}
+
+void check_min_and_max(const Value& map, Range range, std::string_view unit) {
+  const double low = map.member("min").is_null() ? -infinity : read_number(map, "min", range, unit);
+  if (!map.member("max").is_null() && low > read_number(map, "max", range, unit))
+    throw SceneError("min", map, R"(is above "max")");
 }
 
 Value checked_setting(const Setting& setting, const Value& value) {
-  Value result =
-      setting.choices.empty() ? checked_by_kind(setting, value) : checked_choice(setting, value);
-  result.set_line(value.line());
-  return result;
+  return (setting.choices.empty() ? checked_by_kind : checked_choice)(setting, value)
+      .at_line(value.line());
+}
+
+double read_number(const Value& parent, std::string_view key, Range range, std::string_view unit) {
+  return read_member(parent, key,
+                     [&](const Value& value) { return checked_number(value, range, unit); });
 }
 
 Value peek(const Value& map, std::string_view key) {

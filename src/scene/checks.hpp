@@ -49,6 +49,16 @@ auto in_scene_file(std::string_view source, const Action& action) {
   }
 }
 
+// Returns action(). An InputError that it throws is reported at `key`, on the line of `value`.
+template <typename Action>
+auto reported_at(std::string_view key, const Value& value, const Action& action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw SceneError(std::string(key), value, error.what());
+  }
+}
+
 // An error in the value of a setting.
 SceneError setting_error(const Settings& settings, std::string_view key, std::string cause);
 
@@ -87,6 +97,9 @@ inline Value checked_map(const Value& value, std::initializer_list<std::string_v
   return checked_map(value, std::span(keys.begin(), keys.size()));
 }
 
+// Throws unless the map's "min" and "max", where given, are within `range` and in order.
+void check_min_and_max(const Value& map, Range range, std::string_view unit);
+
 // A value for the setting, with words spelled as declared.
 Value checked_setting(const Setting& setting, const Value& value);
 
@@ -95,6 +108,8 @@ template <typename Read>
 auto read_member(const Value& parent, std::string_view key, const Read& read) {
   return under_key(key, parent.line(), [&] { return read(parent.member(key)); });
 }
+
+double read_number(const Value& parent, std::string_view key, Range range, std::string_view unit);
 
 template <typename Read>
 void for_each_item(const Value& list, const Read& read) {

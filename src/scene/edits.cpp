@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <set>
 
@@ -11,6 +10,7 @@
 #include "scene/build.hpp"
 #include "scene/checks.hpp"
 #include "scene/setting_paths.hpp"
+#include "scene/view_settings.hpp"
 
 namespace taut {
 namespace {
@@ -55,10 +55,10 @@ std::string describe_objects(const Scene& before, const Scene& after) {
 }
 
 void check_event(const Scene& scene, const Event& event) {
-  checked_number(event.at, {.low = 0, .high = 1e9}, "s");
+  checked_number(event.at, Event::times, "s");
   if (event.blast) {
     checked_vector(to_value(event.blast->point));
-    checked_number(event.blast->speed, {.low = -1e6, .high = 1e6}, "m/s");
+    checked_number(event.blast->speed, Blast::speeds, "m/s");
   } else if (event.cut) {
     checked_integer(event.cut->link);
     if (!index_of(scene, event.cut->object)) {
@@ -70,12 +70,6 @@ void check_event(const Scene& scene, const Event& event) {
     Scene trial = scene;
     change_scene(trial, event.change);
   }
-}
-
-// The settings whose text is an object's name: those of a `tie`, a joint and a launcher.
-bool names_an_object(const Setting& setting) {
-  constexpr std::array<std::string_view, 5> keys = {"object", "to", "a", "b", "target"};
-  return setting.kind == Kind::text && std::ranges::find(keys, setting.key) != keys.end();
 }
 
 // Each may rewrite its text, and returns false if the item that holds it should be removed.
@@ -103,36 +97,21 @@ void update_each(std::vector<Item>& items, const Update& update) {
 }
 
 bool update_change(const Scene& old, Change& change, const ReferenceUpdater& updater) {
-  const bool holds_a_name =
-      change.path == "view.follow" || names_an_object(setting_at(old, change.path));
+  const bool holds_a_name = setting_at(old, change.path).names_object;
   return (!holds_a_name || update_text(change.value, updater.name)) && updater.path(change.path);
 }
 
-// A list of paths, or of maps that hold one at `member`.
-void update_view_list(Settings& view, std::string_view key, std::string_view member,
-                      const ReferenceUpdater& updater) {
-  Value::List items = view.value(key).list();
-  update_each(items, [&](Value& item) {
-    Value path = item.is_string() ? item : item.member(member);
-    const bool keep = update_text(path, updater.path);
-    item = item.is_string() ? path : item.with(member, path);
-    return keep;
-  });
-  if (items != view.value(key).list()) view.set(key, items.empty() ? Value() : Value(items));
-}
-
-void update_setting(Settings& settings, std::string_view key, const ReferenceUpdater& updater) {
-  Value name = settings.value(key);
-  if (!update_text(name, updater.name)) name = {};
-  if (name != settings.value(key)) settings.set(key, name);
+void update_names(Settings& settings, const ReferenceUpdater& updater) {
+  for (const Setting& setting : settings.declarations()) {
+    if (!setting.names_object) continue;
+    Value name = settings.value(setting.key);
+    if (!update_text(name, updater.name)) name = {};
+    if (name != settings.value(setting.key)) settings.set(setting.key, name);
+  }
 }
 
 void update_references(const Scene& old, Scene& scene, const ReferenceUpdater& updater) {
-  for (SceneObject& object : scene.objects) {
-    for (const Setting& setting : object.settings.declarations()) {
-      if (names_an_object(setting)) update_setting(object.settings, setting.key, updater);
-    }
-  }
+  for (SceneObject& object : scene.objects) update_names(object.settings, updater);
   update_each(scene.events, [&](Event& event) {
     if (event.cut) return updater.name(event.cut->object);
     if (event.fire) return updater.name(event.fire->object);
@@ -145,9 +124,8 @@ void update_references(const Scene& old, Scene& scene, const ReferenceUpdater& u
     update_each(plot.measures, updater.path);
     return !plot.measures.empty();
   });
-  update_setting(scene.view, "follow", updater);
-  update_view_list(scene.view, "sliders", "set", updater);
-  update_view_list(scene.view, "readouts", "measure", updater);
+  update_names(scene.view, updater);
+  update_view_paths(scene.view, updater.path);
 }
 
 bool path_exists(const Scene& scene, std::string_view path) {
@@ -159,14 +137,7 @@ bool path_exists(const Scene& scene, std::string_view path) {
   }
 }
 
-}  // namespace
-
-std::optional<Index> index_of(const Scene& scene, std::string_view name) {
-  const auto found = std::ranges::find(scene.objects, name, &SceneObject::name);
-  if (found == scene.objects.end()) return std::nullopt;
-  return static_cast<Index>(found - scene.objects.begin());
-}
-
+// `wanted` if no object has that name, or else its stem with the first number that is free.
 std::string unique_name(const Scene& scene, std::string_view wanted) {
   std::set<std::string_view> taken{"world", "view", "*", ""};
   for (const SceneObject& object : scene.objects) taken.insert(object.name);
@@ -175,6 +146,14 @@ std::string unique_name(const Scene& scene, std::string_view wanted) {
   for (int number = 2;; ++number) {
     if (std::string name = fmt::format("{}{}", stem, number); !taken.contains(name)) return name;
   }
+}
+
+}  // namespace
+
+std::optional<Index> index_of(const Scene& scene, std::string_view name) {
+  const auto found = std::ranges::find(scene.objects, name, &SceneObject::name);
+  if (found == scene.objects.end()) return std::nullopt;
+  return static_cast<Index>(found - scene.objects.begin());
 }
 
 void check_name_is_free(const Value& name, bool taken) {
@@ -212,14 +191,6 @@ std::size_t add_event(Scene& scene, const Event& event) {
   return static_cast<std::size_t>(added - scene.events.begin());
 }
 
-bool same_event(const Event& a, const Event& b) {
-  if (a.at != b.at || a.change != b.change) return false;
-  if (a.blast)
-    return b.blast && a.blast->point == b.blast->point && a.blast->speed == b.blast->speed;
-  if (a.cut) return b.cut && a.cut->object == b.cut->object && a.cut->link == b.cut->link;
-  return !a.fire || (b.fire && a.fire->object == b.fire->object);
-}
-
 bool same_settings(const Settings& a, const Settings& b) {
   return !first_difference(a, b);
 }
@@ -230,7 +201,7 @@ std::string describe_edit(const Scene& before, const Scene& after) {
   if (before.events.size() != after.events.size()) {
     return before.events.size() < after.events.size() ? "add an event" : "remove an event";
   }
-  if (!std::ranges::equal(before.events, after.events, same_event)) return "change an event";
+  if (before.events != after.events) return "change an event";
   if (before.compare != after.compare) return "change the panes";
   if (before.plots != after.plots) return "change the plots";
   if (before.title != after.title || before.about != after.about) return "change the description";
@@ -281,12 +252,10 @@ void remove_object(Scene& scene, Index object) {
   std::set<std::string> removed{name.string()};
   for (const SceneObject& other : old.objects) {
     const auto names_it = [&](const Setting& setting) {
-      return names_an_object(setting) && other.settings.value(setting.key) == name;
+      return setting.names_object && other.settings.value(setting.key) == name;
     };
-    // A launcher can do without its target.
-    const bool needs_it = other.type->connects && other.settings.find("target") == nullptr &&
-                          std::ranges::any_of(other.settings.declarations(), names_it);
-    if (needs_it) removed.insert(other.name);
+    if (other.type->connects && std::ranges::any_of(other.settings.declarations(), names_it))
+      removed.insert(other.name);
   }
   std::erase_if(scene.objects,
                 [&](const SceneObject& each) { return removed.contains(each.name); });

@@ -14,9 +14,6 @@ inline constexpr std::size_t max_name_bytes = 200;
 
 [[nodiscard]] std::optional<Index> index_of(const Scene& scene, std::string_view name);
 
-// `wanted` if no object has that name, or else its stem with the first number that is free.
-[[nodiscard]] std::string unique_name(const Scene& scene, std::string_view wanted);
-
 // Throws SceneError if an object's name is `taken`, or has a meaning in paths.
 void check_name_is_free(const Value& name, bool taken);
 
@@ -34,8 +31,6 @@ void remove_object(Scene& scene, Index object);
 
 // Keeps the events in order of time. Returns the new event's index.
 std::size_t add_event(Scene& scene, const Event& event);
-
-[[nodiscard]] bool same_event(const Event& a, const Event& b);
 
 // Whether two maps of settings hold the same, in any order.
 [[nodiscard]] bool same_settings(const Settings& a, const Settings& b);

@@ -90,11 +90,26 @@ Value::Map derived_settings(const Cord& cord, const Settings& rope) {
           {"drag", drag_coefficient}};
 }
 
-Value::Map derived_settings(const std::string& name, const Settings& settings) {
-  const auto* fabric = std::ranges::find(fabrics, name, &Fabric::name);
-  if (fabric != fabrics.end()) return derived_settings(*fabric, settings);
-  const auto* cord = std::ranges::find(cords, name, &Cord::name);
-  return cord != cords.end() ? derived_settings(*cord, settings) : Value::Map();
+// The keys that the object's material supplies, because they are not given. Empty if it has none.
+Value::Map all_supplied_by_material(const Settings& settings) {
+  const Value& name = settings.given().member("material");
+  if (name.is_null()) return {};
+  Value::Map keys;
+  for (const Fabric& fabric : fabrics) {
+    if (fabric.name == name.string()) keys = derived_settings(fabric, settings);
+  }
+  for (const Cord& cord : cords) {
+    if (cord.name == name.string()) keys = derived_settings(cord, settings);
+  }
+  // An object of zero size gives non-finite values. Its builder reports that error.
+  std::erase_if(keys, [&](const Value::Member& key) {
+    return !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
+  });
+  for (auto& [key, value] : keys) {
+    const Range valid = settings.find(key)->valid;
+    value = std::clamp(value.number(), valid.low, valid.high);
+  }
+  return keys;
 }
 
 }  // namespace
@@ -113,27 +128,12 @@ Setting rope_material_setting() {
                           "are not given.");
 }
 
-Value::Map supplied_by_material(const Settings& settings) {
-  const Value& name = settings.given().member("material");
-  if (name.is_null()) return {};
-  Value::Map keys = derived_settings(name.string(), settings);
-  // An object of zero size gives non-finite values. Its builder reports that error.
-  std::erase_if(keys, [&](const Value::Member& key) {
-    return !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
-  });
-  for (auto& [key, value] : keys) {
-    const Range valid = settings.find(key)->valid;
-    value = std::clamp(value.number(), valid.low, valid.high);
-  }
-  return keys;
-}
-
 Value supplied_by_material(const Settings& settings, std::string_view key) {
-  return Value(supplied_by_material(settings)).member(key);
+  return Value(all_supplied_by_material(settings)).member(key);
 }
 
 Settings with_material(Settings settings) {
-  for (const auto& [key, value] : supplied_by_material(settings)) settings.set(key, value);
+  for (const auto& [key, value] : all_supplied_by_material(settings)) settings.set(key, value);
   return settings;
 }
 

@@ -13,13 +13,10 @@ namespace taut {
 Setting cloth_material_setting();
 Setting rope_material_setting();
 
-// The keys that the object's material supplies, because they are not given. Empty if it has none.
-Value::Map supplied_by_material(const Settings& settings);
-
-// One of those; null if the material does not supply it.
+// What the object's material supplies for a key that is not given; otherwise null.
 Value supplied_by_material(const Settings& settings, std::string_view key);
 
-// The settings with all of those filled in.
+// The settings with all that its material supplies filled in.
 Settings with_material(Settings settings);
 
 }  // namespace taut

@@ -16,12 +16,12 @@ Index append(std::vector<T>& list, const T& item) {
 
 }  // namespace
 
-ObjectBuilder::ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names,
-                             Index object, const AssetCache& assets)
-    : topology_(&topology),
+ObjectBuilder::ObjectBuilder(const Scene& scene, Topology& topology, State& state,
+                             const ObjectsByName& names, Index object)
+    : scene_(&scene),
+      topology_(&topology),
       state_(&state),
       names_(&names),
-      assets_(&assets),
       object_(object),
       first_particle_(static_cast<Index>(topology.particles.size())) {}
 
@@ -31,6 +31,10 @@ const Object& ObjectBuilder::find_object(const Value& name, std::string_view key
   }
   const auto names = names_of(topology_->objects, &Object::name);
   throw SceneError(std::string(key), name, nothing_is_named(name.string().substr(0, 200), names));
+}
+
+const ObjectType& ObjectBuilder::type_of(const Object& object) const {
+  return *scene_->objects[names_->at(object.name)].type;
 }
 
 Index ObjectBuilder::particle_count() const {

@@ -3,13 +3,9 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "io/value.hpp"
-#include "physics/model/state.hpp"
-#include "physics/model/topology.hpp"
+#include "scene/scene.hpp"
 
 namespace taut {
-
-class AssetCache;
 
 using ObjectsByName = std::unordered_map<std::string_view, Index>;
 
@@ -18,16 +14,17 @@ using ObjectsByName = std::unordered_map<std::string_view, Index>;
 class ObjectBuilder {
  public:
   // The topology already lists every object of the scene.
-  ObjectBuilder(Topology& topology, State& state, const ObjectsByName& names, Index object,
-                const AssetCache& assets);
+  ObjectBuilder(const Scene& scene, Topology& topology, State& state, const ObjectsByName& names,
+                Index object);
 
   [[nodiscard]] const Topology& topology() const { return *topology_; }
   [[nodiscard]] const State& state() const { return *state_; }
-  [[nodiscard]] const AssetCache& assets() const { return *assets_; }
+  [[nodiscard]] const AssetCache& assets() const { return *scene_->assets; }
 
   // The object called `name`, a text value. It is already built only if the caller's type
   // `connects`. Throws a SceneError at `key` that suggests the nearest name.
   [[nodiscard]] const Object& find_object(const Value& name, std::string_view key) const;
+  [[nodiscard]] const ObjectType& type_of(const Object& object) const;
 
   [[nodiscard]] Object& object() { return topology_->objects[object_]; }
   [[nodiscard]] Index particle_count() const;
@@ -70,10 +67,10 @@ class ObjectBuilder {
   void add_rigid_link(Index a, Index b);  // between particles of other objects
 
  private:
+  const Scene* scene_;
   Topology* topology_;
   State* state_;
   const ObjectsByName* names_;
-  const AssetCache* assets_;
   Index object_;
   Index first_particle_;
 };

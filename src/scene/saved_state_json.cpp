@@ -140,8 +140,8 @@ Value write_contact(const CachedContact& contact) {
 
 // There are many, so each is a bare list.
 CachedParticleContact read_particle_contact(const Value& value) {
-  const Value::List& parts = checked_list(value);
-  if (parts.size() != 8) reject(value, "four particles, what they touch, and a force's x, y and z");
+  const Value::List& parts =
+      checked_tuple(value, 8, "four particles, what they touch, and a force's x, y and z");
   CachedParticleContact contact{
       .other = parts[4] == Value(-1) ? no_index : read_index(parts[4]),
       .force = {read_real(parts[5]), read_real(parts[6]), read_real(parts[7])}};
@@ -188,8 +188,7 @@ Index read_ordinal(const Value& value) {
 }
 
 Tear read_tear(const Value& item) {
-  const Value::List& parts = checked_list(item);
-  if (parts.size() != 3) reject(item, "[object, link, lengthwise]");
+  const Value::List& parts = checked_tuple(item, 3, "[object, link, lengthwise]");
   return {.object = read_ordinal(parts[0]),
           .link = read_ordinal(parts[1]),
           .lengthwise = checked_flag(parts[2])};
@@ -201,8 +200,7 @@ Value write_tear(const Tear& tear) {
 
 // There is one for each object, so each is a bare list.
 ObjectControl read_object_control(const Value& item) {
-  const Value::List& parts = checked_list(item);
-  if (parts.size() != 6) reject(item, "five numbers, and true or false");
+  const Value::List& parts = checked_tuple(item, 6, "five numbers, and true or false");
   return {.needed = read_non_negative(parts[0]),
           .equivalent = read_non_negative(parts[1]),
           .direct_cost = read_non_negative(parts[2]),

@@ -40,28 +40,40 @@ struct Change {
 
 // Pushes everything away from a point: `speed` at 1 m, falling with the square of the distance.
 struct Blast {
+  static constexpr Range speeds{.low = -1e6, .high = 1e6};
+
   Vec3 point{0};
   double speed = 0;  // m/s
+
+  bool operator==(const Blast&) const = default;
 };
 
 // Severs a link, numbered among those that its object was built with.
 struct Cut {
   std::string object;
   Value link;  // a negative one counts from the end
+
+  bool operator==(const Cut&) const = default;
 };
 
 // Fires an object whose type `fires`, as a launcher's does.
 struct Fire {
   std::string object;
+
+  bool operator==(const Fire&) const = default;
 };
 
 // Fires before the first step that starts at or after its time.
 struct Event {
+  static constexpr Range times{.low = 0, .high = 1e9};
+
   double at = 0;  // s
   Change change;  // with no path if it is a blast, a cut or a shot
   std::optional<Blast> blast;
   std::optional<Cut> cut;
   std::optional<Fire> fire;
+
+  bool operator==(const Event&) const = default;
 };
 
 // One pane of a comparison: the scene with some settings changed.

@@ -20,7 +20,7 @@ Scene read_scene_file(const std::filesystem::path& path);
 
 // Formatted JSON that read_scene() turns back into the same scene. Paths of meshes and images are
 // relative to `file`, where it will be saved, or absolute if that is empty.
-std::string write_scene(const Scene& scene, const std::filesystem::path& file = {});
+std::string write_scene(Scene scene, const std::filesystem::path& file = {});
 
 // The document of a scene file in any format so far, as the current format has it. One that names
 // no format is in format 1. Throws a SceneError if it is in a newer one.

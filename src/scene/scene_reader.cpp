@@ -62,14 +62,10 @@ class NameAllocator {
  public:
   void reserve(const Value& name) {
     if (name.is_null()) return;
-    try {
-      if (!name.is_string() || name.string().empty() || name.string().size() > max_name_bytes) {
-        throw SceneError("", name, fmt::format("must be text of 1 to {} bytes", max_name_bytes));
-      }
-      check_name_is_free(name, !taken_.insert(name.string()).second);
-    } catch (const SceneError& error) {
-      throw error.nested_in("name");
+    if (!name.is_string() || name.string().empty() || name.string().size() > max_name_bytes) {
+      throw SceneError("", name, fmt::format("must be text of 1 to {} bytes", max_name_bytes));
     }
+    check_name_is_free(name, !taken_.insert(name.string()).second);
   }
 
   std::string make(std::string_view type) {
@@ -95,7 +91,7 @@ std::vector<SceneObject> read_objects(const Value& root) {
     for_each_item(list, [&](const Value& item) {
       const ObjectType* type = read_type(item);
       const Value name = peek(item, "name");
-      names.reserve(name);
+      under_key("name", 0, [&] { names.reserve(name); });
       objects.push_back({.type = type,
                          .name = optional_text(name),
                          .settings = Settings(type->settings),
@@ -113,18 +109,14 @@ std::vector<SceneObject> read_objects(const Value& root) {
 }
 
 double read_time(const Value& event) {
-  return read_member(event, "at", [](const Value& time) {
-    return checked_number(time, {.low = 0, .high = 1e9}, "s");
-  });
+  return read_number(event, "at", Event::times, "s");
 }
 
 Event read_blast(const Value& item) {
   const Value event = checked_map(item, {"at", "blast", "speed"});
   const Vec3 point =
       read_member(event, "blast", [](const Value& value) { return checked_vector(value); });
-  const double speed = read_member(event, "speed", [](const Value& value) {
-    return checked_number(value, {.low = -1e6, .high = 1e6}, "m/s");
-  });
+  const double speed = read_number(event, "speed", Blast::speeds, "m/s");
   return {.at = read_time(event), .blast = Blast{.point = point, .speed = speed}};
 }
 
@@ -172,11 +164,7 @@ Event read_event(const Value& item, const Scene& scene) {
   if (std::ranges::count(event.map(), "value", &Value::Member::first) == 0) {
     throw SceneError("value", event, "is missing");
   }
-  try {
-    setting_at(scene, change.path);
-  } catch (const SceneError& error) {
-    throw SceneError("set", event.member("set"), error.what());
-  }
+  reported_at("set", event.member("set"), [&] { setting_at(scene, change.path); });
   return {.at = at, .change = change};
 }
 
@@ -186,11 +174,8 @@ std::vector<Event> read_events(const Value& list, Scene trial) {
       read_items(list, [&](const Value& item) { return read_event(item, trial); });
   std::ranges::stable_sort(events, {}, &Event::at);
   for (const Event& event : events) {
-    try {
-      if (!event.blast && !event.cut && !event.fire) change_scene(trial, event.change);
-    } catch (const SceneError& error) {
-      throw SceneError("", event.change.value, error.what());
-    }
+    if (event.blast || event.cut || event.fire) continue;
+    reported_at("", event.change.value, [&] { change_scene(trial, event.change); });
   }
   return events;
 }
@@ -205,13 +190,8 @@ std::vector<PaneSpec> read_compare(const Value& list, const Scene& scene) {
     panes.push_back({.label = read_member(pane, "label", optional_text),
                      .changes = canonical_changes(scene, read_member(pane, "set", read_changes))});
     Scene trial = scene;
-    for (const Change& change : panes.back().changes) {
-      try {
-        change_scene(trial, change);
-      } catch (const SceneError& error) {
-        throw SceneError("set", change.value, error.what());
-      }
-    }
+    for (const Change& change : panes.back().changes)
+      reported_at("set", change.value, [&] { change_scene(trial, change); });
   });
   return panes;
 }
@@ -228,9 +208,7 @@ PlotSpec read_plot(const Value& item, const Scene& scene) {
   spec.theory = read_list(plot, "theory", [](const Value& entry) {
     const Value line = checked_map(entry, {"label", "value"});
     return PlotSpec::Theory{.label = read_member(line, "label", optional_text),
-                            .value = read_member(line, "value", [](const Value& value) {
-                              return checked_number(value, {.low = -1e15, .high = 1e15});
-                            })};
+                            .value = read_number(line, "value", {.low = -1e15, .high = 1e15}, "")};
   });
   return spec;
 }
@@ -254,7 +232,10 @@ void read_root(const Value& document, Scene& scene) {
   read_member(root, "view", [&](const Value& value) { read_settings(value, scene.view); });
   scene.objects = read_objects(root);
   check_follow_target(scene, scene.view);
-  canonicalize_view_paths(scene);
+  update_view_paths(scene.view, [&](std::string& path) {
+    path = canonical_path(scene, path);
+    return true;
+  });
   check_key_sliders(scene, scene.view);
   scene.events =
       read_member(root, "events", [&](const Value& list) { return read_events(list, scene); });

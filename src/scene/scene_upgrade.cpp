@@ -15,17 +15,11 @@ namespace {
 template <typename Change>
 Value with_each(const Value& map, std::string_view key, const Change& change) {
   if (!map.is_map()) return map;
-  Value::Map members = map.map();
-  for (auto& [word, list] : members) {
-    if (!equal_ignoring_case(word, key) || !list.is_list()) continue;
-    Value::List items;
-    for (const Value& item : list.list()) items.push_back(change(item));
-    const int line = list.line();
-    list = std::move(items);
-    list.set_line(line);
+  Value changed = map;
+  for (const auto& [word, list] : map.map()) {
+    if (equal_ignoring_case(word, key) && list.is_list())
+      changed = changed.with(word, Value(write_items(list.list(), change)).at_line(list.line()));
   }
-  Value changed(std::move(members));
-  changed.set_line(map.line());
   return changed;
 }
 
@@ -38,9 +32,7 @@ Value from_format_1(const Value& document) {
     if (numbers.empty()) return joint;
     const Value angle = numbers.back();
     numbers.pop_back();
-    Value upgraded = joint.with("impulses", {}).with("row_forces", numbers).with("angle", angle);
-    upgraded.set_line(joint.line());
-    return upgraded;
+    return joint.with("impulses", {}).with("row_forces", numbers).with("angle", angle);
   };
   return with_each(document, "state",
                    [&](const Value& state) { return with_each(state, "joints", upgrade_joint); });

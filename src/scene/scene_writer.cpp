@@ -45,9 +45,9 @@ class PathRebaser {
   fs::path folder_;
 };
 
-// The scene with every `file` and `texture` path rewritten for a scene file at `destination`:
+// Rewrites every `file` and `texture` path for a scene file at `destination`:
 // relative to it, unless the two have no folder in common. With no destination, paths are absolute.
-Scene with_paths_relative_to(Scene scene, const fs::path& destination) {
+void make_paths_relative(Scene& scene, const fs::path& destination) {
   const PathRebaser rebaser(*scene.assets, destination);
   for (SceneObject& object : scene.objects) {
     for (const std::string_view key : file_keys) {
@@ -65,7 +65,6 @@ Scene with_paths_relative_to(Scene scene, const fs::path& destination) {
     for (Change& change : amended.event_changes) rebaser.rebase(change);
     saved_state = std::make_shared<const SavedState>(std::move(amended));
   }
-  return scene;
 }
 
 // Leaves out what is empty, as someone writing by hand would.
@@ -109,7 +108,10 @@ Value write_plot(const PlotSpec& plot) {
   return map;
 }
 
-std::string to_text(const Scene& scene) {
+}  // namespace
+
+std::string write_scene(Scene scene, const std::filesystem::path& file) {
+  make_paths_relative(scene, file);
   Value::Map root{{"format", scene_format}};
   add(root, "title", scene.title);
   add(root, "about", scene.about);
@@ -123,12 +125,6 @@ std::string to_text(const Scene& scene) {
         return write_saved_state(*saved_state);
       }));
   return to_pretty_json(root);
-}
-
-}  // namespace
-
-std::string write_scene(const Scene& scene, const std::filesystem::path& file) {
-  return to_text(with_paths_relative_to(scene, file));
 }
 
 }  // namespace taut

@@ -27,6 +27,15 @@ Setting choice_setting(std::string_view key, std::vector<Value> choices, std::st
           .help = help};
 }
 
+Setting name_setting(std::string_view key, std::string_view help, std::string_view unset) {
+  return {.key = key,
+          .kind = Kind::text,
+          .unset = unset,
+          .required = unset.empty(),
+          .names_object = true,
+          .help = help};
+}
+
 Setting as_live(Setting setting) {
   setting.live = true;
   return setting;
@@ -34,6 +43,12 @@ Setting as_live(Setting setting) {
 
 std::vector<Setting> all_live(std::vector<Setting> settings) {
   for (Setting& setting : settings) setting.live = true;
+  return settings;
+}
+
+std::vector<Setting> join_settings(std::initializer_list<std::vector<Setting>> lists) {
+  std::vector<Setting> settings;
+  for (const auto& list : lists) settings.insert(settings.end(), list.begin(), list.end());
   return settings;
 }
 

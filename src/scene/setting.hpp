@@ -46,6 +46,7 @@ struct Setting {
   Value default_value;     // null if the setting may be absent
   std::string_view unset;  // what absence means, such as "the distance between the ends"
   bool required = false;
+  bool names_object = false;  // its text follows a rename of that object, and goes with its removal
   Range valid;
   Range slider{-10, 10};
   bool logarithmic = false;
@@ -65,8 +66,11 @@ struct Setting {
 Setting flag_setting(std::string_view key, bool default_value, std::string_view help);
 // The first choice is the default.
 Setting choice_setting(std::string_view key, std::vector<Value> choices, std::string_view help);
+// The name of an object. It is required, unless `unset` says what its absence means.
+Setting name_setting(std::string_view key, std::string_view help, std::string_view unset = "");
 Setting as_live(Setting setting);
 std::vector<Setting> all_live(std::vector<Setting> settings);
+std::vector<Setting> join_settings(std::initializer_list<std::vector<Setting>> lists);
 
 Vec3 to_vector(const Value& value);
 Value to_value(const Vec3& vector);

@@ -196,20 +196,6 @@ std::vector<Change> canonical_changes(const Scene& scene, std::vector<Change> ch
   return changes;
 }
 
-void canonicalize_view_paths(Scene& scene) {
-  for (const auto& [list, key] : {std::pair{"sliders", "set"}, {"readouts", "measure"}}) {
-    const Value given = scene.view.value(list);
-    Value::List items = given.list();
-    for (Value& item : items) {
-      const int line = item.line();
-      item = item.is_string() ? Value(canonical_path(scene, item.string()))
-                              : item.with(key, canonical_path(scene, item.member(key).string()));
-      item.set_line(line);
-    }
-    if (items != given.list()) scene.view.set(list, items);
-  }
-}
-
 const Setting& setting_at(const Scene& scene, std::string_view path) {
   const auto target = targets_of(scene, path).front();
   const std::string_view key = key_of(target);
@@ -222,11 +208,9 @@ Value value_at(const Scene& scene, std::string_view path) {
   const auto target = targets_of(scene, path).front();
   const std::string_view key = key_of(target);
   if (!supplied_by_material(*target.settings, key).is_null()) return {};
-  try {
+  return under_key(fmt::format("{}.{}", target.name, key), 0, [&] {
     return part_of(setting_or_group_value(*target.settings, key), target.inside.rest);
-  } catch (const SceneError& error) {
-    throw error.nested_in(key).nested_in(target.name);
-  }
+  });
 }
 
 Value effective_value_at(const Scene& scene, std::string_view path) {
@@ -239,8 +223,8 @@ Value effective_value_at(const Scene& scene, std::string_view path) {
 void check_follow_target(const Scene& scene, const Settings& view) {
   const Value& name = view.value("follow");
   if (name.is_null() || name.string().empty() || index_of(scene, name.string())) return;
-  throw SceneError("follow", name, fmt::format("there is no object named \"{}\"", name.string()))
-      .nested_in("view");
+  throw SceneError("view.follow", name,
+                   fmt::format("there is no object named \"{}\"", name.string()));
 }
 
 void change_scene(Scene& scene, const Change& change) {

@@ -19,9 +19,6 @@ std::string canonical_path(const Scene& scene, std::string path);
 // Throws a SceneError if two of them then have one path.
 std::vector<Change> canonical_changes(const Scene& scene, std::vector<Change> changes);
 
-// Those of the view's key sliders and readouts.
-void canonicalize_view_paths(Scene& scene);
-
 // Those that look a setting up throw SceneError, an InputError, for a path that names nothing.
 
 // The declaration of the setting that a path names or reaches into. For a whole group, such as

@@ -57,11 +57,7 @@ std::shared_ptr<const Image> find_texture_image(const Settings& settings,
                                                 const AssetCache& assets) {
   const Value& name = settings.given().member("texture");
   if (name.is_null() || is_no_texture(name.string())) return nullptr;
-  try {
-    return assets.image(name.string());
-  } catch (const InputError& error) {
-    throw SceneError("texture", name, error.what());
-  }
+  return reported_at("texture", name, [&] { return assets.image(name.string()); });
 }
 
 Texture texture_of(const Scene& scene, Index object) {

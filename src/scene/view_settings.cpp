@@ -13,28 +13,37 @@ namespace {
 
 constexpr std::size_t max_items = 16;  // more would not fit on any screen
 
-std::string label_of(const Value& item) {
-  return read_member(item, "label", optional_text);
+bool optional_flag(const Value& flag) {
+  return !flag.is_null() && checked_flag(flag);
 }
 
-void check_flag(const Value& flag) {
-  if (!flag.is_null()) checked_flag(flag);
+std::optional<Range> optional_range(const Value& range) {
+  if (range.is_null()) return std::nullopt;
+  const Value::List ends = checked_setting({.kind = Kind::range}, range).list();
+  if (ends[0] == ends[1]) reject(range, "[low, high], with low below high");
+  return Range{ends[0].number(), ends[1].number()};
 }
 
-void check_range(const Value& range) {
-  if (range.is_null()) return;
-  const Value ends = checked_setting({.kind = Kind::range}, range);
-  if (ends.list()[0] == ends.list()[1]) reject(range, "[low, high], with low below high");
+KeySlider read_slider(const Value& item) {
+  if (item.is_string()) return {.path = item.string()};
+  return {.path = read_member(item, "set", checked_text),
+          .label = read_member(item, "label", optional_text),
+          .range = read_member(item, "range", optional_range),
+          .restarts = read_member(item, "restart", optional_flag)};
+}
+
+KeyReadout read_readout(const Value& item) {
+  if (item.is_string()) return {.path = item.string()};
+  return {.path = read_member(item, "measure", checked_text),
+          .label = read_member(item, "label", optional_text),
+          .period = read_member(item, "period", optional_flag)};
 }
 
 Value checked_slider(const Value& item) {
   if (item.is_string()) return item;
   if (!item.is_map()) reject(item, R"(a path such as "world.gravity", or {"set": PATH, …})");
   Value slider = checked_map(item, {"set", "label", "range", "restart"});
-  read_member(slider, "set", checked_text);
-  label_of(slider);
-  read_member(slider, "range", check_range);
-  read_member(slider, "restart", check_flag);
+  read_slider(slider);
   return slider;
 }
 
@@ -42,21 +51,8 @@ Value checked_readout(const Value& item) {
   if (item.is_string()) return item;
   if (!item.is_map()) reject(item, R"(a path such as "world.energy", or {"measure": PATH, …})");
   Value readout = checked_map(item, {"measure", "label", "period"});
-  read_member(readout, "measure", checked_text);
-  label_of(readout);
-  read_member(readout, "period", check_flag);
+  read_readout(readout);
   return readout;
-}
-
-KeySlider read_slider(const Value& item) {
-  if (item.is_string()) return {.path = item.string()};
-  KeySlider slider{.path = item.member("set").string(),
-                   .label = label_of(item),
-                   .restarts = item.member("restart") == Value(true)};
-  if (const Value& ends = item.member("range"); ends.is_list()) {
-    slider.range = Range{ends.list()[0].number(), ends.list()[1].number()};
-  }
-  return slider;
 }
 
 void check_slider(const Scene& scene, const KeySlider& slider, const Value& location) {
@@ -68,12 +64,8 @@ void check_slider(const Scene& scene, const KeySlider& slider, const Value& loca
       std::ranges::any_of(scene.objects, declares)) {
     return;
   }
-  Range valid;
-  try {
-    valid = setting_at(scene, slider.path).valid;
-  } catch (const SceneError& error) {
-    throw SceneError("", location, error.what());
-  }
+  const Range valid =
+      reported_at("", location, [&] { return setting_at(scene, slider.path).valid; });
   if (slider.range && (slider.range->low < valid.low || slider.range->high > valid.high)) {
     throw SceneError("range", location,
                      fmt::format("must lie within {:g} to {:g}, as {} does", valid.low, valid.high,
@@ -169,11 +161,10 @@ std::vector<Setting> camera_settings() {
        .unit = "m",
        .unset = "the middle of the scene",
        .help = "The point that the camera looks at and orbits."},
-      {.key = "follow",
-       .kind = Kind::text,
-       .unset = "the camera stays put",
-       .help =
-           "An object to keep in the middle. The camera turns with a car: yaw -90 is behind it."},
+      name_setting(
+          "follow",
+          "An object to keep in the middle. The camera turns with a car: yaw -90 is behind it.",
+          "the camera stays put"),
       {.key = "yaw",
        .unit = "°",
        .default_value = 25,
@@ -202,15 +193,6 @@ std::vector<Setting> camera_settings() {
   };
 }
 
-std::vector<Setting> all_settings() {
-  std::vector<Setting> settings;
-  for (const auto& group : {layer_settings(), color_settings(), feature_settings(),
-                            camera_settings(), presentation_settings()}) {
-    settings.insert(settings.end(), group.begin(), group.end());
-  }
-  return all_live(std::move(settings));
-}
-
 }  // namespace
 
 std::vector<KeySlider> key_sliders(const Settings& view) {
@@ -218,15 +200,20 @@ std::vector<KeySlider> key_sliders(const Settings& view) {
 }
 
 std::vector<KeyReadout> key_readouts(const Settings& view) {
-  std::vector<KeyReadout> readouts;
-  for (const Value& item : view.value("readouts").list()) {
-    readouts.push_back(item.is_string()
-                           ? KeyReadout{.path = item.string()}
-                           : KeyReadout{.path = item.member("measure").string(),
-                                        .label = label_of(item),
-                                        .period = item.member("period") == Value(true)});
+  return read_items(view.value("readouts"), read_readout);
+}
+
+void update_view_paths(Settings& view, const std::function<bool(std::string& path)>& update) {
+  for (const auto& [key, member] : {std::pair{"sliders", "set"}, {"readouts", "measure"}}) {
+    Value::List items;
+    for (const Value& item : view.value(key).list()) {
+      std::string path = (item.is_string() ? item : item.member(member)).string();
+      if (!update(path)) continue;
+      items.push_back(item.is_string() ? Value(path).at_line(item.line())
+                                       : item.with(member, path));
+    }
+    if (items != view.value(key).list()) view.set(key, items.empty() ? Value() : Value(items));
   }
-  return readouts;
 }
 
 void check_key_sliders(const Scene& scene, const Settings& view) {
@@ -235,17 +222,16 @@ void check_key_sliders(const Scene& scene, const Settings& view) {
     throw SceneError(key, view.value(key), fmt::format("has more than the limit of {}", max_items))
         .nested_in("view");
   }
-  if (!view.has("sliders")) return;
-  try {
+  under_key("view.sliders", 0, [&] {
     for_each_item(view.value("sliders"),
                   [&](const Value& item) { check_slider(scene, read_slider(item), item); });
-  } catch (const SceneError& error) {
-    throw error.nested_in("sliders").nested_in("view");
-  }
+  });
 }
 
 std::span<const Setting> view_settings() {
-  static const std::vector<Setting> settings = all_settings();
+  static const std::vector<Setting> settings =
+      all_live(join_settings({layer_settings(), color_settings(), feature_settings(),
+                              camera_settings(), presentation_settings()}));
   return settings;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,10 @@ struct KeyReadout {
 
 std::vector<KeySlider> key_sliders(const Settings& view);
 std::vector<KeyReadout> key_readouts(const Settings& view);
+
+// Calls `update` with the path of each slider and readout. It may rewrite the path, and returns
+// false to remove the item.
+void update_view_paths(Settings& view, const std::function<bool(std::string& path)>& update);
 
 // Throws SceneError if a slider names no setting of the scene, or its range exceeds the setting's
 // valid range.

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <iterator>
-
 #include "scene/build.hpp"
 #include "scene/scene.hpp"
 #include "scene/solver_kinds.hpp"
@@ -128,11 +125,8 @@ std::vector<Setting> environment_settings(const WorldSettings& defaults) {
 }  // namespace
 
 std::span<const Setting> world_settings() {
-  static const std::vector<Setting> settings = [] {
-    std::vector<Setting> all = dynamics_settings({});
-    std::ranges::move(environment_settings({}), std::back_inserter(all));
-    return all_live(std::move(all));
-  }();
+  static const std::vector<Setting> settings =
+      all_live(join_settings({dynamics_settings({}), environment_settings({})}));
   return settings;
 }
 

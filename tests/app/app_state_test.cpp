@@ -69,7 +69,7 @@ TEST(Grab, BranchingTheTimelineDuringADragReleasesTheMouseConstraint) {
   app.session.playback.seek(app.session.comparison, 10);
   settle(app);
   ASSERT_TRUE(state_of(app).mouse);
-  SettingsEditor(app.session).set_gravity(5);
+  SettingsEditor(app.session).set_magnitude("world.gravity", 5);
   play_steps(app, 1);
   EXPECT_FALSE(state_of(app).mouse);
 }
@@ -190,9 +190,9 @@ TEST(Instruments, APlotSavesItsPastAsCsvAndNeverOverAnOldFile) {
   EXPECT_TRUE(app.session.comparison.plots().empty());
 }
 
-void pick_file(AppState& app, FileRequest::Mode purpose, const std::filesystem::path& path,
+void pick_file(AppState& app, const Callback& open_picker, const std::filesystem::path& path,
                bool with_state = false) {
-  purpose == FileRequest::Mode::open ? choose_file_to_open(app) : save_scene_as(app);
+  open_picker(app);
   app.saves_state = with_state;
   app.file_browser->name = path.string();
   ASSERT_EQ(app.file_browser->confirm(), FileBrowser::Outcome::chosen);
@@ -206,14 +206,14 @@ TEST(Files, ASavedSceneKeepsItsViewAndItsMotionOnlyIfAsked) {
   app.session.camera.orbit(30, 10);
   const Camera camera = app.session.camera;
   const std::uint64_t motion = hash_motion(state_of(app));
-  pick_file(app, FileRequest::Mode::save, folder.path() / "plain");
-  pick_file(app, FileRequest::Mode::save, folder.path() / "moving", true);
+  pick_file(app, save_scene_as, folder.path() / "plain");
+  pick_file(app, save_scene_as, folder.path() / "moving", true);
 
-  pick_file(app, FileRequest::Mode::open, folder.path() / "plain.json");
+  pick_file(app, choose_file_to_open, folder.path() / "plain.json");
   EXPECT_EQ(app.session.comparison.steps(), 0);
   EXPECT_NEAR(app.session.camera.yaw, camera.yaw, 0.01);
   EXPECT_NEAR(app.session.camera.distance, camera.distance, 0.01);
-  pick_file(app, FileRequest::Mode::open, folder.path() / "moving.json");
+  pick_file(app, choose_file_to_open, folder.path() / "moving.json");
   EXPECT_EQ(hash_motion(state_of(app)), motion);
 }
 
@@ -222,10 +222,8 @@ TEST(Files, ThePickerListsFoldersThenScenesAndAsksBeforeReplacing) {
   for (const char* name : {"B.json", "a.json", "notes.txt", ".hidden.json"})
     write_file(folder.path() / name, "{}");
   std::filesystem::create_directory(folder.path() / "z");
-  FileBrowser choice({.mode = FileRequest::Mode::save,
-                      .extensions = {".json"},
-                      .name = "a",
-                      .folder = folder.path()});
+  FileBrowser choice(
+      {.saves = true, .extensions = {".json"}, .name = "a", .folder = folder.path()});
   std::vector<std::string> names;
   for (const FileBrowser::Entry& entry : choice.entries()) names.push_back(entry.name);
   EXPECT_THAT(names, testing::ElementsAre("z", "a.json", "B.json"));
@@ -242,7 +240,7 @@ TEST(Files, ABadFileIsExplainedAndTheOpenSceneRunsOn) {
   write_file(folder.path() / "bad.json", R"({"format": 1, "objects": [{"type": "roap"}]})");
   AppState app(scene_of(swinging_rope));
   play_steps(app, 5);
-  pick_file(app, FileRequest::Mode::open, folder.path() / "bad.json");
+  pick_file(app, choose_file_to_open, folder.path() / "bad.json");
   EXPECT_THAT(app.file_browser.value().error,
               testing::AllOf(HasSubstr("bad.json"), HasSubstr("roap")));
   press_shortcut(app, "R");  // which the open dialog blocks

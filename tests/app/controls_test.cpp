@@ -145,17 +145,18 @@ TEST(SettingsEditing, ShowsWhatAMaterialSuppliesAndResetsToIt) {
 TEST(SettingsEditing, GravityKeepsItsDirectionThroughZero) {
   Session session(scene_of(two_ropes, R"("gravity": [3, -4, 0])"));
   const SettingsEditor editor(session);
-  editor.set_gravity(0);
-  editor.set_gravity(10);
+  editor.set_magnitude("world.gravity", 0);
+  editor.set_magnitude("world.gravity", 10);
   EXPECT_LT(distance(session.active_pane().world().settings.gravity, Vec3(6, -8, 0)), 1e-12);
-  EXPECT_TRUE(editor.read_gravity().changed);
-  EXPECT_THAT(input_error_of([&] { editor.set_gravity("lots"); }), HasSubstr("not lots"));
+  EXPECT_TRUE(editor.read_magnitude("world.gravity").changed);
+  EXPECT_THAT(input_error_of([&] { editor.set_magnitude("world.gravity", "lots"); }),
+              HasSubstr("not lots"));
 }
 
 TEST(SettingsEditing, WindKeepsItsDirectionThroughACalm) {
   Session session(scene_of(two_ropes, R"("wind": [3, 0, -4])"));
-  SettingsEditor(session).set_wind_speed(0);
-  SettingsEditor(session).set_wind_speed(10);
+  SettingsEditor(session).set_magnitude("world.wind", 0);
+  SettingsEditor(session).set_magnitude("world.wind", 10);
   EXPECT_LT(distance(session.active_pane().world().settings.wind, Vec3(6, 0, -8)), 1e-12);
   EXPECT_EQ(Relevance().note(session, "world.wind").text, "No effect: nothing has drag.");
   EXPECT_TRUE(Relevance().note(session, "world.wind").inactive);
@@ -163,7 +164,7 @@ TEST(SettingsEditing, WindKeepsItsDirectionThroughACalm) {
 
 TEST(SettingsEditing, ANewWindDoesNotBlowAlongAFlatSheet) {
   Session session(scene_of(R"({"type": "cloth", "u": [1, 0, 0], "v": [0, -1, 0]})"));
-  SettingsEditor(session).set_wind_speed(10);
+  SettingsEditor(session).set_magnitude("world.wind", 10);
   EXPECT_LT(distance(session.active_pane().world().settings.wind, Vec3(8, 0, -6)), 1e-12);
 }
 
@@ -181,7 +182,7 @@ TEST(SettingsEditing, AChosenPaneChangesAlone) {
   Session session(scene_of(two_ropes));
   toggle_comparison(session);
   session.edited_pane = 1;
-  SettingsEditor(session).set_gravity(1.62);
+  SettingsEditor(session).set_magnitude("world.gravity", 1.62);
   EXPECT_EQ(session.comparison.pane(0).world().settings.gravity.y, -9.81);
   EXPECT_EQ(session.comparison.pane(1).world().settings.gravity.y, -1.62);
   session.edited_pane.reset();

@@ -85,7 +85,7 @@ TEST(Presentation, PagesFollowTheGalleryAndStopAtItsEnds) {
 TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndPagingAsksAboutChanges) {
   AppState app(lesson());
   press_shortcut(app, "F5");
-  SettingsEditor(app.session).set_gravity(1.62);
+  SettingsEditor(app.session).set_magnitude("world.gravity", 1.62);
   press_shortcut(app, "Page Down");
   EXPECT_EQ(source(app), "lesson.json");
   app.answer("Don't save");
@@ -93,13 +93,13 @@ TEST(Presentation, ASceneFromAFileIsThePageBeforeTheGalleryAndPagingAsksAboutCha
   EXPECT_EQ(current_page(app).index, 1U);
   press_shortcut(app, "Page Up");
   EXPECT_EQ(source(app), "lesson.json");
-  EXPECT_EQ(SettingsEditor(app.session).read_gravity().value, Value(9.81));
+  EXPECT_EQ(SettingsEditor(app.session).read_magnitude("world.gravity").value, Value(9.81));
 }
 
 TEST(Presentation, APresetsPageTurnsAtOnceAfterItsSlidersHaveMoved) {
   AppState app(read_preset(presets().front()));
   press_shortcut(app, "F5");
-  SettingsEditor(app.session).set_gravity(1.62);
+  SettingsEditor(app.session).set_magnitude("world.gravity", 1.62);
   press_shortcut(app, "Page Down");
   EXPECT_FALSE(app.question);
   EXPECT_EQ(source(app), presets()[1].name);
@@ -107,7 +107,7 @@ TEST(Presentation, APresetsPageTurnsAtOnceAfterItsSlidersHaveMoved) {
 
 TEST(Presentation, APresetsPageAsksAboutEarlierWorkAndAboutWhatWasBuilt) {
   AppState tuned(read_preset(presets().front()));
-  SettingsEditor(tuned.session).set_gravity(1.62);
+  SettingsEditor(tuned.session).set_magnitude("world.gravity", 1.62);
   for (const char* key : {"F5", "Page Down"}) press_shortcut(tuned, key);
   EXPECT_TRUE(tuned.question);
 

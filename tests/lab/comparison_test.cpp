@@ -50,11 +50,11 @@ int substeps(const Comparison& comparison, std::size_t pane) {
   return comparison.pane(pane).world().substeps();
 }
 
-Balancer balanced(Comparison& comparison, BalanceGoal goal) {
+std::string balance(Comparison& comparison, BalanceGoal goal) {
   Balancer balancer(comparison, goal, 0, 1e6);
   while (!balancer.work(0)) EXPECT_LE(balancer.progress(), 1);
   balancer.apply_to(comparison);
-  return balancer;
+  return balancer.summary();
 }
 
 TEST(Comparison, EachPaneMovesAsItsSceneWouldAlone) {
@@ -309,8 +309,7 @@ TEST(Comparison, AfterAnyEditsThePanesAreInSyncAndAreWhatSaveWouldWrite) {
 
 TEST(Balance, GivesPanesEqualStretch) {
   Comparison comparison = compare(cloth, {{}, {{"world.substeps", 2}, {"world.iterations", 3}}});
-  const Balancer balancer = balanced(comparison, BalanceGoal::equal_stretch);
-  EXPECT_TRUE(balancer.results()[1].reached);
+  EXPECT_THAT(balance(comparison, BalanceGoal::equal_stretch), testing::Not(HasSubstr("Pane")));
   EXPECT_LT(substeps(comparison, 1), substeps(comparison, 0));
   advance(comparison, 120);
   EXPECT_NEAR(comparison.pane(1).stats().stretch / comparison.pane(0).stats().stretch, 1, 0.2);
@@ -318,9 +317,7 @@ TEST(Balance, GivesPanesEqualStretch) {
 
 TEST(Balance, SaysWhenAPaneCannotReachTheGoal) {
   Comparison comparison = compare(rope, {{}, {{"rope.stiffness", 50}}});
-  const Balancer balancer = balanced(comparison, BalanceGoal::equal_stretch);
-  EXPECT_FALSE(balancer.results()[1].reached);
-  EXPECT_THAT(balancer.summary(), HasSubstr("Pane 2 cannot"));
+  EXPECT_THAT(balance(comparison, BalanceGoal::equal_stretch), HasSubstr("Pane 2 cannot"));
 }
 
 TEST(Balance, FindsEqualTimeInAFewTrialsDespiteAFixedCost) {

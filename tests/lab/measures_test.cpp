@@ -42,7 +42,8 @@ void record_steps(History& history, std::size_t objects, int steps) {
 }
 
 TEST(Measures, AreDeclaredInTheOrderOfTheirQuantities) {
-  for (const Measure& each : measures()) EXPECT_EQ(&measure_of(each.quantity), &each);
+  for (std::size_t i = 0; i < quantity_count; ++i)
+    EXPECT_EQ(measure_of(static_cast<Quantity>(i)).quantity, static_cast<Quantity>(i));
 }
 
 TEST(Measures, AreAllInTheManual) {

@@ -102,7 +102,7 @@ TEST_F(ThrowLab, AHiddenPredictionShowsOnlyFromFireUntilTheNextChange) {
 }
 
 TEST_F(ThrowLab, WithoutGravityItFiresButPredictsNothing) {
-  SettingsEditor(app.session).set_gravity(0);
+  SettingsEditor(app.session).set_magnitude("world.gravity", 0);
   EXPECT_THAT(experiment_caption(pane(), forecast()), HasSubstr("no gravity"));
   fire_and_get_verdict();
   EXPECT_FALSE(app.session.notices.current());

@@ -128,6 +128,29 @@ TEST(Launcher, ShotsRewindAndSurviveEditsAndSaving) {
   EXPECT_EQ(hash_motion(sandbox.world().state), hash);
 }
 
+TEST(Launcher, ALongFlightSeldomCopiesItsPath) {
+  Sandbox sandbox(scene_of(R"({"type": "launcher", "speed": 100, "angle": 90})"));
+  sandbox.apply(Fire{"launcher"});
+  const auto path = [&] { return sandbox.features().get<Shots>().back()->path; };
+  int copies = 0;
+  for (int i = 0; i < 500; ++i) {
+    const ShotPath before = path();
+    ASSERT_FALSE(sandbox.step());
+    ASSERT_EQ(path().size(), before.size() + 1);
+    if (path().data() != before.data()) ++copies;
+  }
+  EXPECT_LE(copies, 10);
+}
+
+TEST(Launcher, PathsThatGrowFromOneKeepTheirOwnPoints) {
+  const ShotPath start = ShotPath().with({.time = 0});
+  const ShotPath first = start.with({.time = 1});
+  const ShotPath second = start.with({.time = 2});
+  EXPECT_EQ(start.size(), 1);
+  EXPECT_EQ(first.back().time, 1);
+  EXPECT_EQ(second.back().time, 2);
+}
+
 TEST(Launcher, EachPaneFiresUnderItsOwnGravity) {
   Comparison comparison(
       scene_of(R"({"type": "launcher", "speed": 5, "sand": true})", "",
@@ -185,6 +208,16 @@ TEST(Launcher, OnlyALauncherCanBeFired) {
               HasSubstr(R"(no launcher is named "target")"));
   EXPECT_THAT(input_error_of([] { Sandbox(scene_of(R"({"type": "launcher", "target": "hop"})")); }),
               HasSubstr("launcher.target"));
+}
+
+TEST(Launcher, ItsTargetMustBeATarget) {
+  const auto open = [](const std::string& type) {
+    return Sandbox(scene_of(R"({"type": "launcher", "target": "aim"}, {"name": "aim", "type": ")" +
+                            type + "\"}"));
+  };
+  EXPECT_NO_THROW(open("target"));
+  EXPECT_THAT(input_error_of([&] { open("rope"); }),
+              HasSubstr(R"(launcher.target: must name an object of type "target", not "rope")"));
 }
 
 }  // namespace

@@ -40,8 +40,13 @@ class Picture : public testing::Test {
  protected:
   void TearDown() override { EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR}); }
 
+  Image picture(const Comparison& comparison, Size pixels) {
+    return offscreen.renderer().picture(
+        Composer().compose(comparison, initial_camera(comparison.pane(0)), {}), pixels);
+  }
+
   Color color_at(const Comparison& comparison, const Vec3& point) {
-    return pixel_at(offscreen.picture(comparison, size),
+    return pixel_at(picture(comparison, size),
                     ViewProjection(camera_of(comparison), full_rect(size)).project(point).value());
   }
 
@@ -103,7 +108,7 @@ TEST_F(Picture, BodyShadesTerrainAndAHugeStaticFloorAlike) {
 
 TEST_F(Picture, PlaneHidesWhatIsSunkInIt) {
   const auto picture_of = [this](std::string_view objects) {
-    return offscreen.picture(
+    return picture(
         Comparison(scene_of(
             objects, "",
             R"("view": {"target": [0, 0, 0], "distance": 5, "pitch": 40, "shadows": false})")),
@@ -125,7 +130,7 @@ TEST_F(Picture, SurfaceIsLitFromBothSides) {
 
 TEST_F(Picture, SceneLooksTheSameFarFromTheOrigin) {
   const auto picture_at = [this](double x) {
-    return offscreen.picture(
+    return picture(
         Comparison(scene_of(
             fmt::format(
                 R"({{"type": "plane"}}, {{"type": "box", "center": [{}, 0.1, 0], "size": [0.1, 0.1, 0.1], "mass": 1}})",
@@ -141,7 +146,7 @@ TEST_F(Picture, OfOnePaneRepeatsExactly) {
     Comparison scene(
         scene_of(floor_and_cloth, "", R"("view": {"color": "speed", "energy_bars": true})"));
     for (int i = 0; i < 10; ++i) scene.step();
-    return encode_png(offscreen.picture(scene, {333, 217}));
+    return encode_png(picture(scene, {333, 217}));
   };
   const std::string first = render_png();
   EXPECT_EQ(first.substr(1, 3), "PNG");
@@ -164,10 +169,9 @@ TEST_F(Picture, TilesJoinWithoutASeam) {
 TEST_F(Picture, SizeOutOfRangeIsRefusedAndATinyOneIsDrawn) {
   Comparison scene(scene_of(floor_and_cloth));
   scene.open_default_panes();
-  EXPECT_NE(input_error_of([&] { offscreen.picture(scene, {8193, 10}); }).find("8192"),
-            std::string::npos);
-  EXPECT_EQ(offscreen.picture(scene, {1, 1}).rgba.size(), 4U);
-  EXPECT_EQ(offscreen.picture(Plot{}, {1, 1}).rgba.size(), 4U);
+  EXPECT_NE(input_error_of([&] { picture(scene, {8193, 10}); }).find("8192"), std::string::npos);
+  EXPECT_EQ(picture(scene, {1, 1}).rgba.size(), 4U);
+  EXPECT_EQ(offscreen.renderer().picture(Plot{}, {1, 1}).rgba.size(), 4U);
 }
 
 TEST_F(Picture, EachInstanceIsDrawnWithItsTransformAndTint) {
@@ -232,7 +236,7 @@ TEST_F(Picture, CallsDoNotGrowWithTheScene) {
     const Counted<glDrawArrays> arrays;
     const Counted<glDrawElementsInstanced> elements;
     const Counted<glBufferData> uploads;
-    offscreen.picture(Comparison(scene_of(objects, "", R"("view": {"distance": 8})")), size);
+    picture(Comparison(scene_of(objects, "", R"("view": {"distance": 8})")), size);
     return arrays.calls + elements.calls + uploads.calls;
   };
   const int few = calls_for(1);

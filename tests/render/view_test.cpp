@@ -234,11 +234,10 @@ TEST(Numbers, ReadAsPeopleWriteThem) {
 }
 
 TEST(PlotLayout, EachUnitGetsAChartAndTheoryStaysInView) {
-  GlyphAtlas glyphs;
   const Plot plot{
       .curves = {{"a", "J", {{0, 1}, {4, 2}}}, {"b", "m", {{0, 5}, {4, 5}}}, {"c", "J", {}}},
       .theory = {{"limit", 10}}};
-  const PlotLayout layout = lay_out_plot(plot, pane, Canvas(glyphs, 1));
+  const PlotLayout layout = lay_out_plot(plot, pane);
   ASSERT_EQ(layout.charts.size(), 2U);
   EXPECT_THAT(layout.charts[0].curves, ElementsAre(0, 2));
   EXPECT_GT(layout.charts[0].y.range.high, 10);

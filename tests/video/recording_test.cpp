@@ -103,7 +103,7 @@ TEST_F(Exporting, ALiveRecordingOfAGrabEqualsALaterExportFromTheTimeline) {
   EXPECT_TRUE(read("live.gif") == read("later.gif"));
   EXPECT_EQ(hash_motion(app::state_of(desk)), before);
 
-  exporter.choices.pointer = false;
+  exporter.choices.image.pointer = false;
   export_range("bare.gif", {0, 0.5});
   EXPECT_TRUE(read("bare.gif") != read("later.gif"));
 }
@@ -113,7 +113,7 @@ TEST_F(Exporting, AVideoShowsTheSelectionOnlyIfAsked) {
   desk.session.select({.object = 1, .particle = 8});
   export_range("selected.gif", {0, 0.1});
   EXPECT_TRUE(read("selected.gif") == read("plain.gif"));
-  exporter.choices.selection = true;
+  exporter.choices.image.selection = true;
   export_range("marked.gif", {0, 0.1});
   EXPECT_TRUE(read("marked.gif") != read("plain.gif"));
 }

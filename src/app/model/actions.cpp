@@ -16,13 +16,13 @@
 namespace taut::app {
 namespace {
 
-constexpr std::array speeds = {0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0};
-
 template <int Delta>
 void step_speed(AppState& app) {
   double& speed = app.session.playback.speed;
-  const std::ptrdiff_t index = std::ranges::lower_bound(speeds, speed) - speeds.begin();
-  speed = speeds.at(std::clamp<std::ptrdiff_t>(index + Delta, 0, speeds.size() - 1));
+  const std::ptrdiff_t index =
+      std::ranges::lower_bound(playback_speeds, speed) - playback_speeds.begin();
+  speed =
+      playback_speeds.at(std::clamp<std::ptrdiff_t>(index + Delta, 0, playback_speeds.size() - 1));
 }
 
 template <int Delta>
@@ -32,11 +32,7 @@ void step_zoom(AppState& app) {
 
 void toggle_playback(AppState& app) {
   Playback& playback = app.session.playback;
-  if (playback.paused()) {
-    playback.play();
-  } else {
-    playback.pause();
-  }
+  playback.paused() ? playback.play() : playback.pause();
 }
 
 void reset_scene(AppState& app) {
@@ -159,11 +155,11 @@ constexpr std::array all_actions = std::to_array<Action>({
     tool<ToolKind::knife>(knife, "Knife", "X",
                           "Cut ropes, cloth, balloons and sticks along a drag."),
     tool<ToolKind::ruler>(ruler, "Ruler", "M", "Measure between two points, which may be moving."),
-    {fire, "Fire", "Enter", "Throw the launcher's ball.",
+    {fire, "Fire", "Enter", "",
      [](AppState& app) {
        if (const FeaturePanel* panel = feature_panel(app.session)) panel->fire(app.session);
      }},
-    {clear_shots, "Clear shots", "Shift+Enter", "Remove the trails, and put the ball back.",
+    {clear_shots, "Clear shots", "Shift+Enter", "",
      [](AppState& app) {
        if (const FeaturePanel* panel = feature_panel(app.session)) panel->reload(app.session);
      }},
@@ -181,7 +177,7 @@ constexpr std::array all_actions = std::to_array<Action>({
 
     {frame, "Frame", "F", "Fit the selection in the view, or else the whole scene.",
      [](AppState& app) { app.session.frame_selection(); }},
-    {follow, "Follow", "Shift+F", "Make the camera follow the selection, or chase the car.",
+    {follow, "Follow", "Shift+F", "Make the camera follow the selection.",
      [](AppState& app) { app.session.set_following(!app.session.following()); },
      [](const AppState& app) { return app.session.following(); }},
     {flat, "Flat view", "V", "An orthographic view of the xy plane.",
@@ -250,10 +246,6 @@ void press_shortcut(AppState& app, std::string_view shortcut, bool repeat) {
   if (shortcut == "Esc" && app.presentation) shortcut = action(present).shortcut;
   const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
   if (found != all_actions.end() && (found->repeats || !repeat)) perform(app, found->id);
-}
-
-std::span<const double> playback_speeds() {
-  return speeds;
 }
 
 }  // namespace taut::app

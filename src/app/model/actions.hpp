@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -84,6 +85,6 @@ void perform(AppState& app, ActionId id);
 void press_shortcut(AppState& app, std::string_view shortcut, bool repeat = false);
 
 // Simulated seconds per real second, in ascending order.
-std::span<const double> playback_speeds();
+inline constexpr std::array playback_speeds{0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0};
 
 }  // namespace taut::app

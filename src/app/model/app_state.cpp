@@ -18,8 +18,8 @@ AppState::AppState(Scene scene) : session(std::move(scene)) {
 }
 
 Tool& AppState::tool(ToolKind kind) {
-  const auto tools = std::to_array<Tool*>(
-      {&grab_, &pin_, &push_, &blast_, &knife_, &ruler_, &arrange_, &rope_, &join_, &path_});
+  const auto tools =
+      std::apply([](auto&... each) { return std::to_array<Tool*>({&each...}); }, tools_);
   return *tools.at(static_cast<std::size_t>(kind));
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "app/model/document.hpp"
@@ -98,16 +99,10 @@ class AppState {
   void accept_chosen_file();
 
  private:
-  GrabTool grab_;
-  PinTool pin_;
-  PushTool push_;
-  BlastTool blast_;
-  KnifeTool knife_;
-  RulerTool ruler_;
-  ArrangeTool arrange_;
-  RopeTool rope_;
-  JoinTool join_;
-  PathTool path_;
+  // In the order of ToolKind.
+  std::tuple<GrabTool, PinTool, PushTool, BlastTool, KnifeTool, RulerTool, ArrangeTool, RopeTool,
+             JoinTool, PathTool>
+      tools_;
   std::filesystem::path last_folder_ = working_folder();
 };
 

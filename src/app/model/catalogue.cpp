@@ -141,7 +141,7 @@ void duplicate_selection(Session& session) {
   if (copy.settings.find("object") != nullptr || copy.settings.find("anchor") != nullptr) {
     throw InputError("A copy of an attachment, joint or path would do nothing.");
   }
-  const World start = build_world(scene, session.active_pane().world().topology->terrains);
+  const World start = build_world(scene, session.active_topology().terrains);
   if (has_particles_or_bodies(start.topology->objects[original])) {
     const Vec3 offset =
         find_free_offset(start, object_bounds(start, original), Vec3(0), horizontal_axis(session));

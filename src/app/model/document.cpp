@@ -15,23 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Resetting a slider stores the default explicitly, which is not a change.
-bool same_values(const Settings& a, const Settings& b) {
-  return a.given() == b.given() ||
-         std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
-           return a.value(setting.key) == b.value(setting.key);
-         });
-}
-
 bool same_object(const SceneObject& a, const SceneObject& b) {
   return a.type == b.type && a.name == b.name && same_values(a.settings, b.settings);
 }
 
-bool same_view(const Settings& a, const Settings& b) {
-  return std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
-    const std::string_view key = setting.key;
-    return is_camera_key(key) || key == "follow" || key == "theme" || a.value(key) == b.value(key);
-  });
+bool is_content_key(std::string_view view_key) {
+  return !is_camera_key(view_key) && view_key != "follow" && view_key != "theme";
 }
 
 std::string serialised_events(const Scene& scene) {
@@ -46,9 +35,18 @@ fs::path source_file(const Scene& scene) {
 
 }  // namespace
 
+// Resetting a slider stores the default explicitly, which is not a change.
+bool same_values(const Settings& a, const Settings& b, bool (*counts)(std::string_view key)) {
+  return a.given() == b.given() ||
+         std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
+           return (counts != nullptr && !counts(setting.key)) ||
+                  a.value(setting.key) == b.value(setting.key);
+         });
+}
+
 bool same_content(const Scene& a, const Scene& b) {
   return a.title == b.title && a.about == b.about && a.compare == b.compare && a.plots == b.plots &&
-         same_values(a.world, b.world) && same_view(a.view, b.view) &&
+         same_values(a.world, b.world) && same_values(a.view, b.view, is_content_key) &&
          std::ranges::equal(a.objects, b.objects, same_object) &&
          serialised_events(a) == serialised_events(b);
 }

@@ -9,6 +9,10 @@
 
 namespace taut::app {
 
+// Compares the keys for which `counts` holds, or else all of them.
+bool same_values(const Settings& a, const Settings& b,
+                 bool (*counts)(std::string_view key) = nullptr);
+
 // Whether two scenes are equal, ignoring the camera, the theme and the simulation state.
 bool same_content(const Scene& a, const Scene& b);
 

@@ -83,10 +83,6 @@ Index edit_and_select(Session& session, const std::function<Index(Scene&)>& edit
   return created;
 }
 
-const Topology& active_topology(const Session& session) {
-  return *session.active_pane().world().topology;
-}
-
 // Where the ray from `toward` to a point inside a body hits the body's surface.
 Vec3 surface_point_toward(const Topology& topology, const PickedPoint& picked, const Vec3& toward) {
   if (picked.body == no_index || toward == picked.point) return picked.point;
@@ -161,7 +157,7 @@ std::string default_event_target(const Session& session, EventKind kind) {
   const std::vector<std::string> targets = event_targets(session, kind);
   if (targets.empty()) {
     throw InputError(kind == EventKind::cut ? "Nothing in this scene has links to cut."
-                                            : "This scene has no launcher to fire.");
+                                            : "Nothing in this scene can be fired.");
   }
   const SceneObject* selected = session.selected_object();
   const bool eligible = selected != nullptr && std::ranges::count(targets, selected->name) > 0;
@@ -170,7 +166,7 @@ std::string default_event_target(const Session& session, EventKind kind) {
 
 Cut default_cut(const Session& session) {
   const std::string name = default_event_target(session, EventKind::cut);
-  const Topology& topology = active_topology(session);
+  const Topology& topology = session.active_topology();
   const std::vector<Index>& links =
       topology.objects[index_of(session.comparison.scene(), name).value_or(0)].links;
   const auto selected = std::ranges::find(links, session.annotations.selected.link);
@@ -252,7 +248,7 @@ void redo_edit(Session& session) {
 }
 
 void create_rope(Session& session, const PickedPoint& from, const PickedPoint& to) {
-  const Topology& topology = active_topology(session);
+  const Topology& topology = session.active_topology();
   const Vec3 first = surface_point_toward(topology, from, to.point);
   const Vec3 last = surface_point_toward(topology, to, from.point);
   const double length = distance(first, last);
@@ -285,7 +281,7 @@ void create_rope(Session& session, const PickedPoint& from, const PickedPoint& t
 }
 
 void connect_points(Session& session, const PickedPoint& first, const PickedPoint& second) {
-  const Topology& topology = active_topology(session);
+  const Topology& topology = session.active_topology();
   const bool in_order =
       first.particle != no_index || (first.object != no_index && second.particle == no_index);
   const PickedPoint& a = in_order ? first : second;
@@ -307,7 +303,7 @@ void connect_points(Session& session, const PickedPoint& first, const PickedPoin
 
 void create_path(Session& session, const PickedPoint& target, std::span<const Vec3> stroke,
                  bool closed) {
-  const Topology& topology = active_topology(session);
+  const Topology& topology = session.active_topology();
   if (target.object == no_index) throw InputError("Start a path on a pin, a particle or a body.");
   const Object& object = topology.objects[target.object];
   Value::List points;
@@ -345,7 +341,7 @@ std::vector<std::string> event_targets(const Session& session, EventKind kind) {
   const std::vector<SceneObject>& objects = session.comparison.scene().objects;
   for (Index i = 0; i < objects.size(); ++i) {
     const bool eligible =
-        kind == EventKind::cut    ? !active_topology(session).objects[i].links.empty()
+        kind == EventKind::cut    ? !session.active_topology().objects[i].links.empty()
         : kind == EventKind::fire ? objects[i].type->fires
                                   : std::ranges::any_of(objects[i].type->settings, &Setting::live);
     if (eligible) names.push_back(objects[i].name);

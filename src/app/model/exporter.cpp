@@ -108,13 +108,9 @@ void Exporter::set_format(std::size_t index) {
 }
 
 ImageOptions Exporter::image_options(const Session& session) const {
-  ImageOptions image_options{
-      .size = format().animated() ? choices.video_size : choices.picture_size,
-      .transparent = choices.transparent && format().can_be_transparent,
-      .labels = choices.labels,
-      .legend = choices.legend,
-      .pointer = choices.pointer,
-      .selection = choices.selection};
+  ImageOptions image_options = choices.image;
+  image_options.size = format().animated() ? choices.video_size : choices.picture_size;
+  if (!format().can_be_transparent) image_options.transparent = false;
   const std::vector<PlotSpec>& plots = session.comparison.plots();
   if (choices.plot)
     image_options.plot = plots.empty() ? PlotSpec{{"world.energy"}, {}} : plots.front();

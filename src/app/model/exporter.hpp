@@ -47,13 +47,9 @@ struct ExportChoices {
   std::size_t format = 1;  // of export_formats()
   Size picture_size{1920, 1080};
   Size video_size{640, 360};
-  bool transparent = false;
+  ImageOptions image;  // image_options() fills in its size and its plot
   bool panels = false;
-  bool labels = true;
-  bool legend = true;
   bool plot = false;
-  bool pointer = true;
-  bool selection = false;
   double fps = 25;
   double speed = 1;
   Range range{0, 5};           // s

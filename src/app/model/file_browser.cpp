@@ -61,7 +61,7 @@ fs::path FileBrowser::path() const {
       from_home ? fs::path(home_folder().string() + name.substr(1)) : folder_ / name;
   const std::vector<std::string>& extensions = request_.extensions;
   std::error_code ignored;
-  if (request_.saves() && !extensions.empty() && !has_extension(full_path, extensions) &&
+  if (request_.saves && !extensions.empty() && !has_extension(full_path, extensions) &&
       full_path.has_filename() && !fs::is_directory(full_path, ignored)) {
     full_path += extensions.front();
   }
@@ -77,7 +77,7 @@ FileBrowser::Outcome FileBrowser::confirm() {
     if (error.empty()) name.clear();
     return Outcome::browsing;
   }
-  const bool replaces = request_.saves() && fs::exists(chosen, ignored);
+  const bool replaces = request_.saves && fs::exists(chosen, ignored);
   return replaces ? Outcome::would_replace : Outcome::chosen;
 }
 

@@ -16,9 +16,7 @@ class AppState;
 
 // The file picker's options: pass them to AppState::choose_file().
 struct FileRequest {
-  enum class Mode : std::uint8_t { open, save };
-
-  Mode mode = Mode::open;
+  bool saves = false;                   // or else it opens
   std::string title;                    // such as "Export the motion"
   std::vector<std::string> extensions;  // such as ".glb"; a name saved with none gains the first
   std::string name;                     // proposed, so that the mouse alone can save
@@ -28,8 +26,6 @@ struct FileRequest {
   // picker stays open and shows why. It may open another dialog.
   std::function<void(AppState&, const std::filesystem::path&)> on_chosen;
   bool show_state_toggle = false;  // shows the toggle for AppState::saves_state
-
-  [[nodiscard]] bool saves() const { return mode == Mode::save; }
 };
 
 // The file picker's model: navigates folders and resolves the chosen path.

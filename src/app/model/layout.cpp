@@ -24,18 +24,6 @@ Rect cut_bottom(Rect& rest, double height) {
   return {rest.x, rest.bottom(), rest.width, height};
 }
 
-Rect cut_left(Rect& rest, double width) {
-  const Rect part{rest.x, rest.y, width, rest.height};
-  rest.x += width;
-  rest.width -= width;
-  return part;
-}
-
-Rect cut_right(Rect& rest, double width) {
-  rest.width -= width;
-  return {rest.right(), rest.y, width, rest.height};
-}
-
 std::optional<std::size_t> preset_index(const AppState& app) {
   const auto found =
       std::ranges::find(presets(), app.session.comparison.scene().source, &Preset::name);
@@ -75,6 +63,18 @@ void open_page(AppState& app, std::ptrdiff_t page) {
 }
 
 }  // namespace
+
+Rect cut_left(Rect& rest, double width) {
+  const Rect part{rest.x, rest.y, width, rest.height};
+  rest.x += width;
+  rest.width -= width;
+  return part;
+}
+
+Rect cut_right(Rect& rest, double width) {
+  rest.width -= width;
+  return {rest.right(), rest.y, width, rest.height};
+}
 
 Layout compute_layout(double width, double height, double scale, const PanelState& panel_state) {
   const double min_viewport = 140 * scale;

@@ -35,6 +35,10 @@ inline bool has_area(const Rect& rect) {
   return rect.width >= 1 && rect.height >= 1;
 }
 
+// Each takes a strip from one side of `rest`, and returns it.
+Rect cut_left(Rect& rest, double width);
+Rect cut_right(Rect& rest, double width);
+
 // If the window is too small, panels are collapsed to keep a minimum viewport.
 Layout compute_layout(double width, double height, double scale, const PanelState& panel_state);
 

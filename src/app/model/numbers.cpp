@@ -78,12 +78,15 @@ std::string value_text(const Value& value, std::string_view unit) {
   return value.is_string() ? value.string() : to_json(value);
 }
 
+std::string capitalised(std::string text) {
+  text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+  return text;
+}
+
 std::string key_label(std::string_view key) {
   std::string label(key);
   std::ranges::replace(label, '_', ' ');
-  if (!label.empty())
-    label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(key[0])));
-  return label;
+  return capitalised(label);
 }
 
 std::string setting_label(const Setting& setting) {

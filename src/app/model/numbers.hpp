@@ -33,6 +33,8 @@ std::string number_text(double number, int digits = 4);
 // A number, "rigid" or a word, as a control shows it.
 std::string value_text(const Value& value, std::string_view unit);
 
+std::string capitalised(std::string text);
+
 // `link_damping` as "Link damping".
 std::string key_label(std::string_view key);
 

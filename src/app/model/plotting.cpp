@@ -11,7 +11,7 @@ namespace taut::app {
 namespace {
 
 std::string path_of(const Session& session, MeasureId measure) {
-  return measure_path(*session.active_pane().world().topology, measure);
+  return measure_path(session.active_topology(), measure);
 }
 
 void store(Session& session, std::vector<PlotSpec> plots) {
@@ -76,7 +76,7 @@ void toggle_plot_of(Session& session, MeasureId measure) {
 }
 
 void add_plot(Session& session) {
-  const Topology& topology = *session.active_pane().world().topology;
+  const Topology& topology = session.active_topology();
   std::vector<MeasureId> choices = measures_of(topology, whole_world);
   if (session.selected_object() != nullptr) {
     const std::vector<MeasureId> own = measures_of(topology, session.annotations.selected.object);

@@ -12,6 +12,10 @@
 namespace taut::app {
 namespace {
 
+std::string quantity_text(double number, std::string_view unit) {
+  return with_unit(number_text(std::abs(number) < 1e-9 ? 0 : number), unit);
+}
+
 std::string vector_text(const Vec3& vector, std::string_view unit) {
   const auto part = [](double x) { return std::round(x * 1000) / 1000 + 0.0; };
   return fmt::format("{:.3f}, {:.3f}, {:.3f} {}", part(vector.x), part(vector.y), part(vector.z),
@@ -76,10 +80,6 @@ Readout read_body(const World& world, Index index) {
 }
 
 }  // namespace
-
-std::string quantity_text(double number, std::string_view unit) {
-  return with_unit(number_text(std::abs(number) < 1e-9 ? 0 : number), unit);
-}
 
 std::string period_text(const Period& period, bool in_full) {
   std::string seconds = with_unit(number_text(period.seconds), "s");

@@ -19,7 +19,6 @@ std::string period_text(const Period& period, bool in_full);
 std::string measure_text(const Topology& topology, MeasureId measure, double value);
 std::string percent_text(double ratio);
 std::string milliseconds_text(double seconds);
-std::string quantity_text(double number, std::string_view unit);
 
 // The inspector's rows for a particle, a link or a body.
 struct Readout {

@@ -73,7 +73,7 @@ std::string_view view_inactive_reason(const Session& session, const World& world
   }
   const auto is_plain = [](const Object& object) { return object.figure == nullptr; };
   if ((key == "skin" || key == "skeleton") && std::ranges::all_of(topology.objects, is_plain)) {
-    return "there is no ragdoll or car";
+    return "nothing has a skin or a skeleton";
   }
   if (key == "joints" && topology.joints.empty() && topology.attachments.empty()) {
     return "there are no joints or attachments";

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "app/model/mesh_import.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
@@ -28,7 +26,7 @@ void save_to(AppState& app, const fs::path& path, const Callback& next) {
 void pick_and_save(AppState& app, const Callback& next) {
   const fs::path& file = app.document.file();
   app.choose_file(
-      {.mode = FileRequest::Mode::save,
+      {.saves = true,
        .title = "Save the scene, with its view",
        .extensions = {".json", ".jsonc"},
        .name = file.empty() ? file_stem(app.session) + ".json" : file.filename().string(),
@@ -62,17 +60,11 @@ void save_in_place(AppState& app, const Callback& next) {
   }
 }
 
-bool same_camera(const Settings& a, const Settings& b) {
-  return std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
-    return !is_camera_key(setting.key) || a.value(setting.key) == b.value(setting.key);
-  });
-}
-
 // Keeps the camera and the pause, for a user who is editing the file in another program.
 void reopen(AppState& app) {
   Session& session = app.session;
   Scene scene = read_scene_file(app.document.file());
-  const bool keeps_camera = same_camera(scene.view, app.document.saved().view);
+  const bool keeps_camera = same_values(scene.view, app.document.saved().view, is_camera_key);
   const Camera camera = session.camera;
   const bool paused = session.playback.paused();
   app.open(std::move(scene));
@@ -177,10 +169,8 @@ fs::path save_new_file(Session& session, const fs::path& folder, std::string_vie
 
 fs::path save_picture(Session& session, const Image& image, std::string_view suffix,
                       const fs::path& folder) {
-  const std::string name = fmt::format("taut-{}{}.png", file_stem(session), suffix);
-  return notify_saved(
-      session,
-      write_new_file(folder / name, encode_png(image, scene_text(session, folder / name, true))));
+  const std::string png = encode_png(image, scene_text(session, folder / "picture", true));
+  return save_new_file(session, folder, fmt::format("{}.png", suffix), png);
 }
 
 fs::path save_plot_csv(Session& session, std::size_t plot, const fs::path& folder) {

@@ -137,7 +137,7 @@ void Session::drop_stale_indices() {
   if (edited_pane && (*edited_pane >= comparison.size() || comparison.size() == 1))
     edited_pane.reset();
   if (drag_ && drag_->pane >= comparison.size()) drag_.reset();
-  const Topology& topology = *active_pane().world().topology;
+  const Topology& topology = active_topology();
   Selection& selection = annotations.selected;
   const auto belongs = [&](Index particle) {
     return particle < topology.particles.size() &&
@@ -162,7 +162,7 @@ void Session::set_timeline_megabytes(const std::optional<Value>& megabytes) {
 }
 
 void Session::select(Selection selection) {
-  const std::vector<Object>& objects = active_pane().world().topology->objects;
+  const std::vector<Object>& objects = active_topology().objects;
   if (selection.object < objects.size() && objects[selection.object].bodies.size() == 1) {
     selection.body = objects[selection.object].bodies.front();
   }
@@ -215,8 +215,7 @@ void Session::sync_camera_from_view() {
 
 Index Session::followed() const {
   if (!following()) return no_index;
-  return find_object(*active_pane().world().topology, comparison.scene().view.text("follow"))
-      .value_or(no_index);
+  return find_object(active_topology(), comparison.scene().view.text("follow")).value_or(no_index);
 }
 
 const Camera& Session::camera_in(std::size_t pane) const {
@@ -232,7 +231,7 @@ void Session::set_following(bool on) {
     store_camera();
     return;
   }
-  const std::vector<Object>& objects = active_pane().world().topology->objects;
+  const std::vector<Object>& objects = active_topology().objects;
   const Index selected = annotations.selected.object;
   const bool moves = selected < objects.size() && has_particles_or_bodies(objects[selected]);
   const std::optional<Driven> driven = find_driven(*this);
@@ -264,7 +263,7 @@ void Session::store_camera() {
 void Session::frame_selection() {
   const Index object = annotations.selected.object;
   if (following() && object != followed()) set_following(false);
-  const std::vector<Object>& objects = active_pane().world().topology->objects;
+  const std::vector<Object>& objects = active_topology().objects;
   const bool single = object < objects.size() && has_particles_or_bodies(objects[object]);
   const FeaturePanel* panel = feature_panel(*this);
   if (panel != nullptr && !following() && panel->frame(*this, single ? object : no_index)) return;
@@ -295,27 +294,20 @@ void toggle_comparison(Session& session) {
 }
 
 void add_pane(Session& session) {
-  Comparison& comparison = session.comparison;
   session.balancer.reset();
-  if (is_all_bodies(*session.active_pane().world().topology)) {
-    for (const int substeps : {1, 4, 20, 60}) {
-      const auto has_substeps = [&](const Pane& pane) {
-        return pane.world().substeps() == substeps;
-      };
-      if (std::ranges::any_of(comparison.panes(), has_substeps)) continue;
-      comparison.add_pane({.changes = {{"world.substeps", substeps}}});
-      break;
-    }
-    return;
-  }
+  const bool by_substeps = is_all_bodies(session.active_topology());
+  const auto value_in = [&](const Pane& pane) {
+    return by_substeps ? Value(pane.world().substeps()) : pane.scene().world.value("solver");
+  };
   // Euler is left out: it would blow up at once in most scenes.
-  for (const char* solver : {"xpbd", "verlet", "symplectic", "verlet-fast", "rk4"}) {
-    const auto uses_solver = [&](const Pane& pane) {
-      return pane.scene().world.text("solver") == solver;
-    };
-    if (std::ranges::any_of(comparison.panes(), uses_solver)) continue;
-    comparison.add_pane({.changes = {{"world.solver", solver}}});
-    break;
+  const Value::List choices =
+      by_substeps ? Value::List{1, 4, 20, 60}
+                  : Value::List{"xpbd", "verlet", "symplectic", "verlet-fast", "rk4"};
+  for (const Value& value : choices) {
+    if (std::ranges::count(session.comparison.panes(), value, value_in) > 0) continue;
+    session.comparison.add_pane(
+        {.changes = {{by_substeps ? "world.substeps" : "world.solver", value}}});
+    return;
   }
 }
 

@@ -60,6 +60,7 @@ class Session {
   // The pane whose numbers the panels show.
   [[nodiscard]] std::size_t active_index() const { return edited_pane.value_or(0); }
   [[nodiscard]] const Pane& active_pane() const { return comparison.pane(active_index()); }
+  [[nodiscard]] const Topology& active_topology() const { return *active_pane().world().topology; }
   [[nodiscard]] const SceneObject* selected_object() const;
   [[nodiscard]] std::string name() const;   // of its file or preset
   [[nodiscard]] std::string title() const;  // or else its name

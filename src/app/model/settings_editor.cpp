@@ -42,10 +42,6 @@ bool has_sheet_in_xy_plane(const World& world) {
   });
 }
 
-// These two vectors get a slider for their magnitude.
-constexpr std::string_view gravity_path = "world.gravity";
-constexpr std::string_view wind_path = "world.wind";
-
 // "Substeps" for `world.substeps`, "Mass of ball" for `ball.mass`.
 std::string label_of(std::string_view path, std::string_view key) {
   const std::string_view owner = path.substr(0, path.find('.'));
@@ -54,8 +50,7 @@ std::string label_of(std::string_view path, std::string_view key) {
 }
 
 Setting setting_for(const Scene& scene, const std::string& path) {
-  if (path == gravity_path) return gravity_magnitude_setting();
-  if (path == wind_path) return wind_speed_setting();
+  if (const Setting* magnitude = magnitude_setting(path)) return *magnitude;
   Setting setting = setting_at(scene, path);
   const bool has_components = setting.kind == Kind::vector || setting.kind >= Kind::bounds;
   if (!has_components || !value_at(scene, path).is_number()) return setting;
@@ -80,18 +75,15 @@ KeyControl control_for(Session& session, const KeySlider& slider) {
   }
   if (slider.range) control.setting.slider = *slider.range;
   if (control.setting.slider.low < 0) control.setting.logarithmic = false;
-  if (slider.path == gravity_path) {
-    control.state = editor.read_gravity();
-  } else {
-    control.state = slider.path == wind_path ? editor.read_wind_speed() : editor.read(slider.path);
-  }
+  control.state = magnitude_setting(slider.path) != nullptr ? editor.read_magnitude(slider.path)
+                                                            : editor.read(slider.path);
   return control;
 }
 
 }  // namespace
 
-const Setting& gravity_magnitude_setting() {
-  static const Setting setting{
+const Setting* magnitude_setting(std::string_view path) {
+  static const Setting gravity{
       .key = "gravity",
       .unit = "m/s²",
       .valid = {0, 1e6},
@@ -100,18 +92,15 @@ const Setting& gravity_magnitude_setting() {
       .help =
           "How hard things are pulled: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon. Its "
           "direction is under World."};
-  return setting;
-}
-
-const Setting& wind_speed_setting() {
-  static const Setting setting{
+  static const Setting wind{
       .key = "wind_speed",
       .unit = "m/s",
       .valid = {0, 1e4},
       .slider = {0, 30},
       .live = true,
       .help = "The mean speed of the air: 5 is a breeze, 20 a gale. It pushes whatever has drag."};
-  return setting;
+  if (path == "world.gravity") return &gravity;
+  return path == "world.wind" ? &wind : nullptr;
 }
 
 bool SettingsEditor::is_shared(std::string_view path) const {
@@ -219,7 +208,7 @@ void SettingsEditor::reset(const std::string& path) const {
 }
 
 std::string SettingsEditor::stiffness_path() const {
-  if (is_all_bodies(*session_.active_pane().world().topology)) return "";
+  if (is_all_bodies(session_.active_topology())) return "";
   const auto stiff = [](const SceneObject& object) {
     return object.settings.find("stiffness") != nullptr;
   };
@@ -246,9 +235,15 @@ ControlState SettingsEditor::read_magnitude(const std::string& path) const {
   return {.value = magnitude, .changed = std::abs(magnitude - initial) > 1e-12 * initial};
 }
 
-// `direction` keeps the vector's direction while its magnitude is zero.
-void SettingsEditor::set_magnitude(const std::string& path, const Setting& slider,
-                                   const Value& magnitude, Vec3& direction) const {
+void SettingsEditor::set_magnitude(const std::string& path, const Value& magnitude) const {
+  const bool is_wind = path == "world.wind";
+  Vec3& direction = is_wind ? session_.wind_direction : session_.gravity_direction;
+  const World& world = session_.active_pane().world();
+  if (is_wind && world.settings.wind == Vec3(0) && direction == Vec3(1, 0, 0) &&
+      has_sheet_in_xy_plane(world)) {
+    direction = {0.8, 0, -0.6};
+  }
+  const Setting& slider = *magnitude_setting(path);
   if (!magnitude.is_number() || magnitude.number() < slider.valid.low ||
       magnitude.number() > slider.valid.high) {
     throw InputError(fmt::format("{} must be a number from 0 to {} {}, not {}.",
@@ -258,28 +253,6 @@ void SettingsEditor::set_magnitude(const std::string& path, const Setting& slide
   const Vec3 vector = to_vector(value(path));
   if (length(vector) > 0) direction = vector / length(vector);
   set(path, to_value(magnitude.number() * direction + 0.0));
-}
-
-ControlState SettingsEditor::read_gravity() const {
-  return read_magnitude("world.gravity");
-}
-
-void SettingsEditor::set_gravity(const Value& magnitude) const {
-  set_magnitude("world.gravity", gravity_magnitude_setting(), magnitude,
-                session_.gravity_direction);
-}
-
-ControlState SettingsEditor::read_wind_speed() const {
-  return read_magnitude("world.wind");
-}
-
-void SettingsEditor::set_wind_speed(const Value& speed) const {
-  const World& world = session_.active_pane().world();
-  if (world.settings.wind == Vec3(0) && session_.wind_direction == Vec3(1, 0, 0) &&
-      has_sheet_in_xy_plane(world)) {
-    session_.wind_direction = {0.8, 0, -0.6};
-  }
-  set_magnitude("world.wind", wind_speed_setting(), speed, session_.wind_direction);
 }
 
 std::vector<SettingGroup> group_settings(const Settings& settings, bool live) {
@@ -301,7 +274,7 @@ std::vector<KeyControl> key_controls(Session& session) {
     if (std::string path = SettingsEditor(session).stiffness_path(); !path.empty()) {
       sliders.push_back({.path = std::move(path)});
     }
-    sliders.push_back({.path = std::string(gravity_path)});
+    sliders.push_back({.path = "world.gravity"});
   }
   std::vector<KeyControl> controls;
   for (const KeySlider& slider : sliders) {
@@ -314,7 +287,7 @@ std::vector<KeyControl> custom_controls(Session& session) {
   if (!session.comparison.scene().view.has("sliders")) return {};
   const SettingsEditor editor(session);
   const std::array<std::string, 6> main_paths{"*.stiffness",      editor.break_force_path(),
-                                              "world.iterations", std::string(gravity_path),
+                                              "world.iterations", "world.gravity",
                                               "world.substeps",   "world.solver"};
   std::vector<KeyControl> controls = key_controls(session);
   std::erase_if(controls, [&](const KeyControl& control) {
@@ -328,10 +301,8 @@ void set_key_control(Session& session, const KeyControl& control,
   const SettingsEditor editor(session);
   if (!value) {
     editor.reset(control.path);
-  } else if (control.path == gravity_path) {
-    editor.set_gravity(*value);
-  } else if (control.path == wind_path) {
-    editor.set_wind_speed(*value);
+  } else if (magnitude_setting(control.path) != nullptr) {
+    editor.set_magnitude(control.path, *value);
   } else {
     editor.set(control.path, *value);
   }

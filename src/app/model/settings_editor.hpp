@@ -34,18 +34,11 @@ class SettingsEditor {
   // The break force of the selection, or else of the first object of particles that has one.
   [[nodiscard]] std::string break_force_path() const;
 
-  // The magnitude of gravity. Setting it keeps the direction.
-  [[nodiscard]] ControlState read_gravity() const;
-  void set_gravity(const Value& magnitude) const;
-
-  // Likewise the speed of the wind.
-  [[nodiscard]] ControlState read_wind_speed() const;
-  void set_wind_speed(const Value& speed) const;
+  // Of a vector that has a magnitude_setting(). Setting the magnitude keeps the direction.
+  [[nodiscard]] ControlState read_magnitude(const std::string& path) const;
+  void set_magnitude(const std::string& path, const Value& magnitude) const;
 
  private:
-  [[nodiscard]] ControlState read_magnitude(const std::string& path) const;
-  void set_magnitude(const std::string& path, const Setting& slider, const Value& magnitude,
-                     Vec3& direction) const;
   [[nodiscard]] bool is_shared(std::string_view path) const;
   [[nodiscard]] Value value(const std::string& path) const;
   [[nodiscard]] Value effective_value(const std::string& path) const;  // includes materials
@@ -57,9 +50,8 @@ class SettingsEditor {
   std::optional<std::size_t> pane_;
 };
 
-// The slider declarations for SettingsEditor::set_gravity() and set_wind_speed().
-const Setting& gravity_magnitude_setting();
-const Setting& wind_speed_setting();
+// Gravity and the wind have a slider for their magnitude. Null for any other path.
+const Setting* magnitude_setting(std::string_view path);
 
 // Settings that the inspector shows together: `suspension.rest` belongs to "suspension".
 struct SettingGroup {

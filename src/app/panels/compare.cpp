@@ -74,9 +74,9 @@ void draw_other_settings(AppState& app, std::size_t pane) {
   });
   ImGui::TableNextColumn();
   const std::string count = spec.changes.empty() ? "–" : std::to_string(spec.changes.size());
-  if (!begin_dropdown(fmt::format("pane {} other", pane + 1), count,
-                      ImGui::GetContentRegionAvail().x))
-    return;
+  const Scope popup = begin_dropdown(fmt::format("pane {} other", pane + 1), count,
+                                     ImGui::GetContentRegionAvail().x);
+  if (!popup) return;
   const float width = px(280);
   footnote("Name");
   if (const auto label =
@@ -84,16 +84,15 @@ void draw_other_settings(AppState& app, std::size_t pane) {
     session.notices.attempt([&] { session.comparison.rename_pane(pane, *label); });
   }
   for (const Change& change : spec.changes) {
-    if (list_row({change.path, false, value_text(change.value, ""), Icon::close, width})) {
+    if (list_row({change.path, false, value_text(change.value, ""), icons::close, width})) {
       session.notices.attempt([&] { session.comparison.clear_pane_change(pane, change.path); });
     }
     tooltip("Click to follow the other panes again.");
   }
-  if (menu_row({.label = "Change any setting of this pane", .icon = Icon::plus, .width = width})) {
+  if (menu_row({.label = "Change any setting of this pane", .icon = icons::plus, .width = width})) {
     session.edited_pane = pane;
     app.panel_state.controls = true;
   }
-  ImGui::EndPopup();
 }
 
 // A bar behind the number shows it against the largest among the panes.
@@ -140,7 +139,7 @@ void draw_pane_button(Session& session, std::size_t pane) {
               .shortcut =
                   edited ? "Click to change all panes again." : "Click to change only this pane.",
               .width = px(34),
-              .dot = IM_COL32(color.r, color.g, color.b, 255)})) {
+              .dot = packed(color)})) {
     session.edited_pane = edited ? std::nullopt : std::optional(pane);
   }
 }
@@ -159,7 +158,7 @@ bool draw_pane_row(AppState& app, std::size_t pane) {
   draw_statistic(session.comparison, pane, &PaneStats::worst_stretch, percent_text);
   draw_statistic(session.comparison, pane, &PaneStats::energy_change, joules_text);
   ImGui::TableNextColumn();
-  return icon_button(Icon::close, fmt::format("Close pane {}", pane + 1));
+  return icon_button(icons::close, fmt::format("Close pane {}", pane + 1));
 }
 
 void balance_button(Session& session, BalanceGoal goal, std::string_view label,
@@ -210,7 +209,7 @@ void draw_compare_buttons(AppState& app) {
   }
   ImGui::SameLine();
   if (button({.label = "Add pane",
-              .icon = Icon::plus,
+              .icon = icons::plus,
               .enabled = session.comparison.size() < max_panes,
               .help = "Up to four. A new pane starts from the present moment."})) {
     session.notices.attempt([&] { add_pane(session); });
@@ -225,13 +224,12 @@ void draw_compare_table(AppState& app) {
         "clock and one mouse.",
         colors().muted);
     action_button(app, ActionId::compare,
-                  {.label = is_all_bodies(*session.active_pane().world().topology)
-                                ? "Compare with one substep"
-                                : "Compare with Verlet",
+                  {.label = is_all_bodies(session.active_topology()) ? "Compare with one substep"
+                                                                     : "Compare with Verlet",
                    .emphasis = Emphasis::primary});
     return;
   }
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(3, 2));
+  const StyleScope padding(ImGuiStyleVar_CellPadding, px(3, 2));
   const float width = std::max(ImGui::GetContentRegionAvail().x, px(690));
   if (ImGui::BeginTable("panes", columns.size(), ImGuiTableFlags_ScrollX | ImGuiTableFlags_ScrollY,
                         {0, 0}, width - px(2))) {
@@ -250,7 +248,6 @@ void draw_compare_table(AppState& app) {
     ImGui::EndTable();
     if (closed) session.notices.attempt([&] { remove_pane(session, *closed); });
   }
-  ImGui::PopStyleVar();
 }
 
 }  // namespace taut::app

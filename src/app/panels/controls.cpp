@@ -30,9 +30,8 @@ void draw_reading(const KeyReading& reading, const Style& style) {
   const FontScope font(several ? ui().bold : ui().large);
   for (std::size_t pane = 0; pane < reading.values.size(); ++pane) {
     if (several) {
-      const Color color = style.series_color(pane);
       ImGui::GetWindowDrawList()->AddCircleFilled(ImGui::GetCursorScreenPos() + px(5, 8), px(5),
-                                                  IM_COL32(color.r, color.g, color.b, 255));
+                                                  packed(style.series_color(pane)));
       ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(18));
     }
     text(reading.values[pane]);
@@ -69,9 +68,9 @@ void draw_object_heading(AppState& app) {
   }
   tooltip("Its name. Attachments, joints, events and plots follow a new one.");
   ImGui::SameLine(0, px(4));
-  action_icon(app, ActionId::duplicate, Icon::copy);
+  action_icon(app, ActionId::duplicate, icons::copy);
   ImGui::SameLine(0, px(2));
-  action_icon(app, ActionId::delete_object, Icon::trash);
+  action_icon(app, ActionId::delete_object, icons::trash);
 }
 
 // The readout of the selected particle, link or body, if there is one.
@@ -97,10 +96,9 @@ void draw_selected_part(AppState& app) {
 
 void KeyPanel::draw(Session& session, std::span<const KeyControl> controls) {
   for (const KeyControl& control : controls) {
-    const std::optional<Edit> edit =
-        setting_control({&control.setting, control.path, control.label, control.state,
-                         relevance_.note(session, control.path)});
-    if (edit) session.notices.attempt([&] { set_key_control(session, control, edit->value); });
+    const Note note = relevance_.note(session, control.path);
+    setting_control(session, {&control.setting, control.path, control.label, control.state, note},
+                    [&](const auto& value) { set_key_control(session, control, value); });
   }
   const bool opened = session.opened_since(scene_generation_);
   // Digits that changed in every frame could not be read.
@@ -115,7 +113,7 @@ void KeyPanel::draw(Session& session, std::span<const KeyControl> controls) {
 
 void draw_readout_rows(const Readout& readout, float width) {
   const FontScope small(ui().small);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 3));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(8, 3));
   for (const auto& [name, number] : readout.rows) {
     const ImVec2 start = ImGui::GetCursorScreenPos();
     const std::string shown = ellipsized(number, width - text_width(name) - px(6));
@@ -123,14 +121,13 @@ void draw_readout_rows(const Readout& readout, float width) {
     paint_text(start + ImVec2(width - text_width(shown), 0), colors().text, shown);
     ImGui::Dummy({width, ImGui::GetFontSize()});
   }
-  ImGui::PopStyleVar();
 }
 
 void MeasureList::draw(AppState& app) {
   Session& session = app.session;
   const SceneObject* selected = session.selected_object();
   const Index object = selected != nullptr ? session.annotations.selected.object : whole_world;
-  const Topology& topology = *session.active_pane().world().topology;
+  const Topology& topology = session.active_topology();
   const std::vector<MeasureId> ids = measures_of(topology, object);
   heading(ellipsized(selected != nullptr ? selected->name : "The whole world",
                      ImGui::GetContentRegionAvail().x));
@@ -171,7 +168,7 @@ void ControlsPanel::draw_main_sliders(Session& session) {
     const std::string label =
         path.starts_with("*.") ? "Stiffness" : "Stiffness of " + session.selected_object()->name;
     draw_setting(session, setting_at(session.comparison.scene(), path), path, label);
-  } else if (!session.active_pane().world().topology->bodies.empty()) {
+  } else if (!session.active_topology().bodies.empty()) {
     text("Stiffness", colors().muted);
     ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
     footnote("No effect: bodies are rigid.");
@@ -184,7 +181,7 @@ void ControlsPanel::draw_main_sliders(Session& session) {
     draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
   };
   draw_world_setting("iterations");
-  edit_gravity(session, relevance_.note(session, "world.gravity"));
+  edit_magnitude(session, "world.gravity", relevance_.note(session, "world.gravity"));
   draw_world_setting("substeps");
   draw_world_setting("solver");
 }
@@ -262,9 +259,6 @@ void ControlsPanel::draw_object(AppState& app) {
 // Plain keys come first. Dotted ones follow, under a heading for each group.
 void ControlsPanel::draw_object_settings(AppState& app, const SceneObject& object, bool live) {
   Session& session = app.session;
-  const auto path_of = [&](const Setting& setting) {
-    return fmt::format("{}.{}", object.name, setting.key);
-  };
   const std::string main_slider = SettingsEditor(session).stiffness_path();
   for (const SettingGroup& group : group_settings(object.settings, live)) {
     if (!group.name.empty()) {
@@ -274,7 +268,7 @@ void ControlsPanel::draw_object_settings(AppState& app, const SceneObject& objec
       if (!section(key_label(group.name), group.settings.size() <= max_expanded)) continue;
     }
     for (const Setting* setting : group.settings) {
-      const std::string path = path_of(*setting);
+      const std::string path = fmt::format("{}.{}", object.name, setting->key);
       if (setting->kind == Kind::loads) draw_loads(session, path);
       if (path == main_slider) continue;
       draw_setting(session, *setting, path);
@@ -282,23 +276,14 @@ void ControlsPanel::draw_object_settings(AppState& app, const SceneObject& objec
   }
 }
 
-void ControlsPanel::draw_wind_speed(Session& session) {
-  const SettingsEditor editor(session);
-  const std::optional<Edit> edit =
-      setting_control({&wind_speed_setting(), "wind_speed", "Wind speed", editor.read_wind_speed(),
-                       relevance_.note(session, "world.wind")});
-  if (!edit) return;
-  session.notices.attempt(
-      [&] { edit->value ? editor.set_wind_speed(*edit->value) : editor.reset("world.wind"); });
-}
-
 // Settings that affect few scenes come last.
-void ControlsPanel::draw_world(AppState& app) {
+void ControlsPanel::draw_world(Session& session) {
   for (const bool last : {false, true}) {
     for (const Setting& setting : world_settings()) {
       if (is_main_slider(setting.key) || is_classic_solver_key(setting.key) != last) continue;
-      if (setting.key == "wind") draw_wind_speed(app.session);
-      draw_setting(app.session, setting, fmt::format("world.{}", setting.key),
+      const std::string path = fmt::format("world.{}", setting.key);
+      if (setting.key == "wind") edit_magnitude(session, path, relevance_.note(session, path));
+      draw_setting(session, setting, path,
                    setting.kind == Kind::vector ? setting_label(setting) + " along x, y, z" : "");
     }
   }
@@ -325,7 +310,7 @@ void ControlsPanel::draw_view(AppState& app) {
 }
 
 void ControlsPanel::draw(AppState& app, const Rect& area) {
-  begin_panel("controls", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
+  const Scope panel = begin_panel("controls", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
   // In a short window the main sliders scroll with the rest, or they would leave it no room.
   const bool split = area.height >= px(480);
   begin_scroll_area("main", split ? main_height_ : 0);
@@ -350,11 +335,10 @@ void ControlsPanel::draw(AppState& app, const Rect& area) {
   if (tab_ == Tab::custom)
     feature != nullptr ? feature->draw_controls(app) : keys_.draw(app.session, custom);
   if (tab_ == Tab::world && feature != nullptr) draw_main_sliders(app.session);
-  if (tab_ == Tab::world) draw_world(app);
+  if (tab_ == Tab::world) draw_world(app.session);
   if (tab_ == Tab::view) draw_view(app);
   if (tab_ == Tab::measures) measures_.draw(app);
   ImGui::EndChild();
-  ImGui::End();
 }
 
 }  // namespace taut::app

@@ -49,8 +49,7 @@ class ControlsPanel {
   void draw_tabs(const Session& session, bool has_custom_controls);
   void draw_object(AppState& app);
   void draw_object_settings(AppState& app, const SceneObject& object, bool live);
-  void draw_wind_speed(Session& session);
-  void draw_world(AppState& app);
+  void draw_world(Session& session);
   void draw_view(AppState& app);
   void draw_loads(Session& session, const std::string& path);
   void draw_setting(Session& session, const Setting& setting, const std::string& path,

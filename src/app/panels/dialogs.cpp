@@ -6,11 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
+#include "app/hooks.hpp"
 #include "app/model/actions.hpp"
 #include "app/model/mesh_import.hpp"
+#include "app/model/numbers.hpp"
 #include "app/widgets/buttons.hpp"
 #include "app/widgets/text.hpp"
 
@@ -37,7 +38,7 @@ std::string fitted_path(std::string path, float width) {
 }
 
 void draw_path_bar(FileBrowser& browser) {
-  if (icon_button(Icon::up, "Up one folder")) browser.enter(browser.folder().parent_path());
+  if (icon_button(icons::up, "Up one folder")) browser.enter(browser.folder().parent_path());
   ImGui::SameLine(0, px(2));
   if (button({.label = "Home", .emphasis = Emphasis::flat})) browser.enter(home_folder());
   ImGui::SameLine();
@@ -58,7 +59,7 @@ bool draw_entries(FileBrowser& browser, float height) {
   draw_visible_rows(browser.entries().size(), [&](std::size_t i) {
     const FileBrowser::Entry& entry = browser.entries()[i];
     const bool selected = entry.name == browser.name;
-    if (list_row({entry.name, selected, "", entry.is_folder ? Icon::folder : Icon::file}))
+    if (list_row({entry.name, selected, "", entry.is_folder ? icons::folder : icons::file}))
       clicked = entry;
     double_clicked =
         double_clicked || (selected && ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0));
@@ -80,11 +81,6 @@ constexpr std::array<std::string_view, 4> uses = {
     "A closed skin, full of gas.", "A rigid solid: its convex hull, with any hollows filled.",
     "A static triangle mesh that everything collides with. It may be concave."};
 
-std::string capitalised(std::string str) {
-  str.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(str.front())));
-  return str;
-}
-
 void draw_choices(MeshImport& import, std::string_view title, std::string_view key) {
   Settings& settings = import.object.settings;
   aligned_text(title, colors().muted);
@@ -102,9 +98,7 @@ void draw_choices(MeshImport& import, std::string_view title, std::string_view k
   ImGui::NewLine();
 }
 
-// Each entry says what, and how.
-void gestures(std::string_view title,
-              std::initializer_list<std::pair<const char*, const char*>> entries) {
+void gestures(std::string_view title, const std::vector<HelpEntry>& entries) {
   heading(title);
   for (const auto& [what, how] : entries) {
     text(what);
@@ -150,7 +144,9 @@ void draw_columns() {
                              {"Reset a setting", "Right click"},
                              {"Explain a setting", "Hover"},
                              {"Go to a moment", "Click a plot"}});
-  gestures("In a car", {{"Accelerate", "↑"}, {"Brake, then reverse", "↓"}, {"Steer", "← →"}});
+  for (const AppHooks& hooks : app_hooks()) {
+    if (hooks.driver) gestures(hooks.driver->help_title, hooks.driver->help);
+  }
   keys("Files", ActionId::new_scene, ActionId::quit);
   ImGui::TableNextColumn();
   keys("Time", ActionId::play, ActionId::faster);
@@ -165,7 +161,8 @@ void draw_columns() {
 }  // namespace
 
 void draw_question(AppState& app) {
-  if (!begin_dialog("question", app.question.has_value(), px(480, 0)) || !app.question) return;
+  const Scope dialog = begin_dialog("question", app.question.has_value(), px(480, 0));
+  if (!dialog || !app.question) return;
   const Question& question = *app.question;
   heading(ellipsized(question.title, ImGui::GetContentRegionAvail().x));
   paragraph(question.text, colors().muted);
@@ -182,7 +179,6 @@ void draw_question(AppState& app) {
         i + 1 == question.answers.size() ? Emphasis::primary : Emphasis::plain;
     if (button({.label = label, .emphasis = emphasis, .width = width})) chosen = label;
   }
-  ImGui::EndPopup();
   if (!chosen.empty()) app.answer(chosen);
 }
 
@@ -220,7 +216,7 @@ void FilePicker::draw_footer(AppState& app) {
   } else {
     ImGui::Dummy({0, ImGui::GetFrameHeight()});
   }
-  const std::string_view default_label = request.saves() ? "Save" : "Open";
+  const std::string_view default_label = request.saves ? "Save" : "Open";
   const auto [cancelled, confirmed] =
       button_pair({.label = "Cancel"},
                   {.label = request.button_label.empty() ? default_label : request.button_label,
@@ -234,7 +230,8 @@ void FilePicker::draw_footer(AppState& app) {
 }
 
 void FilePicker::draw(AppState& app) {
-  if (!begin_dialog("files", app.file_browser.has_value(), px(600, 460))) return;
+  const Scope dialog = begin_dialog("files", app.file_browser.has_value(), px(600, 460));
+  if (!dialog) return;
   if (ImGui::IsWindowAppearing()) {
     confirming_overwrite_ = false;
     wants_focus_ = true;
@@ -253,12 +250,12 @@ void FilePicker::draw(AppState& app) {
   if (!error.empty()) paragraph(error, colors().error);
   confirming_overwrite_ ? draw_overwrite_prompt(app) : draw_footer(app);
   if (double_clicked && app.file_browser) confirm(app);
-  ImGui::EndPopup();
 }
 
 void draw_import_dialog(AppState& app) {
   const bool open = app.mesh_import != nullptr && !app.file_browser;
-  if (!begin_dialog("import", open, px(470, 360))) return;
+  const Scope dialog = begin_dialog("import", open, px(470, 360));
+  if (!dialog) return;
   MeshImport& import = *app.mesh_import;
   const std::filesystem::path file = import.object.settings.text("file");
   heading(ellipsized("Import " + file.filename().string(), px(400)));
@@ -283,21 +280,19 @@ void draw_import_dialog(AppState& app) {
                   {.label = "Import", .emphasis = Emphasis::primary, .enabled = invalid.empty()});
   if (confirmed) finish_import(app);
   if (cancelled) app.mesh_import.reset();
-  ImGui::EndPopup();
 }
 
 void draw_help(AppState& app) {
-  if (!begin_dialog("help", app.help_open, px(800, 684))) return;
+  const Scope dialog = begin_dialog("help", app.help_open, px(800, 684));
+  if (!dialog) return;
   aligned_text("Taut " TAUT_VERSION, colors().muted);
   align_right(px(28));
-  if (icon_button(Icon::close, "Close the help", "Esc")) app.help_open = false;
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(16, 0));
+  if (icon_button(icons::close, "Close the help", "Esc")) app.help_open = false;
+  const StyleScope padding(ImGuiStyleVar_CellPadding, px(16, 0));
   if (ImGui::BeginTable("columns", 3, ImGuiTableFlags_BordersInnerV)) {
     draw_columns();
     ImGui::EndTable();
   }
-  ImGui::PopStyleVar();
-  ImGui::EndPopup();
 }
 
 }  // namespace taut::app

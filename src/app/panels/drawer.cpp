@@ -36,11 +36,6 @@ void draw_phase(const ProfileRow& row, bool is_total) {
                                 100 * row.fraction, 100 * row.parallel_fraction));
 }
 
-void draw_phases(std::span<const ProfileRow> rows) {
-  const FontScope small(ui().small);
-  for (const ProfileRow& row : rows) draw_phase(row, false);
-}
-
 void draw_resize_handle(AppState& app, const Rect& area) {
   const ImVec2 start = ImGui::GetCursorPos();
   ImGui::SetCursorPos({0, 0});
@@ -75,8 +70,8 @@ void ProfilerPanel::draw_buttons(AppState& app) const {
 // A step has many phases, so it takes two of the three columns.
 void ProfilerPanel::draw(const AppState& app) {
   update_averages(app.session);
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, px(8, 2));
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 2));
+  const StyleScope padding(ImGuiStyleVar_CellPadding, px(8, 2));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(0, 2));
   if (ImGui::BeginTable("phases", 3, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame)) {
     ImGui::TableNextColumn();
     step_.rows.empty() ? paragraph("Play to time a step.", colors().muted)
@@ -88,15 +83,15 @@ void ProfilerPanel::draw(const AppState& app) {
     for (const auto part :
          {rows.first(half), rows.subspan(half), std::span(std::as_const(frame_.rows))}) {
       ImGui::TableNextColumn();
-      draw_phases(part);
+      const FontScope small(ui().small);
+      for (const ProfileRow& row : part) draw_phase(row, false);
     }
     ImGui::EndTable();
   }
-  ImGui::PopStyleVar(2);
 }
 
 void DrawerPanel::draw(AppState& app, Renderer& renderer, const Rect& area) {
-  begin_panel("drawer", area, 0, px(10, 8), no_scrolling);
+  const Scope panel = begin_panel("drawer", area, 0, px(10, 8), no_scrolling);
   if (app.drawer_tab != DrawerTab::compare) draw_resize_handle(app, area);
   const FeaturePanel* feature = feature_panel(app.session);
   for (const auto& [tab, label] :
@@ -117,14 +112,13 @@ void DrawerPanel::draw(AppState& app, Renderer& renderer, const Rect& area) {
   if (shown == DrawerTab::events) draw_event_buttons(app);
   if (shown == DrawerTab::profiler) profiler.draw_buttons(app);
   align_right(px(28));
-  if (icon_button(Icon::chevron_down, "Collapse")) app.panel_state.drawer = false;
+  if (icon_button(icons::chevron_down, "Collapse")) app.panel_state.drawer = false;
 
   if (shown == DrawerTab::plots) plots_.draw(app, renderer);
   if (shown == DrawerTab::compare) draw_compare_table(app);
   if (experiments) feature->draw_drawer(app, renderer, kept_);
   if (shown == DrawerTab::events) draw_events(app);
   if (shown == DrawerTab::profiler) profiler.draw(app);
-  ImGui::End();
 }
 
 }  // namespace taut::app

@@ -76,12 +76,11 @@ class EventRow {
   [[nodiscard]] std::optional<std::string> dropdown(std::string_view part, std::string_view current,
                                                     const List& list) const {
     std::optional<std::string> chosen;
-    if (begin_dropdown(name(part), current, px(108))) {
+    if (const Scope popup = begin_dropdown(name(part), current, px(108))) {
       for (const std::string& each : list()) {
-        if (menu_row({each, each == current, "", Icon::none, px(170)}) && each != current)
+        if (menu_row({each, each == current, "", icons::none, px(170)}) && each != current)
           chosen = each;
       }
-      ImGui::EndPopup();
     }
     ImGui::SameLine();
     return chosen;
@@ -133,7 +132,7 @@ class EventRow {
     }
     label_text("at link", 46);
     const Object& object =
-        session_.active_pane().world().topology->objects[index_of(scene(), cut.object).value_or(0)];
+        session_.active_topology().objects[index_of(scene(), cut.object).value_or(0)];
     const Setting link{.key = "link",
                        .kind = Kind::integer,
                        .slider = {0, std::max(static_cast<double>(object.links.size()) - 1, 1.0)}};
@@ -206,7 +205,7 @@ class EventRow {
 void draw_event_buttons(AppState& app) {
   Session& session = app.session;
   const auto add = [&](EventKind kind, std::string_view label, std::string_view help) {
-    if (button({.label = label, .icon = Icon::plus, .help = help})) {
+    if (button({.label = label, .icon = icons::plus, .help = help})) {
       session.notices.attempt([&] { insert_event(session, kind); });
     }
     ImGui::SameLine(0, px(4));
@@ -214,9 +213,11 @@ void draw_event_buttons(AppState& app) {
   add(EventKind::set, "Change", "At a time, give a setting a new value.");
   add(EventKind::cut, "Cut", "At a time, cut the selected link.");
   add(EventKind::blast, "Blast", "At a time, throw everything away from a point.");
-  if (!event_targets(session, EventKind::fire).empty()) {
-    add(EventKind::fire, "Shot", "At a time, fire a launcher.");
-  }
+  const std::vector<SceneObject>& objects = session.comparison.scene().objects;
+  const auto fired =
+      std::ranges::find_if(objects, [](const auto& each) { return each.type->fires; });
+  if (fired != objects.end())
+    add(EventKind::fire, "Shot", fmt::format("At a time, fire a {}.", fired->type->name));
 }
 
 void draw_events(AppState& app) {
@@ -231,7 +232,7 @@ void draw_events(AppState& app) {
   while (clipper.Step()) {
     for (std::size_t i = clipper.DisplayStart; static_cast<int>(i) < clipper.DisplayEnd; ++i) {
       const IdScope id(i);
-      if (icon_button(Icon::close, "Remove the event"))
+      if (icon_button(icons::close, "Remove the event"))
         edit = [&session, i] { remove_event(session, i); };
       ImGui::SameLine();
       EventRow row(session, i);

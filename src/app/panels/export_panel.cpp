@@ -66,11 +66,10 @@ void draw_size(Size& size) {
                             .logarithmic = true};
   const auto name = [](Size of) { return fmt::format("{} × {}", of.width, of.height); };
   const float width = row("Size");
-  if (begin_dropdown("export size", name(size), width)) {
+  if (const Scope popup = begin_dropdown("export size", name(size), width)) {
     for (const auto& [preset, nickname] : preset_sizes) {
-      if (menu_row({name(preset), preset == size, nickname, Icon::none, px(170)})) size = preset;
+      if (menu_row({name(preset), preset == size, nickname, icons::none, px(170)})) size = preset;
     }
-    ImGui::EndPopup();
   }
   const float half = std::floor((row("Or exactly") - px(4)) / 2);
   size.width = static_cast<int>(number("export width", side, size.width, half));
@@ -85,24 +84,26 @@ void draw_contents(Exporter& exporter) {
     toggle_row("With the panels", choices.panels, "The whole window, laid out at this size.");
   if (exporter.with_panels()) return;
   if (format.can_be_transparent)
-    toggle_row("Transparent", choices.transparent, "No background. Shadows stay.");
+    toggle_row("Transparent", choices.image.transparent, "No background. Shadows stay.");
   if (format.animated())
-    toggle_row("Pointer", choices.pointer, "Show where you grab, cut and click.");
-  toggle_row("Selection", choices.selection, "Keep its marks, and the arrows of the forces on it.");
-  toggle_row("Pane labels", choices.labels, "The panes' names and figures, and the energy bars.");
-  toggle_row("Legend", choices.legend, "The keys to colours, arrows and lengths.");
+    toggle_row("Pointer", choices.image.pointer, "Show where you grab, cut and click.");
+  toggle_row("Selection", choices.image.selection,
+             "Keep its marks, and the arrows of the forces on it.");
+  toggle_row("Pane labels", choices.image.labels,
+             "The panes' names and figures, and the energy bars.");
+  toggle_row("Legend", choices.image.legend, "The keys to colours, arrows and lengths.");
   toggle_row("Plot", choices.plot, "The first plot, or else the energy, under the scene.");
 }
 
 void dropdown_row(std::string_view label, std::initializer_list<double> values, double limit,
                   std::string_view unit, double& chosen) {
   const auto name = [&](double value) { return fmt::format("{}{}", value, unit); };
-  if (!begin_dropdown(label, name(chosen), row(label))) return;
+  const Scope popup = begin_dropdown(label, name(chosen), row(label));
+  if (!popup) return;
   for (const double value : values) {
-    if (value <= limit && menu_row({name(value), value == chosen, "", Icon::none, px(150)}))
+    if (value <= limit && menu_row({name(value), value == chosen, "", icons::none, px(150)}))
       chosen = value;
   }
-  ImGui::EndPopup();
 }
 
 void draw_timing(Exporter& exporter) {
@@ -128,7 +129,7 @@ void draw_destination(AppState& app) {
   if (button({.label = ellipsized(path.filename().string(), width - px(16)),
               .help = path.native(),
               .width = width})) {
-    FileRequest request{.mode = FileRequest::Mode::save,
+    FileRequest request{.saves = true,
                         .title = "Export to",
                         .name = path.filename().string(),
                         .folder = path.parent_path(),
@@ -149,7 +150,7 @@ void draw_export_buttons(Exporter& exporter, bool enabled) {
   const float each = animated ? std::floor((width - px(6)) / 2) : width;
   if (animated) {
     if (button({.label = "Record live",
-                .icon = Icon::record,
+                .icon = icons::record,
                 .enabled = enabled,
                 .help = "Record from now until you stop, with all that you do.",
                 .shortcut = "F9",
@@ -170,11 +171,11 @@ void draw_export_buttons(Exporter& exporter, bool enabled) {
 
 void draw_export_panel(AppState& app, const Rect& area) {
   Exporter& exporter = app.exporter;
-  begin_panel("export", area, colors().panel, px(12, 8));
+  const Scope panel = begin_panel("export", area, colors().panel, px(12, 8));
   ImGui::AlignTextToFramePadding();
   heading("Export");
   align_right(px(28));
-  if (icon_button(Icon::close, "Close the export panel", "Esc")) exporter.open = false;
+  if (icon_button(icons::close, "Close the export panel", "Esc")) exporter.open = false;
   draw_formats(exporter);
   const ExportFormat& format = exporter.format();
   const std::string reason =
@@ -187,7 +188,6 @@ void draw_export_panel(AppState& app, const Rect& area) {
   if (format.rendered) draw_contents(exporter);
   separator();
   draw_export_buttons(exporter, reason.empty());
-  ImGui::End();
 }
 
 Rect draw_crop(const AppState& app, const Rect& viewport) {

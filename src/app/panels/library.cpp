@@ -114,8 +114,7 @@ void LibraryPanel::draw_objects(Session& session) {
   std::optional<Selection> chosen;
   draw_visible_rows(listed_.size(), [&](std::size_t row) {
     const Index i = listed_[row];
-    const std::string detail =
-        detail_of(objects[i], session.active_pane().world().topology->objects[i]);
+    const std::string detail = detail_of(objects[i], session.active_topology().objects[i]);
     const bool selected = session.annotations.selected.object == i;
     if (list_row({objects[i].name, selected, detail}))
       chosen = selected ? Selection{} : Selection{i};
@@ -194,7 +193,7 @@ void LibraryPanel::draw_gallery(AppState& app) {
 }
 
 void LibraryPanel::draw(AppState& app, const Rect& area) {
-  begin_panel("library", area, 0, px(0, 8), ImGuiWindowFlags_NoScrollbar);
+  const Scope panel = begin_panel("library", area, 0, px(0, 8), ImGuiWindowFlags_NoScrollbar);
   ImGui::SetCursorPosX(px(12));
   const bool gallery = section("Scenes");
   if (gallery) {
@@ -212,7 +211,6 @@ void LibraryPanel::draw(AppState& app, const Rect& area) {
   draw_about(app.session);
   lower_height_ = ImGui::GetCursorPosY() + rule_height;
   ImGui::EndChild();
-  ImGui::End();
 }
 
 }  // namespace taut::app

@@ -32,9 +32,9 @@ float heading_height(const std::string& about) {
 }
 
 void draw_heading(const AppState& app, const std::string& about, const Rect& area) {
-  begin_panel("heading", area, colors().bar, px(side_margin, top_margin),
-              ImGuiWindowFlags_NoScrollbar);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 2));
+  const Scope panel = begin_panel("heading", area, colors().bar, px(side_margin, top_margin),
+                                  ImGuiWindowFlags_NoScrollbar);
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(8, 2));
   {
     const FontScope large(ui().large);
     text(ellipsized(app.session.title(), ImGui::GetContentRegionAvail().x));
@@ -44,8 +44,6 @@ void draw_heading(const AppState& app, const std::string& about, const Rect& are
     paragraph(about);  // which still breaks a word that is longer than a line
     probe_item("about");
   }
-  ImGui::PopStyleVar();
-  ImGui::End();
 }
 
 void draw_pages(AppState& app) {
@@ -53,24 +51,24 @@ void draw_pages(AppState& app) {
   const std::string page_text = fmt::format("{} / {}", page.index + 1, page.count);
 
   align_right(3 * px(30) + text_width(page_text) + px(2));
-  action_icon(app, ActionId::previous_scene, Icon::chevron_left, page.index > 0);
+  action_icon(app, ActionId::previous_scene, icons::chevron_left, page.index > 0);
   ImGui::SameLine();
   text(page_text, colors().muted);
   ImGui::SameLine();
-  action_icon(app, ActionId::next_scene, Icon::chevron_right, page.index + 1 < page.count);
+  action_icon(app, ActionId::next_scene, icons::chevron_right, page.index + 1 < page.count);
   ImGui::SameLine();
-  if (icon_button(Icon::close, "Leave the presentation", "Esc")) perform(app, ActionId::present);
+  if (icon_button(icons::close, "Leave the presentation", "Esc")) perform(app, ActionId::present);
 }
 
 void draw_presentation_buttons(AppState& app, const Rect& area) {
   const Session& session = app.session;
-  begin_panel("buttons", area, colors().bar, px(8, 6), no_scrolling);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
-  action_icon(app, ActionId::restart, Icon::restart);
+  const Scope panel = begin_panel("buttons", area, colors().bar, px(8, 6), no_scrolling);
+  const StyleScope padding(ImGuiStyleVar_FramePadding, px(8, 6));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(2, 6));
+  action_icon(app, ActionId::restart, icons::restart);
   ImGui::SameLine();
   action_button(app, ActionId::play,
-                {.icon = session.playback.paused() ? Icon::play : Icon::pause,
+                {.icon = session.playback.paused() ? icons::play : icons::pause,
                  .show_label = false,
                  .width = px(44)});
   ImGui::SameLine();
@@ -92,8 +90,6 @@ void draw_presentation_buttons(AppState& app, const Rect& area) {
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(12));
   if (area.width > px(700)) draw_tools(app, false);
   draw_pages(app);
-  ImGui::PopStyleVar(2);
-  ImGui::End();
 }
 
 void draw_borders(const Layout& layout) {
@@ -110,29 +106,21 @@ void draw_borders(const Layout& layout) {
   if (has_area(drawer)) line(drawer.x, drawer.y, drawer.width, thickness);
 }
 
-// Takes the width of a panel from the right of the viewport.
-Rect take_side_panel(Rect& viewport) {
-  const double width = std::min<double>(px(300), viewport.width);
-  viewport.width -= width;
-  return {viewport.right(), viewport.y, width, viewport.height};
-}
-
 }  // namespace
 
 void PresentationPanel::draw_column(AppState& app, const Rect& area) {
   Session& session = app.session;
-  begin_panel("column", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
+  const Scope panel = begin_panel("column", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
   begin_scroll_area("keys", 0);
   if (session.opened_since(scene_generation_)) ImGui::SetScrollY(0);
-  if (const FeaturePanel* panel = feature_panel(session)) {
-    const IdScope id(panel->tab);
-    panel->draw_compact_controls(app);
+  if (const FeaturePanel* feature = feature_panel(session)) {
+    const IdScope id(feature->tab);
+    feature->draw_compact_controls(app);
     separator();
   }
   draw_pane_selector(session);
   keys_.draw(session, key_controls(session));
   ImGui::EndChild();
-  ImGui::End();
 }
 
 Layout PresentationPanel::draw(AppState& app, Renderer& renderer) {
@@ -147,11 +135,10 @@ Layout PresentationPanel::draw(AppState& app, Renderer& renderer) {
   if (has_area(layout.toolbar)) draw_heading(app, about, layout.toolbar);
   if (has_area(layout.controls)) draw_column(app, layout.controls);
   if (has_area(layout.drawer)) {
-    begin_panel("charts", layout.drawer, 0, px(6, 6), no_scrolling);
-    const FeaturePanel* panel = feature_panel(app.session);
-    if (experiments && panel != nullptr) panel->draw_drawer(app, renderer, kept_);
+    const Scope panel = begin_panel("charts", layout.drawer, 0, px(6, 6), no_scrolling);
+    const FeaturePanel* feature = feature_panel(app.session);
+    if (experiments && feature != nullptr) feature->draw_drawer(app, renderer, kept_);
     if (!experiments) plots_.draw(app, renderer);
-    ImGui::End();
   }
   if (has_area(layout.transport)) draw_presentation_buttons(app, layout.transport);
   return layout;
@@ -180,7 +167,8 @@ void Panels::draw(AppState& app, Renderer& renderer) {
   }
   if (app.exporter.open) {
     if (app.presentation || !has_area(layout.controls))
-      layout.controls = take_side_panel(layout.viewport);
+      layout.controls =
+          cut_right(layout.viewport, std::min<double>(px(300), layout.viewport.width));
     draw_export_panel(app, layout.controls);
   }
   draw_borders(layout);
@@ -188,8 +176,8 @@ void Panels::draw(AppState& app, Renderer& renderer) {
     const Rect uncropped = layout.viewport;
     layout.viewport = draw_crop(app, uncropped);
     viewport.draw(app, layout.viewport);
-    if (const FeaturePanel* panel = feature_panel(app.session))
-      panel->draw_over_viewport(app.session, viewport, layout.viewport);
+    if (const FeaturePanel* feature = feature_panel(app.session))
+      feature->draw_over_viewport(app.session, viewport, layout.viewport);
     draw_banner(app, uncropped);
   }
   draw_question(app);

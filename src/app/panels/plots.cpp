@@ -45,7 +45,7 @@ std::optional<MeasureId> list_measures(const Topology& topology, Index object,
         std::ranges::find(spec.measures, measure_path(topology, id)) != spec.measures.end();
     const std::string_view unit = measure_unit(topology, id);
     if (list_row({key_label(measure.label), on, unit.empty() ? "%" : unit,
-                  on ? Icon::check : Icon::blank}))
+                  on ? icons::check : icons::blank}))
       clicked = id;
     tooltip(measure.help);
   }
@@ -70,16 +70,15 @@ Plot PlotsPanel::plot_of(const Session& session, std::size_t index) const {
 }
 
 void PlotsPanel::draw_buttons(AppState& app) {
-  if (begin_dropdown("span", span_text(span_), px(104))) {
+  if (const Scope popup = begin_dropdown("span", span_text(span_), px(104))) {
     for (const double span : {5.0, 20.0, 60.0, infinity}) {
-      if (menu_row({span_text(span), span == span_, "", Icon::none, px(104)})) span_ = span;
+      if (menu_row({span_text(span), span == span_, "", icons::none, px(104)})) span_ = span;
     }
-    ImGui::EndPopup();
   }
   ImGui::SameLine();
   Session& session = app.session;
   if (button({.label = "Add plot",
-              .icon = Icon::plus,
+              .icon = icons::plus,
               .enabled = session.comparison.plots().size() < max_plots})) {
     session.notices.attempt([&] { add_plot(session); });
   }
@@ -88,8 +87,10 @@ void PlotsPanel::draw_buttons(AppState& app) {
 void PlotsPanel::draw_measure_selector(Session& session, std::size_t index, float width) {
   const PlotSpec spec = session.comparison.plots()[index];
   const std::string name = fmt::format("plot {} measures", index + 1);
-  if (!begin_dropdown(name, fmt::format("{}", fmt::join(spec.measures, ", ")), width)) return;
-  const Topology& topology = *session.active_pane().world().topology;
+  const Scope popup =
+      begin_dropdown(name, fmt::format("{}", fmt::join(spec.measures, ", ")), width);
+  if (!popup) return;
+  const Topology& topology = session.active_topology();
   if (ImGui::IsWindowAppearing()) {
     session.notices.attempt(
         [&] { listed_object_ = find_measure(topology, spec.measures.front()).object; });
@@ -110,7 +111,6 @@ void PlotsPanel::draw_measure_selector(Session& session, std::size_t index, floa
     views_[index].period_due = 0;
     if (!several) ImGui::CloseCurrentPopup();
   }
-  ImGui::EndPopup();
 }
 
 void PlotsPanel::draw_header(Session& session, Renderer& renderer, std::size_t index, float width) {
@@ -120,8 +120,7 @@ void PlotsPanel::draw_header(Session& session, Renderer& renderer, std::size_t i
     // A change may have left the object without this measure, and then it has no period.
     view.period.reset();
     Notices().attempt([&] {
-      view.period = period_of(session.active_pane(),
-                              find_measure(*session.active_pane().world().topology, path));
+      view.period = period_of(session.active_pane(), find_measure(session.active_topology(), path));
     });
     view.period_due = ImGui::GetTime() + 0.5;
   }
@@ -147,14 +146,14 @@ void PlotsPanel::draw_header(Session& session, Renderer& renderer, std::size_t i
     session.notices.attempt([&] { save_plot_csv(session, index, documents_folder()); });
   }
   ImGui::SameLine(0, 0);
-  if (icon_button(Icon::camera, "Save the plot as a picture")) {
+  if (icon_button(icons::camera, "Save the plot as a picture")) {
     session.notices.attempt([&] {
       save_picture(session, renderer.picture(plot_of(session, index), {1600, 900}), "-plot",
                    pictures_folder());
     });
   }
   ImGui::SameLine(0, 0);
-  if (icon_button(Icon::close, "Close the plot"))
+  if (icon_button(icons::close, "Close the plot"))
     session.notices.attempt([&] { remove_plot(session, index); });
 }
 

@@ -24,7 +24,7 @@ using Group = std::initializer_list<ActionId>;
 void menu_item(AppState& app, ActionId id) {
   const Action& item = action(id);
   const bool on = item.is_on != nullptr && item.is_on(app);
-  if (menu_row({item.label, false, item.shortcut, on ? Icon::check : Icon::blank, px(270)}))
+  if (menu_row({item.label, false, item.shortcut, on ? icons::check : icons::blank, px(270)}))
     perform(app, id);
 }
 
@@ -38,11 +38,9 @@ void draw_recent_files(AppState& app) {
     const std::string name = file.filename().string();
     const std::string folder = ellipsized(file.parent_path().filename().string(), px(70));
     const bool clicked =
-        list_row({.label = name, .detail = folder, .icon = Icon::file, .width = px(270)});
+        menu_row({.label = name, .detail = folder, .icon = icons::file, .width = px(270)});
     tooltip(file.native());
-    if (!clicked) continue;
-    ImGui::CloseCurrentPopup();
-    app.session.notices.attempt([&] { open_file(app, file); });
+    if (clicked) app.session.notices.attempt([&] { open_file(app, file); });
   }
 }
 
@@ -52,13 +50,12 @@ void menu(AppState& app, const char* title, bool browsing, std::initializer_list
   const bool clicked = button({.label = title, .emphasis = selected_if(is_open)});
   const bool pointed_at =
       browsing && !is_open && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup);
-  if (begin_popup_below(title, clicked || pointed_at)) {
+  if (const Scope popup = begin_popup_below(title, clicked || pointed_at)) {
     for (const Group& group : groups) {
       if (&group != groups.begin()) separator();
       for (const ActionId id : group) menu_item(app, id);
     }
     if (std::string_view(title) == "File") draw_recent_files(app);
-    ImGui::EndPopup();
   }
   ImGui::SameLine();
 }
@@ -128,30 +125,30 @@ void draw_add_items(AppState& app) {
 constexpr double megabyte = 1 << 20;
 
 void draw_buttons(AppState& app) {
-  action_icon(app, ActionId::restart, Icon::restart);
+  action_icon(app, ActionId::restart, icons::restart);
   ImGui::SameLine();
-  action_icon(app, ActionId::step_back, Icon::step_back);
+  action_icon(app, ActionId::step_back, icons::step_back);
   ImGui::SameLine();
   action_button(app, ActionId::play,
-                {.icon = app.session.playback.paused() ? Icon::play : Icon::pause,
+                {.icon = app.session.playback.paused() ? icons::play : icons::pause,
                  .show_label = false,
                  .width = px(40)});
   ImGui::SameLine();
-  action_icon(app, ActionId::step, Icon::step_forward);
+  action_icon(app, ActionId::step, icons::step_forward);
 }
 
 void draw_speed(Playback& playback) {
   const auto name = [](double speed) { return number_text(speed) + "×"; };
-  if (!begin_dropdown("speed", name(playback.speed), px(70))) {
+  const Scope popup = begin_dropdown("speed", name(playback.speed), px(70));
+  if (!popup) {
     tooltip("Slow motion, or fast. The steps stay the same, and so does the result.", "[ and ]");
     return;
   }
-  for (const double speed : playback_speeds()) {
+  for (const double speed : playback_speeds) {
     const std::string_view detail = speed == 1 ? "real time" : "";
-    if (menu_row({name(speed), speed == playback.speed, detail, Icon::none, px(120)}))
+    if (menu_row({name(speed), speed == playback.speed, detail, icons::none, px(120)}))
       playback.speed = speed;
   }
-  ImGui::EndPopup();
 }
 
 void draw_memory(Session& session, float width) {
@@ -169,7 +166,7 @@ void draw_memory(Session& session, float width) {
   const std::string summary =
       fmt::format("The timeline reaches back {:.1f} s, in {:.1f} of its {:.0f} MB.",
                   comparison.latest().time() - comparison.earliest().time(), used, allowed);
-  ImGui::PushID("memory");
+  const IdScope id("memory");
   const bool clicked = ImGui::InvisibleButton("memory", {width, ImGui::GetFrameHeight()});
   probe_item("memory");
   {
@@ -179,17 +176,13 @@ void draw_memory(Session& session, float width) {
                fmt::format("{:.0f} / {:.0f} MB", std::ceil(used), allowed));
   }
   tooltip(summary, "Click to change how much it may use.");
-  if (begin_popup_below("budget", clicked)) {
+  if (const Scope popup = begin_popup_below("budget", clicked)) {
     ImGui::Dummy(px(240, 0));
     const ControlState state{.value = allowed,
                              .changed = allowed * megabyte != default_timeline_bytes};
-    if (const std::optional<Edit> edit =
-            setting_control({&budget, "budget", "Timeline memory", state, {summary}})) {
-      session.notices.attempt([&] { session.set_timeline_megabytes(edit->value); });
-    }
-    ImGui::EndPopup();
+    setting_control(session, {&budget, "budget", "Timeline memory", state, {summary}},
+                    [&](const auto& value) { session.set_timeline_megabytes(value); });
   }
-  ImGui::PopID();
 }
 
 // Each field has a minimum width, so that changing digits do not shift the rest.
@@ -238,22 +231,22 @@ void draw_tools(AppState& app, bool labelled) {
     action_button(app, id, {.icon = icon, .emphasis = Emphasis::flat, .show_label = labelled});
     ImGui::SameLine();
   };
-  tool(ActionId::grab, Icon::grab);
-  tool(ActionId::pin, Icon::pin);
-  tool(ActionId::push, Icon::push);
-  tool(ActionId::blast, Icon::blast);
-  tool(ActionId::knife, Icon::knife);
-  tool(ActionId::ruler, Icon::ruler);
+  tool(ActionId::grab, icons::grab);
+  tool(ActionId::pin, icons::pin);
+  tool(ActionId::push, icons::push);
+  tool(ActionId::blast, icons::blast);
+  tool(ActionId::knife, icons::knife);
+  tool(ActionId::ruler, icons::ruler);
   ImGui::Dummy(px(labelled ? 16 : 4, 0));
   ImGui::SameLine();
   action_button(app, ActionId::compare,
-                {.icon = Icon::compare, .emphasis = Emphasis::primary, .show_label = labelled});
+                {.icon = icons::compare, .emphasis = Emphasis::primary, .show_label = labelled});
 }
 
 void draw_toolbar(AppState& app, const Rect& area) {
-  begin_panel("toolbar", area, colors().bar, px(8, 6), no_scrolling);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 6));
+  const Scope panel = begin_panel("toolbar", area, colors().bar, px(8, 6), no_scrolling);
+  const StyleScope padding(ImGuiStyleVar_FramePadding, px(8, 6));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(2, 6));
   menus(app);
 
   const bool labelled = area.width > px(1050);
@@ -262,45 +255,38 @@ void draw_toolbar(AppState& app, const Rect& area) {
   draw_tools(app, labelled);
 
   const Button photo{
-      .label = "Photo", .icon = Icon::camera, .emphasis = Emphasis::flat, .show_label = labelled};
+      .label = "Photo", .icon = icons::camera, .emphasis = Emphasis::flat, .show_label = labelled};
   align_right(button_width(photo) + 5 * px(30));
   action_button(app, ActionId::photo, photo);
   ImGui::SameLine();
-  action_icon(app, ActionId::record, Icon::record);
+  action_icon(app, ActionId::record, icons::record);
   ImGui::SameLine();
-  action_icon(app, ActionId::export_panel, Icon::video);
+  action_icon(app, ActionId::export_panel, icons::video);
   ImGui::SameLine();
-  action_icon(app, ActionId::frame, Icon::frame);
-  for (const auto& [id, icon] : {std::pair{ActionId::library, Icon::left_panel},
-                                 std::pair{ActionId::controls, Icon::right_panel}}) {
+  action_icon(app, ActionId::frame, icons::frame);
+  for (const auto& [id, icon] : {std::pair{ActionId::library, icons::left_panel},
+                                 std::pair{ActionId::controls, icons::right_panel}}) {
     ImGui::SameLine();
     if (icon_button(icon, action(id).label, action(id).shortcut)) perform(app, id);
   }
-  ImGui::PopStyleVar(2);
-  ImGui::End();
 }
 
 void draw_editor_toolbar(AppState& app, Rect& viewport) {
-  const Rect area{viewport.x, viewport.y, px(40), viewport.height};
-  if (viewport.width < 6 * area.width) return;
-  viewport.x += area.width;
-  viewport.width -= area.width;
-  begin_panel("build", area, colors().bar, px(5, 6), no_scrolling);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(2, 4));
-  if (begin_popup_below("add", icon_button(Icon::plus, "Add an object"))) {
+  if (viewport.width < 6 * px(40)) return;
+  const Rect area = cut_left(viewport, px(40));
+  const Scope panel = begin_panel("build", area, colors().bar, px(5, 6), no_scrolling);
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(2, 4));
+  if (const Scope popup = begin_popup_below("add", icon_button(icons::plus, "Add an object"))) {
     draw_add_items(app);
-    ImGui::EndPopup();
   }
-  action_icon(app, ActionId::arrange, Icon::arrange);
-  action_icon(app, ActionId::rope_tool, Icon::rope);
-  action_icon(app, ActionId::join_tool, Icon::join);
-  action_icon(app, ActionId::path_tool, Icon::path);
-  action_icon(app, ActionId::events, Icon::clock);
+  action_icon(app, ActionId::arrange, icons::arrange);
+  action_icon(app, ActionId::rope_tool, icons::rope);
+  action_icon(app, ActionId::join_tool, icons::join);
+  action_icon(app, ActionId::path_tool, icons::path);
+  action_icon(app, ActionId::events, icons::clock);
   ImGui::Dummy(px(0, 8));
-  draw_undo_button(app, ActionId::undo, Icon::undo, app.session.undo_stack.undo);
-  draw_undo_button(app, ActionId::redo, Icon::redo, app.session.undo_stack.redo);
-  ImGui::PopStyleVar();
-  ImGui::End();
+  draw_undo_button(app, ActionId::undo, icons::undo, app.session.undo_stack.undo);
+  draw_undo_button(app, ActionId::redo, icons::redo, app.session.undo_stack.redo);
 }
 
 void draw_timeline(Session& session, float width, bool labelled, Range* range) {
@@ -349,9 +335,9 @@ void draw_timeline(Session& session, float width, bool labelled, Range* range) {
 }
 
 void draw_transport(AppState& app, const Rect& area) {
-  begin_panel("transport", area, colors().bar, px(8, 6), no_scrolling);
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(8, 6));
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 6));
+  const Scope panel = begin_panel("transport", area, colors().bar, px(8, 6), no_scrolling);
+  const StyleScope padding(ImGuiStyleVar_FramePadding, px(8, 6));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(4, 6));
   draw_buttons(app);
   ImGui::SameLine();
   draw_speed(app.session.playback);
@@ -360,7 +346,7 @@ void draw_transport(AppState& app, const Rect& area) {
   const bool wide = area.width > px(700);
   const Button reset{.label = "Reset scene", .emphasis = Emphasis::flat};
   const Button plots{
-      .label = "Plots", .icon = Icon::plot, .emphasis = Emphasis::flat, .show_label = wide};
+      .label = "Plots", .icon = icons::plot, .emphasis = Emphasis::flat, .show_label = wide};
   const float extras = wide ? px(100) + button_width(reset) + 2 * px(4) : 0;
   const float width = ImGui::GetContentRegionAvail().x - button_width(plots) - extras;
   Range* range = app.exporter.shows_range() ? &app.exporter.choices.range : nullptr;
@@ -372,40 +358,34 @@ void draw_transport(AppState& app, const Rect& area) {
     ImGui::SameLine();
   }
   action_button(app, ActionId::plots, plots);
-  ImGui::PopStyleVar(2);
-  ImGui::End();
 }
 
 void draw_status(AppState& app, const Rect& area) {
-  begin_panel("status", area, colors().bar, px(14, 3), no_scrolling);
-  {
-    const FontScope small(ui().small);
-    const Session& session = app.session;
-    double step_seconds = 0;
-    for (const Pane& pane : session.comparison.panes()) step_seconds += pane.stats().step_seconds;
-    const World& world = session.active_pane().world();
-    status_field(fmt::format("{:.2f} s", session.comparison.time()), 64, colors().text);
-    status_field(milliseconds_text(step_seconds) + " per step", 124);
-    draw_counts(world);
-    if (session.comparison.size() == 1 && !world.topology->links.empty())
-      status_field("stretch " + percent_text(session.active_pane().stats().stretch), 112);
-    if (session.comparison.size() == 1 && world.settings.tolerance > 0 &&
-        iterations_made(world) > 0)
-      status_field(
-          fmt::format("{:.1f} of {} iterations", iterations_made(world), world.settings.iterations),
-          128);
-    if (world.settings.controls_error() && !world.topology->links.empty())
-      status_field(count_text(static_cast<std::size_t>(world.substeps()), "substep", "substeps"),
-                   104);
-    const std::vector<SolverMiss>& misses = session.active_pane().readings().misses;
-    if (!misses.empty()) status_field(misses.front().message(*world.topology), 0, colors().changed);
-    text(playback_text(session), colors().changed);
+  const Scope panel = begin_panel("status", area, colors().bar, px(14, 3), no_scrolling);
+  const FontScope small(ui().small);
+  const Session& session = app.session;
+  double step_seconds = 0;
+  for (const Pane& pane : session.comparison.panes()) step_seconds += pane.stats().step_seconds;
+  const World& world = session.active_pane().world();
+  status_field(fmt::format("{:.2f} s", session.comparison.time()), 64, colors().text);
+  status_field(milliseconds_text(step_seconds) + " per step", 124);
+  draw_counts(world);
+  if (session.comparison.size() == 1 && !world.topology->links.empty())
+    status_field("stretch " + percent_text(session.active_pane().stats().stretch), 112);
+  if (session.comparison.size() == 1 && world.settings.tolerance > 0 && iterations_made(world) > 0)
+    status_field(
+        fmt::format("{:.1f} of {} iterations", iterations_made(world), world.settings.iterations),
+        128);
+  if (world.settings.controls_error() && !world.topology->links.empty())
+    status_field(count_text(static_cast<std::size_t>(world.substeps()), "substep", "substeps"),
+                 104);
+  const std::vector<SolverMiss>& misses = session.active_pane().readings().misses;
+  if (!misses.empty()) status_field(misses.front().message(*world.topology), 0, colors().changed);
+  text(playback_text(session), colors().changed);
 
-    const std::string hint = fmt::format("{}   ·   F1 for help", app.tool(app.tool_kind).hint());
-    align_right(text_width(hint));
-    text(ImGui::GetContentRegionAvail().x + 1 >= text_width(hint) ? hint : "", colors().muted);
-  }
-  ImGui::End();
+  const std::string hint = fmt::format("{}   ·   F1 for help", app.tool(app.tool_kind).hint());
+  align_right(text_width(hint));
+  text(ImGui::GetContentRegionAvail().x + 1 >= text_width(hint) ? hint : "", colors().muted);
 }
 
 }  // namespace taut::app

@@ -81,8 +81,7 @@ void draw_overlays(std::span<const ToolOverlay> overlays, Vec2 corner, double de
   }
 }
 
-// Returns the width at which to wrap its text.
-float begin_banner(const char* id, const Rect& viewport, ImU32 border, ImGuiWindowFlags flags = 0) {
+Scope begin_banner(const char* id, const Rect& viewport, ImU32 border, ImGuiWindowFlags flags = 0) {
   ImGui::SetNextWindowPos(to_imgui({std::floor(viewport.center().x), viewport.bottom() - px(14)}),
                           ImGuiCond_Always, {0.5F, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(8));
@@ -95,12 +94,12 @@ float begin_banner(const char* id, const Rect& viewport, ImU32 border, ImGuiWind
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleColor(2);
   ImGui::PopStyleVar(3);
-  return std::clamp(static_cast<float>(viewport.width) - px(80), px(100), px(560));
+  return Scope(ImGui::End);
 }
 
-void wrapped_text(std::string_view message, float width) {
+void wrapped_text(std::string_view message, const Rect& viewport) {
   constexpr std::size_t max_chars = 600;  // an error may quote a great deal
-  ImGui::PushTextWrapPos(width);
+  ImGui::PushTextWrapPos(std::clamp(static_cast<float>(viewport.width) - px(80), px(100), px(560)));
   std::string shown(message.substr(0, max_chars));
   if (message.size() > max_chars) shown += "…";
   text(shown);
@@ -109,18 +108,17 @@ void wrapped_text(std::string_view message, float width) {
 
 void draw_notice(Session& session, const Rect& viewport) {
   const Notice& notice = *session.notices.current();
-  const float width =
+  const Scope banner =
       begin_banner("notice", viewport, notice.error ? colors().error : colors().line);
   ImGui::AlignTextToFramePadding();
-  wrapped_text(notice.text, width);
+  wrapped_text(notice.text, viewport);
   ImGui::SameLine();
-  if (icon_button(Icon::close, "Dismiss", "Esc")) session.notices.dismiss();
-  ImGui::End();
+  if (icon_button(icons::close, "Dismiss", "Esc")) session.notices.dismiss();
 }
 
 // The pane itself shows the advice.
 void draw_blow_up(AppState& app, const Rect& viewport) {
-  begin_banner("blow-up", viewport, colors().error);
+  const Scope banner = begin_banner("blow-up", viewport, colors().error);
   heading("Paused at the last good moment");
   if (button({.label = "Restart and play", .emphasis = Emphasis::primary})) {
     perform(app, ActionId::restart);
@@ -129,27 +127,24 @@ void draw_blow_up(AppState& app, const Rect& viewport) {
   action_button(app, ActionId::reset, {});
   ImGui::SameLine();
   if (button({.label = "Dismiss"})) app.session.playback.dismiss_blow_up();
-  ImGui::End();
 }
 
 void draw_balancing(Session& session, const Rect& viewport) {
-  begin_banner("balancing", viewport, colors().line);
+  const Scope banner = begin_banner("balancing", viewport, colors().line);
   aligned_text("Trying substeps…");
   ImGui::SameLine();
   progress_bar(session.balancer->progress());
   ImGui::SameLine();
   if (button({.label = "Cancel", .shortcut = "Esc"})) session.balancer.reset();
-  ImGui::End();
 }
 
 void draw_hint(const Rect& viewport, Icon icon, std::string_view message) {
-  const float width = begin_banner("hint", viewport, colors().line, ImGuiWindowFlags_NoInputs);
-  draw_icon(icon, ImGui::GetCursorScreenPos() + px(7, 8), colors().accent);
+  const Scope banner = begin_banner("hint", viewport, colors().line, ImGuiWindowFlags_NoInputs);
+  icon({ImGui::GetCursorScreenPos() + px(7, 8), colors().accent});
   ImGui::Dummy(px(14, 0));
   ImGui::SameLine();
-  wrapped_text(message, width);
+  wrapped_text(message, viewport);
   probe_item("hint");
-  ImGui::End();
 }
 
 }  // namespace
@@ -166,9 +161,8 @@ std::size_t Viewport::pane_under_mouse() const {
   return found == panes_.end() ? 0 : found - panes_.begin();
 }
 
-Rect Viewport::in_window(const Rect& pixels) const {
-  return {area_.x + pixels.x / density_, area_.y + pixels.y / density_, pixels.width / density_,
-          pixels.height / density_};
+Vec2 Viewport::in_window(Vec2 pixel) const {
+  return Vec2(area_.x, area_.y) + pixel / density_;
 }
 
 std::optional<Vec2> Viewport::locate(const Session& session, std::size_t pane,
@@ -176,8 +170,7 @@ std::optional<Vec2> Viewport::locate(const Session& session, std::size_t pane,
   if (pane >= panes_.size()) return std::nullopt;
   const std::optional<Vec2> pixel =
       ViewProjection(session.camera_in(pane), panes_[pane]).project(point);
-  if (!pixel) return std::nullopt;
-  return Vec2(area_.x, area_.y) + *pixel / density_;
+  return pixel ? std::optional(in_window(*pixel)) : std::nullopt;
 }
 
 void Viewport::use_tool(AppState& app, bool hovered) {
@@ -241,16 +234,15 @@ void Viewport::show_hovered(Session& session, bool with_numbers) const {
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (!with_numbers) return;  // the tooltip would hide what is being built
   const Readout readout = readout_of(pointer.world(session), selection_of(*picked));
-  begin_tooltip();
+  const Scope window = begin_tooltip();
   heading(ellipsized(readout.title, px(220)));
   draw_readout_rows(readout, px(picked->part == Pick::Part::link ? 170 : 275));
-  end_tooltip();
 }
 
 void Viewport::draw_aim(AppState& app) const {
   const std::optional<Vec2> pixel = press_ ? app.tool(press_->tool).drag_origin() : std::nullopt;
   if (!pixel || !ImGui::IsMousePosValid()) return;
-  const Vec2 tail = Vec2(area_.x, area_.y) + *pixel / density_;
+  const Vec2 tail = in_window(*pixel);
   const Vec2 tip(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
   if (press_->tool == ToolKind::knife) {
     draw_cut(tail, tip);
@@ -268,9 +260,9 @@ void Viewport::draw_aim(AppState& app) const {
 
 void Viewport::highlight_edited_pane(const Session& session) const {
   if (!session.edited_pane || *session.edited_pane >= panes_.size()) return;
-  const Rect pane = in_window(panes_[*session.edited_pane]);
-  ImGui::GetWindowDrawList()->AddRect(to_imgui({pane.x, pane.y}) + px(1, 1),
-                                      to_imgui({pane.right(), pane.bottom()}) - px(1, 1),
+  const Rect& pane = panes_[*session.edited_pane];
+  ImGui::GetWindowDrawList()->AddRect(to_imgui(in_window({pane.x, pane.y})) + px(1, 1),
+                                      to_imgui(in_window({pane.right(), pane.bottom()})) - px(1, 1),
                                       colors().accent, 0, 0, px(2));
 }
 
@@ -283,10 +275,10 @@ void Viewport::draw(AppState& app, const Rect& area) {
   scale_ = render_scale();
   presenting_ = app.presentation.has_value();
   editing_ = app.tool_kind >= ToolKind::arrange && session.comparison.steps() == 0;
-  hides_selection_ = app.exporter.crop(session) && !app.exporter.choices.selection;
+  hides_selection_ = app.exporter.crop(session) && !app.exporter.choices.image.selection;
   panes_ = layout_panes(session.comparison.size(), full_rect(size_), session.camera);
 
-  begin_panel("stage", area, 0, {0, 0}, no_scrolling);
+  const Scope panel = begin_panel("stage", area, 0, {0, 0}, no_scrolling);
   ImGui::InvisibleButton("scene", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
@@ -302,7 +294,6 @@ void Viewport::draw(AppState& app, const Rect& area) {
                   density_);
   }
   highlight_edited_pane(session);
-  ImGui::End();
 }
 
 Composer::Options Viewport::frame_options(const Session& session) const {
@@ -345,10 +336,9 @@ Image Viewport::screenshot(const Session& session, Renderer& renderer) {
 void draw_banner(AppState& app, const Rect& viewport) {
   Session& session = app.session;
   if (app.exporter.recording()) {
-    begin_banner("exporting", viewport,
-                 app.exporter.is_recording() ? colors().error : colors().line);
+    const Scope banner = begin_banner("exporting", viewport,
+                                      app.exporter.is_recording() ? colors().error : colors().line);
     draw_export_progress(app);
-    ImGui::End();
   } else if (session.balancer) {
     draw_balancing(session, viewport);
   } else if (session.notices.current()) {
@@ -357,16 +347,16 @@ void draw_banner(AppState& app, const Rect& viewport) {
     draw_blow_up(app, viewport);
   } else if (const std::optional<Driven> driven = find_driven(session)) {
     if (viewport.height <= px(200) || viewport.width <= px(280)) return;
-    begin_banner("dashboard", viewport, colors().line);
+    const Scope banner = begin_banner("dashboard", viewport, colors().line);
     driven->driver->draw_dashboard(app, driven->object, viewport);
-    ImGui::End();
   } else if (session.comparison.scene().objects.empty()) {
     if (app.tool_kind != ToolKind::rope && !app.presentation)
-      draw_hint(viewport, Icon::plus, "Add an object or draw a rope with the buttons on the left.");
+      draw_hint(viewport, icons::plus,
+                "Add an object or draw a rope with the buttons on the left.");
   } else if (!session.has_ever_grabbed() && app.tool_kind == ToolKind::grab && !app.presentation &&
              session.comparison.size() == 1 && feature_panel(session) == nullptr &&
              viewport.height > px(200)) {
-    draw_hint(viewport, Icon::grab, "Drag anything to pull it. Let go to throw.");
+    draw_hint(viewport, icons::grab, "Drag anything to pull it. Let go to throw.");
   }
 }
 

@@ -30,7 +30,7 @@ class Viewport {
 
   [[nodiscard]] Pointer pointer_in(std::size_t pane) const;
   [[nodiscard]] std::size_t pane_under_mouse() const;
-  [[nodiscard]] Rect in_window(const Rect& pixels) const;
+  [[nodiscard]] Vec2 in_window(Vec2 pixel) const;
   [[nodiscard]] Composer::Options frame_options(const Session& session) const;
   void use_tool(AppState& app, bool hovered);
   void move_camera(Session& session, bool hovered);

@@ -18,11 +18,6 @@
 namespace taut::app {
 namespace {
 
-// For when ImGui's renderer cannot start.
-constexpr const char* libgl_error_message =
-    "cannot draw the panels: OpenGL's library, libGL, was not found. On Debian or Ubuntu: "
-    "sudo apt install libgl1";
-
 ImFont* add_font(Weight weight, float pixels) {
   // Latin, Greek and Cyrillic, then punctuation, superscripts, arrows and mathematical signs.
   static constexpr std::array<ImWchar, 15> ranges = {0x20,   0x17F,  0x391,  0x3C9,  0x400,
@@ -71,69 +66,49 @@ bool* arrow_of(int key, ArrowKeys& arrows) {
 }
 
 // Replaces the fonts of ImGui's present context.
-void load_fonts(UiContext& ui, float scale) {
+void load_fonts(float scale) {
   ImGui::GetIO().Fonts->Clear();
   add_font(Weight::regular, 16 * scale);
-  ui.bold = add_font(Weight::bold, 16 * scale);
-  ui.small = add_font(Weight::regular, 14 * scale);
-  ui.large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
+  ui().bold = add_font(Weight::bold, 16 * scale);
+  ui().small = add_font(Weight::regular, 14 * scale);
+  ui().large = add_font(Weight::bold, std::min(26 * scale, 104.0F));
 }
-
-// A scoped ImGui context for offscreen rendering, with no window and no mouse.
-class OffscreenGui {
- public:
-  OffscreenGui(Size size, bool dark, float scale) {
-    ImGui::SetCurrentContext(ImGui::CreateContext());
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.UserData = &ui_;
-    io.DisplaySize = to_imgui({size.width, size.height});
-    set_theme(dark, scale);
-    load_fonts(ui_, scale);
-    if (!ImGui_ImplOpenGL3_Init("#version 330 core")) {
-      restore_context();
-      throw SystemError(libgl_error_message);
-    }
-  }
-  OffscreenGui(const OffscreenGui&) = delete;
-  OffscreenGui& operator=(const OffscreenGui&) = delete;
-
-  ~OffscreenGui() {
-    ImGui_ImplOpenGL3_Shutdown();
-    restore_context();
-  }
-
- private:
-  void restore_context() {
-    ImGui::DestroyContext();
-    ImGui::SetCurrentContext(previous_);
-  }
-
-  ImGuiContext* previous_ = ImGui::GetCurrentContext();
-  UiContext ui_;
-};
 
 }  // namespace
 
+GuiContext::GuiContext() {
+  ImGui::SetCurrentContext(ImGui::CreateContext());
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().UserData = &ui_;
+  if (ImGui_ImplOpenGL3_Init("#version 330 core")) return;
+  destroy();
+  throw SystemError(
+      "cannot draw the panels: OpenGL's library, libGL, was not found. On Debian or Ubuntu: "
+      "sudo apt install libgl1");
+}
+
+GuiContext::~GuiContext() {
+  ImGui_ImplOpenGL3_Shutdown();
+  destroy();
+}
+
+void GuiContext::destroy() {
+  ImGui::DestroyContext();
+  ImGui::SetCurrentContext(previous_);
+}
+
 Gui::Gui(Window& window) : window_(window) {
-  ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  io.UserData = &ui_;
   ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
-  if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw SystemError(libgl_error_message);
 }
 
 Gui::~Gui() {
-  ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
-  ImGui::DestroyContext();
 }
 
 void Gui::restyle(bool dark, float scale) {
   if (scale == font_scale_ && dark == dark_) return;
   if (scale != font_scale_) {
-    load_fonts(ui_, scale);
+    load_fonts(scale);
     if (font_scale_ != 0) upload_fonts_again();  // the first frame uploads them itself
   }
   dark_ = dark;
@@ -208,11 +183,11 @@ void Gui::begin_frame(bool dark, float scale) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   set_mouse(pointer_, buttons_);
-  ui_.probe_rects.clear();
+  ui().probe_rects.clear();
   ImGui::NewFrame();
   const ImGuiIO& io = ImGui::GetIO();
   if (io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || ImGui::IsAnyMouseDown()) {
-    ui_.pointer_moved = ImGui::GetTime();
+    ui().pointer_moved = ImGui::GetTime();
   }
 }
 
@@ -236,9 +211,12 @@ Image picture_with_panels(AppState& app, Renderer& renderer, Size size) {
                                  size.width, size.height));
   }
   const auto fit = static_cast<float>(std::min(size.width / 1280.0, size.height / 720.0));
-  const OffscreenGui gui(
-      size, app.session.dark(),
-      app.presentation ? presentation_scale(size.width, size.height, app.zoom) : fit * app.zoom);
+  const float scale =
+      app.presentation ? presentation_scale(size.width, size.height, app.zoom) : fit * app.zoom;
+  const GuiContext context;  // with no window and no mouse
+  ImGui::GetIO().DisplaySize = to_imgui({size.width, size.height});
+  set_theme(app.session.dark(), scale);
+  load_fonts(scale);
   Panels panels;
   for (int frame = 0; frame < frames_to_settle; ++frame) {
     while (panels.library.thumbnails.busy()) panels.library.thumbnails.update(renderer, 1);
@@ -250,11 +228,12 @@ Image picture_with_panels(AppState& app, Renderer& renderer, Size size) {
 
   RenderTarget target;
   target.resize(size);
-  target.begin();
-  clear_to_panel_color();
-  if (has_area(panels.layout.viewport)) panels.viewport.render(app.session, renderer, size.height);
-  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  target.end();
+  target.draw([&] {
+    clear_to_panel_color();
+    if (has_area(panels.layout.viewport))
+      panels.viewport.render(app.session, renderer, size.height);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+  });
   return target.read();
 }
 

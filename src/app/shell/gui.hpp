@@ -17,12 +17,25 @@ struct KeyPress {
   bool repeat = false;
 };
 
+// An ImGui context that draws with OpenGL, and is the current one while it lives.
+class GuiContext {
+ public:
+  GuiContext();  // throws SystemError
+  GuiContext(const GuiContext&) = delete;
+  GuiContext& operator=(const GuiContext&) = delete;
+  ~GuiContext();
+
+ private:
+  void destroy();
+
+  ImGuiContext* previous_ = ImGui::GetCurrentContext();
+  UiContext ui_;
+};
+
 // Dear ImGui, set up for a window.
 class Gui {
  public:
   explicit Gui(Window& window);
-  Gui(const Gui&) = delete;
-  Gui& operator=(const Gui&) = delete;
   ~Gui();
 
   // Takes the window's events and starts a frame. `scale` is in pixels for each one at 100%.
@@ -39,7 +52,7 @@ class Gui {
   void feed(const InputEvent& event);
 
   Window& window_;
-  UiContext ui_;
+  GuiContext context_;
   bool dark_ = true;
   float font_scale_ = 0;
   std::vector<KeyPress> keys_;

@@ -93,11 +93,7 @@ Window::Library::~Library() {
   glfwTerminate();
 }
 
-void Window::Deleter::operator()(GLFWwindow* window) const {
-  glfwDestroyWindow(window);
-}
-
-Window::Window() {
+Window::Window() : handle_(nullptr, glfwDestroyWindow) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);

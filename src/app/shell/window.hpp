@@ -60,9 +60,6 @@ class Window {
     Library& operator=(const Library&) = delete;
     ~Library();
   };
-  struct Deleter {
-    void operator()(GLFWwindow* window) const;
-  };
 
   struct WindowedRect {
     glm::ivec2 position{0};
@@ -73,7 +70,7 @@ class Window {
   void install_callbacks();
 
   Library library_;
-  std::unique_ptr<GLFWwindow, Deleter> handle_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
   std::deque<InputEvent> events_;
   std::vector<std::string> dropped_;
   std::string title_;

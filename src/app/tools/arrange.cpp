@@ -34,7 +34,7 @@ std::vector<Vec3> control_points_of(const Session& session, const SceneObject& o
   if (object.type->name == "rope")
     return {object.settings.vector("from"), object.settings.vector("to")};
   std::vector<Vec3> control_points;
-  const Topology& topology = *session.active_pane().world().topology;
+  const Topology& topology = session.active_topology();
   for (const auto& trajectory : topology.trajectories) {
     if (trajectory->object != session.annotations.selected.object) continue;
     const Vec3 start = start_of(topology, *trajectory);

@@ -30,9 +30,7 @@ struct GizmoHandle {
 // translates it in the work plane.
 class ArrangeTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Click to select. Arrows move, rings rotate, the square scales";
-  }
+  ArrangeTool() : Tool("Click to select. Arrows move, rings rotate, the square scales") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& /*session*/) override { drag_.reset(); }

@@ -40,6 +40,42 @@ void simplify(std::span<const Vec3> points, double tolerance, std::vector<Vec3>&
   simplify({furthest, points.end()}, tolerance, kept);
 }
 
+// The particle or the body under the pointer; or else the nearer of the ground and the work plane.
+PickedPoint pick_point(const Session& session, const Pointer& pointer, const Vec3& near) {
+  // Particles are numbered as in the pane that the panels show.
+  const World& world = session.active_pane().world();
+  const Topology& topology = *world.topology;
+  const ViewProjection projection = pointer.projection(session);
+  if (const std::optional<Pick> picked =
+          pick(world, projection, pointer.pixel, pointer.pick_radius)) {
+    if (picked->part == Pick::Part::body) {
+      return {.point = midpoint_through_body(topology.bodies[picked->point_ref.body], picked->point,
+                                             projection),
+              .object = picked->object,
+              .body = picked->point_ref.body};
+    }
+    const Index owner = topology.particles[picked->particle].object;
+    const std::vector<Index>& own = topology.objects[owner].particles;
+    return {.point = world.state.position[picked->particle],
+            .object = owner,
+            .particle = static_cast<Index>(std::ranges::find(own, picked->particle) - own.begin())};
+  }
+  PickedPoint result{.point = point_on_work_plane(projection, pointer.pixel, near)};
+  const Ray ray = projection.ray(pointer.pixel);
+  if (const double ground = distance_to_ground(topology, ray);
+      ground < distance(ray.origin, result.point)) {
+    return {.point = round_for_saving(ray.origin + ground * ray.direction), .on_ground = true};
+  }
+  for (const Plane& plane : topology.planes) {
+    const double height = dot(result.point - plane.point, plane.normal);
+    if (height >
+        pointer.pick_radius / 2 * projection.metres_per_pixel(projection.depth(result.point)))
+      continue;
+    result = {.point = round_for_saving(result.point - height * plane.normal), .on_ground = true};
+  }
+  return result;
+}
+
 }  // namespace
 
 bool go_to_start(Session& session) {
@@ -76,41 +112,6 @@ Vec3 point_on_work_plane(const ViewProjection& projection, Vec2 pixel, const Vec
   return round_for_saving(point);
 }
 
-PickedPoint pick_point(const Session& session, const Pointer& pointer, const Vec3& near) {
-  // Particles are numbered as in the pane that the panels show.
-  const World& world = session.active_pane().world();
-  const Topology& topology = *world.topology;
-  const ViewProjection projection = pointer.projection(session);
-  if (const std::optional<Pick> picked =
-          pick(world, projection, pointer.pixel, pointer.pick_radius)) {
-    if (picked->part == Pick::Part::body) {
-      return {.point = midpoint_through_body(topology.bodies[picked->point_ref.body], picked->point,
-                                             projection),
-              .object = picked->object,
-              .body = picked->point_ref.body};
-    }
-    const Index owner = topology.particles[picked->particle].object;
-    const std::vector<Index>& own = topology.objects[owner].particles;
-    return {.point = world.state.position[picked->particle],
-            .object = owner,
-            .particle = static_cast<Index>(std::ranges::find(own, picked->particle) - own.begin())};
-  }
-  PickedPoint result{.point = point_on_work_plane(projection, pointer.pixel, near)};
-  const Ray ray = projection.ray(pointer.pixel);
-  if (const double ground = distance_to_ground(topology, ray);
-      ground < distance(ray.origin, result.point)) {
-    return {.point = round_for_saving(ray.origin + ground * ray.direction), .on_ground = true};
-  }
-  for (const Plane& plane : topology.planes) {
-    const double height = dot(result.point - plane.point, plane.normal);
-    if (height >
-        pointer.pick_radius / 2 * projection.metres_per_pixel(projection.depth(result.point)))
-      continue;
-    result = {.point = round_for_saving(result.point - height * plane.normal), .on_ground = true};
-  }
-  return result;
-}
-
 Vec3 start_of(const Topology& topology, const KinematicTrajectory& trajectory) {
   return trajectory.body != no_index
              ? topology.bodies[trajectory.body].initial_pose.position
@@ -119,7 +120,7 @@ Vec3 start_of(const Topology& topology, const KinematicTrajectory& trajectory) {
 
 void add_path_overlays(const Session& session, const ViewProjection& projection,
                        std::vector<ToolOverlay>& overlays) {
-  const Topology& topology = *session.active_pane().world().topology;
+  const Topology& topology = session.active_topology();
   for (const auto& trajectory : topology.trajectories) {
     const Vec3 start = start_of(topology, *trajectory);
     constexpr int segments = 96;
@@ -158,7 +159,7 @@ void TwoPointTool::release(Session& session) {
     return;
   const PickedPoint first = *first_;
   first_.reset();
-  finish(session, first, pick_point(session, latest_, first.point));
+  finish_(session, first, pick_point(session, latest_, first.point));
 }
 
 std::vector<ToolOverlay> TwoPointTool::overlays(const Session& session,

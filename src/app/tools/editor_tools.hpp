@@ -19,9 +19,6 @@ double snap(double metres, const ViewProjection& projection, double depth);
 Vec3 point_on_work_plane(const ViewProjection& projection, Vec2 pixel, const Vec3& near,
                          const Vec3& origin = Vec3(0));
 
-// The particle or the body under the pointer; or else the nearer of the ground and the work plane.
-PickedPoint pick_point(const Session& session, const Pointer& pointer, const Vec3& near);
-
 // Where the body or the first particle that a path moves begins.
 Vec3 start_of(const Topology& topology, const KinematicTrajectory& trajectory);
 
@@ -32,6 +29,13 @@ void add_path_overlays(const Session& session, const ViewProjection& projection,
 // Picks two points, by a drag from one to the other or by a click on each.
 class TwoPointTool : public Tool {
  public:
+  using Finish = void (*)(Session&, const PickedPoint& first, const PickedPoint& second);
+
+  TwoPointTool(Finish finish, std::string_view first_hint, std::string_view second_hint)
+      : Tool(first_hint), finish_(finish), second_hint_(second_hint) {}
+  [[nodiscard]] std::string_view hint() const override {
+    return first_ ? second_hint_ : Tool::hint();
+  }
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;
@@ -39,13 +43,11 @@ class TwoPointTool : public Tool {
   [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
                                                   const Pointer& pointer) const override;
 
- protected:
-  [[nodiscard]] bool has_first() const { return first_.has_value(); }
-  virtual void finish(Session& session, const PickedPoint& first, const PickedPoint& second) = 0;
-
  private:
   [[nodiscard]] bool first_is_valid(const Session& session) const;
 
+  Finish finish_;
+  std::string_view second_hint_;
   std::optional<PickedPoint> first_;
   std::weak_ptr<const Topology> topology_;  // that `first_` was found in
   Pointer pressed_;
@@ -53,38 +55,22 @@ class TwoPointTool : public Tool {
   bool awaits_second_ = false;
 };
 
-class RopeTool : public TwoPointTool {
- public:
-  [[nodiscard]] std::string_view hint() const override {
-    return has_first() ? "Now the other end. Esc cancels"
-                       : "Drag to draw a rope. Each end attaches to what it touches";
-  }
-
- private:
-  void finish(Session& session, const PickedPoint& first, const PickedPoint& second) override {
-    create_rope(session, first, second);
-  }
+struct RopeTool : TwoPointTool {
+  RopeTool()
+      : TwoPointTool(create_rope, "Drag to draw a rope. Each end attaches to what it touches",
+                     "Now the other end. Esc cancels") {}
 };
 
-class JoinTool : public TwoPointTool {
- public:
-  [[nodiscard]] std::string_view hint() const override {
-    return has_first() ? "Now click what to join it to. Esc cancels"
-                       : "Click two things to attach or join them";
-  }
-
- private:
-  void finish(Session& session, const PickedPoint& first, const PickedPoint& second) override {
-    connect_points(session, first, second);
-  }
+struct JoinTool : TwoPointTool {
+  JoinTool()
+      : TwoPointTool(connect_points, "Click two things to attach or join them",
+                     "Now click what to join it to. Esc cancels") {}
 };
 
 // Draws the kinematic path of a pin or a body.
 class PathTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Drag a pin or a body along its path. End where you began for a loop";
-  }
+  PathTool() : Tool("Drag a pin or a body along its path. End where you began for a loop") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;

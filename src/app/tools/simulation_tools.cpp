@@ -47,22 +47,32 @@ bool is_on_path(Session& session, const Topology& topology, const Pick& picked) 
 }
 
 void toggle_static(Session& session, const Topology& topology, const Pick& picked) {
-  if (topology.objects[picked.object].figure != nullptr) {
-    session.notices.show_info("A part of a ragdoll or a car cannot be static. Hold it with Grab.");
-    return;
-  }
+  const SceneObject& object = session.comparison.scene().objects[picked.object];
   if (mesh_of(topology.bodies[picked.point_ref.body].shape) != nullptr) {
     session.notices.show_info("A collider is always static.");
     return;
   }
-  if (session.comparison.scene().objects[picked.object].settings.find("fixed") == nullptr) {
-    session.notices.show_info("A launcher's ball cannot be static. Clear puts it back.");
+  if (object.settings.find("fixed") == nullptr) {
+    const FeaturePanel* panel = feature_panel(session);
+    session.notices.show_info(
+        panel != nullptr && panel->edits(object)
+            ? panel->cannot_pin
+            : fmt::format("A part of a {} cannot be static. Hold it with Grab.",
+                          object.type->name));
     return;
   }
   const std::string name = topology.objects[picked.object].name;
   const bool fixed = !topology.bodies[picked.point_ref.body].is_static;
   session.comparison.apply(Change{name + ".fixed", fixed});
   session.notices.show_info(fmt::format("{} is now {}.", name, fixed ? "static" : "dynamic"));
+}
+
+// Shows a notice if what was picked is a static body.
+bool is_static_body(Session& session, const Topology& topology, const Pick& picked) {
+  const Index body = picked.point_ref.body;
+  if (body >= topology.bodies.size() || !topology.bodies[body].is_static) return false;
+  session.notices.show_info("That body is static. The pin tool frees it.");
+  return true;
 }
 
 // The mass m in the impulse J = m·Δv. It is the whole object's, so that a ragdoll moves as a crate
@@ -203,12 +213,8 @@ void GrabTool::drag(Session& session, const Pointer& pointer) {
     // A click issues no command, so it neither disturbs the motion nor truncates the timeline.
     if (distance(pointer.pixel, pressed_at_) < pointer.pick_radius / 3) return;
     dragging_ = true;
-    const Topology& topology = *pointer.world(session).topology;
-    if (picked_ && picked_->point_ref.body < topology.bodies.size() &&
-        topology.bodies[picked_->point_ref.body].is_static) {
-      session.notices.show_info("That body is static. The pin tool frees it.");
+    if (picked_ && is_static_body(session, *pointer.world(session).topology, *picked_))
       picked_.reset();
-    }
     if (picked_) session.grab(picked_->point_ref, pointer.pane);
   }
   if (handle_) {
@@ -319,10 +325,7 @@ void PushTool::release(Session& session) {
       !(on_body || (point_ref.body == no_index && exists(0) && exists(1) && exists(2)))) {
     return;
   }
-  if (on_body && topology.bodies[point_ref.body].is_static) {
-    session.notices.show_info("That body is static. The pin tool frees it.");
-    return;
-  }
+  if (is_static_body(session, topology, *picked)) return;
   session.comparison.apply(Push{point_ref, impulse_mass(topology, *picked) * velocity_},
                            pressed_.pane);
   session.playback.play();

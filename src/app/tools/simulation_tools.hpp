@@ -10,9 +10,7 @@ namespace taut::app {
 // A click selects; a drag pulls, and throws on release.
 class GrabTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Drag to pull, let go to throw, click to select";
-  }
+  GrabTool() : Tool("Drag to pull, let go to throw, click to select") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;
@@ -33,9 +31,7 @@ std::optional<Handle> find_handle(const Session& session, const Pointer& pointer
 // that applies the same change to all it passes. A drag from empty space is a box selection.
 class PinTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Click to pin or free. Brush along particles, or drag a box from outside";
-  }
+  PinTool() : Tool("Click to pin or free. Brush along particles, or drag a box from outside") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;
@@ -57,9 +53,7 @@ class PinTool : public Tool {
 // Applies an impulse: away from the viewer on a click, or with the direction and size of a drag.
 class PushTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Click something to push it, or drag from it to aim";
-  }
+  PushTool() : Tool("Click something to push it, or drag from it to aim") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;
@@ -74,18 +68,14 @@ class PushTool : public Tool {
 // Sets off a blast just under what is clicked, with a strength that suits the size of the view.
 class BlastTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Click to set off a blast; zoom out for a bigger one";
-  }
+  BlastTool() : Tool("Click to set off a blast; zoom out for a bigger one") {}
   void press(Session& session, const Pointer& pointer) override;
 };
 
 // A drag draws a straight stroke, and letting go cuts all that lies under it.
 class KnifeTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Drag across a rope, a cloth or a balloon, and let go to cut it";
-  }
+  KnifeTool() : Tool("Drag across a rope, a cloth or a balloon, and let go to cut it") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
   void release(Session& session) override;
@@ -99,9 +89,7 @@ class KnifeTool : public Tool {
 // A drag creates a ruler, whose ends follow what they are on. A click removes it.
 class RulerTool : public Tool {
  public:
-  [[nodiscard]] std::string_view hint() const override {
-    return "Drag between two points to measure, click to clear";
-  }
+  RulerTool() : Tool("Drag between two points to measure, click to clear") {}
   void press(Session& session, const Pointer& pointer) override;
   void drag(Session& session, const Pointer& pointer) override;
 

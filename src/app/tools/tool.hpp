@@ -58,13 +58,13 @@ struct Pointer {
 // What the left button does in the scene. A drag stays with the pane in which it began.
 class Tool {
  public:
-  Tool() = default;
+  explicit Tool(std::string_view hint) : hint_(hint) {}
   Tool(const Tool&) = delete;
   Tool& operator=(const Tool&) = delete;
   virtual ~Tool() = default;
 
   // For the status bar.
-  [[nodiscard]] virtual std::string_view hint() const = 0;
+  [[nodiscard]] virtual std::string_view hint() const { return hint_; }
 
   virtual void press(Session& session, const Pointer& pointer) = 0;
   virtual void drag(Session& /*session*/, const Pointer& /*pointer*/) {}
@@ -80,6 +80,9 @@ class Tool {
 
   // During a drag, the pixel from which to draw an arrow to the pointer.
   [[nodiscard]] virtual std::optional<Vec2> drag_origin() const { return std::nullopt; }
+
+ private:
+  std::string_view hint_;
 };
 
 // In pixels or in metres.

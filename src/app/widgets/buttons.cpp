@@ -19,7 +19,7 @@ ImVec2 icon_center(float indent) {
 
 float content_width(const Button& spec) {
   if (spec.dot != 0) return text_width(spec.label) + px(12);
-  const float icon = spec.icon == Icon::none ? 0 : px(16);
+  const float icon = spec.icon == icons::none ? 0 : px(16);
   if (!spec.show_label) return icon;
   return text_width(spec.label) + (icon > 0 ? icon + px(6) : 0);
 }
@@ -40,10 +40,6 @@ std::pair<ImU32, ImU32> button_colors(Emphasis emphasis, bool hovered) {
 }
 
 }  // namespace
-
-IdScope::IdScope(std::string_view name) {
-  ImGui::PushID(static_cast<int>(std::hash<std::string_view>{}(name)));
-}
 
 void fill_item(ImU32 color) {
   ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
@@ -66,8 +62,8 @@ bool button(const Button& spec) {
   if (spec.dot != 0) {
     ImGui::GetWindowDrawList()->AddCircleFilled(icon_center(x + px(4)), px(4), spec.dot);
     x += px(12);
-  } else if (spec.icon != Icon::none) {
-    draw_icon(spec.icon, icon_center(x + px(8)), ImGui::GetColorU32(foreground));
+  } else if (spec.icon != icons::none) {
+    spec.icon({icon_center(x + px(8)), ImGui::GetColorU32(foreground)});
     x += px(22);
   }
   if (spec.show_label) paint_text(text_start(x), foreground, spec.label);
@@ -104,8 +100,8 @@ bool list_row(const Row& row) {
     detail_width = text_width(shown) + px(8);
     paint_text(text_start(width - detail_width), colors().muted, shown);
   }
-  draw_icon(icon, icon_center(px(15)), colors().muted);
-  const float indent = px(icon == Icon::none ? 8 : 30);
+  if (icon != icons::none) icon({icon_center(px(15)), colors().muted});
+  const float indent = px(icon == icons::none ? 8 : 30);
   paint_text(text_start(indent), colors().text,
              ellipsized(label, width - detail_width - indent - px(4)));
   return clicked;
@@ -137,14 +133,14 @@ bool section(std::string_view title, bool default_open, std::string_view name) {
   probe_item(title);
   const FontScope bold(ui().bold);
   paint_text(text_start(0), colors().text, ellipsized(title, width - px(20)));
-  draw_icon(open ? Icon::chevron_down : Icon::chevron_right, icon_center(width - px(6)),
-            ImGui::IsItemHovered() ? colors().text : colors().muted);
+  const Icon chevron = open ? icons::chevron_down : icons::chevron_right;
+  chevron({icon_center(width - px(6)), ImGui::IsItemHovered() ? colors().text : colors().muted});
   return open;
 }
 
-bool begin_popup_below(const char* id, bool open) {
+Scope begin_popup_below(const char* id, bool open) {
   if (open) ImGui::OpenPopup(id);
-  if (!ImGui::IsPopupOpen(id)) return false;
+  if (!ImGui::IsPopupOpen(id)) return Scope(nullptr);
   // It is anchored at the corner of the item that leaves it the most room.
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const ImVec2 low = ImGui::GetItemRectMin() - px(0, 3);
@@ -159,17 +155,17 @@ bool begin_popup_below(const char* id, bool open) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(8, 8));
   const bool visible = ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
-  return visible;
+  return Scope(visible ? ImGui::EndPopup : nullptr);
 }
 
-bool begin_dropdown(std::string_view name, std::string_view current, float width) {
+Scope begin_dropdown(std::string_view name, std::string_view current, float width) {
   const std::string id(name);
   width = std::max(width, px(40));
   const bool clicked = ImGui::InvisibleButton(id.c_str(), {width, ImGui::GetFrameHeight()});
   probe_item(name);
   fill_item(ImGui::IsItemHovered() ? colors().field_hovered : colors().field);
   paint_text(text_start(px(8)), colors().text, ellipsized(current, width - px(28)));
-  draw_icon(Icon::chevron_down, icon_center(width - px(12)), colors().muted);
+  icons::chevron_down({icon_center(width - px(12)), colors().muted});
   return begin_popup_below(id.c_str(), clicked);
 }
 
@@ -211,8 +207,8 @@ void separator() {
   ImGui::Dummy(px(0, 4));
 }
 
-void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
-                 ImGuiWindowFlags flags) {
+Scope begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
+                  ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(to_imgui({area.x, area.y}));
   ImGui::SetNextWindowSize(to_imgui({area.width, area.height}));
   ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
@@ -223,6 +219,7 @@ void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
+  return Scope(ImGui::End);
 }
 
 void begin_scroll_area(const char* id, float height) {
@@ -234,8 +231,8 @@ void begin_scroll_area(const char* id, float height) {
   ImGui::Indent(px(12) - px(2));
 }
 
-bool begin_dialog(const char* id, bool open, ImVec2 size) {
-  if (!open && !ImGui::IsPopupOpen(id)) return false;
+Scope begin_dialog(const char* id, bool open, ImVec2 size) {
+  if (!open && !ImGui::IsPopupOpen(id)) return Scope(nullptr);
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos(window * 0.5F, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(size.x, window.x), std::min(size.y, window.y)});
@@ -250,7 +247,7 @@ bool begin_dialog(const char* id, bool open, ImVec2 size) {
     ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
   }
-  return visible && open;
+  return Scope(visible && open ? ImGui::EndPopup : nullptr);
 }
 
 }  // namespace taut::app

@@ -11,20 +11,18 @@
 namespace taut::app {
 
 // A scoped ImGui id, which distinguishes items with the same name.
-class IdScope {
- public:
-  explicit IdScope(std::string_view name);
-  explicit IdScope(std::size_t number) { ImGui::PushID(static_cast<int>(number)); }
-  IdScope(const IdScope&) = delete;
-  IdScope& operator=(const IdScope&) = delete;
-  ~IdScope() { ImGui::PopID(); }
+struct IdScope : Scope {
+  explicit IdScope(std::size_t number) : Scope(ImGui::PopID) {
+    ImGui::PushID(static_cast<int>(number));
+  }
+  explicit IdScope(std::string_view name) : IdScope(std::hash<std::string_view>{}(name)) {}
 };
 
 enum class Emphasis : std::uint8_t { flat, plain, selected, primary };
 
 struct Button {
   std::string_view label;
-  Icon icon = Icon::none;
+  Icon icon = icons::none;
   Emphasis emphasis = Emphasis::plain;
   bool show_label = true;  // if not, the label only names the button
   bool enabled = true;
@@ -50,7 +48,7 @@ struct Row {
   std::string_view label;
   bool selected = false;
   std::string_view detail;
-  Icon icon = Icon::none;
+  Icon icon = icons::none;
   float width = 0;  // 0 fills the line
 };
 
@@ -65,11 +63,11 @@ void draw_visible_rows(std::size_t count, const std::function<void(std::size_t)>
 // A collapsing header. Returns whether it is expanded. A `name` keeps its state if `title` changes.
 bool section(std::string_view title, bool default_open = true, std::string_view name = {});
 
-// Opens a list under a field that shows `current`. If it returns true, call ImGui::EndPopup().
-bool begin_dropdown(std::string_view name, std::string_view current, float width);
+// Opens a list under a field that shows `current`.
+Scope begin_dropdown(std::string_view name, std::string_view current, float width);
 
-// Opens a popup under the last item when `open` is set. If it returns true, call ImGui::EndPopup().
-bool begin_popup_below(const char* id, bool open);
+// Opens a popup under the last item when `open` is set.
+Scope begin_popup_below(const char* id, bool open);
 
 // Returns whether it was clicked.
 bool toggle(std::string_view name, bool on);
@@ -89,17 +87,16 @@ void separator();
 inline constexpr ImGuiWindowFlags no_scrolling =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
-// Fills an area with a fixed ImGui window. Always call ImGui::End().
-void begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
-                 ImGuiWindowFlags flags = 0);
+// Fills an area with a fixed ImGui window.
+Scope begin_panel(const char* id, const Rect& area, ImU32 color, ImVec2 padding,
+                  ImGuiWindowFlags flags = 0);
 
 // A part of a panel that scrolls, with its scroll bar in its margin. A height of 0 takes what is
 // left. Always call ImGui::EndChild().
 void begin_scroll_area(const char* id, float height);
 
-// A modal box in the middle of the window, for as long as it is wanted. If it returns
-// true, call ImGui::EndPopup().
-bool begin_dialog(const char* id, bool open, ImVec2 size);
+// A modal box in the middle of the window, for as long as it is wanted.
+Scope begin_dialog(const char* id, bool open, ImVec2 size);
 
 // A button that performs an action. What `style` leaves out comes from the action's declaration.
 inline void action_button(AppState& app, ActionId id, Button style) {

@@ -138,19 +138,18 @@ std::optional<Value> edit_number(const Control& control) {
   std::string shown = value.is_null() ? "auto" : value_text(value, setting.unit);
   if (control.state.mixed) shown += " (mixed)";
   const float value_width = std::max(px(76), text_width(shown) + px(8));
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 0));
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, px(6, 2));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(8, 0));
+  const StyleScope padding(ImGuiStyleVar_FramePadding, px(6, 2));
   draw_label(control, value_width);
   const auto typed =
       slider_value_field(control.name + " reading", setting, value, shown, value_width);
   const auto dragged = slider_track(control.name, setting, value, width);
-  ImGui::PopStyleVar(2);
   return typed ? typed : dragged;
 }
 
 std::optional<Value> edit_vector(const Control& control) {
   const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * px(4)) / 3);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 0));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(4, 0));
   draw_label(control, 0, control.setting->unit);
   Value::List parts = control.state.value.list();
   parts.resize(3);
@@ -163,7 +162,6 @@ std::optional<Value> edit_vector(const Control& control) {
       edited = true;
     }
   }
-  ImGui::PopStyleVar();
   if (!edited) return std::nullopt;
   std::ranges::replace(parts, Value(), Value(0));
   return Value(std::move(parts));
@@ -173,7 +171,7 @@ std::optional<Value> edit_vector(const Control& control) {
 std::optional<Value> edit_range(const Control& control) {
   const Setting& setting = *control.setting;
   const float width = std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(4, 0));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(4, 0));
   draw_label(control, 0, setting.unit);
   Value::List ends = control.state.value.list();
   ends.resize(2);
@@ -192,7 +190,6 @@ std::optional<Value> edit_range(const Control& control) {
     edited = end == 0 ? Value::List{number, std::max(number, other)}
                       : Value::List{std::min(number, other), number};
   }
-  ImGui::PopStyleVar();
   return edited;
 }
 
@@ -298,7 +295,8 @@ std::optional<std::string> text_field(std::string_view name, const std::string& 
 std::optional<Value> choice_field(std::string_view name, const Setting& setting, const Value& value,
                                   float width) {
   std::optional<Value> chosen;
-  if (!begin_dropdown(name, value_text(value, setting.unit), width)) return chosen;
+  const Scope popup = begin_dropdown(name, value_text(value, setting.unit), width);
+  if (!popup) return chosen;
   const bool described = !choice_description(setting, setting.choices.front()).empty();
   for (const Value& choice : setting.choices) {
     const bool clicked = menu_row({.label = value_text(choice, setting.unit),
@@ -307,11 +305,11 @@ std::optional<Value> choice_field(std::string_view name, const Setting& setting,
                                    .width = described ? px(270) : width - px(16)});
     if (clicked && choice != value) chosen = choice;
   }
-  ImGui::EndPopup();
   return chosen;
 }
 
-std::optional<Edit> setting_control(const Control& control) {
+void setting_control(Session& session, const Control& control,
+                     const std::function<void(const std::optional<Value>&)>& apply) {
   const IdScope id(control.name);
   ImGui::BeginGroup();
   const std::optional<Value> value = edit_value(control);
@@ -328,25 +326,25 @@ std::optional<Edit> setting_control(const Control& control) {
     std::ranges::replace(help, '\n', ' ');
     show_tooltip(help, tooltip_details(control));
   }
-  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) return Edit{};
-  return value ? std::optional(Edit{value}) : std::nullopt;
+  const bool resets = ImGui::IsItemClicked(ImGuiMouseButton_Right);
+  if (resets || value) session.notices.attempt([&] { apply(resets ? std::nullopt : value); });
 }
 
 void edit_setting(Session& session, const Control& control) {
-  const std::optional<Edit> edit = setting_control(control);
-  if (!edit) return;
   const SettingsEditor editor(session);
-  session.notices.attempt(
-      [&] { edit->value ? editor.set(control.name, *edit->value) : editor.reset(control.name); });
+  setting_control(session, control, [&](const std::optional<Value>& value) {
+    value ? editor.set(control.name, *value) : editor.reset(control.name);
+  });
 }
 
-void edit_gravity(Session& session, Note note) {
+void edit_magnitude(Session& session, const std::string& path, Note note) {
   const SettingsEditor editor(session);
-  const std::optional<Edit> edit = setting_control(
-      {&gravity_magnitude_setting(), "gravity", "Gravity", editor.read_gravity(), std::move(note)});
-  if (!edit) return;
-  session.notices.attempt(
-      [&] { edit->value ? editor.set_gravity(*edit->value) : editor.reset("world.gravity"); });
+  const Setting* setting = magnitude_setting(path);
+  const Control control{setting, std::string(setting->key), key_label(setting->key),
+                        editor.read_magnitude(path), std::move(note)};
+  setting_control(session, control, [&](const std::optional<Value>& value) {
+    value ? editor.set_magnitude(path, *value) : editor.reset(path);
+  });
 }
 
 }  // namespace taut::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,16 +31,15 @@ struct Control {
   Note note;
 };
 
-// What the user did to a control: gave a value, or, with none, asked for a reset.
-struct Edit {
-  std::optional<Value> value;
-};
+// Calls `apply` with the value that the user gives, or with none for a reset. If that fails, the
+// failure becomes a notice.
+void setting_control(Session& session, const Control& control,
+                     const std::function<void(const std::optional<Value>&)>& apply);
 
-std::optional<Edit> setting_control(const Control& control);
-
-// These also make the change. The control's name is the setting's path.
+// The control's name is the setting's path.
 void edit_setting(Session& session, const Control& control);
-void edit_gravity(Session& session, Note note);
+// For a path that has a magnitude_setting().
+void edit_magnitude(Session& session, const std::string& path, Note note);
 
 // The choices of a setting in a list that drops from a field.
 std::optional<Value> choice_field(std::string_view name, const Setting& setting, const Value& value,

@@ -72,22 +72,21 @@ bool hover_delay_elapsed() {
          ImGui::GetTime() - ui().pointer_moved > delay;
 }
 
-void begin_tooltip() {
+Scope begin_tooltip() {
   push_font(ImGui::GetIO().Fonts->Fonts[0]);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, px(10, 8));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 5));
   ImGui::BeginTooltip();
-}
-
-void end_tooltip() {
-  ImGui::EndTooltip();
-  ImGui::PopStyleVar(3);
-  ImGui::PopFont();
+  return Scope([] {
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar(3);
+    ImGui::PopFont();
+  });
 }
 
 void show_tooltip(std::string_view str, std::string_view details) {
-  begin_tooltip();
+  const Scope window = begin_tooltip();
   ImGui::PushTextWrapPos(px(320));
   text(str);
   if (!details.empty()) {
@@ -95,7 +94,6 @@ void show_tooltip(std::string_view str, std::string_view details) {
     text(wrap_at_spaces(std::string(details), px(320) - ImGui::GetCursorPosX()), colors().muted);
   }
   ImGui::PopTextWrapPos();
-  end_tooltip();
 }
 
 void tooltip(std::string_view str, std::string_view details) {

@@ -11,12 +11,8 @@ namespace taut::app {
 // ImGui reads `%` in a text and `##` in a label. These show whatever they are given as it is.
 
 // Uses another font within a scope.
-class FontScope {
- public:
-  explicit FontScope(ImFont* font) { push_font(font); }
-  FontScope(const FontScope&) = delete;
-  FontScope& operator=(const FontScope&) = delete;
-  ~FontScope() { ImGui::PopFont(); }
+struct FontScope : Scope {
+  explicit FontScope(ImFont* font) : Scope(ImGui::PopFont) { push_font(font); }
 };
 
 float text_width(std::string_view str);
@@ -40,8 +36,7 @@ void footnote(std::string_view str, ImU32 color = colors().muted);
 
 // Whether the pointer has hovered over the last item for long enough to show a tooltip.
 bool hover_delay_elapsed();
-void begin_tooltip();
-void end_tooltip();
+Scope begin_tooltip();
 void show_tooltip(std::string_view str, std::string_view details = {});
 
 // Shows a tooltip for the last item, after the hover delay.

@@ -3,8 +3,8 @@
 namespace taut::app {
 namespace {
 
-constexpr ImU32 opaque(unsigned hex) {
-  return IM_COL32(hex >> 16U, (hex >> 8U) & 255U, hex & 255U, 255);
+ImU32 opaque(unsigned hex) {
+  return packed(rgb(hex));
 }
 
 void set_sizes(ImGuiStyle& style) {

@@ -58,6 +58,27 @@ inline ImVec2 px(float x, float y) {
   return {px(x), px(y)};
 }
 
+// Calls ImGui's matching End or Pop when it is destroyed. It is false if nothing was begun.
+class [[nodiscard]] Scope {
+ public:
+  explicit Scope(void (*end)()) : end_(end) {}
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope() {
+    if (end_ != nullptr) end_();
+  }
+  explicit operator bool() const { return end_ != nullptr; }
+
+ private:
+  void (*end_)();
+};
+
+struct StyleScope : Scope {
+  StyleScope(ImGuiStyleVar variable, ImVec2 value) : Scope([] { ImGui::PopStyleVar(); }) {
+    ImGui::PushStyleVar(variable, value);
+  }
+};
+
 // Records the last item's name and rectangle, if it is visible.
 inline void probe_item(std::string_view name) {
   if (!ImGui::IsItemVisible()) return;
@@ -80,6 +101,10 @@ inline ImVec2 operator*(ImVec2 a, float factor) {
 
 inline ImVec2 to_imgui(Vec2 point) {
   return {static_cast<float>(point.x), static_cast<float>(point.y)};
+}
+
+inline ImU32 packed(Color color) {
+  return IM_COL32(color.r, color.g, color.b, 255);
 }
 
 inline ImU32 with_alpha(ImU32 color, float opacity) {

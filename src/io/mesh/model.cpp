@@ -178,24 +178,19 @@ HalfEdges pair_half_edges(const std::vector<Facet>& facets) {
   return edges;
 }
 
-enum class Flip : std::uint8_t { unknown, no, yes };
-
-Flip opposite(Flip flip) {
-  return flip == Flip::no ? Flip::yes : Flip::no;
-}
-
 struct Component {
   std::vector<Index> triangles;
   bool closed = true;
   bool non_orientable = false;  // as a Möbius strip is
 };
 
-// Finds the component of `start` breadth first, and which of its triangles to flip.
+// Finds the component of `start` breadth first, and the sign of each of its triangles: 1 to keep
+// its winding, and -1 to flip it. The sign is 0 until a triangle is reached.
 Component flood_fill(Index start, const std::vector<Facet>& facets, const HalfEdges& edges,
-                     std::vector<Flip>& flips) {
+                     std::vector<int>& signs) {
   const auto start_of = [&](Index edge) { return facets[edge / 3][edge % 3].point; };
   Component component{.triangles = {start}};
-  flips[start] = Flip::no;
+  signs[start] = 1;
   for (std::size_t i = 0; i < component.triangles.size(); ++i) {
     const Index triangle = component.triangles[i];
     for (Index edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
@@ -205,12 +200,12 @@ Component flood_fill(Index start, const std::vector<Facet>& facets, const HalfEd
         continue;
       }
       const bool agree = start_of(edge) != start_of(other);
-      const Flip wanted = agree ? flips[triangle] : opposite(flips[triangle]);
-      if (flips[other / 3] == Flip::unknown) {
-        flips[other / 3] = wanted;
+      const int wanted = agree ? signs[triangle] : -signs[triangle];
+      if (signs[other / 3] == 0) {
+        signs[other / 3] = wanted;
         component.triangles.push_back(other / 3);
       }
-      component.non_orientable = component.non_orientable || flips[other / 3] != wanted;
+      component.non_orientable = component.non_orientable || signs[other / 3] != wanted;
     }
   }
   return component;
@@ -218,13 +213,13 @@ Component flood_fill(Index start, const std::vector<Facet>& facets, const HalfEd
 
 // An open component has no volume, so it keeps the winding of most of its triangles.
 bool faces_inward(const Component& component, const std::vector<Facet>& facets,
-                  std::span<const Vec3> points, const std::vector<Flip>& flips) {
+                  std::span<const Vec3> points, const std::vector<int>& signs) {
   const Vec3& origin = points[facets[component.triangles.front()][0].point];
   double sum = 0;
   for (const Index triangle : component.triangles) {
     const auto at = [&](int k) { return points[facets[triangle][k].point] - origin; };
     const double term = component.closed ? dot(at(0), cross(at(1), at(2))) : 1;
-    sum += flips[triangle] == Flip::no ? term : -term;
+    sum += signs[triangle] * term;
   }
   return sum < 0;
 }
@@ -237,17 +232,17 @@ struct Winding {
 // Flips triangles until neighbours agree, and closed components face outward.
 Winding fix_winding(std::vector<Facet>& facets, std::span<const Vec3> points) {
   const HalfEdges edges = pair_half_edges(facets);
-  std::vector<Flip> flips(facets.size(), Flip::unknown);
+  std::vector<int> signs(facets.size());
   Winding winding;
   for (Index start = 0; start < facets.size(); ++start) {
-    if (flips[start] != Flip::unknown) continue;
-    const Component component = flood_fill(start, facets, edges, flips);
+    if (signs[start] != 0) continue;
+    const Component component = flood_fill(start, facets, edges, signs);
     if (component.non_orientable) winding.not_closed_reason = "it has only one side";
-    if (!faces_inward(component, facets, points, flips)) continue;
-    for (const Index triangle : component.triangles) flips[triangle] = opposite(flips[triangle]);
+    if (!faces_inward(component, facets, points, signs)) continue;
+    for (const Index triangle : component.triangles) signs[triangle] *= -1;
   }
   for (Index i = 0; i < facets.size(); ++i) {
-    if (flips[i] != Flip::yes) continue;
+    if (signs[i] != -1) continue;
     std::swap(facets[i][1], facets[i][2]);
     ++winding.flipped;
   }
@@ -428,15 +423,15 @@ Model repair_mesh(RawModel raw, const std::string& source) {
 }  // namespace
 
 Model read_model(std::string bytes, const std::string& source, const FileLoader& read) {
-  if (bytes.starts_with("glTF"))
-    return repair_mesh(parse_gltf(std::move(bytes), source, read), source);
-  bytes = decode_text(std::move(bytes), source, "an OBJ or a glTF file");
+  const bool binary = bytes.starts_with("glTF");
+  if (!binary) bytes = decode_text(std::move(bytes), source, "an OBJ or a glTF file");
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
   if (first == std::string::npos)
     throw InputError(fmt::format("{}: the file is empty, so it has no faces", source));
-  const bool json = std::string_view("{/`").find(bytes[first]) != std::string_view::npos;
-  if (json) return repair_mesh(parse_gltf(std::move(bytes), source, read), source);
-  RawModel raw = parse_obj(std::exchange(bytes, {}), source, read);  // frees the text early
+  const bool gltf = binary || std::string_view("{/`").find(bytes[first]) != std::string_view::npos;
+  // The text is freed before the repair starts.
+  RawModel raw = gltf ? parse_gltf(std::move(bytes), source, read)
+                      : parse_obj(std::exchange(bytes, {}), source, read);
   return repair_mesh(std::move(raw), source);
 }
 

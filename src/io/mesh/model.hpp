@@ -14,7 +14,6 @@ namespace taut {
 inline constexpr std::size_t max_model_bytes = std::size_t{256} << 20U;
 inline constexpr std::size_t max_model_triangles = 1'000'000;
 inline constexpr std::size_t max_model_vertices = 3 * max_model_triangles;  // before welding
-inline constexpr std::size_t max_face_corners = 1024;
 
 // A corner of a face.
 struct FaceCorner {

@@ -18,6 +18,7 @@
 namespace taut {
 namespace {
 
+constexpr std::size_t max_face_corners = 1024;
 constexpr std::string_view blanks = " \t\f\v";
 
 std::string_view trimmed(std::string_view text) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <span>
 
 #include "physics/geometry/posed_shape.hpp"
@@ -140,7 +139,7 @@ Manifold collide(const Shape& a, const Pose& pose, const Plane& plane, double ma
 void assign_feature_ids(Manifold& manifold, const Convex& a) {
   if (manifold.count < 2) return;
   Vec3 centroid(0);
-  for (Index i = 0; i < manifold.count; ++i) centroid += manifold.points[i].position;
+  for (const Manifold::Point& point : manifold.contacts()) centroid += point.position;
   centroid /= static_cast<double>(manifold.count);
   for (Index i = 0; i < manifold.count; ++i) {
     const Vec3 offset = (manifold.points[i].position - centroid) * a.axes;

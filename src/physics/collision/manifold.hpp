@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "physics/geometry/convex.hpp"
@@ -23,12 +24,15 @@ struct Manifold {
   Index count = 0;       // 0 if they are further apart than the margin
   Index part = 0;        // tells apart the manifolds of one pair, as CachedContact::part does
   std::array<Point, 4> points{};
+
+  // The first `count` points.
+  [[nodiscard]] std::span<Point> contacts() { return {points.data(), count}; }
+  [[nodiscard]] std::span<const Point> contacts() const { return {points.data(), count}; }
 };
 
 inline double min_separation(const Manifold& manifold) {
   double separation = infinity;
-  for (Index i = 0; i < manifold.count; ++i)
-    separation = std::min(separation, manifold.points[i].separation);
+  for (const auto& point : manifold.contacts()) separation = std::min(separation, point.separation);
   return separation;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <span>
 #include <vector>
 
@@ -17,18 +16,13 @@ namespace {
 
 constexpr Index max_triangle_manifolds = 8;
 
-std::span<const Manifold::Point> points_of(const Manifold& manifold) {
-  return std::span(manifold.points).first(manifold.count);
-}
-
 template <typename Test>
 void remove_points_if(Manifold& manifold, const Test& test) {
-  const auto points = std::span(manifold.points).first(manifold.count);
-  manifold.count -= static_cast<Index>(std::ranges::remove_if(points, test).size());
+  manifold.count -= static_cast<Index>(std::ranges::remove_if(manifold.contacts(), test).size());
 }
 
 const Manifold::Point& nearest_point(const Manifold& manifold) {
-  return *std::ranges::min_element(points_of(manifold), {}, &Manifold::Point::separation);
+  return *std::ranges::min_element(manifold.contacts(), {}, &Manifold::Point::separation);
 }
 
 // Manifold reduction: merges the triangles' manifolds into a few, one for each plane.
@@ -82,8 +76,8 @@ class ManifoldReducer {
     const auto on_it = [&](const Manifold::Point& point) {
       return std::abs(height(point) - height(one.points[0])) < 1e-5 * a_->scale;
     };
-    return std::ranges::all_of(points_of(one), on_it) &&
-           std::ranges::all_of(points_of(other), on_it);
+    return std::ranges::all_of(one.contacts(), on_it) &&
+           std::ranges::all_of(other.contacts(), on_it);
   }
 
   // The triangles around an edge or a corner each find it.
@@ -93,14 +87,14 @@ class ManifoldReducer {
              known.separation < point.separation + 1e-4 * a_->scale;
     };
     return std::ranges::any_of(kept(), [&](const Manifold& known) {
-      return dot(known.normal, normal) > 0.9999 && std::ranges::any_of(points_of(known), same);
+      return dot(known.normal, normal) > 0.9999 && std::ranges::any_of(known.contacts(), same);
     });
   }
 
   [[nodiscard]] Manifold merged(const Manifold& one, const Manifold& other) const {
     ManifoldClipper clipper(one.normal, infinity, a_->scale);
     for (const Manifold* manifold : {&one, &other}) {
-      for (const Manifold::Point& point : points_of(*manifold)) {
+      for (const Manifold::Point& point : manifold->contacts()) {
         clipper.add(point.position, point.separation);
       }
     }
@@ -304,9 +298,7 @@ void collide_from_above(const Convex& a, Aabb bounds, const Terrain& terrain, do
 
 void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const Pose& pose_mesh,
              double margin, const Vec3& displacement, std::vector<Manifold>& manifolds) {
-  const Quat to_local = conjugate(pose_mesh.orientation);
-  const Pose pose{.position = to_local * (pose_a.position - pose_mesh.position),
-                  .orientation = to_local * pose_a.orientation};
+  const Pose pose = relative_pose(pose_mesh, pose_a);
   const Convex convex(a, pose);
   const double range = margin + mesh.convex_radius;
   const double radius = bounding_radius(a) + range;
@@ -322,15 +314,16 @@ void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const
       },
       [&](Index triangle) { reducer.add(collider.collide_triangle(triangle)); });
   reducer.finish();
-  if (Manifold inner = inner_sphere_manifold(convex, mesh, to_local * displacement);
-      inner.count > 0) {
+  Manifold inner =
+      inner_sphere_manifold(convex, mesh, conjugate(pose_mesh.orientation) * displacement);
+  if (inner.count > 0) {
     inner.part = no_index;
     manifolds.push_back(inner);
   }
 
   for (Manifold& manifold : std::span(manifolds).subspan(first)) {
     manifold.normal = pose_mesh.orientation * manifold.normal;
-    for (Manifold::Point& point : std::span(manifold.points).first(manifold.count)) {
+    for (Manifold::Point& point : manifold.contacts()) {
       point.position = pose_mesh.position + pose_mesh.orientation * point.position;
       point.separation -= mesh.convex_radius;
     }

@@ -35,7 +35,7 @@ void unload_strand(World& world, Index object, Index broken) {
       if (seen[id]) break;
       seen[id] = true;
       const Link& link = topology.links[id];
-      at = link.a == at ? link.b : link.a;
+      at = other_end(link, at);
       if (topology.materials[link.material].stiffness == rigid) continue;
       world.state.link_offset.resize(topology.links.size());
       double& offset = world.state.link_offset[id];

@@ -201,9 +201,18 @@ void Tearer::sever(Index object, Index link) {
 
 void Tearer::slit(Index object, Index link) {
   const Link ends = topology_->links[link];
-  if (one_rings_.joined_along(ends.a, ends.b).size() > 1 && record_tear(object, link, true)) {
-    split_along(object, link);
+  if (one_rings_.joined_along(ends.a, ends.b).size() < 2 || !record_tear(object, link, true))
+    return;
+  duplicate_link(object, link);
+  widen_hole(object, distance(topology_->particles[ends.a].rest_position,
+                              topology_->particles[ends.b].rest_position));
+  for (const Index bend : one_rings_[ends.a].bends) {
+    if (has_both_ends(std::span(topology_->bends[bend].particles).first(2), ends)) {
+      removed_bends_.push_back(bend);
+    }
   }
+  split_non_manifold(ends.a);
+  split_non_manifold(ends.b);
 }
 
 void Tearer::finish() {
@@ -249,29 +258,11 @@ void Tearer::remove_link(Index object, Index link) {
     keep_nearer_end(mouse->grabbed, ends);
   if (!owner.particles.empty()) release_embedded(*topology_, ends);
   if (owner.planar) widen_hole(object, ends.rest_length());
-  if (!owner.triangles.empty() && !is_sheet(*topology_, object)) break_frame(object, ends);
-}
-
-// The faces on the stick fall out.
-void Tearer::break_frame(Index object, const Link& stick) {
-  Object& frame = topology_->objects[object];
-  frame.broken_frame = true;
-  std::erase_if(frame.triangles,
-                [&](Index face) { return has_both_ends(topology_->triangles[face], stick); });
-}
-
-void Tearer::split_along(Index object, Index link) {
-  const Link ends = topology_->links[link];
-  duplicate_link(object, link);
-  widen_hole(object, distance(topology_->particles[ends.a].rest_position,
-                              topology_->particles[ends.b].rest_position));
-  for (const Index bend : one_rings_[ends.a].bends) {
-    if (has_both_ends(std::span(topology_->bends[bend].particles).first(2), ends)) {
-      removed_bends_.push_back(bend);
-    }
-  }
-  split_non_manifold(ends.a);
-  split_non_manifold(ends.b);
+  if (owner.triangles.empty() || is_sheet(*topology_, object)) return;
+  // A frame breaks, and the faces on the stick fall out.
+  owner.broken_frame = true;
+  std::erase_if(owner.triangles,
+                [&](Index face) { return has_both_ends(topology_->triangles[face], ends); });
 }
 
 // The two sides of a tear of length L open into a circle of area L²/π. In a ring, a hole is a

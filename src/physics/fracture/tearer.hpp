@@ -32,8 +32,6 @@ class Tearer {
   // tearer.cpp
   bool record_tear(Index object, Index link, bool lengthwise);
   void remove_link(Index object, Index link);
-  void break_frame(Index object, const Link& stick);
-  void split_along(Index object, Index link);
   void widen_hole(Index object, double length);
 
   // vertex_splitting.cpp

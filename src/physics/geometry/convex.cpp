@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 
 #include "physics/geometry/hull.hpp"
 #include "physics/geometry/shapes.hpp"

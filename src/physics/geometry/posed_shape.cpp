@@ -1,7 +1,6 @@
 #include "physics/geometry/posed_shape.hpp"
 
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 #include "physics/geometry/closest_points.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/hull.hpp"
@@ -102,15 +101,15 @@ std::optional<RayHit> hit_cell(const RayInterval& ray, const Terrain& terrain, I
 std::optional<RayHit> cast_ray(const Vec3& origin, const Vec3& direction, const Shape& shape,
                                const Pose& pose) {
   const Quat to_local = conjugate(pose.orientation);
+  const RayInterval ray{.origin = to_local * (origin - pose.position),
+                        .direction = to_local * direction};
   if (const TriangleMesh* mesh = mesh_of(shape)) {
-    const auto hit =
-        mesh->cast_ray(to_local * (origin - pose.position), to_local * direction, infinity);
+    const auto hit = mesh->cast_ray(ray.origin, ray.direction, infinity);
     if (!hit) return std::nullopt;
     const Vec3 normal = pose.orientation * mesh->normals[hit->triangle];
     return RayHit{hit->distance, dot(normal, direction) < 0 ? normal : -normal};
   }
-  const RayInterval interval = clip_ray(
-      shape, {.origin = to_local * (origin - pose.position), .direction = to_local * direction});
+  const RayInterval interval = clip_ray(shape, ray);
   if (interval.empty() || interval.entry.distance < 0) return std::nullopt;
   return RayHit{interval.entry.distance, pose.orientation * interval.entry.normal};
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <glm/gtc/quaternion.hpp>
 #include <memory>
 
 #include "physics/math/math.hpp"
@@ -25,6 +26,19 @@ struct Pose {
   Vec3 position{0};
   Quat orientation{1, 0, 0, 0};
 };
+
+// outer ∘ inner: takes `inner` from the frame `outer` to the frame that `outer` is given in.
+inline Pose compose_poses(const Pose& outer, const Pose& inner) {
+  return {.position = outer.position + outer.orientation * inner.position,
+          .orientation = outer.orientation * inner.orientation};
+}
+
+// The inverse: takes `pose` into the frame `outer`.
+inline Pose relative_pose(const Pose& outer, const Pose& pose) {
+  const Quat to_local = conjugate(outer.orientation);
+  return {.position = to_local * (pose.position - outer.position),
+          .orientation = to_local * pose.orientation};
+}
 
 // Three vertices, anticlockwise seen from outside.
 using Triangle = std::array<Index, 3>;

@@ -42,7 +42,7 @@ bool ray_hits_aabb(const Aabb& box, const Vec3& origin, const Vec3& direction,
 
 }  // namespace
 
-TriangleMesh::TriangleMesh(std::vector<Vec3> vertices, std::vector<Corners> faces, double radius)
+TriangleMesh::TriangleMesh(std::vector<Vec3> vertices, std::vector<Triangle> faces, double radius)
     : points(std::move(vertices)), triangles(std::move(faces)), convex_radius(radius) {
   const auto bounds_of = [&](Index triangle) {
     const auto [a, b, c] = corners(triangle);
@@ -152,7 +152,7 @@ std::optional<Index> TriangleMesh::occluding_neighbour(Index triangle, const Vec
   const int largest = greatest_axis(weights);
   const int next =
       (largest + (weights[(largest + 1) % 3] >= weights[(largest + 2) % 3] ? 1 : 2)) % 3;
-  const Corners& ends = triangles[triangle];
+  const Triangle& ends = triangles[triangle];
   return occluding_neighbour(ends[largest], ends[weights[next] > 1e-6 ? next : largest], normal);
 }
 

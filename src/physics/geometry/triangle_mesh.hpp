@@ -16,8 +16,6 @@ namespace taut {
 // solid from both sides. A BVH finds those near a point in O(log n) time.
 class TriangleMesh {
  public:
-  using Corners = std::array<Index, 3>;
-
   // How sharply the surface bends at an edge or a vertex.
   struct Curvature {
     double angle = 0;      // rad between the faces' normals; π at an open edge
@@ -40,14 +38,14 @@ class TriangleMesh {
   };
 
   // No triangle may be without area. The surface stands `radius` off them on both sides.
-  TriangleMesh(std::vector<Vec3> vertices, std::vector<Corners> faces, double radius);
+  TriangleMesh(std::vector<Vec3> vertices, std::vector<Triangle> faces, double radius);
 
   std::vector<Vec3> points;
-  std::vector<Corners> triangles;
-  std::vector<Vec3> normals;                 // for each triangle
-  std::vector<Edge> edges;                   // every edge, once
-  std::vector<Corners> triangle_edges;       // for each triangle
-  std::vector<Curvature> vertex_curvatures;  // for each point, the greatest of its edges
+  std::vector<Triangle> triangles;
+  std::vector<Vec3> normals;                         // for each triangle
+  std::vector<Edge> edges;                           // every edge, once
+  std::vector<std::array<Index, 3>> triangle_edges;  // for each triangle
+  std::vector<Curvature> vertex_curvatures;          // for each point, the greatest of its edges
   Curvature max_curvature;
   double convex_radius = 0;  // m
 

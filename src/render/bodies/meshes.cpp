@@ -36,7 +36,7 @@ void add_collider_mesh(const TriangleMesh& collider, const MeshTransform& transf
           transform.rotation * glm::vec3(smoothed_normal(collider, triangle, point));
       std::uint32_t& vertex = last_vertex[point];
       if (vertex == no_index || mesh.vertices[vertex].normal != normal) {
-        vertex = static_cast<std::uint32_t>(mesh.vertices.size());
+        vertex = mesh.next_vertex();
         mesh.vertices.push_back({transform(collider.points[point]), normal, color});
       }
       mesh.indices.push_back(vertex);
@@ -70,8 +70,7 @@ void add_revolved(std::span<const ProfilePoint> profile, std::span<const Color> 
                                  {point.edge_uv, 0}});
       }
     }
-    triangulate_grid(static_cast<std::uint32_t>(steps + 1),
-                     static_cast<std::uint32_t>(profile.size()), mesh);
+    triangulate_grid(static_cast<std::size_t>(steps) + 1, profile.size(), mesh);
   }
 }
 
@@ -169,7 +168,7 @@ void add_hull(const Hull& hull, const MeshTransform& transform, Color color, Mes
   }
   for (const Hull::Face& face : hull.faces) {
     const auto corners = static_cast<std::uint32_t>(face.corners.size());
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    const std::uint32_t first = mesh.next_vertex();
     const glm::vec3 normal = transform.rotation * glm::vec3(face.normal);
     Offset middle{0};
     for (std::uint32_t i = 0; i < corners; ++i) {
@@ -189,12 +188,12 @@ Vec3 terrain_normal(const Terrain& terrain, Index column, Index row) {
                grid_point(terrain, after(column), row) - grid_point(terrain, before(column), row));
 }
 
-void triangulate_grid(std::uint32_t columns, std::uint32_t rows, Mesh& mesh) {
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size()) - columns * rows;
-  for (std::uint32_t row = 0; row + 1 < rows; ++row) {
-    for (std::uint32_t column = 0; column + 1 < columns; ++column) {
-      const std::uint32_t low = first + row * columns + column;
-      const std::uint32_t high = low + columns;
+void triangulate_grid(std::size_t columns, std::size_t rows, Mesh& mesh) {
+  const std::size_t first = mesh.vertices.size() - columns * rows;
+  for (std::size_t row = 0; row + 1 < rows; ++row) {
+    for (std::size_t column = 0; column + 1 < columns; ++column) {
+      const auto low = static_cast<std::uint32_t>(first + row * columns + column);
+      const auto high = static_cast<std::uint32_t>(low + columns);
       mesh.indices.insert(mesh.indices.end(), {low, low + 1, high + 1, low, high + 1, high});
     }
   }

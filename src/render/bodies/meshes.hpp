@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 #include "render/draw_list.hpp"
 #include "scene/feature_values.hpp"
@@ -20,6 +21,19 @@ enum class Detail : std::uint8_t { coarse, medium, fine };
 inline constexpr int detail_count = 3;
 
 Mesh make_primitive(Primitive primitive, Detail detail);
+
+// Calls visit(primitive, scale, offset along y) for each part of a shape that is not a hull.
+template <typename Visit>
+void for_each_primitive(const Shape& shape, const Visit& visit) {
+  const Vec3 cylinder(shape.radius, shape.half_length, shape.radius);
+  if (shape.kind == ShapeKind::sphere) visit(Primitive::sphere, Vec3(shape.radius), 0.0);
+  if (shape.kind == ShapeKind::box) visit(Primitive::box, shape.half_size, 0.0);
+  if (shape.kind == ShapeKind::cylinder) visit(Primitive::cylinder, cylinder, 0.0);
+  if (shape.kind != ShapeKind::capsule) return;
+  if (shape.half_length > 0) visit(Primitive::tube, cylinder, 0.0);
+  for (const double end : {1.0, -1.0})
+    visit(Primitive::hemisphere, Vec3(1, end, end) * shape.radius, end * shape.half_length);
+}
 
 // A mesh's transform: a rotation, which may also scale uniformly, then a translation.
 struct MeshTransform {
@@ -44,7 +58,7 @@ Vec3 terrain_normal(const Terrain& terrain, Index column, Index row);
 
 // Triangulates the last `rows` × `columns` vertices of the mesh. Seen from the front, each row runs
 // to the right, and the rows follow each other upward.
-void triangulate_grid(std::uint32_t columns, std::uint32_t rows, Mesh& mesh);
+void triangulate_grid(std::size_t columns, std::size_t rows, Mesh& mesh);
 
 // Makes meshes when they are first needed, and keeps them from frame to frame.
 class MeshCache {

@@ -99,20 +99,19 @@ class JointPainter {
   [[nodiscard]] float shading() const { return context_.view.theme == Theme::paper ? 0 : 1; }
 
   void add_rod(const Vec3& from, const Vec3& to, double pixels) {
-    const Radius radius{0, static_cast<float>(pixels * context_.view.line_width)};
-    list_.lines.push_back({list_.offset(from), list_.offset(to), radius, metal(), metal(),
-                           pixels > 1 ? shading() : 0});
+    Stroke rod = list_.stroke(from, to, 2 * pixels * context_.view.line_width, metal());
+    if (pixels > 1) rod.shading = shading();
+    list_.lines.push_back(rod);
   }
 
   void add_dot(const Vec3& at, double pixels) {
-    const Radius radius{0, static_cast<float>(pixels * context_.view.point_size)};
-    list_.points.push_back(
-        {list_.offset(at), list_.offset(at), radius, metal(), metal(), shading()});
+    list_.points.push_back(list_.stroke(at, at, 2 * pixels * context_.view.point_size, metal()));
+    list_.points.back().shading = shading();
   }
 
   void add_pin(const Vec3& at) {
-    const auto pixels = static_cast<float>(4.6 * std::max(context_.view.point_size, 0.6));
-    list_.points.push_back(pin_stroke(context_.style(), list_.offset(at), {0, pixels}));
+    const Radius radius = radius_of(0, 4.6, std::max(context_.view.point_size, 0.6));
+    list_.points.push_back(pin_stroke(context_.style(), list_.offset(at), radius));
   }
 
   // Shows which body an anchor in mid-air belongs to. Inside the body, the body hides it.
@@ -174,37 +173,18 @@ void BodyPainter::draw_shape(Index index, const MeshTransform& at, Color color) 
   // Fitting the shadow map around a floor or a long wall would leave too little resolution for the
   // rest.
   const bool casts = !body.is_static || bounding_radius(shape) < context_.camera.distance;
-  const auto add_instance = [&](Primitive primitive, const MeshTransform& where, const Vec3& size) {
-    add(primitive, level, where.scaled(size), color, casts);
-  };
-  const Vec3 cylinder_scale(shape.radius, shape.half_length, shape.radius);
-  switch (shape.kind) {
-    case ShapeKind::sphere:
-      add_instance(Primitive::sphere, at, Vec3(shape.radius));
-      break;
-    case ShapeKind::box:
-      add_instance(Primitive::box, at, shape.half_size);
-      break;
-    case ShapeKind::cylinder:
-      add_instance(Primitive::cylinder, at, cylinder_scale);
-      break;
-    case ShapeKind::capsule:
-      if (shape.half_length > 0) add_instance(Primitive::tube, at, cylinder_scale);
-      for (const double end : {1.0, -1.0}) {
-        add_instance(Primitive::hemisphere, {at.rotation, at(Vec3(0, end * shape.half_length, 0))},
-                     Vec3(1, end, end) * shape.radius);
-      }
-      break;
-    case ShapeKind::hull:
-      if (mesh_of(shape) == nullptr) {
-        add_hull(*shape.hull, at, color, list_.closed);
-      } else {
-        list_.instanced.push_back({.mesh = context_.meshes.collider(shape.hull),
-                                   .instances = {{at.scaled(Vec3(1)), color}},
-                                   .casts_shadow = casts,
-                                   .closed = false});
-      }
-      break;
+  if (shape.kind != ShapeKind::hull) {
+    for_each_primitive(shape, [&](Primitive primitive, const Vec3& scale, double y) {
+      add(primitive, level, MeshTransform{at.rotation, at(Vec3(0, y, 0))}.scaled(scale), color,
+          casts);
+    });
+  } else if (mesh_of(shape) == nullptr) {
+    add_hull(*shape.hull, at, color, list_.closed);
+  } else {
+    list_.instanced.push_back({.mesh = context_.meshes.collider(shape.hull),
+                               .instances = {{at.scaled(Vec3(1)), color}},
+                               .casts_shadow = casts,
+                               .closed = false});
   }
 }
 

@@ -26,8 +26,8 @@ void draw_highlight(const DrawContext& context, const Selection& selection, Colo
                     DrawList& list) {
   if (selection.link < context.topology().links.size()) {
     const Link& link = context.topology().links[selection.link];
-    list.top_lines.push_back(unlit_stroke(list.offset(context.positions[link.a]),
-                                          list.offset(context.positions[link.b]), 4, color));
+    list.top_lines.push_back(
+        list.stroke(context.positions[link.a], context.positions[link.b], 4, color));
   } else if (selection.particle < context.positions.size()) {
     list.markers.push_back(
         {list.offset(context.positions[selection.particle]), Marker::Shape::ring, 9, color});
@@ -49,13 +49,12 @@ void draw_brackets(const DrawContext& context, std::span<const Index> particles,
   const int axes = context.camera.orthographic ? 2 : 3;
   if (context.camera.orthographic) half.z = 0;
   for (int bits = 0; bits < 1 << axes; ++bits) {
-    const Vec3 side{(bits & 1) != 0 ? 1 : -1, (bits & 2) != 0 ? 1 : -1, (bits & 4) != 0 ? 1 : -1};
+    const Vec3 side = corner_of({Vec3(-1), Vec3(1)}, bits);
     const Vec3 corner = middle + side * half;
     for (int axis = 0; axis < axes; ++axis) {
       Vec3 end = corner;
       end[axis] -= side[axis] * std::min(12 * pixel, half[axis] * 0.6);
-      list.wires.push_back(unlit_stroke(list.offset(corner), list.offset(end), 1.2F,
-                                        faded(context.style().accent, 0.6)));
+      list.wires.push_back(list.stroke(corner, end, 1.2, faded(context.style().accent, 0.6)));
     }
   }
 }
@@ -65,8 +64,7 @@ void draw_mouse_constraint(const DrawContext& context, const MouseConstraint& mo
   const std::optional<Vec3> held = drawn_position(context, mouse.grabbed);
   if (!held) return;
   const Color color = context.style().accent;
-  list.top_lines.push_back(
-      unlit_stroke(list.offset(*held), list.offset(mouse.target), 1.6F, color));
+  list.top_lines.push_back(list.stroke(*held, mouse.target, 1.6, color));
   list.markers.push_back({list.offset(*held), Marker::Shape::dot, 3.5F, color});
   list.markers.push_back({list.offset(mouse.target), Marker::Shape::ring, 7, color});
 }
@@ -84,10 +82,9 @@ void draw_ruler(const DrawContext& context, const Ruler& ruler, DrawList& list) 
   Vec3 across = cross(ViewProjection(context.camera, {0, 0, 1, 1}).forward(), *to - *from);
   if (length(across) > 0)
     across *= (across.y < 0 ? -6 : 6) * context.nominal_pixel() / length(across);
-  list.top_lines.push_back(unlit_stroke(list.offset(*from), list.offset(*to), 1.4F, color));
+  list.top_lines.push_back(list.stroke(*from, *to, 1.4, color));
   for (const Vec3& end : {*from, *to}) {
-    list.top_lines.push_back(
-        unlit_stroke(list.offset(end - across), list.offset(end + across), 1.4F, color));
+    list.top_lines.push_back(list.stroke(end - across, end + across, 1.4, color));
   }
   list.labels.push_back({list.offset(middle), list.offset(middle - across),
                          format_quantity(distance(*from, *to), "m"), color});
@@ -99,6 +96,12 @@ struct Force {
   std::string_view name;  // empty for no label
   Color color;
 };
+
+std::vector<Force> weight_and_air(const DrawContext& context, const Vec3& at, double mass,
+                                  const Vec3& air) {
+  return {{at, context.world.settings.gravity * mass, "weight", context.style().weight},
+          {at, air, "air", context.style().velocity}};
+}
 
 // The force of a link on the particle at one of its ends.
 Force link_force(const DrawContext& context, Index index, Index end) {
@@ -151,10 +154,8 @@ std::vector<Force> forces_on_body(const DrawContext& context, Index index) {
   const Body& body = topology.bodies[index];
   std::vector<Force> forces;
   if (!body.is_static) {
-    forces.push_back({context.poses[index].position, context.world.settings.gravity * body.mass,
-                      "weight", context.style().weight});
-    forces.push_back({context.poses[index].position, air_force_on_body(context.world, index), "air",
-                      context.style().velocity});
+    forces = weight_and_air(context, context.poses[index].position, body.mass,
+                            air_force_on_body(context.world, index));
   }
   for (std::size_t i = 0; i < topology.joints.size(); ++i) {
     const Joint& joint = topology.joints[i];
@@ -182,25 +183,14 @@ std::vector<Force> forces_of_link(const DrawContext& context, Index index) {
 }
 
 std::vector<Force> forces_on_object(const DrawContext& context, const Object& object) {
-  double mass = 0;
-  Vec3 weighted_sum{0};
+  std::vector<Index> bodies = object.bodies;
+  std::erase_if(bodies, [&](Index i) { return context.topology().bodies[i].is_static; });
+  const auto [centre, mass] = context.centre_of_mass(object.particles, bodies);
+  if (mass == 0) return {};
   Vec3 air{0};
   for (const Vec3& force : air_forces_on_particles(context.world, object)) air += force;
-  for (const Index i : object.particles) {
-    mass += context.topology().particles[i].mass;
-    weighted_sum += context.positions[i] * context.topology().particles[i].mass;
-  }
-  for (const Index i : object.bodies) {
-    const Body& body = context.topology().bodies[i];
-    if (body.is_static) continue;
-    mass += body.mass;
-    air += air_force_on_body(context.world, i);
-    weighted_sum += context.poses[i].position * body.mass;
-  }
-  if (mass == 0) return {};
-  return {{weighted_sum / mass, context.world.settings.gravity * mass, "weight",
-           context.style().weight},
-          {weighted_sum / mass, air, "air", context.style().velocity}};
+  for (const Index i : bodies) air += air_force_on_body(context.world, i);
+  return weight_and_air(context, centre, mass, air);
 }
 
 std::vector<Force> forces_on_selection(const DrawContext& context) {
@@ -222,16 +212,6 @@ bool is_sampled(std::size_t i, std::size_t count) {
   constexpr double max_arrows = 170;
   const double sample = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
   return sample * static_cast<double>(count) < max_arrows;
-}
-
-// `relative` is the vector divided by the magnitude that a full-length arrow shows.
-void add_arrow(const DrawContext& context, const Vec3& from, const Vec3& relative, Color color,
-               const DrawList& list, std::vector<Stroke>& arrows) {
-  const double size = length(relative);
-  if (!std::isfinite(size) || size < 0.03) return;
-  const Vec3 to =
-      from + relative * (std::min(1.0, 3 / size) * full_arrow_fraction * context.view_height());
-  arrows.push_back(unlit_stroke(list.offset(from), list.offset(to), 1.6F, color));
 }
 
 }  // namespace
@@ -278,34 +258,42 @@ void draw_forces(const DrawContext& context, DrawList& list) {
 }
 
 void draw_arrow_fields(const DrawContext& context, DrawList& list) {
+  // `relative` is the vector divided by the magnitude that a full-length arrow shows.
+  const auto add = [&](const Vec3& from, const Vec3& relative, Color color,
+                       std::vector<Stroke>& arrows) {
+    const double size = length(relative);
+    if (!std::isfinite(size) || size < 0.03) return;
+    const double metres = std::min(1.0, 3 / size) * full_arrow_fraction * context.view_height();
+    arrows.push_back(list.stroke(from, from + relative * metres, 1.6, color));
+  };
   const Topology& topology = context.topology();
-  if (context.scales.gas_force > 0) {
+  const State& state = context.world.state;
+  const Style& style = context.style();
+  const Scales& scales = context.scales;
+  if (scales.gas_force > 0) {
     for (const Chamber& chamber : topology.chambers) {
       const std::vector<Index>& particles = topology.objects[chamber.object].particles;
       const std::vector<Vec3> forces = gas_forces(context.world, chamber);
       for (std::size_t i = 0; i < particles.size(); ++i) {
         if (!is_sampled(i, particles.size())) continue;
-        add_arrow(context, context.positions[particles[i]], forces[i] / context.scales.gas_force,
-                  context.style().pressure, list, list.arrows);
+        add(context.positions[particles[i]], forces[i] / scales.gas_force, style.pressure,
+            list.arrows);
       }
     }
   }
-  if (context.scales.speed > 0) {
-    for (const Object& object : topology.objects) {
-      for (std::size_t i = 0; i < object.particles.size(); ++i) {
-        if (!is_sampled(i, object.particles.size())) continue;
-        const Vec3& velocity = context.world.state.velocity[object.particles[i]];
-        add_arrow(context, context.positions[object.particles[i]], velocity / context.scales.speed,
-                  context.style().velocity, list, list.arrows);
-      }
+  if (scales.speed == 0) return;
+  for (const Object& object : topology.objects) {
+    for (std::size_t i = 0; i < object.particles.size(); ++i) {
+      if (!is_sampled(i, object.particles.size())) continue;
+      const Index p = object.particles[i];
+      add(context.positions[p], state.velocity[p] / scales.speed, style.velocity, list.arrows);
     }
-    // From the centre of mass, so the body itself must not hide them.
-    for (std::size_t i = 0; i < context.poses.size(); ++i) {
-      if (!is_sampled(i, context.poses.size())) continue;
-      add_arrow(context, context.poses[i].position,
-                context.world.state.bodies[i].velocity / context.scales.speed,
-                context.style().velocity, list, list.top_arrows);
-    }
+  }
+  // From the centre of mass, so the body itself must not hide them.
+  for (std::size_t i = 0; i < context.poses.size(); ++i) {
+    if (!is_sampled(i, context.poses.size())) continue;
+    add(context.poses[i].position, state.bodies[i].velocity / scales.speed, style.velocity,
+        list.top_arrows);
   }
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <span>
 
-#include "physics/model/world.hpp"
 #include "render/draw_list.hpp"
+#include "render/interpolation.hpp"
 #include "render/scales.hpp"
 #include "render/style.hpp"
 #include "render/view.hpp"
@@ -16,10 +16,7 @@ class Trails;
 struct Scene;
 
 // A world at the time to draw, and how it is to be shown.
-struct DrawContext {
-  const World& world;
-  std::span<const Vec3> positions;  // between two steps
-  std::span<const Pose> poses;      // of the bodies, likewise
+struct DrawContext : Snapshot {
   MeshCache& meshes;
   View view;
   Camera camera;
@@ -27,18 +24,12 @@ struct DrawContext {
   Annotations annotations;
   const Scene* scene = nullptr;  // that the world was built from; without it, cloth is plain
 
-  [[nodiscard]] const Topology& topology() const { return *world.topology; }
   [[nodiscard]] const Style& style() const { return style_of(view.theme); }
   [[nodiscard]] double view_height() const { return camera.view_height(); }
 
   // Of a value in the legend's unit.
   [[nodiscard]] Color color_of(double value) const {
     return color_ramp(view, (value - scales.color.low) / (scales.color.high - scales.color.low));
-  }
-
-  // Transforms a point from a body's local frame to the world's; no_index stands for the world.
-  [[nodiscard]] Vec3 to_world(Index body, const Vec3& point) const {
-    return body == no_index ? point : poses[body].position + poses[body].orientation * point;
   }
 
   // The metres in a pixel at the target, in a pane of a usual size. Detail is chosen by this rather
@@ -67,11 +58,6 @@ inline bool is_valid_ref(const State& state, const PointRef& point_ref) {
   if (point_ref.body != no_index) return point_ref.body < state.bodies.size();
   return std::max({point_ref.particles.x, point_ref.particles.y, point_ref.particles.z}) <
          state.position.size();
-}
-
-// A stroke of one colour and a width in pixels, not lit.
-inline Stroke unlit_stroke(Offset from, Offset to, float width, Color color) {
-  return {from, to, {0, width / 2}, color, color, 0};
 }
 
 // The mark of a pin, which no particle looks like in any theme or colouring.

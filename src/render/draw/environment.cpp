@@ -39,7 +39,7 @@ void add_terrain_border(const DrawContext& context, const Terrain& terrain,
       const double far = length(at(lines[i])) / (terrain_fade_factor * context.camera.distance);
       if (far >= 1) continue;
       list.wires.push_back(
-          unlit_stroke(at(lines[i - 1]), at(lines[i]), 1.6F,
+          unlit_stroke(at(lines[i - 1]), at(lines[i]), 1.6,
                        blend(context.style().muted, context.style().background, far)));
     }
   }
@@ -56,8 +56,7 @@ void add_terrain_mesh(const DrawContext& context, const Terrain& terrain, DrawLi
                                        {}});
     }
   }
-  triangulate_grid(static_cast<std::uint32_t>(rows.size()),
-                   static_cast<std::uint32_t>(columns.size()), list.terrain);
+  triangulate_grid(rows.size(), columns.size(), list.terrain);
   add_terrain_border(context, terrain, columns, 0, list);
   add_terrain_border(context, terrain, rows, 1, list);
 }
@@ -77,9 +76,9 @@ void add_cross_section(const DrawContext& context, const Terrain& terrain, DrawL
           {at - Offset(0, drop, far), {0, 0, 1}, context.style().ground});
     }
   }
-  triangulate_grid(static_cast<std::uint32_t>(top.size()), 2, list.opaque);
+  triangulate_grid(top.size(), 2, list.opaque);
   for (std::size_t i = 1; i < top.size(); ++i)
-    list.wires.push_back(unlit_stroke(top[i - 1], top[i], 1.5F, context.style().muted));
+    list.wires.push_back(unlit_stroke(top[i - 1], top[i], 1.5, context.style().muted));
 }
 
 constexpr int streak_count = 48;
@@ -96,16 +95,11 @@ Vec3 r3_sequence(double n) {
 
 void draw_bounds(const DrawContext& context, const Aabb& box, DrawList& list) {
   list.grounds.push_back({.point = box.low, .bounds = box});
-  const auto corner = [&](int bits) {
-    return list.offset({(bits & 1) != 0 ? box.high.x : box.low.x,
-                        (bits & 2) != 0 ? box.high.y : box.low.y,
-                        (bits & 4) != 0 ? box.high.z : box.low.z});
-  };
   const Color color = context.camera.orthographic ? context.style().muted : context.style().divider;
   for (int from = 0; from < (context.camera.orthographic ? 4 : 8); ++from) {
     for (const int axis : {1, 2, 4}) {
       if ((from & axis) != 0 || (context.camera.orthographic && axis == 4)) continue;
-      Stroke edge = unlit_stroke(corner(from), corner(from | axis), 1.4F, color);
+      Stroke edge = list.stroke(corner_of(box, from), corner_of(box, from | axis), 1.4, color);
       if (context.camera.orthographic) edge.from.z = edge.to.z = 0;  // the bounds may be very deep
       // Where the ground has long faded away, an edge would be a stray line in the sky.
       const Offset nearest = clamp(Offset(0), edge.from, edge.to);
@@ -153,7 +147,7 @@ void draw_wind(const DrawContext& context, DrawList& list) {
     Vec3 head = anchor + drift * ((age - 0.5) * streak_lifetime);
     for (int segment = 0; segment < streak_segments; ++segment) {
       const Vec3 tail = head - wind.at(head) * (time_scale * streak_duration / streak_segments);
-      Stroke stroke = unlit_stroke(list.offset(head), list.offset(tail), 1.5F, color_at(segment));
+      Stroke stroke = list.stroke(head, tail, 1.5, color_at(segment));
       stroke.to_color = color_at(segment + 1);
       list.wires.push_back(stroke);
       head = tail;

@@ -53,10 +53,6 @@ float orient_2d(const Offset& a, const Offset& b, const Offset& c) {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-std::uint32_t next_vertex(const Mesh& mesh) {
-  return static_cast<std::uint32_t>(mesh.vertices.size());
-}
-
 // Ear clipping (Meisters 1975): repeatedly removes a convex corner of the anticlockwise polygon
 // whose triangle contains no other vertex. What remains of a self-intersecting polygon stays
 // unfilled.
@@ -83,90 +79,11 @@ void clip_ears(std::vector<std::uint32_t> polygon, Mesh& mesh) {
   }
 }
 
-// Turns objects into meshes. `positions` and `colors` have an entry for each particle of the world.
-class SurfaceMesher {
- public:
-  SurfaceMesher(const Topology& topology, std::span<const Offset> positions,
-                std::span<const Color> colors)
-      : topology_(topology), positions_(positions), colors_(colors) {}
-
-  // Smooth shading: triangles share vertices, whose normals are area-weighted sums of the face
-  // normals.
-  void add_smooth(const Object& object, Mesh& mesh) {
-    vertex_of_.resize(positions_.size());
-    for (const Index particle : object.particles) {
-      vertex_of_[particle] = next_vertex(mesh);
-      mesh.vertices.push_back({positions_[particle], glm::vec3(0), colors_[particle]});
-    }
-    for (const Index index : object.triangles) {
-      const auto [a, b, c] = topology_.triangles[index];
-      const glm::vec3 normal = cross(positions_[b] - positions_[a], positions_[c] - positions_[a]);
-      for (const Index corner : {a, b, c}) {
-        mesh.vertices[vertex_of_[corner]].normal += normal;
-        mesh.indices.push_back(vertex_of_[corner]);
-      }
-    }
-  }
-
-  // The same, but each corner has its own vertex, since it has its own texture coordinates.
-  Mesh textured(const Object& object, std::span<const glm::vec2> uvs) {
-    Mesh smooth;
-    add_smooth(object, smooth);
-    Mesh mesh;
-    mesh.vertices.reserve(uvs.size());
-    for (const std::uint32_t vertex : smooth.indices) {
-      mesh.indices.push_back(next_vertex(mesh));
-      mesh.vertices.emplace_back(smooth.vertices[vertex]).uv = uvs[mesh.indices.back()];
-    }
-    return mesh;
-  }
-
-  void add_faceted(const Object& object, double opacity, Mesh& mesh) const {
-    for (const Index index : object.triangles) {
-      const auto [a, b, c] = topology_.triangles[index];
-      const glm::vec3 normal = cross(positions_[b] - positions_[a], positions_[c] - positions_[a]);
-      for (const Index corner : {a, b, c}) {
-        mesh.indices.push_back(next_vertex(mesh));
-        mesh.vertices.push_back({positions_[corner], normal, faded(colors_[corner], opacity)});
-      }
-    }
-  }
-
-  // Fills the polygon that a planar object's particles make.
-  void add_filled_polygon(const Object& object, Color color, Mesh& mesh) const {
-    constexpr std::size_t max_polygon_vertices = 256;  // ear clipping is quadratic in this
-    const std::size_t stride =
-        (object.particles.size() + max_polygon_vertices - 1) / max_polygon_vertices;
-    std::vector<std::uint32_t> polygon;
-    for (std::size_t i = 0; i < object.particles.size(); i += stride) {
-      polygon.push_back(next_vertex(mesh));
-      mesh.vertices.push_back({positions_[object.particles[i]], {0, 0, 1}, color});
-    }
-    float area = 0;
-    for (std::size_t i = 2; i < polygon.size(); ++i) {
-      area += orient_2d(mesh.vertices[polygon[0]].position, mesh.vertices[polygon[i - 1]].position,
-                        mesh.vertices[polygon[i]].position);
-    }
-    if (area < 0) std::ranges::reverse(polygon);
-    clip_ears(std::move(polygon), mesh);
-  }
-
- private:
-  const Topology& topology_;
-  std::span<const Offset> positions_;
-  std::span<const Color> colors_;
-  std::vector<std::uint32_t> vertex_of_;  // for each particle
-};
-
 constexpr Color black = rgb(0x000000);
 
 // 0 up to `from`, rising to 1 at `to`.
 double linear_step(double value, double from, double to) {
   return std::clamp((value - from) / (to - from), 0.0, 1.0);
-}
-
-Radius radius(double metres, double pixels, double factor) {
-  return {static_cast<float>(metres * factor), static_cast<float>(pixels * factor)};
 }
 
 // Planes, joints and static bodies do not use up a colour. In a scene of very many objects,
@@ -198,8 +115,7 @@ class ObjectPainter {
         list_(list),
         positions_(context.positions.size()),
         colors_(context.positions.size()),
-        masses_(unsplit_masses(topology_)),
-        surfaces_(topology_, positions_, colors_) {
+        masses_(unsplit_masses(topology_)) {
     std::ranges::transform(context.positions, positions_.begin(),
                            [&](const Vec3& p) { return list.offset(p); });
     if (!by_object()) color_by_value();
@@ -216,7 +132,7 @@ class ObjectPainter {
       for (const Index particle : object.particles) colors_[particle] = surface;
     }
     if (view_.surfaces && !draw_textured(appearance, index)) draw_surface(appearance);
-    if (view_.lines) draw_links(appearance);
+    if (view_.lines) appearance.covered ? draw_wires(appearance) : draw_links(appearance);
     if (appearance.covered) draw_torn_edges(appearance);
     draw_particles(appearance);
   }
@@ -255,6 +171,67 @@ class ObjectPainter {
     return sum / static_cast<double>(sampled) / context_.nominal_pixel();
   }
 
+  // Smooth shading: triangles share vertices, whose normals are area-weighted sums of the face
+  // normals.
+  void add_smooth(const Object& object, Mesh& mesh) {
+    vertex_of_.resize(positions_.size());
+    for (const Index particle : object.particles) {
+      vertex_of_[particle] = mesh.next_vertex();
+      mesh.vertices.push_back({positions_[particle], glm::vec3(0), colors_[particle]});
+    }
+    for (const Index index : object.triangles) {
+      const auto [a, b, c] = topology_.triangles[index];
+      const glm::vec3 normal = cross(positions_[b] - positions_[a], positions_[c] - positions_[a]);
+      for (const Index corner : {a, b, c}) {
+        mesh.vertices[vertex_of_[corner]].normal += normal;
+        mesh.indices.push_back(vertex_of_[corner]);
+      }
+    }
+  }
+
+  // The same, but each corner has its own vertex, since it has its own texture coordinates.
+  Mesh textured(const Object& object, std::span<const glm::vec2> uvs) {
+    Mesh smooth;
+    add_smooth(object, smooth);
+    Mesh mesh;
+    mesh.vertices.reserve(uvs.size());
+    for (const std::uint32_t vertex : smooth.indices) {
+      mesh.indices.push_back(mesh.next_vertex());
+      mesh.vertices.emplace_back(smooth.vertices[vertex]).uv = uvs[mesh.indices.back()];
+    }
+    return mesh;
+  }
+
+  void add_faceted(const Object& object, double opacity, Mesh& mesh) const {
+    for (const Index index : object.triangles) {
+      const auto [a, b, c] = topology_.triangles[index];
+      const glm::vec3 normal = cross(positions_[b] - positions_[a], positions_[c] - positions_[a]);
+      for (const Index corner : {a, b, c}) {
+        mesh.indices.push_back(mesh.next_vertex());
+        mesh.vertices.push_back({positions_[corner], normal, faded(colors_[corner], opacity)});
+      }
+    }
+  }
+
+  // Fills the polygon that a planar object's particles make.
+  void add_filled_polygon(const Object& object, Color color, Mesh& mesh) const {
+    constexpr std::size_t max_polygon_vertices = 256;  // ear clipping is quadratic in this
+    const std::size_t stride =
+        (object.particles.size() + max_polygon_vertices - 1) / max_polygon_vertices;
+    std::vector<std::uint32_t> polygon;
+    for (std::size_t i = 0; i < object.particles.size(); i += stride) {
+      polygon.push_back(mesh.next_vertex());
+      mesh.vertices.push_back({positions_[object.particles[i]], {0, 0, 1}, color});
+    }
+    float area = 0;
+    for (std::size_t i = 2; i < polygon.size(); ++i) {
+      area += orient_2d(mesh.vertices[polygon[0]].position, mesh.vertices[polygon[i - 1]].position,
+                        mesh.vertices[polygon[i]].position);
+    }
+    if (area < 0) std::ranges::reverse(polygon);
+    clip_ears(std::move(polygon), mesh);
+  }
+
   // Returns whether it has a picture to show.
   bool draw_textured(const Appearance& appearance, Index object) {
     if (context_.scene == nullptr || appearance.mode != DrawMode::surface || !by_object())
@@ -262,19 +239,19 @@ class ObjectPainter {
     const Texture texture = texture_of(*context_.scene, object);
     if (!texture.image || texture.uvs.size() != 3 * appearance.object.triangles.size())
       return false;
-    list_.textured.push_back({surfaces_.textured(appearance.object, texture.uvs), texture.image});
+    list_.textured.push_back({textured(appearance.object, texture.uvs), texture.image});
     return true;
   }
 
   void draw_surface(const Appearance& appearance) {
-    if (appearance.mode == DrawMode::surface) surfaces_.add_smooth(appearance.object, list_.opaque);
+    if (appearance.mode == DrawMode::surface) add_smooth(appearance.object, list_.opaque);
     if (appearance.mode == DrawMode::wireframe)
-      surfaces_.add_faceted(appearance.object, view_.lines ? 0.24 : 0.8, list_.translucent);
+      add_faceted(appearance.object, view_.lines ? 0.24 : 0.8, list_.translucent);
     if (appearance.mode == DrawMode::polygon &&
         topology_.chambers[appearance.object.chamber].hole_area == 0) {
       const Color color = by_object() ? appearance.color : context_.style().muted;
-      surfaces_.add_filled_polygon(appearance.object, faded(color, is_paper() ? 0.1 : 0.22),
-                                   list_.translucent);
+      add_filled_polygon(appearance.object, faded(color, is_paper() ? 0.1 : 0.22),
+                         list_.translucent);
     }
   }
 
@@ -287,26 +264,19 @@ class ObjectPainter {
   }
 
   void draw_links(const Appearance& appearance) {
-    if (appearance.covered) {
-      draw_wires(appearance);
-      return;
-    }
+    const bool of_surface = appearance.mode == DrawMode::surface;
     double pixels = is_paper() ? 1.1 : 2.0;
-    if (appearance.mode == DrawMode::surface)
-      pixels = 0.3 + 0.6 * linear_step(appearance.spacing, 3, 24);
-    const double metres =
-        appearance.mode == DrawMode::surface ? 0 : appearance.object.thickness / 2;
+    if (of_surface) pixels = 0.3 + 0.6 * linear_step(appearance.spacing, 3, 24);
+    const double metres = of_surface ? 0 : appearance.object.thickness / 2;
     for (const Index index : appearance.object.links) {
+      const Link& link = topology_.links[index];
+      const bool brace =
+          appearance.mode == DrawMode::wireframe && is_brace(topology_, appearance.object, link);
       Stroke stroke = link_stroke(appearance, index);
-      stroke.radius = radius(metres, pixels, view_.line_width);
-      stroke.shading = is_paper() || appearance.mode == DrawMode::surface ? 0 : 1;
-      if (appearance.mode == DrawMode::wireframe &&
-          is_brace(topology_, appearance.object, topology_.links[index])) {
-        stroke.radius = radius(metres, pixels, view_.line_width * 0.42);
-      }
-      if (is_slack(topology_.links[index]) || !topology_.links[index].solid) {
-        stroke.radius = radius(0, std::min(pixels, 0.6), view_.line_width);
-      }
+      stroke.radius = is_slack(link) || !link.solid
+                          ? radius_of(0, std::min(pixels, 0.6), view_.line_width)
+                          : radius_of(metres, pixels, view_.line_width * (brace ? 0.42 : 1));
+      stroke.shading = is_paper() || of_surface ? 0 : 1;
       list_.lines.push_back(stroke);
     }
   }
@@ -327,7 +297,7 @@ class ObjectPainter {
       for (Color* color : {&stroke.from_color, &stroke.to_color}) {
         *color = faded(blend(*color, black, is_paper() && by_object() ? 0 : 0.6), opacity);
       }
-      stroke.radius = radius(0, 0.45, view_.line_width);
+      stroke.radius = radius_of(0, 0.45, view_.line_width);
       stroke.shading = 0;
       list_.wires.push_back(stroke);
     }
@@ -338,8 +308,8 @@ class ObjectPainter {
     const Color color = is_paper() ? appearance.color : blend(appearance.color, white, 0.65);
     for (const Index index : find_torn_edges(topology_, appearance.object)) {
       const Link& link = topology_.links[index];
-      const auto width = static_cast<float>(1.8 * view_.line_width);
-      list_.wires.push_back(unlit_stroke(positions_[link.a], positions_[link.b], width, color));
+      list_.wires.push_back(
+          unlit_stroke(positions_[link.a], positions_[link.b], 1.8 * view_.line_width, color));
     }
   }
 
@@ -371,11 +341,11 @@ class ObjectPainter {
       if (topology_.particles[i].pinned) {
         draw_pin(i, metres, pins > 8 ? std::clamp(appearance.spacing * 0.3, 2.0, 5.0) : 5.5);
       } else if (load > 1.5 && view_.points) {
-        draw_point(appearance, i, radius(metres, 3.8, view_.point_size * load_growth(load)));
+        draw_point(appearance, i, radius_of(metres, 3.8, view_.point_size * load_growth(load)));
       } else if (pixels > 0) {
         draw_point(
             appearance, i,
-            radius(appearance.mode == DrawMode::surface ? 0 : metres, pixels, view_.point_size));
+            radius_of(appearance.mode == DrawMode::surface ? 0 : metres, pixels, view_.point_size));
       }
     }
   }
@@ -392,7 +362,7 @@ class ObjectPainter {
   void draw_pin(Index particle, double metres, double pixels) {
     list_.points.push_back(
         pin_stroke(context_.style(), positions_[particle],
-                   radius(metres * 1.2, pixels, std::max(view_.point_size, 0.6))));
+                   radius_of(metres * 1.2, pixels, std::max(view_.point_size, 0.6))));
   }
 
   const DrawContext& context_;
@@ -403,7 +373,7 @@ class ObjectPainter {
   std::vector<Color> colors_;      // likewise
   std::vector<double> masses_;     // likewise
   std::vector<double> link_values_;
-  SurfaceMesher surfaces_;
+  std::vector<std::uint32_t> vertex_of_;  // for each particle, while a smooth surface is made
 };
 
 }  // namespace

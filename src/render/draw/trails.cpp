@@ -7,9 +7,10 @@
 namespace taut {
 namespace {
 
+constexpr std::size_t max_default_trails = 24;  // of particles, and of bodies
+
 // Loads, free ends and lone particles, the heaviest first.
 std::vector<Index> default_trail_particles(const Topology& topology) {
-  constexpr std::size_t max_count = 24;
   std::vector<int> links_at(topology.particles.size());
   for (const Link& link : topology.links) {
     ++links_at[link.a];
@@ -30,13 +31,12 @@ std::vector<Index> default_trail_particles(const Topology& topology) {
     if (chosen.size() == before && !unpinned.empty()) chosen.push_back(unpinned.back());
   }
   std::ranges::stable_sort(chosen, std::greater{}, mass);
-  chosen.resize(std::min(chosen.size(), max_count));
+  chosen.resize(std::min(chosen.size(), max_default_trails));
   return chosen;
 }
 
 // The dynamic bodies, or a few spread over them all; of a ragdoll or a car, only the first.
 std::vector<Index> default_trail_bodies(const Topology& topology) {
-  constexpr std::size_t max_count = 24;
   std::vector<Index> moving;
   for (const Object& object : topology.objects) {
     for (const Index body : object.bodies) {
@@ -44,7 +44,7 @@ std::vector<Index> default_trail_bodies(const Topology& topology) {
       if (object.figure != nullptr) break;
     }
   }
-  std::vector<Index> chosen(std::min(moving.size(), max_count));
+  std::vector<Index> chosen(std::min(moving.size(), max_default_trails));
   for (std::size_t i = 0; i < chosen.size(); ++i)
     chosen[i] = moving[i * moving.size() / chosen.size()];
   return chosen;
@@ -69,15 +69,14 @@ void draw_trail(const DrawContext& context, Index followed, std::span<const Vec3
     const double age = 1 - static_cast<double>(i) / static_cast<double>(path.size() - 1);
     return blend(color, style.background, 0.15 + 0.75 * age);
   };
-  const auto width = static_cast<float>(1.5 * context.view.line_width);
+  const double width = 1.5 * context.view.line_width;
   std::size_t from = 0;
   for (std::size_t i = 1; i < path.size(); ++i) {
     const bool last = i + 1 == path.size();
     if (!last && distance(path[i], path[from]) < 2 * context.nominal_pixel()) continue;
     // The newest point is from the current step, which may be ahead of the time drawn.
     const Vec3& to = last ? current : path[i];
-    list.wires.push_back(
-        unlit_stroke(list.offset(path[from]), list.offset(to), width, color_at(from)));
+    list.wires.push_back(list.stroke(path[from], to, width, color_at(from)));
     list.wires.back().to_color = color_at(i);
     from = i;
   }

@@ -89,15 +89,17 @@ void Buffer::set_attributes(std::size_t stride, std::initializer_list<Attribute>
   }
 }
 
-VertexArray::VertexArray(std::size_t stride, std::initializer_list<Attribute> attributes) {
+VertexArray::VertexArray(GLenum mode, std::size_t stride,
+                         std::initializer_list<Attribute> attributes)
+    : mode_(mode) {
   bind();
   buffer_.set_attributes(stride, attributes);
 }
 
-void VertexArray::draw(GLenum mode) const {
+void VertexArray::draw() const {
   if (count_ == 0) return;
   bind();
-  glDrawArrays(mode, 0, count_);
+  glDrawArrays(mode_, 0, count_);
 }
 
 void bind_clamped_texture(const Handle& texture, GLint filter) {
@@ -118,20 +120,23 @@ FramebufferGuard::~FramebufferGuard() {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, static_cast<GLuint>(read_));
 }
 
-StrokeBatch::StrokeBatch()
-    : vertices_(sizeof(Stroke), {{offsetof(Stroke, from), 3},
-                                 {offsetof(Stroke, to), 3},
-                                 {offsetof(Stroke, radius), 2},
-                                 {offsetof(Stroke, from_color)},
-                                 {offsetof(Stroke, to_color)},
-                                 {offsetof(Stroke, shading), 1},
-                                 {offsetof(Stroke, inner_fraction), 1}}) {}
+VertexArray stroke_array() {
+  return VertexArray(GL_POINTS, sizeof(Stroke),
+                     {{offsetof(Stroke, from), 3},
+                      {offsetof(Stroke, to), 3},
+                      {offsetof(Stroke, radius), 2},
+                      {offsetof(Stroke, from_color)},
+                      {offsetof(Stroke, to_color)},
+                      {offsetof(Stroke, shading), 1},
+                      {offsetof(Stroke, inner_fraction), 1}});
+}
 
 MeshBatch::MeshBatch()
-    : vertices_(sizeof(MeshVertex), {{offsetof(MeshVertex, position), 3},
-                                     {offsetof(MeshVertex, normal), 3},
-                                     {offsetof(MeshVertex, color)},
-                                     {offsetof(MeshVertex, uv), 2}}) {
+    : vertices_(GL_TRIANGLES, sizeof(MeshVertex),
+                {{offsetof(MeshVertex, position), 3},
+                 {offsetof(MeshVertex, normal), 3},
+                 {offsetof(MeshVertex, color)},
+                 {offsetof(MeshVertex, uv), 2}}) {
   constexpr std::size_t column = sizeof(glm::vec3);
   instances_.set_attributes(sizeof(InstancedMesh::Instance),
                             {{0, 3},
@@ -147,14 +152,9 @@ void MeshBatch::fill(const Mesh& mesh, std::span<const InstancedMesh::Instance> 
   instance_count_ = static_cast<GLsizei>(instances.size());
   if (index_count_ == 0) return;
   vertices_.bind();  // the index buffer belongs to the vertex array
-  vertices_.fill(std::span(mesh.vertices));
+  vertices_.fill(mesh.vertices);
   indices_.fill(std::span(mesh.indices));
   instances_.fill(instances);
-}
-
-void MeshBatch::fill(const Mesh& mesh) {
-  const InstancedMesh::Instance identity;
-  fill(mesh, {&identity, 1});
 }
 
 void MeshBatch::draw() const {

@@ -2,11 +2,13 @@
 
 #include <glad/gl.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "render/draw_list.hpp"
 #include "render/pixels.hpp"
@@ -86,22 +88,26 @@ class Buffer {
 // Vertices of one layout, ready to draw.
 class VertexArray {
  public:
-  VertexArray(std::size_t stride, std::initializer_list<Attribute> attributes);
+  VertexArray(GLenum mode, std::size_t stride, std::initializer_list<Attribute> attributes);
 
   template <typename T>
-  void fill(std::span<const T> vertices) {
-    buffer_.fill(vertices);
+  void fill(const std::vector<T>& vertices) {
+    buffer_.fill(std::span(vertices));
     count_ = static_cast<GLsizei>(vertices.size());
   }
 
   void bind() const { glBindVertexArray(array_.name()); }
-  void draw(GLenum mode) const;
+  void draw() const;
 
  private:
+  GLenum mode_;
   Handle array_{Type::vertex_array};
   Buffer buffer_{GL_ARRAY_BUFFER};
   GLsizei count_ = 0;
 };
+
+// One vertex for each stroke, which a geometry shader widens into a quad.
+VertexArray stroke_array();
 
 // Binds a texture, and makes it one without mipmaps or repeats.
 void bind_clamped_texture(const Handle& texture, GLint filter);
@@ -119,30 +125,17 @@ class FramebufferGuard {
   GLint read_ = 0;
 };
 
-// Each of these takes one call to draw, however much it holds.
-
-// One vertex for each stroke, which a geometry shader widens into a quad.
-class StrokeBatch {
- public:
-  StrokeBatch();
-
-  void fill(std::span<const Stroke> strokes) { vertices_.fill(strokes); }
-  void draw() const { vertices_.draw(GL_POINTS); }
-
- private:
-  VertexArray vertices_;
-};
-
+// Takes one call to draw, however many instances it holds.
 class MeshBatch {
  public:
   MeshBatch();
 
-  void fill(const Mesh& mesh, std::span<const InstancedMesh::Instance> instances);
-  // As one instance, with the identity transform.
-  void fill(const Mesh& mesh);
+  void fill(const Mesh& mesh, std::span<const InstancedMesh::Instance> instances = identity);
   void draw() const;
 
  private:
+  static inline const std::array<InstancedMesh::Instance, 1> identity{};
+
   VertexArray vertices_;
   Buffer indices_{GL_ELEMENT_ARRAY_BUFFER};
   Buffer instances_{GL_ARRAY_BUFFER};

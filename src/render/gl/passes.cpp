@@ -74,11 +74,12 @@ void set_color(const Program& program, const char* name, Color color) {
   glUniform4f(program.uniform(name), unit.x, unit.y, unit.z, unit.w);
 }
 
-void use_with_style(const Program& program, const View& view, const GridScale& grid) {
+void use_with_style(const Program& program, const View& view, const GridScale& grid,
+                    bool only_shadows) {
   const Style& style = style_of(view.theme);
   program.use();
   set_color(program, "background", view.transparent ? Color{0, 0, 0, 0} : style.background);
-  glUniform1i(program.uniform("only_shadows"), 0);
+  glUniform1i(program.uniform("only_shadows"), only_shadows ? 1 : 0);
   set_color(program, "ground", style.ground);
   set_color(program, "grid", faded(style.grid, view.grid ? 1 : 0));
   set_color(program, "shadow_color", style.shadow);
@@ -198,15 +199,16 @@ std::optional<ViewUniforms> light_view(const DrawList& list, const ViewProjectio
 }  // namespace
 
 GroundPass::GroundPass()
-    : vertices_(sizeof(GroundVertex), {{offsetof(GroundVertex, position), 3},
-                                       {offsetof(GroundVertex, grid_uv), 2},
-                                       {offsetof(GroundVertex, fade), 2}}) {}
+    : vertices_(GL_TRIANGLES, sizeof(GroundVertex),
+                {{offsetof(GroundVertex, position), 3},
+                 {offsetof(GroundVertex, grid_uv), 2},
+                 {offsetof(GroundVertex, fade), 2}}) {}
 
 void GroundPass::draw_terrain(const DrawList& list, const ViewProjection& projection,
                               const View& view) {
   if (list.terrain.indices.empty()) return;
   const GridScale grid = grid_for(projection.camera());
-  use_with_style(terrain_program_, view, grid);
+  use_with_style(terrain_program_, view, grid, false);
   const glm::vec3 origin_in_cell(fract(list.origin / grid.spacing));
   glUniform3f(terrain_program_.uniform("grid_transform"), origin_in_cell.x, origin_in_cell.z,
               static_cast<float>(1 / grid.spacing));
@@ -226,13 +228,12 @@ bool GroundPass::draw_planes(const DrawList& list, const ViewProjection& project
   for (const Ground& ground : list.grounds)
     add_plane_quad(ground, list, projection, grid.spacing, vertices);
   if (vertices.empty()) return false;
-  use_with_style(program_, view, grid);
-  if (view.transparent) glUniform1i(program_.uniform("only_shadows"), 1);
-  vertices_.fill(std::span<const GroundVertex>(vertices));
+  use_with_style(program_, view, grid, view.transparent);
+  vertices_.fill(vertices);
 
   const bool several = vertices.size() > 6;  // which must hide each other
   glDepthMask(several ? GL_TRUE : GL_FALSE);
-  vertices_.draw(GL_TRIANGLES);
+  vertices_.draw();
   glDepthMask(GL_TRUE);
   if (several) glClear(GL_DEPTH_BUFFER_BIT);
   return several;
@@ -412,7 +413,7 @@ void ScenePass::draw_translucent() const {
   glDisable(GL_CULL_FACE);
 }
 
-void ScenePass::draw_streamed(std::span<const Stroke> strokes, const Program& program) {
+void ScenePass::draw_streamed(const std::vector<Stroke>& strokes, const Program& program) {
   program.use();
   if (strokes.empty()) return;
   streamed_.fill(strokes);
@@ -420,10 +421,11 @@ void ScenePass::draw_streamed(std::span<const Stroke> strokes, const Program& pr
 }
 
 CanvasPass::CanvasPass()
-    : vertices_(sizeof(Canvas::Vertex), {{offsetof(Canvas::Vertex, position), 2},
-                                         {offsetof(Canvas::Vertex, local), 2},
-                                         {offsetof(Canvas::Vertex, shape), 4},
-                                         {offsetof(Canvas::Vertex, color)}}) {
+    : vertices_(GL_TRIANGLES, sizeof(Canvas::Vertex),
+                {{offsetof(Canvas::Vertex, position), 2},
+                 {offsetof(Canvas::Vertex, local), 2},
+                 {offsetof(Canvas::Vertex, shape), 4},
+                 {offsetof(Canvas::Vertex, color)}}) {
   bind_clamped_texture(atlas_, GL_NEAREST);
 }
 
@@ -443,8 +445,8 @@ void CanvasPass::draw(const Canvas& canvas, const Tile& tile) {
   program_.use();
   glUniform2f(program_.uniform("size"), static_cast<float>(tile.image_size.width),
               static_cast<float>(tile.image_size.height));
-  vertices_.fill(std::span(canvas.vertices()));
-  vertices_.draw(GL_TRIANGLES);
+  vertices_.fill(canvas.vertices());
+  vertices_.draw();
 }
 
 }  // namespace taut::gl

@@ -87,7 +87,7 @@ class ScenePass {
   void draw_bodies(const DrawList& list, bool casters_only) const;
   void draw_two_sided(bool with_textures) const;
   void draw_translucent() const;
-  void draw_streamed(std::span<const Stroke> strokes, const Program& program);
+  void draw_streamed(const std::vector<Stroke>& strokes, const Program& program);
 
   Program mesh_program_{"mesh.vert", "mesh.frag"};
   Program mesh_depth_program_{"mesh.vert", "depth.frag"};
@@ -101,9 +101,9 @@ class ScenePass {
   MeshBatch closed_;
   MeshBatch translucent_;
   std::deque<MeshBatch> instanced_;
-  StrokeBatch points_;
-  StrokeBatch lines_;
-  StrokeBatch streamed_;  // for what is drawn only once
+  VertexArray points_ = stroke_array();
+  VertexArray lines_ = stroke_array();
+  VertexArray streamed_ = stroke_array();  // for what is drawn only once
 
   Handle shadow_map_{Type::texture};
   Handle shadow_framebuffer_{Type::framebuffer};

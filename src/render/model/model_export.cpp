@@ -80,14 +80,6 @@ std::vector<std::string> plane_names_of(const Scene& scene, const Topology& topo
   return names;
 }
 
-// Of the terrains; the planes have too few to matter.
-std::size_t count_static_vertices(const Topology& topology) {
-  std::size_t count = 0;
-  for (const Terrain& terrain : topology.terrains)
-    count += std::size_t{terrain.cells + 1} * (terrain.cells + 1);
-  return count;
-}
-
 using Keyframe = AnimatedModel::Keyframe;
 
 constexpr double max_keyframe_angle = 0.8;  // rad, so that the direction of turn is unambiguous
@@ -181,8 +173,8 @@ class ModelRecorder {
     const Snapshot snapshot = take_snapshot(sandbox, alpha);
     for (const auto& [name, recording] : active_)
       recordings_[recording].add_frame(snapshot.positions);
-    add_keyframes(snapshot);
     model_.times.push_back(static_cast<float>(snapshot.time / plan_.speed));
+    add_keyframes(snapshot, model_.times.back());
     motion_bounds_ = merged(motion_bounds_, occupied_bounds(snapshot.world));
     check_size();
   }
@@ -199,7 +191,7 @@ class ModelRecorder {
 
  private:
   Snapshot take_snapshot(const Sandbox& sandbox, double alpha) {
-    const Snapshot snapshot = interpolator_.snapshot(
+    Snapshot snapshot = interpolate_steps(
         sandbox, alpha, static_cast<double>(model_.times.size()) * plan_.speed / plan_.fps);
     if (snapshot.world.topology != topology_) {
       update_nodes(sandbox.scene(), snapshot);
@@ -215,7 +207,7 @@ class ModelRecorder {
     for (BodyState& body : awake.state.bodies) body.asleep = false;
     MeshCache meshes;
     const DrawContext context{
-        awake, snapshot.positions, snapshot.poses, meshes, view_, camera_, {}, {}, &scene};
+        {awake, snapshot.positions, snapshot.poses}, meshes, view_, camera_, {}, {}, &scene};
     rigid_.update(context);
     angular_velocities_.resize(model_.nodes.size(), Vec3(0));
 
@@ -227,19 +219,17 @@ class ModelRecorder {
       const auto known = previous.find(object.name);
       const bool continues =
           known != previous.end() && recordings_[known->second].continues_as(*topology_, object);
-      if (continues) recordings_[known->second].update(*topology_, object);
+      const std::size_t recording = continues ? known->second : recordings_.size();
+      if (continues) recordings_[recording].update(*topology_, object);
       if (!continues) recordings_.emplace_back(context, i, model_.times.size());
-      const std::size_t recording = active_[object.name] =
-          continues ? known->second : recordings_.size() - 1;
+      active_[object.name] = recording;
       deformable_vertices_ += static_cast<double>(count_vertices(recordings_[recording]));
     }
   }
 
-  void add_keyframes(const Snapshot& snapshot) {
-    const auto time = static_cast<float>(snapshot.time / plan_.speed);
+  void add_keyframes(const Snapshot& snapshot, float time) {
     const auto world_position = [&](const NodeBinding::End& end) {
-      if (end.body == no_index) return end.point;
-      return snapshot.poses[end.body].position + snapshot.poses[end.body].orientation * end.point;
+      return snapshot.to_world(end.body, end.point);
     };
     for (const NodeBinding& binding : rigid_.bindings()) {
       AnimatedModel::Node& node = model_.nodes[binding.node];
@@ -317,8 +307,10 @@ class ModelRecorder {
           return !body.is_static || body.kinematic;
         }));
     const auto recordings = static_cast<double>(active_.size());
-    const double fixed_bytes = 48 * static_cast<double>(count_static_vertices(*topology_)) +
-                               24 * deformable_vertices_ + 1000 * bindings +
+    double terrain_vertices = 0;  // the planes have too few to matter
+    for (const Terrain& terrain : topology_->terrains)
+      terrain_vertices += std::pow(terrain.cells + 1, 2);
+    const double fixed_bytes = 48 * terrain_vertices + 24 * deformable_vertices_ + 1000 * bindings +
                                32 * rotation_keyframes_;
     const double bytes_per_frame = 24 * deformable_vertices_ + 900 * recordings + 32 * bindings;
     const double weights = recordings > 0 ? 4 * frames * frames : 0;
@@ -356,7 +348,6 @@ class ModelRecorder {
   Aabb motion_bounds_;                    // around all that has moved
   double deformable_vertices_ = 0;
   double rotation_keyframes_ = 0;
-  Interpolator interpolator_;
 };
 
 namespace fs = std::filesystem;

@@ -11,24 +11,19 @@
 namespace taut {
 namespace {
 
-void append_mesh(const Mesh& part, const glm::vec3& scale, float y_offset, Mesh& mesh) {
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-  for (MeshVertex vertex : part.vertices) {
-    vertex.position = vertex.position * scale + glm::vec3(0, y_offset, 0);
-    vertex.normal /= scale;
-    mesh.vertices.push_back(vertex);
-  }
-  for (const std::uint32_t index : part.indices) mesh.indices.push_back(first + index);
-}
-
-Mesh capsule_mesh(float radius, float half_length, Detail detail) {
+// The parts of a shape, in one mesh.
+Mesh merged_primitives(const Shape& shape, Detail detail) {
   Mesh mesh;
-  if (half_length > 0)
-    append_mesh(make_primitive(Primitive::tube, detail), {radius, half_length, radius}, 0, mesh);
-  for (const float end : {1.F, -1.F}) {
-    append_mesh(make_primitive(Primitive::hemisphere, detail), glm::vec3(1, end, end) * radius,
-                end * half_length, mesh);
-  }
+  for_each_primitive(shape, [&](Primitive primitive, const glm::vec3& scale, double y) {
+    const Mesh part = make_primitive(primitive, detail);
+    for (const std::uint32_t index : part.indices)
+      mesh.indices.push_back(mesh.next_vertex() + index);
+    for (MeshVertex vertex : part.vertices) {
+      vertex.position = vertex.position * scale + glm::vec3(0, y, 0);
+      vertex.normal /= scale;
+      mesh.vertices.push_back(vertex);
+    }
+  });
   return mesh;
 }
 
@@ -60,43 +55,33 @@ std::size_t add_geometry(AnimatedModel::Geometry geometry, AnimatedModel& model)
   return model.geometries.size() - 1;
 }
 
-std::size_t BodyGeometries::find_or_make(std::string_view kind, std::vector<double> parameters,
-                                         const std::function<AnimatedModel::Geometry()>& make) {
-  const auto [found, is_new] = cache_.try_emplace({kind, std::move(parameters)}, 0);
+std::size_t RigidNodes::find_or_make(std::string_view kind, std::vector<double> parameters,
+                                     const std::function<AnimatedModel::Geometry()>& make) {
+  const auto [found, is_new] = geometries_.try_emplace({kind, std::move(parameters)}, 0);
   if (is_new) found->second = add_geometry(make(), model_);
   return found->second;
 }
 
-BodyGeometries::Scaled BodyGeometries::shape(const Shape& shape) {
-  if (shape.kind == ShapeKind::sphere) return {primitive(Primitive::sphere), Vec3(shape.radius)};
-  if (shape.kind == ShapeKind::box) return {primitive(Primitive::box), shape.half_size};
-  if (shape.kind == ShapeKind::cylinder)
-    return {primitive(Primitive::cylinder), Vec3(shape.radius, shape.half_length, shape.radius)};
-  if (shape.kind == ShapeKind::capsule) {
-    return {find_or_make("capsule", {shape.radius, shape.half_length}, [&] {
-      return geometry_of(capsule_mesh(static_cast<float>(shape.radius),
-                                      static_cast<float>(shape.half_length), detail_));
-    })};
-  }
+std::size_t RigidNodes::hull_geometry(const Shape& shape) {
   const TriangleMesh* collider = shape.hull->mesh.get();
   std::vector<double> points;
   for (const Vec3& p : collider != nullptr ? collider->points : shape.hull->points)
     points.insert(points.end(), {p.x, p.y, p.z});
-  return {find_or_make("hull", std::move(points), [&] {
+  return find_or_make("hull", std::move(points), [&] {
     Mesh mesh;
     add_hull(*shape.hull, {}, white, mesh);
     AnimatedModel::Geometry geometry = geometry_of(mesh);
     geometry.two_sided = collider != nullptr;
     return geometry;
-  })};
+  });
 }
 
-std::size_t BodyGeometries::primitive(Primitive primitive) {
+std::size_t RigidNodes::primitive(Primitive primitive) {
   return find_or_make("primitive", {static_cast<double>(primitive)},
                       [&] { return geometry_of(make_primitive(primitive, detail_)); });
 }
 
-std::size_t BodyGeometries::rod() {
+std::size_t RigidNodes::rod() {
   return find_or_make("rod", {}, [] {
     AnimatedModel::Geometry geometry =
         geometry_of(make_primitive(Primitive::cylinder, Detail::coarse));
@@ -149,8 +134,20 @@ void RigidNodes::add(const Object& object, const std::string& part, std::size_t 
 
 void RigidNodes::add_body(const BodyPainter& painter, const Object& object, const std::string& part,
                           Index body) {
-  const auto [geometry, scale] = geometries_.shape(painter.context().topology().bodies[body].shape);
-  add(object, part, geometry, painter.color(body), {.scale = scale, .from = {body}});
+  const Shape& shape = painter.context().topology().bodies[body].shape;
+  const auto add_scaled = [&](std::size_t geometry, const Vec3& scale) {
+    add(object, part, geometry, painter.color(body), {.scale = scale, .from = {body}});
+  };
+  if (shape.kind == ShapeKind::hull) {
+    add_scaled(hull_geometry(shape), Vec3(1));
+  } else if (shape.kind == ShapeKind::capsule) {
+    const auto make = [&] { return geometry_of(merged_primitives(shape, detail_)); };
+    add_scaled(find_or_make("capsule", {shape.radius, shape.half_length}, make), Vec3(1));
+  } else {
+    for_each_primitive(shape, [&](Primitive only, const Vec3& scale, double) {
+      add_scaled(primitive(only), scale);
+    });
+  }
 }
 
 void RigidNodes::begin_group(const Object& object, const std::string& part) {
@@ -171,7 +168,7 @@ void RigidNodes::add_joint(const DrawContext& context, const Object& object, Ind
   const Joint& joint = context.topology().joints[index];
   const auto add_rod = [&](const char* part, const NodeBinding::End& from,
                            const NodeBinding::End& to) {
-    add(object, part, geometries_.rod(), joint_color(context.style()),
+    add(object, part, rod(), joint_color(context.style()),
         {.scale = Vec3(context.nominal_pixel()), .from = from, .to = to, .joint = index});
   };
   const auto add_arm = [&](const char* part, const NodeBinding::End& end) {

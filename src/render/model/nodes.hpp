@@ -27,32 +27,6 @@ AnimatedModel::Geometry geometry_of(const Mesh& mesh);
 // Returns the geometry's index.
 std::size_t add_geometry(AnimatedModel::Geometry geometry, AnimatedModel& model);
 
-// The geometries of rigid bodies, each added to a model once however many use it.
-class BodyGeometries {
- public:
-  struct Scaled {
-    std::size_t geometry = 0;
-    glm::vec3 scale{1};
-  };
-
-  BodyGeometries(AnimatedModel& model, Detail detail) : model_(model), detail_(detail) {}
-
-  Scaled shape(const Shape& shape);
-  std::size_t primitive(Primitive primitive);
-  std::size_t rod();  // a plain cylinder
-
-  // Calls `make` only the first time that it is given this kind, a literal, and these parameters.
-  std::size_t find_or_make(std::string_view kind, std::vector<double> parameters,
-                           const std::function<AnimatedModel::Geometry()>& make);
-
-  [[nodiscard]] Detail detail() const { return detail_; }
-
- private:
-  AnimatedModel& model_;
-  Detail detail_;
-  std::map<std::pair<std::string_view, std::vector<double>>, std::size_t> cache_;
-};
-
 class BodyPainter;
 struct DrawContext;
 
@@ -75,7 +49,7 @@ class RigidNodes {
  public:
   // In a `still`, a skin is baked in its pose, and has no bones.
   RigidNodes(AnimatedModel& model, Detail detail, bool still)
-      : model_(model), geometries_(model, detail), still_(still) {}
+      : model_(model), detail_(detail), still_(still) {}
 
   // Call it whenever the topology changes. What was there before keeps its node, what is new
   // appears in the model's next frame, and what has gone is hidden from then on.
@@ -87,8 +61,16 @@ class RigidNodes {
   using NodeKey = std::tuple<std::string, std::string, std::size_t>;  // object, part and geometry
 
   [[nodiscard]] AnimatedModel& model() { return model_; }
-  [[nodiscard]] BodyGeometries& geometries() { return geometries_; }
+  [[nodiscard]] Detail detail() const { return detail_; }
   [[nodiscard]] bool still() const { return still_; }
+
+  // Each returns a geometry, which is added to the model once however many nodes use it.
+  std::size_t primitive(Primitive primitive);
+  std::size_t rod();  // a plain cylinder
+  // Calls `make` only the first time that it is given this kind, a literal, and these parameters.
+  std::size_t find_or_make(std::string_view kind, std::vector<double> parameters,
+                           const std::function<AnimatedModel::Geometry()>& make);
+
   // The node with this key; adds `new_node` if there is none.
   std::size_t find_or_add_node(const NodeKey& key, AnimatedModel::Node new_node);
   // Adds the parent of the object's later parts and bones.
@@ -102,11 +84,13 @@ class RigidNodes {
                        Index body);
 
  private:
+  std::size_t hull_geometry(const Shape& shape);
   void add_joint(const DrawContext& context, const Object& object, Index index);
 
   AnimatedModel& model_;
-  BodyGeometries geometries_;
+  Detail detail_;
   bool still_;
+  std::map<std::pair<std::string_view, std::vector<double>>, std::size_t> geometries_;
   std::map<NodeKey, std::size_t> nodes_;
   std::map<NodeKey, std::size_t> previous_;  // during an update: those not yet seen again
   std::optional<std::size_t> group_;         // likewise: the parent of the nodes being added

@@ -46,20 +46,8 @@ void Canvas::gradient(const Rect& rect, Color left, Color right) {
   }
 }
 
-void Canvas::disc(Vec2 center, double radius, Color color) {
-  line(center, center, 2 * radius, color);
-}
-
 void Canvas::ring(Vec2 center, double radius, double width, Color color) {
   add_box(center * scale_, {1, 0}, Vec2(radius * scale_), radius * scale_, width * scale_, color);
-}
-
-void Canvas::line(Vec2 from, Vec2 to, double width, Color color) {
-  add_stroke(from, to, width, width / 2, color);
-}
-
-void Canvas::butt_line(Vec2 from, Vec2 to, double width, Color color) {
-  add_stroke(from, to, width, 0, color);
 }
 
 void Canvas::hairline(Vec2 from, Vec2 to, Color color) {
@@ -87,39 +75,6 @@ void Canvas::text(Vec2 at, std::string_view text, Font font, Color color, Align 
           {Vec2(glyph.box.x, glyph.box.y) + inside, glyph.texel + inside, {0, 0, -1, 0}, color});
     }
   }
-}
-
-double Canvas::text_width(std::string_view text, Font font) const {
-  return GlyphAtlas::width(text, font);
-}
-
-std::string Canvas::ellipsized(std::string_view text, Font font, double width) const {
-  constexpr std::size_t max_bytes = 240;  // bytes; more never fit
-  if (text.empty() || (text.size() <= max_bytes && text_width(text, font) <= width))
-    return std::string(text);
-  std::size_t size = std::min(text.size() - 1, max_bytes);
-  const auto splits_character = [&] {
-    return (static_cast<std::uint8_t>(text[size]) & 0xc0) == 0x80;
-  };
-  while (size > 0 &&
-         (splits_character() || text_width(text.substr(0, size), font) + font.size > width))
-    --size;
-  return std::string(text.substr(0, size)) + "…";
-}
-
-std::vector<std::string> Canvas::wrapped(std::string_view text, Font font, double width) const {
-  std::vector<std::string> lines;
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, text.find(' '));
-    text.remove_prefix(std::min(text.size(), word.size() + 1));
-    if (word.empty()) continue;
-    if (!lines.empty() && text_width(lines.back() + " ", font) + text_width(word, font) <= width) {
-      lines.back().append(" ").append(word);
-    } else {
-      lines.push_back(ellipsized(word, font, width));
-    }
-  }
-  return lines;
 }
 
 }  // namespace taut

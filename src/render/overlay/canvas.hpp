@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <glm/vec4.hpp>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,23 +31,22 @@ class Canvas {
 
   void box(const Rect& rect, Color color, double corner_radius = 0);
   void gradient(const Rect& rect, Color left, Color right);
-  void disc(Vec2 center, double radius, Color color);
+  void disc(Vec2 center, double radius, Color color) { line(center, center, 2 * radius, color); }
   void ring(Vec2 center, double radius, double width, Color color);
   // With round ends.
-  void line(Vec2 from, Vec2 to, double width, Color color);
+  void line(Vec2 from, Vec2 to, double width, Color color) {
+    add_stroke(from, to, width, width / 2, color);
+  }
   // With square ends.
-  void butt_line(Vec2 from, Vec2 to, double width, Color color);
+  void butt_line(Vec2 from, Vec2 to, double width, Color color) {
+    add_stroke(from, to, width, 0, color);
+  }
   // Horizontal or vertical, and snapped to whole pixels so that it is sharp.
   void hairline(Vec2 from, Vec2 to, Color color);
   void dashes(Vec2 from, Vec2 to, double width, Color color);
 
   // `at` is at half the cap height.
   void text(Vec2 at, std::string_view text, Font font, Color color, Align align = Align::left);
-  [[nodiscard]] double text_width(std::string_view text, Font font) const;
-  // Ends in an ellipsis if it had to be cut.
-  [[nodiscard]] std::string ellipsized(std::string_view text, Font font, double width) const;
-  [[nodiscard]] std::vector<std::string> wrapped(std::string_view text, Font font,
-                                                 double width) const;
 
   // Six for each shape or glyph, in the order drawn.
   [[nodiscard]] const std::vector<Vertex>& vertices() const { return vertices_; }

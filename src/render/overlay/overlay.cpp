@@ -119,7 +119,7 @@ void paint_markers(Canvas& canvas, const Frame& frame, const DrawList& list,
     const std::optional<Vec2> at = project(label.at);
     if (!at || !pane.contains(*at)) continue;
     const Vec2 away = *at - project(label.away_from).value_or(*at);
-    const Vec2 size(canvas.text_width(label.text, body_font) + (label.bare ? 4 : 12),
+    const Vec2 size(text_width(label.text, body_font) + (label.bare ? 4 : 12),
                     label.bare ? 14 : 20);
     const Rect box = place_label(size, *at, length(away) > 1e-6 ? normalize(away) : Vec2(0, -1),
                                  pane, label.bare ? std::span<const Rect>() : taken);
@@ -140,9 +140,9 @@ Rect paint_header(Canvas& canvas, const PaneFrame& content, Color color, const S
   const auto count = static_cast<double>(content.statistics.size());
   const double column = std::min(76.0, available_width / std::max(count, 1.0));
   const bool with_statistics = count > 0 && column > 56 && pane.height > 130;
-  const std::string label = canvas.ellipsized(content.label, title_font, available_width - swatch);
-  const double width = std::max(swatch + canvas.text_width(label, title_font),
-                                with_statistics ? column * count - 8 : 0);
+  const std::string label = ellipsized(content.label, title_font, available_width - swatch);
+  const double width =
+      std::max(swatch + text_width(label, title_font), with_statistics ? column * count - 8 : 0);
   const Rect card{pane.x + card_margin, pane.y + card_margin, width + 2 * card_padding,
                   with_statistics ? 68.0 : 30.0};
 
@@ -187,8 +187,7 @@ void paint_energy(Canvas& canvas, const Frame& frame, std::span<const EnergyBar>
 
 void paint_note(Canvas& canvas, std::string_view note, const Style& style, const Rect& pane) {
   const double width = std::min(380.0, pane.width - 2 * card_margin);
-  const std::vector<std::string> lines =
-      canvas.wrapped(note, body_font, width - 2 * card_padding - 6);
+  const std::vector<std::string> lines = wrapped(note, body_font, width - 2 * card_padding - 6);
   const double height = static_cast<double>(lines.size()) * row_height + 2 * card_padding;
   const Rect card{pane.center().x - width / 2, pane.center().y - height / 2, width, height};
   Color opaque = style.card;
@@ -289,7 +288,7 @@ double paint_color_legend(Canvas& canvas, const Frame& frame, Vec2 corner) {
 
 double paint_arrow_legend(Canvas& canvas, const Style& style, Vec2 corner, double length,
                           std::string_view text, Color color) {
-  const double width = length + 8 + canvas.text_width(text, small_font) + 2 * card_padding;
+  const double width = length + 8 + text_width(text, small_font) + 2 * card_padding;
   const Rect card{corner.x - width, corner.y - 24, width, 24};
   const Vec2 tail(card.x + card_padding, card.center().y);
   const Vec2 tip = tail + Vec2(length, 0);
@@ -373,16 +372,13 @@ void paint_legends(Canvas& canvas, const Frame& frame, std::span<const Rect> pan
     corner.y -= paint_color_legend(canvas, frame, corner);
   const double arrow = full_arrow_fraction * Camera::height_per_distance * frame.camera.distance /
                        projection.metres_per_pixel(frame.camera.distance);
-  if (frame.scales.speed > 0) {
-    corner.y -=
-        paint_arrow_legend(canvas, style, corner, arrow,
-                           format_round_quantity(frame.scales.speed, "m/s"), style.velocity);
-  }
-  if (frame.scales.gas_force > 0) {
-    paint_arrow_legend(canvas, style, corner, arrow,
-                       format_round_quantity(frame.scales.gas_force, "N") + " of gas force",
-                       style.pressure);
-  }
+  const auto add_arrow_legend = [&](double value, const char* unit, const char* of, Color color) {
+    if (value <= 0) return;
+    corner.y -= paint_arrow_legend(canvas, style, corner, arrow,
+                                   format_round_quantity(value, unit) + of, color);
+  };
+  add_arrow_legend(frame.scales.speed, "m/s", "", style.velocity);
+  add_arrow_legend(frame.scales.gas_force, "N", " of gas force", style.pressure);
 }
 
 }  // namespace taut

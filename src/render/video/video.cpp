@@ -25,29 +25,6 @@ Plot plot_until(const Comparison& comparison, const PlotSpec& spec, std::optiona
   return plot;
 }
 
-Image draw(Renderer& renderer, Composer& composer, const Comparison& comparison,
-           const Camera& camera, const ImageOptions& image_options, Composer::Options options,
-           std::optional<Range> span) {
-  options.labels = image_options.labels;
-  options.cards = options.cards && image_options.labels;
-  options.legend = image_options.legend;
-  options.transparent = image_options.transparent;
-  options.annotations.hovered = {};
-  if (!image_options.selection) options.annotations.selected = {};
-  const Size scene = image_options.scene_size();
-  const double scale = scale_for(image_options.size, 0.85);  // readable in a small video
-  Image image =
-      renderer.picture(composer.compose(comparison, camera, options), scene, span ? scale : 0);
-  if (!image_options.plot || scene == image_options.size) return image;
-
-  const Image strip =
-      renderer.picture(plot_until(comparison, *image_options.plot, span),
-                       {scene.width, image_options.size.height - scene.height}, scale);
-  image.rgba.insert(image.rgba.end(), strip.rgba.begin(), strip.rgba.end());
-  image.height += strip.height;
-  return image;
-}
-
 class VideoWriter final : public FrameWriter {
  public:
   VideoWriter(Renderer& renderer, VideoSpec spec) : renderer_(&renderer), spec_(std::move(spec)) {
@@ -71,9 +48,9 @@ class VideoWriter final : public FrameWriter {
                                     .pointer = spec_.image_options.pointer};
     // A live recording may be rewound to before its start.
     spec_.recording.from = std::min(spec_.recording.from, comparison.time());
-    encoder_->add_frame(draw(*renderer_, composer_, comparison, spec_.camera(comparison),
-                             spec_.image_options, options,
-                             Range{spec_.recording.from, spec_.recording.to}));
+    encoder_->add_frame(draw_picture(*renderer_, composer_, comparison, spec_.camera(comparison),
+                                     spec_.image_options, options,
+                                     Range{spec_.recording.from, spec_.recording.to}));
   }
 
   void finish() override { encoder_->finish(); }
@@ -93,9 +70,25 @@ Size ImageOptions::scene_size() const {
 
 Image draw_picture(Renderer& renderer, Composer& composer, const Comparison& comparison,
                    const Camera& camera, const ImageOptions& image_options,
-                   Composer::Options options) {
-  return draw(renderer, composer, comparison, camera, image_options, std::move(options),
-              std::nullopt);
+                   Composer::Options options, std::optional<Range> span) {
+  options.labels = image_options.labels;
+  options.cards = options.cards && image_options.labels;
+  options.legend = image_options.legend;
+  options.transparent = image_options.transparent;
+  options.annotations.hovered = {};
+  if (!image_options.selection) options.annotations.selected = {};
+  const Size scene = image_options.scene_size();
+  const double scale = scale_for(image_options.size, 0.85);  // readable in a small video
+  Image image =
+      renderer.picture(composer.compose(comparison, camera, options), scene, span ? scale : 0);
+  if (!image_options.plot || scene == image_options.size) return image;
+
+  const Image strip =
+      renderer.picture(plot_until(comparison, *image_options.plot, span),
+                       {scene.width, image_options.size.height - scene.height}, scale);
+  image.rgba.insert(image.rgba.end(), strip.rgba.begin(), strip.rgba.end());
+  image.height += strip.height;
+  return image;
 }
 
 CameraSource stationary_camera(const Camera& first) {

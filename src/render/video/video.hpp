@@ -25,10 +25,11 @@ struct ImageOptions {
   [[nodiscard]] Size scene_size() const;
 };
 
-// `options` gives the time and the annotations; `image_options` overrides the rest.
+// `options` gives the time and the annotations; `image_options` overrides the rest. A frame of a
+// video has the `span` of times that the video covers.
 Image draw_picture(Renderer& renderer, Composer& composer, const Comparison& comparison,
                    const Camera& camera, const ImageOptions& image_options,
-                   Composer::Options options = {});
+                   Composer::Options options = {}, std::optional<Range> span = {});
 
 // Called once for each frame, in order.
 using CameraSource = std::function<Camera(const Comparison&)>;

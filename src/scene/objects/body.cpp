@@ -90,7 +90,7 @@ std::vector<Setting> body_settings() {
        .help = "Its shape is the convex hull of these 4 to 256 points."},
       point_setting("position", Vec3(0),
                     "Where its centre starts; for a hull, the origin of its points."),
-      rotation_setting("Rotates it about the world's x, then y, then z."),
+      rotation_setting(),
       total_mass_setting(0.01, "Its total mass."),
       velocity_setting("The starting velocity of its centre of mass."),
       spin_setting(),

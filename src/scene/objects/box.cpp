@@ -60,7 +60,7 @@ const ObjectType& box_type() {
            .valid = {.low = 1e-6, .high = 1e6},
            .slider = {.low = 0.05, .high = 5},
            .help = "The lengths of its edges."},
-          rotation_setting("Rotates it about the world's x, then y, then z."),
+          rotation_setting(),
           {.key = "sticks",
            .kind = Kind::integer,
            .default_value = 28,

@@ -111,11 +111,8 @@ std::vector<Setting> frame_settings() {
            .default_value = "ball",
            .choices = {"ball", "hinge", "slider", "distance", "fixed", "wheel"},  // as JointKind
            .help = "Which motions it leaves free."},
-          {.key = "a",
-           .kind = Kind::text,
-           .required = true,
-           .help = "A body. Of a ragdoll or a car, the one nearest the anchor is taken."},
-          {.key = "b", .kind = Kind::text, .unset = "the world", .help = "What `a` is joined to."},
+          name_setting("a", "A body. Of a ragdoll or a car, the one nearest the anchor is taken."),
+          name_setting("b", "What `a` is joined to.", "the world"),
           {.key = "anchor",
            .kind = Kind::vector,
            .unit = "m",
@@ -142,8 +139,20 @@ std::vector<Setting> frame_settings() {
            .help = "The wheel's suspension axis, which is also its steering axis."}};
 }
 
+constexpr Range drive_range{.low = 0, .high = 1e12};
+
+Setting resistance_setting(std::string_view key, std::string_view unit, double slider_max,
+                           std::string_view help) {
+  return {.key = key,
+          .unit = unit,
+          .default_value = 0,
+          .valid = drive_range,
+          .slider = {.low = 0, .high = slider_max},
+          .logarithmic = true,
+          .help = help};
+}
+
 std::vector<Setting> drive_settings() {
-  constexpr Range positive{.low = 0, .high = 1e12};
   return {{.key = "limits",
            .kind = Kind::range,
            .unit = "° or m",
@@ -158,20 +167,11 @@ std::vector<Setting> drive_settings() {
            .slider = {.low = 0, .high = 180},
            .when_in = {"ball"},
            .help = "How far the axis may swing."},
-          {.key = "spring.stiffness",
-           .unit = "N/m or N·m/rad",
-           .default_value = 0,
-           .valid = positive,
-           .slider = {.low = 0, .high = 1e5},
-           .logarithmic = true,
-           .help = "Of a spring on what `limits` bounds. A ball joint's acts on all three axes."},
-          {.key = "spring.damping",
-           .unit = "N·s/m or N·m·s/rad",
-           .default_value = 0,
-           .valid = positive,
-           .slider = {.low = 0, .high = 1e4},
-           .logarithmic = true,
-           .help = "Resists in proportion to speed."},
+          resistance_setting(
+              "spring.stiffness", "N/m or N·m/rad", 1e5,
+              "Of a spring on what `limits` bounds. A ball joint's acts on all three axes."),
+          resistance_setting("spring.damping", "N·s/m or N·m·s/rad", 1e4,
+                             "Resists in proportion to speed."),
           {.key = "spring.rest",
            .unit = "° or m",
            .default_value = 0,
@@ -186,17 +186,12 @@ std::vector<Setting> drive_settings() {
           {.key = "motor.torque",
            .unit = "N·m or N",
            .unset = "1000 if `motor.speed` is given, else no motor",
-           .valid = positive,
+           .valid = drive_range,
            .slider = {.low = 0, .high = 1e4},
            .logarithmic = true,
            .help = "The motor's maximum torque; a force, for a slider or a distance joint."},
-          {.key = "friction",
-           .unit = "N·m or N",
-           .default_value = 0,
-           .valid = positive,
-           .slider = {.low = 0, .high = 1e3},
-           .logarithmic = true,
-           .help = "Resists the free motion at any speed; of a wheel, its rotation."},
+          resistance_setting("friction", "N·m or N", 1e3,
+                             "Resists the free motion at any speed; of a wheel, its rotation."),
           {.key = "steering",
            .unit = "°",
            .default_value = 0,

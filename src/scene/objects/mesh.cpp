@@ -79,11 +79,8 @@ MeshUse use_of(const Settings& settings) {
 }
 
 const Model& model_of(const Settings& settings, const AssetCache& assets) {
-  try {
-    return *assets.model(settings.text("file"));
-  } catch (const InputError& error) {
-    throw setting_error(settings, "file", error.what());
-  }
+  return *reported_at("file", settings.value("file"),
+                      [&] { return assets.model(settings.text("file")); });
 }
 
 Vec3 size_of(const Model& model, const Settings& settings) {
@@ -179,7 +176,7 @@ std::vector<Setting> own_mesh_settings() {
        .logarithmic = true,
        .help = "Enlarges it about the file's origin."},
       point_setting("position", Vec3(0), "Where the file's origin starts."),
-      rotation_setting("Rotates it about the world's x, then y, then z."),
+      rotation_setting(),
       texture_setting(),
       sheet_bending_setting(),
       pressure_setting(),
@@ -191,8 +188,7 @@ std::vector<Setting> own_mesh_settings() {
 }
 
 std::vector<Setting> mesh_settings() {
-  std::vector<Setting> settings =
-      with_particle_settings(own_mesh_settings(), {{"thickness", Value()}});
+  std::vector<Setting> settings = with_particle_settings(own_mesh_settings());
   const auto named = [&](std::string_view key) -> Setting& {
     return *std::ranges::find(settings, key, &Setting::key);
   };
@@ -209,6 +205,7 @@ std::vector<Setting> mesh_settings() {
   only({"pressure", "gas", "gas_temperature"}, {"balloon"});
   only({"spin", "fixed"}, {"body"});
   only({"thickness"}, {"cloth", "balloon", "collider"});
+  named("thickness").default_value = {};
   named("thickness").unset = "0.01, or 0 for a collider";
   named("thickness").help = "Other objects rest half this distance from its triangles.";
   named("texture").unset = "the model's own, which \"none\" turns off";

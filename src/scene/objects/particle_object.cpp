@@ -95,15 +95,8 @@ class LinkedPairs {
 
 }  // namespace
 
-std::vector<Setting> with_particle_settings(std::vector<Setting> own,
-                                            std::initializer_list<Value::Member> defaults) {
-  for (Setting& setting : all_live(common_settings())) {
-    for (const auto& [key, default_value] : defaults) {
-      if (key == setting.key) setting.default_value = default_value;
-    }
-    own.push_back(std::move(setting));
-  }
-  return own;
+std::vector<Setting> with_particle_settings(const std::vector<Setting>& own) {
+  return join_settings({own, all_live(common_settings())});
 }
 
 LinkMaterial link_material_of(const Settings& settings, std::string_view stiffness_key) {
@@ -166,19 +159,6 @@ Setting sheet_bending_setting() {
               "metre of width, that curves it by 1/m from the shape it was built in."};
 }
 
-Setting rope_bending_setting() {
-  return {.key = "bending",
-          .unit = "N·m²",
-          .default_value = 0,
-          .valid = {.low = 0, .high = 1e12},
-          .slider = {.low = 0, .high = 10},
-          .logarithmic = true,
-          .live = true,
-          .help =
-              "The bending stiffness EI: the moment that curves it by 1/m. It is straight at "
-              "rest. Two pins side by side clamp it."};
-}
-
 void add_sheet_bends(const Settings& settings, ObjectBuilder& builder) {
   const double rigidity = settings.number("bending");
   if (rigidity == 0) return;
@@ -191,8 +171,7 @@ void add_sheet_bends(const Settings& settings, ObjectBuilder& builder) {
       half_edges.push_back({low, high, corners[(i + 2) % 3]});
     }
   }
-  std::ranges::sort(half_edges);
-  half_edges.erase(std::ranges::unique(half_edges).begin(), half_edges.end());
+  sort_distinct(half_edges);
 
   const auto same_edge = [&](std::size_t i, std::size_t j) {
     return j < half_edges.size() && half_edges[i][0] == half_edges[j][0] &&
@@ -209,17 +188,6 @@ void add_sheet_bends(const Settings& settings, ObjectBuilder& builder) {
     bend.stiffness = rigidity * dihedral.stiffness_per_rigidity();
     bend.rest_angle = dihedral.angle();
     builder.add_bend(bend);
-  }
-}
-
-// Discrete rod bending: an angle θ between links of length l is a curvature of θ/l, and so stores
-// ½·(EI/l)·θ².
-void add_rope_bends(const Settings& settings, ObjectBuilder& builder, double link_length) {
-  const double stiffness = settings.number("bending") / link_length;
-  const std::vector<Index>& particles = builder.object().particles;
-  for (std::size_t i = 1; stiffness > 0 && i + 1 < particles.size(); ++i) {
-    builder.add_bend({.particles = {particles[i - 1], particles[i], particles[i + 1], no_index},
-                      .stiffness = stiffness});
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <initializer_list>
 #include <vector>
 
 #include "scene/checks.hpp"
@@ -12,9 +11,8 @@ namespace taut {
 
 // What all the types that are made of particles share.
 
-// A type's own settings, then the common ones. `defaults` replaces some of the common defaults.
-std::vector<Setting> with_particle_settings(std::vector<Setting> own,
-                                            std::initializer_list<Value::Member> defaults = {});
+// A type's own settings, then the common ones.
+std::vector<Setting> with_particle_settings(const std::vector<Setting>& own);
 
 // The material of the object's links, with the stiffness found at `stiffness_key`.
 LinkMaterial link_material_of(const Settings& settings,
@@ -29,15 +27,10 @@ Index particle_index(const Value& index, const ObjectBuilder& builder, std::stri
 void finish_particle_object(const Settings& settings, ObjectBuilder& builder,
                             std::span<const double> mass_shares = {});
 
-// The `bending` key of a sheet and of a rope.
 Setting sheet_bending_setting();
-Setting rope_bending_setting();
 
 // Adds a dihedral bend, at rest at its current angle, on each edge shared by exactly two triangles.
 void add_sheet_bends(const Settings& settings, ObjectBuilder& builder);
-
-// Adds a bend at each particle but the ends, in a rope whose links are `link_length` long.
-void add_rope_bends(const Settings& settings, ObjectBuilder& builder, double link_length);
 
 // The next two use the builder's current material, and skip pairs that a link joins already.
 

@@ -187,14 +187,7 @@ Value checked_limit(const Value& item) {
   } else {
     read_member(limit, "distance", [](const Value& two) { check_indices(two, 2, "[a, b]"); });
   }
-  const auto bound = [&](std::string_view key, double default_value) {
-    return read_member(limit, key, [&](const Value& value) {
-      return value.is_null() ? default_value
-                             : checked_number(value, range, has("angle") ? "°" : "m");
-    });
-  };
-  const double low = bound("min", -infinity);
-  if (low > bound("max", infinity)) throw SceneError("min", limit, R"(is above "max")");
+  check_min_and_max(limit, range, has("angle") ? "°" : "m");
   return limit;
 }
 
@@ -294,18 +287,12 @@ void add_link(const Value& link, ObjectBuilder& builder) {
   const Index b = particle_index(ends[1], builder, "links");
   if (a == b) throw SceneError("links", link, fmt::format("a link joins particle {} to itself", a));
 
-  const auto given = [&](std::string_view key) {
-    return link.is_map() && !link.member(key).is_null();
-  };
-  const auto number = [&](std::string_view key, double default_value) {
-    return given(key) ? link.member(key).number() : default_value;
-  };
-  if (given("min") || given("max")) {
-    builder.add_link(a, b, number("min", 0), number("max", infinity));
-  } else {
-    const double rest = number("length", distance(builder.position(a), builder.position(b)));
-    builder.add_link(a, b, rest, rest);
-  }
+  const Value lengths = link.is_map() ? link : Value();
+  const Value& length = lengths.member("length");
+  const Range range =
+      bounds_of(lengths, length.is_null() ? distance(builder.position(a), builder.position(b))
+                                          : length.number());
+  builder.add_link(a, b, std::max(range.low, 0.0), range.high);
 }
 
 void add_triangle(const Value& corners, ObjectBuilder& builder) {

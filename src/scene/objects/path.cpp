@@ -32,8 +32,7 @@ std::vector<Index> particles_of(const Object& object, const Settings& settings,
     throw path_error(settings, "particles",
                      "has one of those particles embedded; move its parents");
   }
-  std::ranges::sort(particles);
-  particles.erase(std::ranges::unique(particles).begin(), particles.end());
+  sort_distinct(particles);
   return particles;
 }
 
@@ -75,10 +74,7 @@ const ObjectType& path_type() {
       .help =
           "Moves pins, or a body, along a smooth curve, whatever is in the way. What it moves is "
           "kinematic,\nand carries along whatever touches it or is attached to it.",
-      .settings = {{.key = "object",
-                    .kind = Kind::text,
-                    .required = true,
-                    .help = "The name of a body, or of an object of particles."},
+      .settings = {name_setting("object", "The name of a body, or of an object of particles."),
                    {.key = "particles",
                     .kind = Kind::indices,
                     .unset = "all its pins",

@@ -34,17 +34,8 @@ Pose frame_along(const Vec3& origin, const Vec3& axis, const Vec3& up) {
   return {.position = origin, .orientation = normalize(quat_cast(glm::dmat3(x, cross(z, x), z)))};
 }
 
-Pose compose_poses(const Pose& outer, const Pose& inner) {
-  return {.position = outer.position + outer.orientation * inner.position,
-          .orientation = outer.orientation * inner.orientation};
-}
-
 Pose to_body_frame(const Topology& topology, Index body, const Pose& frame) {
-  if (body == no_index) return frame;
-  const Pose& start = topology.bodies[body].initial_pose;
-  const Quat inverse_rotation = conjugate(start.orientation);
-  return {.position = inverse_rotation * (frame.position - start.position),
-          .orientation = inverse_rotation * frame.orientation};
+  return body == no_index ? frame : relative_pose(topology.bodies[body].initial_pose, frame);
 }
 
 Joint joint_at(const Topology& topology, JointKind kind, Index a, Index b, const Pose& frame) {

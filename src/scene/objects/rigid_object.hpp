@@ -23,9 +23,6 @@ void add_solid(const Settings& settings, const Shape& shape, const Pose& pose, b
 // A frame at `origin` whose x lies along `axis`, and whose y is as near to `up` as that allows.
 Pose frame_along(const Vec3& origin, const Vec3& axis, const Vec3& up = {0, 1, 0});
 
-// outer ∘ inner: takes `inner` from the frame `outer` to the frame that `outer` is given in.
-Pose compose_poses(const Pose& outer, const Pose& inner);
-
 // Takes a world frame to a body's local frame at its initial pose; unchanged for no_index.
 Pose to_body_frame(const Topology& topology, Index body, const Pose& frame);
 

@@ -37,6 +37,17 @@ void add_arc(ObjectBuilder& builder, const Vec3& from, const Vec3& to, int links
   builder.add_particle(to);
 }
 
+// Discrete rod bending: an angle θ between links of length l is a curvature of θ/l, and so stores
+// ½·(EI/l)·θ².
+void add_rope_bends(const Settings& settings, ObjectBuilder& builder, double link_length) {
+  const double stiffness = settings.number("bending") / link_length;
+  const std::vector<Index>& particles = builder.object().particles;
+  for (std::size_t i = 1; stiffness > 0 && i + 1 < particles.size(); ++i) {
+    builder.add_bend({.particles = {particles[i - 1], particles[i], particles[i + 1], no_index},
+                      .stiffness = stiffness});
+  }
+}
+
 void check_pins_are_in_reach(const Settings& settings, ObjectBuilder& builder, double rest) {
   Index previous = no_index;
   for (Index i = 0; i < builder.particle_count(); ++i) {
@@ -103,7 +114,15 @@ const ObjectType& rope_type() {
            .help = "The total rest length. A shorter rope starts straight and stretched; a longer "
                    "one starts as an arc that sags toward -y, or +x if its ends are in a vertical "
                    "line."},
-          rope_bending_setting(),
+          {.key = "bending",
+           .unit = "N·m²",
+           .default_value = 0,
+           .valid = {.low = 0, .high = 1e12},
+           .slider = {.low = 0, .high = 10},
+           .logarithmic = true,
+           .live = true,
+           .help = "The bending stiffness EI: the moment that curves it by 1/m. It is straight at "
+                   "rest. Two pins side by side clamp it."},
       }),
       .count_particles = [](const Settings& settings) { return settings.number("particles"); },
       .build = build_rope};

@@ -12,7 +12,7 @@ class ObjectBuilder;
 Setting point_setting(std::string_view key, const Vec3& default_value, std::string_view help);
 Setting count_setting(std::string_view key, int default_value, int min_count,
                       std::string_view help);
-Setting rotation_setting(std::string_view help);
+Setting rotation_setting(std::string_view help = "Rotates it about the world's x, then y, then z.");
 Setting radius_setting(double default_value);
 Setting total_mass_setting(double slider_low, std::string_view help);
 Setting velocity_setting(std::string_view help);

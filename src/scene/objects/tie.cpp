@@ -70,20 +70,16 @@ const ObjectType& tie_type() {
       .help =
           "Attaches a particle to a body or to another particle, where they start. Both sides "
           "feel it.\nTwo particles that start apart keep their distance.",
-      .settings = {{.key = "object",
-                    .kind = Kind::text,
-                    .required = true,
-                    .help = "The name of the object whose particle is attached."},
+      .settings = {name_setting("object", "The name of the object whose particle is attached."),
                    {.key = "particle",
                     .kind = Kind::integer,
                     .required = true,
                     .slider = {.low = -20, .high = 20},
                     .help = "Which of its particles; -1 is the last."},
-                   {.key = "to",
-                    .kind = Kind::text,
-                    .required = true,
-                    .help = "The name of a body or of an object of particles. A ragdoll or a car "
-                            "is held by its nearest part."},
+                   name_setting(
+                       "to",
+                       "The name of a body or of an object of particles. A ragdoll or a car "
+                       "is held by its nearest part."),
                    {.key = "to_particle",
                     .kind = Kind::integer,
                     .slider = {.low = -20, .high = 20},

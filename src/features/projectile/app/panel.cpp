@@ -30,11 +30,14 @@ void draw_setting(Session& session, const std::string& path, std::string label, 
 }
 
 void draw_fire(AppState& app) {
-  action_button(
-      app, ActionId::fire,
-      {.emphasis = Emphasis::primary, .width = ImGui::GetContentRegionAvail().x - px(74)});
+  action_button(app, ActionId::fire,
+                {.emphasis = Emphasis::primary,
+                 .help = "Throw the launcher's ball.",
+                 .width = ImGui::GetContentRegionAvail().x - px(74)});
   ImGui::SameLine(0, px(4));
-  action_button(app, ActionId::clear_shots, {.label = "Clear", .width = px(70)});
+  action_button(
+      app, ActionId::clear_shots,
+      {.label = "Clear", .help = "Remove the trails, and put the ball back.", .width = px(70)});
 }
 
 void draw_planets(Session& session, const Forecast& forecast) {
@@ -60,17 +63,15 @@ void draw_gravity_and_wind(Session& session, const Forecast& forecast) {
                                     "The wind along the throw: a headwind is negative. It "
                                     "pushes only a ball that has drag, where there is air."};
   const SettingsEditor editor(session);
-  edit_gravity(session, {});
+  edit_magnitude(session, "world.gravity", {});
   ControlState wind = editor.read("world.wind");
   wind.value = dot(to_vector(wind.value), forecast.firing.forward());
   Note note;
   if (forecast.launch.wind != 0 && !forecast.launch.has_drag())
     note = no_effect(forecast.firing.drag == 0 ? "the ball has no drag" : "there is no air");
-  if (const std::optional<Edit> edit =
-          setting_control({&tailwind, "tailwind", "Wind", wind, note})) {
-    session.notices.attempt(
-        [&] { edit->value ? set_tailwind(session, *edit->value) : editor.reset("world.wind"); });
-  }
+  setting_control(session, {&tailwind, "tailwind", "Wind", wind, note}, [&](const auto& speed) {
+    speed ? set_tailwind(session, *speed) : editor.reset("world.wind");
+  });
 }
 
 void draw_projectiles(Session& session, const Forecast& forecast) {
@@ -81,14 +82,14 @@ void draw_projectiles(Session& session, const Forecast& forecast) {
   std::string_view current = ball.drag == 0 ? ideal : "Your own ball";
   if (known != all.end()) current = known->title;
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!begin_dropdown("projectile", current, width)) return;
-  if (menu_row({ideal, ball.drag == 0, "", Icon::none, width - px(16)}))
+  const Scope popup = begin_dropdown("projectile", current, width);
+  if (!popup) return;
+  if (menu_row({ideal, ball.drag == 0, "", icons::none, width - px(16)}))
     session.notices.attempt([&] { choose_projectile(session, std::nullopt); });
   for (const NamedProjectile& named : all) {
-    if (menu_row({named.title, named.projectile == ball, "", Icon::none, width - px(16)}))
+    if (menu_row({named.title, named.projectile == ball, "", icons::none, width - px(16)}))
       session.notices.attempt([&] { choose_projectile(session, named.projectile); });
   }
-  ImGui::EndPopup();
 }
 
 void draw_targets(Session& session, const Forecast& forecast) {
@@ -97,12 +98,13 @@ void draw_targets(Session& session, const Forecast& forecast) {
   const std::span<const NamedTarget> all = named_targets();
   const auto known = std::ranges::find(all, kind, &NamedTarget::name);
   const float width = ImGui::GetContentRegionAvail().x;
-  if (!begin_dropdown("target choice", known != all.end() ? known->title : kind, width)) return;
+  const Scope popup =
+      begin_dropdown("target choice", known != all.end() ? known->title : kind, width);
+  if (!popup) return;
   for (const NamedTarget& named : all) {
-    if (menu_row({named.title, named.name == kind, "", Icon::none, width - px(16)}))
+    if (menu_row({named.title, named.name == kind, "", icons::none, width - px(16)}))
       session.notices.attempt([&] { choose_target(session, named); });
   }
-  ImGui::EndPopup();
 }
 
 void draw_hide_predictions(Session& session) {
@@ -155,7 +157,8 @@ void draw_report_buttons(Session& session) {
   }
   ImGui::SameLine(0, px(2));
   const bool open = button({.label = "CSV", .help = "Save the table for a spreadsheet."});
-  if (!begin_popup_below("csv", open)) return;
+  const Scope popup = begin_popup_below("csv", open);
+  if (!popup) return;
   for (const bool semicolons : {false, true}) {
     if (menu_row({.label = semicolons ? "With semicolons" : "With commas",
                   .detail = semicolons ? "1,5;2,5" : "1.5,2.5",
@@ -164,7 +167,6 @@ void draw_report_buttons(Session& session) {
           [&] { save_projectile_csv(session, semicolons, documents_folder()); });
     }
   }
-  ImGui::EndPopup();
 }
 
 // Fire, the sliders and the ready-made choices: all that decides a throw.
@@ -197,14 +199,13 @@ void draw_projectile_controls(AppState& app) {
 void draw_compact_projectile_controls(AppState& app) {
   Session& session = app.session;
   const std::shared_ptr<const Forecast> forecast = current_forecast(session);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 3));
+  const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(8, 3));
   draw_fire(app);
   draw_experiment_buttons(app, 3);
   draw_hide_predictions(session);
   draw_planets(session, *forecast);
   draw_projectiles(session, *forecast);
   if (forecast->has_target()) draw_targets(session, *forecast);
-  ImGui::PopStyleVar();
 }
 
 // The right edge of each column. Cells are right-aligned.
@@ -238,10 +239,8 @@ void draw_row(Session& session, const ResultTable::Row& row, std::size_t index,
     list->AddRectFilled(
         at, at + size, row.launch == loaded ? colors().accent_soft : colors().field_hovered, px(3));
   }
-  if (const std::optional<Color>& color = row.color) {
-    list->AddCircleFilled(at + ImVec2(px(7), size.y / 2), px(3.5F),
-                          IM_COL32(color->r, color->g, color->b, 255));
-  }
+  if (row.color)
+    list->AddCircleFilled(at + ImVec2(px(7), size.y / 2), px(3.5F), packed(*row.color));
   paint_cells(at + px(0, 1), row.cells, ends, row.highlighted ? colors().changed : colors().text);
   if (!row.launch) return;
   tooltip("Click to load this throw into the launcher.", "Double-click to fire it.");
@@ -317,31 +316,29 @@ void draw_projectile_summary(const Session& session, const Viewport& viewport, c
 
   // It is only painted, so that the mouse reaches what is under it.
   ImGui::Begin("stage");
-  {
-    const FontScope small(ui().small);
-    const float line = ImGui::GetFontSize() + px(2);
-    const float width = std::max(px(222), text_width(verdict.text));
-    const auto lines = static_cast<float>(table.rows.size() + (forecast->has_target() ? 2 : 1));
-    // With several panes, their own cards take the top.
-    const float top = session.comparison.size() > 1 ? px(64) : px(8);
-    ImVec2 at = to_imgui({area.right() - width - px(18), area.y + top + px(6)});
-    ImGui::GetWindowDrawList()->AddRectFilled(at - px(10, 6),
-                                              at + ImVec2(width, lines * line) + px(10, 6),
-                                              with_alpha(colors().popup, 0.88F), px(7));
-    const std::vector<float> ends{width - px(60), width};
-    if (session.comparison.size() > 1)
-      paint_text(at, colors().text, fmt::format("Pane {}", session.active_index() + 1));
-    paint_cells(at, std::span(table.headers).subspan(1), ends, colors().muted);
-    for (const ResultTable::Row& row : table.rows) {
-      at.y += line;
-      paint_text(at, colors().muted, row.cells.front());
-      paint_cells(at, std::span(row.cells).subspan(1), ends, colors().text);
-    }
-    at.y += line + px(1);
-    paint_text(at, verdict.hit ? colors().changed : colors().text, verdict.text);
-    ui().probe_rects.push_back({verdict.text, {at.x, at.y, width, line}});
+  const Scope stage(ImGui::End);
+  const FontScope small(ui().small);
+  const float line = ImGui::GetFontSize() + px(2);
+  const float width = std::max(px(222), text_width(verdict.text));
+  const auto lines = static_cast<float>(table.rows.size() + (forecast->has_target() ? 2 : 1));
+  // With several panes, their own cards take the top.
+  const float top = session.comparison.size() > 1 ? px(64) : px(8);
+  ImVec2 at = to_imgui({area.right() - width - px(18), area.y + top + px(6)});
+  ImGui::GetWindowDrawList()->AddRectFilled(at - px(10, 6),
+                                            at + ImVec2(width, lines * line) + px(10, 6),
+                                            with_alpha(colors().popup, 0.88F), px(7));
+  const std::vector<float> ends{width - px(60), width};
+  if (session.comparison.size() > 1)
+    paint_text(at, colors().text, fmt::format("Pane {}", session.active_index() + 1));
+  paint_cells(at, std::span(table.headers).subspan(1), ends, colors().muted);
+  for (const ResultTable::Row& row : table.rows) {
+    at.y += line;
+    paint_text(at, colors().muted, row.cells.front());
+    paint_cells(at, std::span(row.cells).subspan(1), ends, colors().text);
   }
-  ImGui::End();
+  at.y += line + px(1);
+  paint_text(at, verdict.hit ? colors().changed : colors().text, verdict.text);
+  ui().probe_rects.push_back({verdict.text, {at.x, at.y, width, line}});
 }
 
 // A ball alone would fill the view.
@@ -361,6 +358,7 @@ std::string_view launcher_inactive_reason(const Session& session, std::string_vi
 AppHooks projectile_app_hooks() {
   const FeaturePanel panel{
       .tab = "Throw",
+      .cannot_pin = "A launcher's ball cannot be static. Clear puts it back.",
       .applies = [](const Session& session) { return current_launcher(session).has_value(); },
       .edits =
           [](const SceneObject& object) {

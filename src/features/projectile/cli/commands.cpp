@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "cli/hooks.hpp"
 #include "cli/outputs.hpp"
 #include "features/projectile/lab/aim.hpp"
 #include "features/projectile/lab/experiments.hpp"
@@ -25,7 +26,7 @@ namespace {
 
 using OptionalText = std::optional<std::string>;
 
-// The flags that `throw` and `aim` share, as they were typed.
+// The flags of `throw` and `aim`, as they were typed.
 struct ThrowOptions {
   OptionalText speed;
   OptionalText height;
@@ -41,6 +42,11 @@ struct ThrowOptions {
   OptionalText title;
   OptionalText notes;
   std::string report;  // a file to write; empty for none
+  // Of `throw` only.
+  OptionalText angle;
+  OptionalText step;
+  std::string csv;  // like `report`
+  bool decimal_comma = false;
 };
 
 // The names of ready-made choices, for the help: "earth, moon, mars".
@@ -50,14 +56,6 @@ std::string list_names(std::span<const Named> choices) {
   for (const Named& choice : choices) names.append(names.empty() ? "" : ", ").append(choice.name);
   return names;
 }
-
-struct ThrowCommand {
-  ThrowOptions options;
-  OptionalText angle;
-  OptionalText step;
-  std::string csv;  // a file to write; empty for none
-  bool decimal_comma = false;
-};
 
 // `otherwise` is what else the flag takes, as in "a number or ".
 template <class Named>
@@ -178,12 +176,12 @@ std::string report(const ThrowOptions& options, LessonPlan plan) {
 }
 
 // A range replaces the lesson's own sweep, and its middle value is the single flight.
-LessonPlan plan_lesson(const ThrowCommand& command, const Launch& launch, const ThrowTarget& target,
+LessonPlan plan_lesson(const ThrowOptions& options, const Launch& launch, const ThrowTarget& target,
                        const std::vector<double>& speeds, const std::vector<double>& angles) {
   LessonPlan plan{
       launch.with_speed(speeds[speeds.size() / 2]).with_angle(angles[angles.size() / 2]), target};
-  if (is_range(*command.options.speed)) plan.speeds = speeds;
-  if (is_range(*command.angle)) {
+  if (is_range(*options.speed)) plan.speeds = speeds;
+  if (is_range(*options.angle)) {
     plan.angles = angles;
     plan.sweep_speed = plan.launch.speed;
   }
@@ -205,38 +203,37 @@ Value describe(const Trial& trial, bool has_target) {
   return result;
 }
 
-std::vector<FlightRow> tabulate(const ThrowCommand& command, const Flight& flight, Vec2 target) {
+std::vector<FlightRow> tabulate(const ThrowOptions& options, const Flight& flight, Vec2 target) {
   const double step =
-      command.step ? read_number(time_step, *command.step) : round_time_step(flight, 50);
+      options.step ? read_number(time_step, *options.step) : round_time_step(flight, 50);
   return with_error_prefix("--step: ", [&] { return flight_table(flight, target, step); });
 }
 
-int execute_throw(const ThrowCommand& command) {
-  const ThrowOptions& options = command.options;
+int execute_throw(const ThrowOptions& options) {
   const std::vector<double> speeds = read_numbers(throw_limits::speed, *options.speed);
-  const std::vector<double> angles = read_numbers(throw_limits::angle, *command.angle);
+  const std::vector<double> angles = read_numbers(throw_limits::angle, *options.angle);
   const std::size_t count = speeds.size() * angles.size();
   if (count > max_sweep_runs) {
     throw InputError(fmt::format("--speed and --angle make {} throws, past the limit of {}", count,
                                  max_sweep_runs));
   }
-  const bool sweep = is_range(*options.speed) || is_range(*command.angle);
-  if (sweep && command.step) {
+  const bool sweep = is_range(*options.speed) || is_range(*options.angle);
+  if (sweep && options.step) {
     throw InputError("--step is for one flight; the CSV of a range has a row for each throw");
   }
   const Launch launch = read_launch(options);
   const bool has_target = options.target.has_value();
   const ThrowTarget target = read_target(options).value_or(ThrowTarget{});
   const CsvDialect dialect =
-      command.decimal_comma ? CsvDialect::decimal_comma : CsvDialect::decimal_point;
-  check_distinct({{"--csv", command.csv}, {"--report", options.report}});
+      options.decimal_comma ? CsvDialect::decimal_comma : CsvDialect::decimal_point;
+  check_distinct({{"--csv", options.csv}, {"--report", options.report}});
 
   const Interrupts interrupts;
   std::optional<AtomicFile> csv;
   std::optional<AtomicFile> page;
-  if (!command.csv.empty()) csv.emplace(command.csv);
+  if (!options.csv.empty()) csv.emplace(options.csv);
   if (!options.report.empty()) page.emplace(options.report);
-  if (page) page->write(report(options, plan_lesson(command, launch, target, speeds, angles)));
+  if (page) page->write(report(options, plan_lesson(options, launch, target, speeds, angles)));
   if (csv && sweep) csv->write(trial_csv_header(dialect));
 
   Value::List results;
@@ -249,7 +246,7 @@ int execute_throw(const ThrowCommand& command) {
       progress.show(static_cast<double>(results.size()) / static_cast<double>(count));
       if (!csv) continue;
       csv->write(sweep ? trial_csv_line(trial, dialect, has_target)
-                       : flight_csv(tabulate(command, trial.flight, target.position), dialect,
+                       : flight_csv(tabulate(options, trial.flight, target.position), dialect,
                                     has_target));
     }
   }
@@ -315,11 +312,11 @@ void add_shared_options(FeatureCommand& command, ThrowOptions& options, bool req
 }
 
 FeatureCommand make_throw() {
-  const auto given = std::make_shared<ThrowCommand>();
+  const auto given = std::make_shared<ThrowOptions>();
   FeatureCommand command{"throw", "Throw a projectile, and print its flight's figures as JSON"};
-  command.options = {{"--speed", "V", &given->options.speed, "In m/s, or FROM:TO:STEP", true},
+  command.options = {{"--speed", "V", &given->speed, "In m/s, or FROM:TO:STEP", true},
                      {"--angle", "A", &given->angle, "In degrees, or FROM:TO:STEP", true}};
-  add_shared_options(command, given->options, false);
+  add_shared_options(command, *given, false);
   command.options.insert(
       command.options.end(),
       {{"--csv", "FILE", &given->csv,

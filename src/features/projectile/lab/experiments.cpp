@@ -86,13 +86,8 @@ CsvRow new_row(CsvDialect dialect) {
 
 // To a millionth: a spreadsheet keeps 15 digits, and 3 × 0.1 s should read 0.3.
 void add(CsvRow& row, std::initializer_list<double> numbers, bool known = true) {
-  for (const double number : numbers) {
-    if (known) {
-      row.number(std::round(number * 1e6) / 1e6);
-    } else {
-      row.blank();
-    }
-  }
+  for (const double number : numbers)
+    known ? row.number(std::round(number * 1e6) / 1e6) : row.blank();
 }
 
 std::string header(CsvDialect dialect, std::initializer_list<std::string_view> names) {
@@ -108,18 +103,6 @@ Trial run_trial(const Launch& launch, const ThrowTarget& target) {
   Trial trial{Flight(launch)};
   trial.approach = closest_approach(trial.flight, target);
   return trial;
-}
-
-std::vector<double> lesson_speeds() {
-  std::vector<double> speeds;
-  for (int speed = 5; speed <= 20; ++speed) speeds.push_back(speed);
-  return speeds;
-}
-
-std::vector<double> lesson_angles() {
-  std::vector<double> angles;
-  for (int angle = 5; angle <= 85; angle += 5) angles.push_back(angle);
-  return angles;
 }
 
 std::vector<Trial> sweep_trials(const Launch& launch, const ThrowTarget& target,

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/common.hpp>
 #include <map>
 
 #include "features/projectile/lab/root_finding.hpp"
@@ -22,7 +21,7 @@ struct CachedForecast {
 
 void sweep_speeds(Forecast& forecast) {
   for (Trial& trial :
-       sweep_trials(forecast.launch, forecast.target, &Launch::speed, lesson_speeds())) {
+       sweep_trials(forecast.launch, forecast.target, &Launch::speed, lesson_speeds)) {
     forecast.curves.push_back({fmt::format("{:g} m/s", trial.launch().speed), std::move(trial)});
   }
   const double slow = Flight(forecast.launch.with_speed(10)).range();
@@ -35,7 +34,7 @@ void sweep_speeds(Forecast& forecast) {
 
 void sweep_angles(Forecast& forecast) {
   for (Trial& trial :
-       sweep_trials(forecast.launch, forecast.target, &Launch::angle, lesson_angles())) {
+       sweep_trials(forecast.launch, forecast.target, &Launch::angle, lesson_angles)) {
     forecast.curves.push_back({fmt::format("{:g}°", trial.launch().angle), std::move(trial)});
   }
   const auto range = [](const ExperimentCurve& curve) { return curve.trial.flight.range(); };
@@ -248,7 +247,7 @@ const Trial* shown_prediction(const Pane& pane, const Forecast& forecast) {
 Aabb forecast_aabb(const Pane& pane, const Forecast& forecast, Aabb box) {
   const Firing& firing = forecast.firing;
   const auto add = [&](double x, double y) {
-    box = {glm::min(box.low, firing.point(x, y)), glm::max(box.high, firing.point(x, y))};
+    box = merged(box, {firing.point(x, y), firing.point(x, y)});
   };
   const auto add_flight = [&](const Flight& flight) {
     for (const FlightPoint& point : flight.curve()) add(point.position.x, point.position.y);

@@ -31,9 +31,9 @@ class Sketch {
   [[nodiscard]] double pixel() const { return context_.nominal_pixel(); }
 
   void line(std::span<const Vec2> points, double width, Color color) const {
-    const auto pixels = static_cast<float>(width * context_.view.line_width);
     for (std::size_t i = 1; i < points.size(); ++i) {
-      list_.wires.push_back(unlit_stroke(offset(points[i - 1]), offset(points[i]), pixels, color));
+      list_.wires.push_back(unlit_stroke(offset(points[i - 1]), offset(points[i]),
+                                         width * context_.view.line_width, color));
     }
   }
 
@@ -254,13 +254,12 @@ void draw_experiment_curves(const Sketch& sketch, const Forecast& forecast) {
 // The path's newest point is from the current step, which may be ahead of the time drawn.
 void draw_path(const DrawContext& context, const Shot& shot, const Vec3& end, double width,
                Color color, DrawList& list) {
-  const auto pixels = static_cast<float>(width * context.view.line_width);
   Vec3 from = shot.path.front().position;
   for (std::size_t i = 1; i < shot.path.size(); ++i) {
     const bool last = i + 1 == shot.path.size();
     const Vec3& to = last ? end : shot.path[i].position;
     if (!last && distance(from, to) < 4 * context.nominal_pixel()) continue;
-    list.wires.push_back(unlit_stroke(list.offset(from), list.offset(to), pixels, color));
+    list.wires.push_back(list.stroke(from, to, width * context.view.line_width, color));
     from = to;
   }
 }
@@ -312,14 +311,13 @@ void draw_launchers(const DrawContext& context, const Pane& pane, DrawList& list
   for (const Index launcher : find_launchers(scene)) {
     const std::shared_ptr<const Forecast> forecast = forecast_of(pane, launcher);
     const Sketch sketch(context, forecast->firing, list);
-    if (!axes && scene.objects[launcher].settings.flag("sand") && list.grounds.empty()) {
-      list.grounds.push_back({.point = forecast->firing.foot});
+    if (!axes) {
+      axes = forecast->firing;
+      if (scene.objects[launcher].settings.flag("sand") && list.grounds.empty())
+        list.grounds.push_back({.point = axes->foot});
+      list.has_axes = scene.view.flag("axes");
+      if (list.has_axes) draw_axes(sketch, *axes);
     }
-    if (!axes && scene.view.flag("axes")) {
-      draw_axes(sketch, forecast->firing);
-      list.has_axes = true;
-    }
-    if (!axes) axes = forecast->firing;
     draw_shots(context, pane, *forecast, list);
     draw_experiment_curves(sketch, *forecast);
     if (const Trial* trial = shown_prediction(pane, *forecast))

@@ -73,7 +73,7 @@ void fire(const Scene& scene, Index launcher, World& world, FeatureValues& value
       std::make_shared<const Shot>(Shot{.launcher = name,
                                         .number = last != nullptr ? last->number + 1 : 1,
                                         .firing = firing,
-                                        .path = {{0, firing.muzzle()}}}));
+                                        .path = ShotPath().with({0, firing.muzzle()})}));
   const auto own = [&](const auto& shot) { return shot->launcher == name; };
   if (static_cast<std::size_t>(std::ranges::count_if(shots, own)) > max_shots)
     shots.erase(std::ranges::find_if(shots, own));
@@ -100,19 +100,19 @@ void record_ball(const Scene& scene, Index launcher, World& world, FeatureValues
   const bool in_sand = object.settings.flag("sand") && ball.position.y < level;
   if (!in_sand && (ball.asleep || last->path.size() + 1 >= max_shot_points)) return;
 
-  auto shot = std::make_shared<Shot>(*last);
-  std::vector<Shot::Point>& path = shot->path;
-  const bool was_above = path.back().position.y > level && path.size() + 1 < max_shot_points;
-  path.push_back({path.back().time + world.settings.timestep, ball.position});
+  const ShotPath& path = last->path;
+  Shot::Point point{path.back().time + world.settings.timestep, ball.position};
   if (in_sand) {
-    if (was_above) {
-      path.back() = point_at_level(path, path.size() - 1, level);
-    } else if (path.size() == 2) {
-      path.back() = first_step_landing(shot->firing, path.back());
+    if (path.back().position.y > level && path.size() + 1 < max_shot_points) {
+      point = point_at_level(path.with(point), path.size(), level);
+    } else if (path.size() == 1) {
+      point = first_step_landing(last->firing, point);
     }
-    path.back().position.y = level;
-    shot->in_sand = true;
+    point.position.y = level;
   }
+  auto shot = std::make_shared<Shot>(*last);
+  shot->path = path.with(point);
+  shot->in_sand = in_sand;
   *std::ranges::find_if(values.edit<Shots>(),
                         [&](const auto& each) { return each.get() == last; }) = std::move(shot);
 }

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/trigonometric.hpp>
-#include <tuple>
 
 #include "scene/checks.hpp"
 #include "scene/hooks.hpp"
@@ -18,7 +18,13 @@ namespace {
 // Its one body is the ball, which sandbox/shots.cpp holds and fires.
 void build_launcher(const Settings& settings, ObjectBuilder& builder) {
   if (settings.has("target")) {
-    std::ignore = builder.find_object(settings.value("target"), "target");  // which must exist
+    const ObjectType& type =
+        builder.type_of(builder.find_object(settings.value("target"), "target"));
+    if (&type != &target_type()) {
+      throw setting_error(
+          settings, "target",
+          fmt::format(R"(must name an object of type "target", not "{}")", type.name));
+    }
   }
   const Vec3 muzzle = settings.vector("position") + Vec3(0, settings.number("height"), 0);
   builder.object().material = contact_material_of(settings);
@@ -72,10 +78,8 @@ std::vector<Setting> launcher_settings() {
        flag_setting(
            "sand", false,
            "Whether the ball stops dead where its centre comes down to the level of the foot."),
-       {.key = "target",
-        .kind = Kind::text,
-        .unset = "the scene's first",
-        .help = "The name of the target that it measures its shots against."},
+       name_setting("target", "The name of the target that it measures its shots against.",
+                    "the scene's first"),
        friction_setting(),
        restitution_setting()});
 }
@@ -118,17 +122,17 @@ Vec3 read_shot_vector(const Value& value) {
   return checked_vector(value, shot_range, "");
 }
 
-std::vector<Shot::Point> read_path(const Value& list) {
+ShotPath read_path(const Value& list) {
   if (checked_list(list).empty() || list.list().size() > max_shot_points) {
     reject(list, fmt::format("a list of 1 to {} points", max_shot_points));
   }
-  std::vector<Shot::Point> path;
+  ShotPath path;
   for_each_item(list, [&](const Value& item) {
     const Value::List& parts = checked_list(item);
     if (parts.size() != 4) reject(item, "[t, x, y, z]");
     const double time = read_number(parts[0]);
     if (!path.empty() && time <= path.back().time) reject(item, "later than the point before it");
-    path.push_back({time, {read_number(parts[1]), read_number(parts[2]), read_number(parts[3])}});
+    path = path.with({time, {read_number(parts[1]), read_number(parts[2]), read_number(parts[3])}});
   });
   return path;
 }
@@ -198,6 +202,21 @@ const ObjectType& target_type() {
 double tolerance_of(const Settings& target) {
   constexpr std::array by_kind{0.035, 0.2, 2.5};
   return target.has("tolerance") ? target.number("tolerance") : by_kind.at(target.choice("kind"));
+}
+
+ShotPath ShotPath::with(const Point& point) const {
+  ShotPath longer = *this;
+  ++longer.size_;
+  std::size_t expected = size_;
+  if (size_ == buffer_->points.size() ||
+      !buffer_->used.compare_exchange_strong(expected, longer.size_)) {
+    longer.buffer_ = std::make_shared<Buffer>();
+    longer.buffer_->points.resize(2 * longer.size_);
+    longer.buffer_->used = longer.size_;
+    std::ranges::copy(*this, longer.buffer_->points.begin());
+  }
+  longer.buffer_->points[size_] = point;
+  return longer;
 }
 
 Vec3 Firing::forward() const {

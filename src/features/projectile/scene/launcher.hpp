@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <memory>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -49,18 +51,42 @@ struct Firing {
   bool operator==(const Firing&) const = default;
 };
 
-// The record of a ball that was fired: where its centre was after each step.
-struct Shot {
+// A list of points that only grows. Copies share one buffer, and each sees its own prefix of it, so
+// neither a step nor a keyframe of the timeline copies the points.
+class ShotPath : public std::ranges::view_interface<ShotPath> {
+ public:
   struct Point {
     double time = 0;  // s since it was fired
     Vec3 position{0};
   };
 
+  [[nodiscard]] const Point* begin() const { return buffer_->points.data(); }
+  [[nodiscard]] const Point* end() const { return begin() + size_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  // A longer path; this one is unchanged. It takes amortised constant time, and copies the points
+  // only if the buffer is full, or another path has grown past this one.
+  [[nodiscard]] ShotPath with(const Point& point) const;
+
+ private:
+  struct Buffer {
+    std::vector<Point> points;          // never resized
+    std::atomic<std::size_t> used = 0;  // the runs of a sweep share a saved shot among threads
+  };
+
+  std::shared_ptr<Buffer> buffer_ = std::make_shared<Buffer>();
+  std::size_t size_ = 0;
+};
+
+// The record of a ball that was fired: where its centre was after each step.
+struct Shot {
+  using Point = ShotPath::Point;
+
   std::string launcher;
   int number = 1;  // among its launcher's
   Firing firing;
-  std::vector<Point> path;  // never empty
-  bool in_sand = false;     // it has stopped in the sand, at the end of its path
+  ShotPath path;         // never empty
+  bool in_sand = false;  // it has stopped in the sand, at the end of its path
 };
 
 // The oldest first. Copies of a run share the shots that are over.

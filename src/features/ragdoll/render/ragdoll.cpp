@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <array>
 #include <glm/gtc/matrix_transform.hpp>
 #include <vector>
@@ -55,8 +53,8 @@ void draw_skeleton(BodyPainter& painter, const Object& ragdoll, double scale) {
   const DrawContext& context = painter.context();
   DrawList& list = painter.list();
   const Color ivory = context.view.theme == Theme::dark ? rgb(0xf1ead8) : rgb(0x8d8778);
-  const Radius stick{static_cast<float>(0.013 * scale), 1};
-  const Radius ball{static_cast<float>(0.028 * scale), 2};
+  const Radius stick = radius_of(0.013 * scale, 1);
+  const Radius ball = radius_of(0.028 * scale, 2);
   std::vector<int> joints_at(ragdoll.bodies.size());
   for (const Index index : ragdoll.joints) {
     const Joint& joint = context.topology().joints[index];
@@ -84,14 +82,6 @@ void draw_ragdoll(BodyPainter& painter, const Object& ragdoll) {
   for (const Index body : ragdoll.bodies) painter.draw_body(body);
 }
 
-std::string bone_name(std::size_t bone) {
-  constexpr std::array trunk = {"pelvis", "abdomen", "chest", "head"};
-  constexpr std::array side = {"upper arm", "forearm", "hand", "thigh", "shin", "foot"};
-  if (bone < trunk.size()) return trunk[bone];
-  bone -= trunk.size();
-  return fmt::format("{} {}", bone < side.size() ? "left" : "right", side[bone % side.size()]);
-}
-
 // In the bind pose, with each vertex's bones and weights.
 AnimatedModel::Geometry skinned_geometry(const Skin& skin, double scale) {
   AnimatedModel::Geometry geometry{.frames = {{}}, .indices = skin.indices};
@@ -109,15 +99,16 @@ AnimatedModel::Geometry skinned_geometry(const Skin& skin, double scale) {
 
 std::size_t skin_geometry(RigidNodes& nodes, const DrawContext& context, const Object& ragdoll,
                           double scale) {
-  const Detail detail = nodes.geometries().detail();
+  const Detail detail = nodes.detail();
   if (!nodes.still()) {
-    return nodes.geometries().find_or_make(
+    return nodes.find_or_make(
         "skin", {scale}, [&] { return skinned_geometry(cached_skin(context, detail), scale); });
   }
   const std::vector<Color> whites(ragdoll.bodies.size(), white);
   Mesh posed;
   add_skin(cached_skin(context, detail),
-           {context.poses.subspan(ragdoll.bodies.front(), whites.size()), whites, scale}, posed);
+           {std::span(context.poses).subspan(ragdoll.bodies.front(), whites.size()), whites, scale},
+           posed);
   return add_geometry(geometry_of(posed), nodes.model());
 }
 

@@ -36,74 +36,55 @@ Vec3 unit_gradient(const Field& field, const Vec3& point, double step) {
 // Surface nets (Gibson 1998): samples the field on a grid, puts a vertex in each cell that the
 // surface crosses, and makes a quad of the four around each edge with a sign change. Vertices are
 // projected onto the surface instead of relaxed. The surface must lie within `box`.
-class SurfaceNetBuilder {
- public:
-  SurfaceNetBuilder(const Field& field, const Aabb& box, double cell)
-      : field_(field),
-        cell_(cell),
-        counts_(glm::ivec3((box.high - box.low) / cell) + 3),
-        low_((box.low + box.high - Vec3(counts_ - 1) * cell) / 2.0),
-        inside_(static_cast<std::size_t>(counts_.x) * counts_.y * counts_.z),
-        points_(inside_.size(), no_index) {}
+SurfaceNet make_surface_net(const Field& field, const Aabb& box, double cell) {
+  const glm::ivec3 counts = glm::ivec3((box.high - box.low) / cell) + 3;  // of nodes
+  const Vec3 low = (box.low + box.high - Vec3(counts - 1) * cell) / 2.0;
+  const auto index_of = [&](const glm::ivec3& node) {
+    return (static_cast<std::size_t>(node.z) * counts.y + node.y) * counts.x + node.x;
+  };
 
-  SurfaceNet run() {
-    for (int z = 0; z < counts_.z; ++z) {
-      for (int y = 0; y < counts_.y; ++y) sample_row(y, z);
-    }
-    for (int z = 1; z + 1 < counts_.z; ++z) {
-      for (int y = 1; y + 1 < counts_.y; ++y) {
-        for (int x = 1; x + 1 < counts_.x; ++x) add_quads_at({x, y, z});
+  std::vector<bool> inside(static_cast<std::size_t>(counts.x) * counts.y * counts.z);
+  for (int z = 0; z < counts.z; ++z) {
+    for (int y = 0; y < counts.y; ++y) {
+      for (int x = 0; x < counts.x;) {
+        const double distance = field(low + Vec3(x, y, z) * cell);
+        inside[index_of({x, y, z})] = distance < 0;
+        // Far outside, the distance tells how many nodes can be skipped.
+        x += std::max(1, static_cast<int>(0.7 * distance / cell));
       }
     }
-    return std::move(net_);
   }
 
- private:
-  [[nodiscard]] std::size_t node_index(const glm::ivec3& node) const {
-    return (static_cast<std::size_t>(node.z) * counts_.y + node.y) * counts_.x + node.x;
-  }
-
-  // Far outside, the distance tells how many nodes can be skipped.
-  void sample_row(int y, int z) {
-    for (int x = 0; x < counts_.x;) {
-      const double distance = field_(low_ + Vec3(x, y, z) * cell_);
-      inside_[node_index({x, y, z})] = distance < 0;
-      x += std::max(1, static_cast<int>(0.7 * distance / cell_));
-    }
-  }
-
-  void add_quads_at(const glm::ivec3& node) {
+  SurfaceNet net;
+  std::vector<Index> vertices(inside.size(), no_index);  // for each cell, by its lowest corner
+  // The cell's centre, projected onto the surface by two steps of p ← p − f(p)·∇f/|∇f|.
+  const auto vertex = [&](const glm::ivec3& corner) {
+    Index& index = vertices[index_of(corner)];
+    if (index != no_index) return index;
+    index = static_cast<Index>(net.points.size());
+    Vec3 point = low + (Vec3(corner) + 0.5) * cell;
+    point -= unit_gradient(field, point, cell / 3) * field(point);
+    net.normals.push_back(unit_gradient(field, point, cell / 3));
+    net.points.push_back(point - net.normals.back() * field(point));
+    return index;
+  };
+  const auto add_quads_at = [&](const glm::ivec3& node) {
     const glm::imat3x3 unit(1);
+    const bool starts_inside = inside[index_of(node)];
     for (int axis = 0; axis < 3; ++axis) {
-      const bool starts_inside = inside_[node_index(node)];
-      if (starts_inside == inside_[node_index(node + unit[axis])]) continue;
+      if (starts_inside == inside[index_of(node + unit[axis])]) continue;
       const glm::ivec3 u = unit[(axis + (starts_inside ? 1 : 2)) % 3];
       const glm::ivec3 v = unit[(axis + (starts_inside ? 2 : 1)) % 3];
-      net_.quads.push_back({cell_vertex(node - u - v), cell_vertex(node - v), cell_vertex(node),
-                            cell_vertex(node - u)});
+      net.quads.push_back({vertex(node - u - v), vertex(node - v), vertex(node), vertex(node - u)});
+    }
+  };
+  for (int z = 1; z + 1 < counts.z; ++z) {
+    for (int y = 1; y + 1 < counts.y; ++y) {
+      for (int x = 1; x + 1 < counts.x; ++x) add_quads_at({x, y, z});
     }
   }
-
-  // The cell's centre, projected onto the surface by two steps of p ← p − f(p)·∇f/|∇f|.
-  Index cell_vertex(const glm::ivec3& cell) {
-    Index& index = points_[node_index(cell)];
-    if (index != no_index) return index;
-    index = static_cast<Index>(net_.points.size());
-    Vec3 point = low_ + (Vec3(cell) + 0.5) * cell_;
-    point -= unit_gradient(field_, point, cell_ / 3) * field_(point);
-    net_.normals.push_back(unit_gradient(field_, point, cell_ / 3));
-    net_.points.push_back(point - net_.normals.back() * field_(point));
-    return index;
-  }
-
-  const Field& field_;
-  double cell_;
-  glm::ivec3 counts_;  // of nodes
-  Vec3 low_;
-  std::vector<bool> inside_;   // for each node
-  std::vector<Index> points_;  // for the cell whose lowest corner it is
-  SurfaceNet net_;
-};
+  return net;
+}
 
 // A cone with round ends, then scaled along the axes by `stretch`.
 struct RoundCone {
@@ -378,7 +359,7 @@ Skin make_skin(Detail detail) {
   const double padding = std::max(0.0, 0.3 * cell - 0.006);  // or a coarse grid would miss a hand
   const RagdollSdf sdf;
   const Field field = [&](const Vec3& point) { return sdf.at(point).distance - padding; };
-  const SurfaceNet net = SurfaceNetBuilder(field, RagdollSdf::bounds(), cell).run();
+  const SurfaceNet net = make_surface_net(field, RagdollSdf::bounds(), cell);
   std::vector<float> weights = bone_weights(sdf, net, cell);
   // Smoothed, or the lighting would show the separate cones.
   std::vector<glm::vec3> normals(net.normals.begin(), net.normals.end());
@@ -397,7 +378,7 @@ Skin make_skin(Detail detail) {
 
 void add_skin(const Skin& skin, const SkeletonPose& skeleton_pose, Mesh& mesh) {
   const std::vector<DualQuat> transforms = bone_transforms(skeleton_pose);
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  const std::uint32_t first = mesh.next_vertex();
   for (const Skin::Vertex& vertex : skin.vertices) {
     DualQuat blended;
     for (std::size_t i = 0; i < vertex.bones.size() && vertex.weights[i] > 0; ++i) {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
@@ -111,18 +110,9 @@ std::vector<Setting> ragdoll_settings() {
   return settings;
 }
 
-// A bone is named after its muscle's key. The pelvis is the root, and has no muscle.
-std::string ragdoll_part_name(std::size_t body) {
-  const Bone& bone = skeleton().at(body);
-  std::string name(bone.parent == no_index ? "pelvis"
-                                           : bone.muscle.substr(bone.muscle.find('.') + 1));
-  std::ranges::replace(name, '_', ' ');
-  return name;
-}
-
 }  // namespace
 
-const Figure ragdoll_figure{.part_name = ragdoll_part_name, .traces_joints = true};
+const Figure ragdoll_figure{.part_name = bone_name, .traces_joints = true};
 
 SceneHooks ragdoll_scene_hooks() {
   static const ObjectType type{

@@ -1,5 +1,7 @@
 #include "features/ragdoll/scene/skeleton.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <glm/gtc/quaternion.hpp>
 
@@ -144,6 +146,14 @@ std::vector<Bone> make_skeleton() {
 const std::vector<Bone>& skeleton() {
   static const std::vector<Bone> bones = make_skeleton();
   return bones;
+}
+
+std::string bone_name(std::size_t bone) {
+  constexpr std::array trunk = {"pelvis", "abdomen", "chest", "head"};
+  constexpr std::array side = {"upper arm", "forearm", "hand", "thigh", "shin", "foot"};
+  if (bone < trunk.size()) return trunk[bone];
+  bone -= trunk.size();
+  return fmt::format("{} {}", bone < side.size() ? "left" : "right", side[bone % side.size()]);
 }
 
 }  // namespace taut

@@ -38,6 +38,9 @@ inline constexpr double skeleton_mass = 75;
 // forearm, hand, thigh, shin and foot.
 const std::vector<Bone>& skeleton();
 
+// Such as "left forearm", in the window and in exported models.
+std::string bone_name(std::size_t bone);
+
 // A ragdoll's bodies are in the order of skeleton().
 extern const Figure ragdoll_figure;
 

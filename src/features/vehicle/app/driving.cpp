@@ -84,7 +84,7 @@ double mass_of(const Topology& topology, Index car) {
 
 // The car that the arrow keys drive: the selected one, or the one followed, or the first.
 std::optional<Index> find_car(const Session& session) {
-  const std::vector<Object>& objects = session.active_pane().world().topology->objects;
+  const std::vector<Object>& objects = session.active_topology().objects;
   for (const Index preferred : {session.annotations.selected.object, session.followed()}) {
     if (preferred < objects.size() && objects[preferred].figure == &car_figure) return preferred;
   }
@@ -213,7 +213,9 @@ void draw_dashboard(AppState& app, Index car, const Rect& viewport) {
     text("Drive with the arrow keys", colors().accent);
     ImGui::SameLine(0, px(16));
   }
-  action_button(app, ActionId::follow, {.label = "Chase"});
+  action_button(
+      app, ActionId::follow,
+      {.label = "Chase", .help = "Make the camera follow the selection, or chase the car."});
   ImGui::SameLine();
   if (!app.presentation &&
       button({.label = "Tune", .help = "Show the car's suspension. Its motor is just above."})) {
@@ -227,11 +229,14 @@ void draw_dashboard(AppState& app, Index car, const Rect& viewport) {
 
 AppHooks vehicle_app_hooks() {
   return {.catalogue = {{"Car", "Rigid", "car", "car", "{}", true}},
-          .driver = Driver{.find = find_car,
-                           .before_step = drive_car,
-                           .restore_settings = restore_car,
-                           .speed = forward_speed,
-                           .draw_dashboard = draw_dashboard}};
+          .driver =
+              Driver{.help_title = "In a car",
+                     .help = {{"Accelerate", "↑"}, {"Brake, then reverse", "↓"}, {"Steer", "← →"}},
+                     .find = find_car,
+                     .before_step = drive_car,
+                     .restore_settings = restore_car,
+                     .speed = forward_speed,
+                     .draw_dashboard = draw_dashboard}};
 }
 
 }  // namespace taut::app

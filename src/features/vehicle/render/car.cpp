@@ -25,6 +25,8 @@ struct CarDimensions {
   float wheel_radius = 0;
   float wheel_half_width = 0;
 
+  // Of Primitive::wheel.
+  [[nodiscard]] Vec3 wheel_scale() const { return {wheel_radius, wheel_half_width, wheel_radius}; }
   // The height at which the springs meet the wheel arches.
   [[nodiscard]] float arch_top() const { return mount.y + 1.16F * wheel_radius; }
 };
@@ -240,20 +242,17 @@ class BodyworkBuilder {
         right.push_back({surface(u, v) + normal * normal_offset, normal, color});
       }
     }
-    add_half(right, us.size(), {1, 1, 1}, flipped);
-    add_half(right, us.size(), {1, 1, -1}, !flipped);
-  }
-
-  void add_half(std::span<const MeshVertex> grid, std::size_t columns, const vec3& mirror,
-                bool flipped) {
-    for (std::size_t i = 0; i < grid.size(); ++i) {
-      const std::size_t column = i % columns;
-      const MeshVertex& vertex = grid[flipped ? i - column + (columns - 1 - column) : i];
-      mesh_.vertices.push_back({transform_(vertex.position * mirror),
-                                transform_.rotation * (vertex.normal * mirror), vertex.color});
+    for (const float side : {1.F, -1.F}) {
+      const vec3 mirror(1, 1, side);
+      const bool reversed = flipped == (side > 0);
+      for (std::size_t i = 0; i < right.size(); ++i) {
+        const std::size_t column = i % us.size();
+        const MeshVertex& vertex = right[reversed ? i - column + (us.size() - 1 - column) : i];
+        mesh_.vertices.push_back({transform_(vertex.position * mirror),
+                                  transform_.rotation * (vertex.normal * mirror), vertex.color});
+      }
+      triangulate_grid(us.size(), vs.size(), mesh_);
     }
-    triangulate_grid(static_cast<std::uint32_t>(columns),
-                     static_cast<std::uint32_t>(grid.size() / columns), mesh_);
   }
 
   const CarDimensions& dimensions_;
@@ -293,13 +292,12 @@ void draw_suspension(const BodyPainter& painter, const CarDimensions& dimensions
   const Offset hub = list.offset(context.poses[joint.a].position);
   const Offset bottom = hub + chassis.rotation * inward;
   const Offset top = chassis(glm::vec3(mount.x, dimensions.arch_top(), mount.z) + inward);
-  list.lines.push_back({bottom, top, {0.3F * coil_radius, 0}, steel, steel});
-  list.lines.push_back({hub, bottom, {0.4F * coil_radius, 0}, steel, steel});
-  list.lines.push_back({bottom,
-                        chassis({mount.x, -0.8F * dimensions.half_size.y, 0}),
-                        {0.4F * coil_radius, 0},
-                        steel,
-                        steel});
+  const auto add_rod = [&](const Offset& from, const Offset& to, float radius, Color color) {
+    list.lines.push_back({from, to, {radius * coil_radius, 0}, color, color});
+  };
+  add_rod(bottom, top, 0.3F, steel);
+  add_rod(hub, bottom, 0.4F, steel);
+  add_rod(bottom, chassis({mount.x, -0.8F * dimensions.half_size.y, 0}), 0.4F, steel);
 
   const int segments =
       painter.pixels(context.poses[joint.a].position, coil_radius) < 2 ? 2 : 8;  // in a turn
@@ -310,7 +308,7 @@ void draw_suspension(const BodyPainter& painter, const CarDimensions& dimensions
     const Offset next =
         mix(bottom, top, turns_so_far / turns) +
         chassis.rotation * glm::vec3(std::cos(angle), 0, std::sin(angle)) * coil_radius;
-    list.lines.push_back({last, next, {0.17F * coil_radius, 0}, spring_color, spring_color});
+    add_rod(last, next, 0.17F, spring_color);
     last = next;
   }
 }
@@ -330,9 +328,9 @@ void draw_car(BodyPainter& painter, const Object& car) {
   DrawList& list = painter.list();
   const CarDimensions dimensions = car_dimensions(context.topology(), car);
   const Index chassis = car.bodies.front();
+  MeshTransform at = mesh_transform(context.poses[chassis], list);
   if (context.view.skin) {
-    add_bodywork(dimensions, mesh_transform(context.poses[chassis], list),
-                 faded(painter.color(chassis), context.view.skeleton ? 0.22 : 1),
+    add_bodywork(dimensions, at, faded(painter.color(chassis), context.view.skeleton ? 0.22 : 1),
                  context.view.skeleton ? list.translucent : list.closed);
   } else if (!context.view.skeleton) {
     painter.draw_body(chassis);
@@ -340,7 +338,6 @@ void draw_car(BodyPainter& painter, const Object& car) {
   if (context.view.skeleton) {
     const Vec3 spine(dimensions.mount.x, 0.15 * dimensions.half_size.y,
                      0.15 * dimensions.half_size.z);
-    MeshTransform at = mesh_transform(context.poses[chassis], list);
     at.translation = at({0, -0.8F * dimensions.half_size.y, 0});
     painter.add(Primitive::box, Detail::coarse, at.scaled(spine), painter.color(chassis));
   }
@@ -349,20 +346,17 @@ void draw_car(BodyPainter& painter, const Object& car) {
     const Pose& pose = context.poses[joint.a];
     const bool by_speed = context.view.coloring == Coloring::speed;
     painter.add(Primitive::wheel, painter.detail(pose.position, dimensions.wheel_radius),
-                mesh_transform(pose, list)
-                    .scaled({dimensions.wheel_radius, dimensions.wheel_half_width,
-                             dimensions.wheel_radius}),
+                mesh_transform(pose, list).scaled(dimensions.wheel_scale()),
                 by_speed ? painter.color(joint.a) : white);
     draw_suspension(painter, dimensions, joint);
   }
 }
 
-std::size_t bodywork_geometry(BodyGeometries& geometries, const CarDimensions& dimensions,
-                              Color paint) {
+std::size_t bodywork_geometry(RigidNodes& nodes, const CarDimensions& dimensions, Color paint) {
   const auto& [size, mount, radius, half_width] = dimensions;
   std::vector<double> parameters{size.x, size.y, size.z, mount.x, mount.y, mount.z, radius};
   parameters.insert(parameters.end(), {half_width, 1.0 * paint.r, 1.0 * paint.g, 1.0 * paint.b});
-  return geometries.find_or_make("bodywork", std::move(parameters), [&] {
+  return nodes.find_or_make("bodywork", std::move(parameters), [&] {
     Mesh mesh;
     add_bodywork(dimensions, {}, paint, mesh);
     return geometry_of(mesh);
@@ -373,13 +367,12 @@ void export_car(RigidNodes& nodes, const BodyPainter& painter, const Object& car
   const Topology& topology = painter.context().topology();
   const CarDimensions dimensions = car_dimensions(topology, car);
   const Index chassis = car.bodies.front();
-  BodyGeometries& geometries = nodes.geometries();
   nodes.begin_group(car, "");
   if (painter.context().view.skin) {
-    nodes.add(car, "chassis", bodywork_geometry(geometries, dimensions, painter.color(chassis)),
-              white, {.from = {chassis}});
+    nodes.add(car, "chassis", bodywork_geometry(nodes, dimensions, painter.color(chassis)), white,
+              {.from = {chassis}});
   } else {
-    nodes.add(car, "chassis", geometries.primitive(Primitive::box), painter.color(chassis),
+    nodes.add(car, "chassis", nodes.primitive(Primitive::box), painter.color(chassis),
               {.scale = dimensions.half_size, .from = {chassis}});
   }
   for (const Index index : car.joints) {
@@ -387,11 +380,9 @@ void export_car(RigidNodes& nodes, const BodyPainter& painter, const Object& car
     const Vec3& mount = joint.frame_b.position;
     const std::string corner =
         fmt::format("{} {}", mount.x > 0 ? "front" : "rear", mount.z > 0 ? "right" : "left");
-    nodes.add(
-        car, corner + " wheel", geometries.primitive(Primitive::wheel), white,
-        {.scale = {dimensions.wheel_radius, dimensions.wheel_half_width, dimensions.wheel_radius},
-         .from = {joint.a}});
-    nodes.add(car, corner + " axle", geometries.rod(), steel,
+    nodes.add(car, corner + " wheel", nodes.primitive(Primitive::wheel), white,
+              {.scale = dimensions.wheel_scale(), .from = {joint.a}});
+    nodes.add(car, corner + " axle", nodes.rod(), steel,
               {.scale = glm::vec3(0.08F * dimensions.wheel_radius),
                .from = {joint.a},
                .to = NodeBinding::End{chassis, {mount.x, -0.8 * dimensions.half_size.y, 0}}});
