@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/model/catalogue.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/tools/tool.hpp"
 
 namespace taut {
@@ -61,6 +61,9 @@ struct Handle {
   Vec3 point{0};
   double radius = 0;  // m; it is never too small or too large to pick
 };
+
+// The nearest handle within reach of the pointer.
+std::optional<Handle> find_handle(const Session& session, const Pointer& pointer);
 
 // What a feature adds to the window. Any of it may be left out. Its state is in Session::features.
 struct AppHooks {

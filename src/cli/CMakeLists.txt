@@ -7,5 +7,5 @@ target_precompile_headers(taut REUSE_FROM taut_headers)
 taut_unite(taut)
 taut_add_features(taut cli)
 # Parsing takes no time to run, and CLI11 takes long to optimise.
-set_source_files_properties(arguments.cpp PROPERTIES
+set_source_files_properties(main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TAUT_VERSION="${PROJECT_VERSION}")

@@ -84,7 +84,4 @@ int execute(const SweepCommand& command);
 // A line for each preset: its name, topic and title.
 std::string preset_list();
 
-// Parses the arguments, and executes the command that they name.
-int run_command_line(int count, const char* const* arguments);
-
 }  // namespace taut

@@ -8,7 +8,7 @@
 
 namespace taut {
 
-// A feature's subcommand, described as data, since only arguments.cpp includes the parser.
+// A feature's subcommand, described as data, since only main.cpp includes the parser.
 struct FeatureCommand {
   struct Option {
     std::string flag;

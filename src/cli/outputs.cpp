@@ -148,7 +148,7 @@ void Outputs::write_final_state() {
   if (save_file_) save_file_->write(write_scene(comparison_->snapshot(), command_->save));
   if (plot_file_) {
     const Plot plot = make_plot(*comparison_, choose_plot(*command_, comparison_->plots()));
-    plot_file_->write(encode_png(offscreen_->picture(plot, image_options_.size)));
+    plot_file_->write(encode_png(offscreen_->renderer().picture(plot, image_options_.size)));
   }
   if (obj_file_) {
     write_current_obj(*comparison_, initial_camera(comparison_->pane(0)), command_->obj,

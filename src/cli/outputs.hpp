@@ -10,7 +10,7 @@
 #include "io/files.hpp"
 #include "lab/tables.hpp"
 #include "lab/trace.hpp"
-#include "render/offscreen_renderer.hpp"
+#include "render/renderer.hpp"
 #include "render/video/video.hpp"
 
 namespace taut {

@@ -58,6 +58,49 @@ Scene with_spec(Scene shared, const PaneSpec& spec) {
 
 }  // namespace
 
+void SceneLog::apply(Scene& scene, const Edit& edit) {
+  if (const auto* own = std::get_if<PaneEdit>(&edit)) {
+    scene.compare[own->pane] = own->spec;
+  } else {
+    change_scene(scene, std::get<Change>(edit));
+  }
+}
+
+void SceneLog::record(std::int64_t step, const Edit& edit) {
+  apply(current_, edit);
+  discard_future();
+  entries_.push_back({step, edit});
+  applied_ = entries_.size();
+}
+
+void SceneLog::set_view(const Change& change) {
+  change_scene(current_, change);
+  oldest_.view = current_.view;
+}
+
+void SceneLog::set_plots(const std::vector<PlotSpec>& plots) {
+  oldest_.plots = plots;
+  current_.plots = plots;
+}
+
+void SceneLog::seek(std::int64_t step) {
+  if (applied_ > 0 && entries_[applied_ - 1].step > step) {
+    current_ = oldest_;
+    applied_ = 0;
+  }
+  while (applied_ < entries_.size() && entries_[applied_].step <= step) {
+    apply(current_, entries_[applied_++].edit);
+  }
+}
+
+void SceneLog::discard_before(std::int64_t step) {
+  while (applied_ > 0 && entries_.front().step < step) {
+    apply(oldest_, entries_.front().edit);
+    entries_.pop_front();
+    --applied_;
+  }
+}
+
 Comparison::Comparison(Scene scene, MemoryBudget memory)
     : original_(std::move(scene)), memory_(memory), log_(Scene{}) {
   start(original_);

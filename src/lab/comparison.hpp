@@ -1,15 +1,56 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "lab/pane.hpp"
-#include "lab/step_logs.hpp"
 
 namespace taut {
+
+// The scene that the panes of a comparison share, and what each pane changes in it, at any step.
+// The panes' own timelines cannot give this: a pane never receives a change that it overrides.
+class SceneLog {
+ public:
+  explicit SceneLog(const Scene& scene) : oldest_(scene), current_(scene) {}
+
+  [[nodiscard]] const Scene& current() const { return current_; }
+
+  struct PaneEdit {
+    std::size_t pane = 0;
+    PaneSpec spec;
+  };
+  using Edit = std::variant<Change, PaneEdit>;
+
+  // Discards the recorded future. A Change must be valid.
+  void record(std::int64_t step, const Edit& edit);
+  void discard_future() { entries_.resize(applied_); }
+
+  // These hold at all times: a rewind does not undo them.
+  void set_view(const Change& change);
+  void set_plots(const std::vector<PlotSpec>& plots);
+
+  // Sets current() to the scene with all changes up to and including `step` applied.
+  void seek(std::int64_t step);
+  void discard_before(std::int64_t step);
+
+ private:
+  struct Entry {
+    std::int64_t step = 0;
+    Edit edit;
+  };
+
+  static void apply(Scene& scene, const Edit& edit);
+
+  Scene oldest_;
+  Scene current_;
+  std::deque<Entry> entries_;
+  std::size_t applied_ = 0;  // how many entries lead from the oldest scene to the current
+};
 
 // A running scene in one to four panes, each with its own setting overrides, sharing one clock and
 // the same mouse input. A scene that compares nothing is a comparison of one pane.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@
 
 namespace taut {
 
+class Canvas;
 class Comparison;
 class Pane;
 class Sandbox;
@@ -90,10 +92,24 @@ class Composer {
   AutoScaler scaler_;
   std::vector<FollowCamera> follow_cameras_;  // for each pane
   MeshCache meshes_;
+  std::vector<Vec3> positions_;  // storage for interpolate_steps()
 };
 
 // Makes the comparison follow the most informative particles and bodies, if `view.trails` is above
 // 0. Call it when a scene is opened and when that setting is turned on.
 void start_view_trails(Comparison& comparison);
+
+// The 2D parts of a frame. Rectangles are in the canvas's points.
+
+// Behind the scene in the flat view: graph paper, and each plane as a line with shaded ground.
+void paint_backdrop(Canvas& canvas, const Frame& frame, const DrawList& list,
+                    const ViewProjection& projection);
+
+// Over the scene: a pane's markers, labels, cards and pointer.
+void paint_foreground(Canvas& canvas, const Frame& frame, std::size_t index,
+                      const ViewProjection& projection);
+
+// What the panes share: the lines between them, and the legends for colours, arrows and lengths.
+void paint_legends(Canvas& canvas, const Frame& frame, std::span<const Rect> panes);
 
 }  // namespace taut

@@ -1,12 +1,14 @@
 #include "render/framing.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
 #include "physics/geometry/ray_cast.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/queries.hpp"
+#include "render/draw/draw_context.hpp"
 #include "scene/object_type.hpp"
 
 namespace taut {
@@ -132,6 +134,16 @@ std::optional<double> heading_of(const Object& object, const Snapshot& snapshot)
   return glm::degrees(std::atan2(-forward.z, forward.x));
 }
 
+// A followed object, with room to see what it meets; otherwise the whole scene.
+Aabb bounds_to_frame(const Settings& view, const World& world) {
+  const std::optional<Index> followed =
+      view.has("follow") ? find_object(*world.topology, view.text("follow")) : std::nullopt;
+  if (!followed) return predicted_bounds(world);
+  const Aabb box = object_bounds(world, *followed);
+  const double margin = std::max(0.25 * distance(box.low, box.high), 0.5);
+  return {box.low - margin, box.high + margin};
+}
+
 }  // namespace
 
 bool is_planar(const World& world) {
@@ -214,6 +226,43 @@ Aabb predicted_bounds(const World& world) {
     }
   }
   return extent.box();
+}
+
+Camera read_camera(const Settings& view, const World& world) {
+  const auto given = [&view](std::string_view key) { return !view.given().member(key).is_null(); };
+  const std::string& projection = view.text("projection");
+  Camera camera{.yaw = view.number("yaw"), .pitch = view.number("pitch")};
+  // Whoever names an angle wants to see the scene from it.
+  camera.orthographic = projection == "flat" || (projection == "auto" && !given("yaw") &&
+                                                 !given("pitch") && is_planar(world));
+  if (!view.has("target") || !view.has("distance")) camera.frame(bounds_to_frame(view, world));
+  if (view.has("target")) camera.target = view.vector("target");
+  if (view.has("distance")) camera.distance = view.number("distance");
+  if (view.has("distance") || given("aspect")) camera.aspect = view.number("aspect");
+  return camera;
+}
+
+std::vector<Change> camera_changes(const Camera& camera) {
+  return {{"view.projection", camera.orthographic ? "flat" : "perspective"},
+          {"view.target", to_value(camera.target)},
+          {"view.yaw", camera.yaw},
+          {"view.pitch", camera.pitch},
+          {"view.distance", camera.distance},
+          {"view.aspect", camera.aspect}};
+}
+
+bool is_camera_key(std::string_view key) {
+  constexpr std::array<std::string_view, 6> keys = {"projection", "target",   "yaw",
+                                                    "pitch",      "distance", "aspect"};
+  return std::ranges::find(keys, key.substr(0, key.find('.'))) != keys.end();
+}
+
+Value camera_settings(const Settings& view) {
+  Value::List values;
+  for (const Setting& setting : view.declarations()) {
+    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
+  }
+  return values;
 }
 
 Camera FollowCamera::follow(Camera camera, const std::string& name, const Snapshot& snapshot) {

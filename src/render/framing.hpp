@@ -2,12 +2,15 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "physics/model/world.hpp"
 #include "render/camera.hpp"
-#include "render/interpolation.hpp"
+#include "scene/scene.hpp"
 
 namespace taut {
+
+struct Snapshot;
 
 // Whether all positions, velocities and forces lie in one xy plane, and every body is a sphere:
 // other shapes are hard to read from straight ahead.
@@ -22,6 +25,18 @@ Aabb object_bounds(const World& world, Index object);
 
 // The occupied AABB, grown to where pinned things can swing and loose things will land.
 Aabb predicted_bounds(const World& world);
+
+// The camera that the settings describe. What they leave out is chosen to frame the world.
+Camera read_camera(const Settings& view, const World& world);
+
+// The changes after which read_camera() gives this camera back.
+std::vector<Change> camera_changes(const Camera& camera);
+
+// Whether a key of the view is one of the camera's.
+bool is_camera_key(std::string_view key);
+
+// The values of those keys, to tell when something has changed one.
+Value camera_settings(const Settings& view);
 
 // Moves a camera with an object, and turns it with a car. Both are smoothed exponentially in
 // simulated time, so that bumps move the car in the picture rather than shaking the picture:

@@ -25,16 +25,11 @@ std::string scientific(double value, int decimals) {
       value, text.substr(0, e + 1) + with_minus(exponent, std::to_string(std::abs(exponent))));
 }
 
-struct Prefixed {
-  double value;
-  std::string unit;  // with the space before it
-};
-
-Prefixed choose_prefix(double value, std::string_view unit) {
-  if (unit.empty() || unit == "%") return {value, std::string(unit)};
+// The value and its unit, with a prefix where one reads better.
+std::pair<double, std::string> choose_prefix(double value, std::string_view unit) {
   const double size = std::abs(value) * (1 + rounding_margin);
-  const auto with = [&](double factor, std::string_view prefix) {
-    return Prefixed{value / factor, fmt::format(" {}{}", prefix, unit)};
+  const auto with = [&](double factor, std::string prefix) {
+    return std::pair(value / factor, prefix.append(unit));
   };
   const bool takes_prefix = unit == "m" || unit == "N" || unit == "J" || unit == "Pa";
   if (!takes_prefix || size < 1e-6 || size >= 1e9) return with(1, "");
@@ -46,9 +41,9 @@ Prefixed choose_prefix(double value, std::string_view unit) {
 
 }  // namespace
 
-double nice_ceiling(double value) {
+double nice_ceiling(double value, std::initializer_list<double> steps) {
   const double power = std::pow(10.0, exponent_of(value));
-  for (const double step : {1, 2, 5}) {
+  for (const double step : steps) {
     if (value <= step * power * (1 + rounding_margin)) return step * power;
   }
   return 10 * power;
@@ -77,13 +72,13 @@ std::string with_unit(std::string_view number, std::string_view unit) {
 }
 
 std::string format_quantity(double value, std::string_view unit) {
-  const Prefixed prefixed = choose_prefix(value, unit);
-  return format_number(prefixed.value) + prefixed.unit;
+  const auto [scaled, prefixed] = choose_prefix(value, unit);
+  return with_unit(format_number(scaled), prefixed);
 }
 
 std::string format_round_quantity(double value, std::string_view unit) {
-  const Prefixed prefixed = choose_prefix(value, unit);
-  return with_minus(value, fmt::format("{:.4g}", std::abs(prefixed.value))) + prefixed.unit;
+  const auto [scaled, prefixed] = choose_prefix(value, unit);
+  return with_unit(with_minus(value, fmt::format("{:.4g}", std::abs(scaled))), prefixed);
 }
 
 std::vector<Tick> nice_ticks(Range range, double max_ticks) {

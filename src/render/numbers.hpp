@@ -8,11 +8,11 @@
 
 namespace taut {
 
-// "Nice numbers" (Heckbert 1990): the smallest of 1, 2 or 5 times a power of ten that is not below
+// "Nice numbers" (Heckbert 1990): the smallest of `steps` times a power of ten that is not below
 // `value`, which is positive.
-double nice_ceiling(double value);
+double nice_ceiling(double value, std::initializer_list<double> steps = {1, 2, 5});
 
-// The greatest that is not above it.
+// The greatest of 1, 2 or 5 times a power of ten that is not above it.
 double nice_floor(double value);
 
 // For reading: rounded to significant digits, with a true minus sign.

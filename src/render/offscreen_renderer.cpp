@@ -1,5 +1,3 @@
-#include "render/offscreen_renderer.hpp"
-
 #include <glad/gl.h>
 
 #define EGL_NO_X11
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "io/errors.hpp"
+#include "render/renderer.hpp"
 
 namespace taut {
 namespace {

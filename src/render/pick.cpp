@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "physics/geometry/ray_cast.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 
 namespace taut {
 namespace {

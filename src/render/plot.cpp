@@ -7,7 +7,7 @@
 
 #include "io/errors.hpp"
 #include "lab/comparison.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 
 namespace taut {
 namespace {

@@ -9,10 +9,10 @@
 
 #include "io/errors.hpp"
 #include "platform/profile.hpp"
+#include "render/frame.hpp"
 #include "render/gl/objects.hpp"
 #include "render/gl/passes.hpp"
-#include "render/overlay/overlay.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 
 namespace taut {
 namespace {
@@ -112,12 +112,12 @@ void unpremultiply_alpha(Image& image) {
 struct RenderTarget::Buffers {
   Size size;
   int samples = 1;
-  gl::Handle texture{gl::Type::texture};
-  gl::Handle resolved{gl::Type::framebuffer};  // around the texture
-  gl::Handle depth{gl::Type::renderbuffer};
+  gl::Handle texture{glGenTextures, glDeleteTextures};
+  gl::Handle resolved{glGenFramebuffers, glDeleteFramebuffers};  // around the texture
+  gl::Handle depth{glGenRenderbuffers, glDeleteRenderbuffers};
   // With several samples, drawing goes here and is then resolved into the texture.
-  gl::Handle multisampled{gl::Type::framebuffer};
-  gl::Handle multisampled_color{gl::Type::renderbuffer};
+  gl::Handle multisampled{glGenFramebuffers, glDeleteFramebuffers};
+  gl::Handle multisampled_color{glGenRenderbuffers, glDeleteRenderbuffers};
 };
 
 RenderTarget::RenderTarget() = default;

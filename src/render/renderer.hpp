@@ -79,4 +79,18 @@ class Renderer {
   std::unique_ptr<Passes> passes_;
 };
 
+// Takes pictures where there is no window. Make it before a long run, so that a machine without
+// OpenGL fails at once, with a SystemError that says what to install. Its context is current on
+// this thread while it lives, so it is not for a process that has a window open.
+class OffscreenRenderer {
+ public:
+  OffscreenRenderer();
+
+  [[nodiscard]] Renderer& renderer() { return renderer_; }
+
+ private:
+  std::shared_ptr<void> context_;  // whichever kind was made; it must outlive the renderer
+  Renderer renderer_;
+};
+
 }  // namespace taut

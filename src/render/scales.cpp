@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "physics/queries.hpp"
+#include "render/numbers.hpp"
 
 namespace taut {
 namespace {
@@ -51,13 +52,10 @@ double largest_gas_force(const World& world) {
   return largest;
 }
 
-// Finer steps than nice_ceiling(), so that at least two thirds of a scale are in use.
+// Finer steps than usual, so that at least two thirds of a scale are in use. A value may pass its
+// limit by 0.1%.
 double round_limit(double value) {
-  const double power = std::pow(10.0, std::floor(std::log10(value)));
-  for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
-    if (value <= step * power * 1.001) return step * power;
-  }
-  return 10 * power;
+  return nice_ceiling(value / 1.001, {1, 1.5, 2, 3, 4, 6, 8});
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
-#include "physics/queries.hpp"
-#include "render/framing.hpp"
+#include "physics/fracture/one_rings.hpp"
 
 namespace taut {
 namespace {
@@ -13,15 +13,73 @@ std::optional<double> number_if_set(const Settings& view, std::string_view key) 
   return view.has(key) ? std::optional(view.number(key)) : std::nullopt;
 }
 
-// A followed object, with room to see what it meets; otherwise the whole scene.
-Aabb bounds_to_frame(const Settings& view, const World& world) {
-  const std::optional<Index> followed =
-      view.has("follow") ? find_object(*world.topology, view.text("follow")) : std::nullopt;
-  if (!followed) return predicted_bounds(world);
-  const Aabb box = object_bounds(world, *followed);
-  const double margin = std::max(0.25 * distance(box.low, box.high), 0.5);
-  return {box.low - margin, box.high + margin};
-}
+// The first four of each series stay apart under the common kinds of colour blindness.
+constexpr Style dark = {
+    .background = rgb(0x171a21),
+    .ground = rgb(0x323845),
+    .grid = faded(rgb(0xb4c0d8), 0.2),
+    .shadow = faded(rgb(0x080a10), 0.55),
+    .card = faded(rgb(0x111318), 0.78),
+    .text = rgb(0xe9ecf2),
+    .muted = rgb(0x98a1b3),
+    .divider = rgb(0x4a5263),
+    .pin = rgb(0xf4f6fa),
+    .static_body = rgb(0x717b8f),
+    .accent = rgb(0xffe07a),
+    .warning = rgb(0xff8577),
+    .pressure = rgb(0xff4f4a),
+    .velocity = rgb(0x6fe0f0),
+    .weight = rgb(0xc9a8ff),
+    .tension = rgb(0x7be3a8),
+    .series = {rgb(0x58a6f5), rgb(0xf7ac4b), rgb(0x45cfa8), rgb(0xf2708a), rgb(0xae90f5),
+               rgb(0xe3d55f), rgb(0x6fd3e6), rgb(0xc9a389)},
+};
+
+constexpr Style light = {
+    .background = rgb(0xf5f6f9),
+    .ground = rgb(0xe1e5ec),
+    .grid = faded(rgb(0x44506a), 0.24),
+    .shadow = faded(rgb(0x2a3550), 0.26),
+    .card = faded(rgb(0xffffff), 0.84),
+    .text = rgb(0x1c2230),
+    .muted = rgb(0x5f6a7e),
+    .divider = rgb(0xaab2c1),
+    .pin = rgb(0x1c2230),
+    .static_body = rgb(0xb9c0cc),
+    .accent = rgb(0x6b35d9),
+    .warning = rgb(0xc62f25),
+    .pressure = rgb(0xe0231c),
+    .velocity = rgb(0x0a7f9c),
+    .weight = rgb(0x7440c9),
+    .tension = rgb(0x0f8048),
+    .series = {rgb(0x2f7fdb), rgb(0xe88a1a), rgb(0x14a37f), rgb(0xdc4a6b), rgb(0x8560d9),
+               rgb(0xa89a12), rgb(0x1fa3bd), rgb(0x96694b)},
+};
+
+constexpr Style paper = [] {
+  Style style = light;
+  style.background = rgb(0xffffff);
+  style.ground = rgb(0xf3f3f3);
+  style.grid = faded(rgb(0x000000), 0.15);
+  style.shadow = faded(rgb(0x000000), 0.18);
+  style.text = style.pin = rgb(0x000000);
+  style.muted = rgb(0x4d4d4d);
+  style.static_body = rgb(0xd0d0d0);
+  style.divider = rgb(0x999999);
+  style.series = {rgb(0xd91a1a), rgb(0x1a1a1a), rgb(0x1a66c2), rgb(0xe0951a),
+                  rgb(0x14946f), rgb(0x8560d9), rgb(0x1fa3bd), rgb(0x96694b)};
+  return style;
+}();
+
+// The safe ramps grow steadily lighter, so they read without hue, and in a grey print. Neither end
+// may vanish into the background, hence one for dark themes and one for light.
+using Stops = std::array<Color, 5>;
+constexpr Stops safe_on_dark = {rgb(0x3f68e0), rgb(0x9a5fdb), rgb(0xe8679c), rgb(0xfca054),
+                                rgb(0xfdea5e)};
+constexpr Stops safe_on_light = {rgb(0x2440a8), rgb(0x7f3bb5), rgb(0xcf4687), rgb(0xf27d3d),
+                                 rgb(0xf5bd1f)};
+constexpr Stops green_red = {rgb(0x22b455), rgb(0x86c232), rgb(0xe6c122), rgb(0xf0812a),
+                             rgb(0xe5302b)};
 
 }  // namespace
 
@@ -49,41 +107,49 @@ View read_view(const Settings& view) {
           .follow = view.has("follow") ? view.text("follow") : ""};
 }
 
-Camera read_camera(const Settings& view, const World& world) {
-  const auto given = [&view](std::string_view key) { return !view.given().member(key).is_null(); };
-  const std::string& projection = view.text("projection");
-  Camera camera{.yaw = view.number("yaw"), .pitch = view.number("pitch")};
-  // Whoever names an angle wants to see the scene from it.
-  camera.orthographic = projection == "flat" || (projection == "auto" && !given("yaw") &&
-                                                 !given("pitch") && is_planar(world));
-  if (!view.has("target") || !view.has("distance")) camera.frame(bounds_to_frame(view, world));
-  if (view.has("target")) camera.target = view.vector("target");
-  if (view.has("distance")) camera.distance = view.number("distance");
-  if (view.has("distance") || given("aspect")) camera.aspect = view.number("aspect");
-  return camera;
+const Style& style_of(Theme theme) {
+  if (theme == Theme::dark) return dark;
+  return theme == Theme::light ? light : paper;
 }
 
-std::vector<Change> camera_changes(const Camera& camera) {
-  return {{"view.projection", camera.orthographic ? "flat" : "perspective"},
-          {"view.target", to_value(camera.target)},
-          {"view.yaw", camera.yaw},
-          {"view.pitch", camera.pitch},
-          {"view.distance", camera.distance},
-          {"view.aspect", camera.aspect}};
+Color color_ramp(const View& view, double fraction) {
+  const Stops& safe = view.theme == Theme::dark ? safe_on_dark : safe_on_light;
+  const Stops& stops = view.palette == Palette::safe ? safe : green_red;
+  const double position = (fraction > 0 ? std::min(fraction, 1.0) : 0) * (stops.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+  return blend(stops[below], stops[below + 1], position - static_cast<double>(below));
 }
 
-bool is_camera_key(std::string_view key) {
-  constexpr std::array<std::string_view, 6> keys = {"projection", "target",   "yaw",
-                                                    "pitch",      "distance", "aspect"};
-  return std::ranges::find(keys, key.substr(0, key.find('.'))) != keys.end();
+DrawMode draw_mode_of(const Topology& topology, const Object& object) {
+  constexpr std::size_t max_wireframe_corners = 20;
+  if (object.planar) return DrawMode::polygon;
+  if (object.triangles.empty()) return DrawMode::lines;
+  if (object.broken_frame) return DrawMode::wireframe;
+  const bool small = object.particles.size() > 3 &&
+                     object.particles.size() <= max_wireframe_corners &&
+                     object.links.size() <= max_wireframe_corners * max_wireframe_corners / 2;
+  if (!small || object.chamber != no_index) return DrawMode::surface;
+  return is_closed_hull(topology, object) ? DrawMode::wireframe : DrawMode::surface;
 }
 
-Value camera_settings(const Settings& view) {
-  Value::List values;
-  for (const Setting& setting : view.declarations()) {
-    if (is_camera_key(setting.key)) values.push_back(view.value(setting.key));
+bool is_brace(const Topology& topology, const Object& wireframe, const Link& link) {
+  const auto length_sq = [](const Link& side) { return side.rest_length() * side.rest_length(); };
+  for (const Index first : wireframe.links) {
+    const Index corner = other_end(topology.links[first], link.a);
+    if (corner == no_index || corner == link.b) continue;
+    for (const Index second : wireframe.links) {
+      if (other_end(topology.links[second], corner) != link.b) continue;
+      // By Pythagoras, the angle at the corner is a right angle or wider.
+      if (length_sq(link) >
+          0.999 * (length_sq(topology.links[first]) + length_sq(topology.links[second])))
+        return true;
+    }
   }
-  return values;
+  return false;
+}
+
+double load_growth(double load) {
+  return std::min(1.7 + 0.5 * std::log10(load), 3.8);
 }
 
 }  // namespace taut

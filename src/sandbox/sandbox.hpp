@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 
-#include "sandbox/command.hpp"
 #include "sandbox/run.hpp"
 #include "sandbox/timeline.hpp"
 

@@ -11,7 +11,8 @@ namespace taut {
 
 class ObjectBuilder;
 
-// A type of object that a scene can hold. Each has one file, under objects/ or in a feature.
+// A type of object that a scene can hold. Each is built in one file, under objects/ or in a
+// feature.
 struct ObjectType {
   std::string_view name;
   std::string_view help;

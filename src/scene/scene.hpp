@@ -8,7 +8,7 @@
 
 #include "physics/model/state.hpp"
 #include "physics/model/topology.hpp"
-#include "scene/feature_values.hpp"
+#include "scene/hooks.hpp"
 #include "scene/object_type.hpp"
 #include "scene/setting.hpp"
 

@@ -34,4 +34,10 @@ Value write_saved_state(const SavedState& saved_state);
 std::vector<Change> read_changes(const Value& value);
 Value write_changes(const std::vector<Change>& changes);
 
+// Markdown tables of every setting of the world, the view and each object type.
+std::string settings_reference();
+
+// A JSON Schema (draft 7) of scene files, made from the settings' declarations.
+std::string scene_schema();
+
 }  // namespace taut

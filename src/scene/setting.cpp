@@ -15,6 +15,20 @@ std::string_view key_in_group(std::string_view key) {
 
 }  // namespace
 
+Setting numeric_setting(std::string_view key, const std::variant<Value, Unset>& default_value,
+                        const Domain& domain, const SliderRange& slider, std::string_view help) {
+  const Unset* unset = std::get_if<Unset>(&default_value);
+  return {.key = key,
+          .kind = domain.kind,
+          .unit = domain.unit,
+          .default_value = unset == nullptr ? std::get<Value>(default_value) : Value(),
+          .unset = unset == nullptr ? std::string_view() : unset->meaning,
+          .valid = domain.valid,
+          .slider = slider.range,
+          .logarithmic = slider.logarithmic,
+          .help = help};
+}
+
 Setting flag_setting(std::string_view key, bool default_value, std::string_view help) {
   return {.key = key, .kind = Kind::flag, .default_value = default_value, .help = help};
 }
@@ -38,6 +52,12 @@ Setting name_setting(std::string_view key, std::string_view help, std::string_vi
 
 Setting as_live(Setting setting) {
   setting.live = true;
+  return setting;
+}
+
+Setting only_where(std::string_view when, std::vector<Value> when_in, Setting setting) {
+  setting.when = when;
+  setting.when_in = std::move(when_in);
   return setting;
 }
 

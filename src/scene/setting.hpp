@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "io/value.hpp"
@@ -63,12 +64,56 @@ struct Setting {
   std::string_view help;
 };
 
+// The values that a numeric setting takes: their kind, their unit and their valid range.
+struct Domain {
+  Kind kind = Kind::number;
+  std::string_view unit;
+  Range valid;
+};
+constexpr Domain number_in(double low, double high, std::string_view unit = "") {
+  return {Kind::number, unit, {low, high}};
+}
+constexpr Domain integer_in(double low, double high) {
+  return {Kind::integer, "", {low, high}};
+}
+constexpr Domain vector_in(double low, double high, std::string_view unit) {
+  return {Kind::vector, unit, {low, high}};
+}
+constexpr Domain stiffness_from(double low) {
+  return {Kind::stiffness, "N/m", {low, 1e15}};
+}
+constexpr Domain any_number(std::string_view unit = "") {
+  return {.kind = Kind::number, .unit = unit};
+}
+constexpr Domain any_vector(std::string_view unit = "") {
+  return {.kind = Kind::vector, .unit = unit};
+}
+
+struct SliderRange {
+  Range range;
+  bool logarithmic = false;
+};
+constexpr SliderRange linear_slider(double low, double high) {
+  return {.range = {low, high}};
+}
+constexpr SliderRange log_slider(double low, double high) {
+  return {.range = {low, high}, .logarithmic = true};
+}
+
+// In place of a default value: the setting may be absent, and this is what that means.
+struct Unset {
+  std::string_view meaning;
+};
+
+Setting numeric_setting(std::string_view key, const std::variant<Value, Unset>& default_value,
+                        const Domain& domain, const SliderRange& slider, std::string_view help);
 Setting flag_setting(std::string_view key, bool default_value, std::string_view help);
 // The first choice is the default.
 Setting choice_setting(std::string_view key, std::vector<Value> choices, std::string_view help);
 // The name of an object. It is required, unless `unset` says what its absence means.
 Setting name_setting(std::string_view key, std::string_view help, std::string_view unset = "");
 Setting as_live(Setting setting);
+Setting only_where(std::string_view when, std::vector<Value> when_in, Setting setting);
 std::vector<Setting> all_live(std::vector<Setting> settings);
 std::vector<Setting> join_settings(std::initializer_list<std::vector<Setting>> lists);
 

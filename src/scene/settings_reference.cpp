@@ -1,12 +1,10 @@
-#include "scene/settings_reference.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "io/json.hpp"
 #include "scene/objects/particle_object.hpp"
-#include "scene/scene.hpp"
+#include "scene/scene_file.hpp"
 
 namespace taut {
 namespace {

@@ -89,17 +89,11 @@ std::vector<Setting> presentation_settings() {
 }
 
 Setting factor(std::string_view key, std::string_view help) {
-  return {.key = key,
-          .unit = "×",
-          .default_value = 1,
-          .valid = {0.05, 20},
-          .slider = {0.25, 4},
-          .logarithmic = true,
-          .help = help};
+  return numeric_setting(key, 1, number_in(0.05, 20, "×"), log_slider(0.25, 4), help);
 }
 
 // The enums of render/view.hpp follow the order of the choices.
-std::vector<Setting> layer_settings() {
+std::vector<Setting> appearance_settings() {
   return {
       choice_setting("theme", {"dark", "light", "paper"},
                      "The colours of the scene. Paper is black points and red lines on white."),
@@ -117,30 +111,18 @@ std::vector<Setting> layer_settings() {
       flag_setting("velocity_arrows", false,
                    "Draw the velocities of particles and bodies as arrows."),
       flag_setting("energy_bars", false, "Show how the energy is shared among its kinds."),
-      {.key = "trails",
-       .unit = "s",
-       .default_value = 0,
-       .valid = {0, 600},
-       .slider = {0, 20},
-       .help = "How long a trail follows each load, free end and body; 0 for none."},
+      numeric_setting("trails", 0, number_in(0, 600, "s"), linear_slider(0, 20),
+                      "How long a trail follows each load, free end and body; 0 for none."),
       factor("point_size", "Scales the drawn particles."),
       factor("line_width", "Scales the drawn links."),
-  };
-}
-
-std::vector<Setting> color_settings() {
-  return {
       choice_setting("color", {"object", "strain", "tension", "speed"}, "What the colours show."),
       choice_setting("palette", {"safe", "green-red"},
                      "The colours of strain, tension and speed. Safe suits colour-blind readers."),
-      {.key = "color_min",
-       .unset = "follows the scene",
-       .slider = {-100, 100},
-       .help = "The low end of the legend, in its unit: %, N or m/s."},
-      {.key = "color_max",
-       .unset = "follows the scene",
-       .slider = {0, 100},
-       .help = "The high end of the legend, in its unit: %, N or m/s."},
+      numeric_setting("color_min", Unset{"follows the scene"}, any_number(),
+                      linear_slider(-100, 100),
+                      "The low end of the legend, in its unit: %, N or m/s."),
+      numeric_setting("color_max", Unset{"follows the scene"}, any_number(), linear_slider(0, 100),
+                      "The high end of the legend, in its unit: %, N or m/s."),
   };
 }
 
@@ -156,40 +138,23 @@ std::vector<Setting> camera_settings() {
       choice_setting(
           "projection", {"auto", "perspective", "flat"},
           "Flat looks straight at the xy plane. Auto picks it for a scene that lies in one."),
-      {.key = "target",
-       .kind = Kind::vector,
-       .unit = "m",
-       .unset = "the middle of the scene",
-       .help = "The point that the camera looks at and orbits."},
+      numeric_setting("target", Unset{"the middle of the scene"}, any_vector("m"),
+                      linear_slider(-10, 10), "The point that the camera looks at and orbits."),
       name_setting(
           "follow",
           "An object to keep in the middle. The camera turns with a car: yaw -90 is behind it.",
           "the camera stays put"),
-      {.key = "yaw",
-       .unit = "°",
-       .default_value = 25,
-       .valid = {-360, 360},
-       .slider = {-180, 180},
-       .help = "The camera's angle around the target: 0 is toward +z, 90 toward +x."},
-      {.key = "pitch",
-       .unit = "°",
-       .default_value = 18,
-       .valid = {-89, 89},
-       .slider = {-89, 89},
-       .help = "The camera's angle above the target."},
-      {.key = "distance",
-       .unit = "m",
-       .unset = "far enough to see the whole scene",
-       .valid = {1e-3, 1e9},
-       .slider = {0.1, 1000},
-       .logarithmic = true,
-       .help = "From the camera to the target, where the view is 0.6 times as high as this."},
-      {.key = "aspect",
-       .default_value = 1,
-       .valid = {0.01, 100},
-       .slider = {0.25, 4},
-       .logarithmic = true,
-       .help = "Width over height of what must stay in view. A narrower pane zooms out to fit it."},
+      numeric_setting("yaw", 25, number_in(-360, 360, "°"), linear_slider(-180, 180),
+                      "The camera's angle around the target: 0 is toward +z, 90 toward +x."),
+      numeric_setting("pitch", 18, number_in(-89, 89, "°"), linear_slider(-89, 89),
+                      "The camera's angle above the target."),
+      numeric_setting(
+          "distance", Unset{"far enough to see the whole scene"}, number_in(1e-3, 1e9, "m"),
+          log_slider(0.1, 1000),
+          "From the camera to the target, where the view is 0.6 times as high as this."),
+      numeric_setting(
+          "aspect", 1, number_in(0.01, 100), log_slider(0.25, 4),
+          "Width over height of what must stay in view. A narrower pane zooms out to fit it."),
   };
 }
 
@@ -229,9 +194,8 @@ void check_key_sliders(const Scene& scene, const Settings& view) {
 }
 
 std::span<const Setting> view_settings() {
-  static const std::vector<Setting> settings =
-      all_live(join_settings({layer_settings(), color_settings(), feature_settings(),
-                              camera_settings(), presentation_settings()}));
+  static const std::vector<Setting> settings = all_live(join_settings(
+      {appearance_settings(), feature_settings(), camera_settings(), presentation_settings()}));
   return settings;
 }
 

@@ -9,15 +9,12 @@ std::vector<Value> solver_keys() {
   return write_items(solver_kinds, [](const SolverKind& kind) { return std::string(kind.key); });
 }
 
-std::vector<Setting> dynamics_settings(const WorldSettings& defaults) {
+std::vector<Setting> declare_world_settings(const WorldSettings& defaults) {
   return {
-      {.key = "gravity",
-       .kind = Kind::vector,
-       .unit = "m/s²",
-       .default_value = to_value(defaults.gravity),
-       .valid = {.low = -1e6, .high = 1e6},
-       .slider = {.low = -30, .high = 30},
-       .help = "The acceleration of free fall: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon."},
+      numeric_setting(
+          "gravity", to_value(defaults.gravity), vector_in(-1e6, 1e6, "m/s²"),
+          linear_slider(-30, 30),
+          "The acceleration of free fall: 9.81 on Earth, 3.71 on Mars, 1.62 on the Moon."),
       choice_setting("solver", solver_keys(),
                      "How particles are advanced: by constraints (xpbd, verlet, verlet-fast) or by "
                      "spring forces (symplectic, euler, rk4)."),
@@ -30,91 +27,49 @@ std::vector<Setting> dynamics_settings(const WorldSettings& defaults) {
        .may_be_auto = true,
        .help = "Substeps in a step. Doubling them quarters the stretch of rigid cloth. With auto, "
                "xpbd does the work that keeps its error within the accuracy."},
-      {.key = "accuracy",
-       .default_value = defaults.accuracy,
-       .valid = {.low = 1e-3, .high = 1e3},
-       .slider = {.low = 0.1, .high = 100},
-       .logarithmic = true,
-       .help =
-           "Scales the error that automatic substeps allow; more is faster. At 1, a rigid link "
-           "stretches by 0.2%, or briefly by 5%, and an extension or a pressure is right to 1%."},
-      {.key = "iterations",
-       .kind = Kind::integer,
-       .default_value = defaults.iterations,
-       .valid = {.low = 1, .high = 10'000},
-       .slider = {.low = 1, .high = 100},
-       .logarithmic = true,
-       .help = "Solver iterations in each substep. Doubling them halves the stretch of rigid "
-               "cloth."},
-      {.key = "tolerance",
-       .default_value = defaults.tolerance,
-       .valid = {.low = 0, .high = 1},
-       .slider = {.low = 0, .high = 0.05},
-       .help = "The iterations stop early once no link's strain is above this: 0.01 is 1%. With 0, "
-               "all are made."},
+      numeric_setting(
+          "accuracy", defaults.accuracy, number_in(1e-3, 1e3), log_slider(0.1, 100),
+          "Scales the error that automatic substeps allow; more is faster. At 1, a rigid link "
+          "stretches by 0.2%, or briefly by 5%, and an extension or a pressure is right to 1%."),
+      numeric_setting(
+          "iterations", defaults.iterations, integer_in(1, 10'000), log_slider(1, 100),
+          "Solver iterations in each substep. Doubling them halves the stretch of rigid cloth."),
+      numeric_setting("tolerance", defaults.tolerance, number_in(0, 1), linear_slider(0, 0.05),
+                      "The iterations stop early once no link's strain is above this: 0.01 is 1%. "
+                      "With 0, all are made."),
       // In the order of the FloorFriction enumeration.
       choice_setting("floor_friction", {"coulomb", "classic"},
                      "How planes, terrain and bounds slow particles under the Verlet solvers: by "
                      "Coulomb's law, or by taking 0.4 of the sliding speed in each substep."),
-      {.key = "timestep",
-       .unit = "s",
-       .default_value = defaults.timestep,
-       .valid = {.low = 1e-6, .high = 1},
-       .slider = {.low = 0.001, .high = 0.1},
-       .logarithmic = true,
-       .help = "The length of one step. It never depends on the frame rate."},
-      {.key = "damping",
-       .unit = "1/s",
-       .default_value = defaults.damping,
-       .valid = {.low = 0, .high = 1e6},
-       .slider = {.low = 0, .high = 5},
-       .help = "Slows everything: each substep of length h scales velocities by exp(-damping·h)."},
-  };
-}
-
-std::vector<Setting> environment_settings(const WorldSettings& defaults) {
-  return {
-      {.key = "wind",
-       .kind = Kind::vector,
-       .unit = "m/s",
-       .default_value = to_value(defaults.wind),
-       .valid = {.low = -1e4, .high = 1e4},
-       .slider = {.low = -25, .high = 25},
-       .help =
-           "The mean velocity of the air. It pushes whatever has drag: 5 is a breeze, 20 a gale."},
-      {.key = "gusts",
-       .default_value = defaults.gusts,
-       .valid = {.low = 0, .high = 2},
-       .slider = {.low = 0, .high = 0.6},
-       .help =
-           "The standard deviation of the wind's speed, over its mean: 0.1 at sea, 0.3 in a town."},
-      {.key = "air_density",
-       .unit = "kg/m³",
-       .default_value = defaults.air_density,
-       .valid = {.low = 0, .high = 1e5},
-       .slider = {.low = 0, .high = 3},
-       .help = "Drag and buoyancy are proportional to it, and 0 turns both off."},
-      {.key = "air_pressure",
-       .unit = "Pa",
-       .default_value = defaults.air_pressure,
-       .valid = {.low = 0, .high = 1e9},
-       .slider = {.low = 0, .high = 200'000},
-       .help = "The pressure outside balloons. Lower it while they run, and they swell."},
+      numeric_setting("timestep", defaults.timestep, number_in(1e-6, 1, "s"),
+                      log_slider(0.001, 0.1),
+                      "The length of one step. It never depends on the frame rate."),
+      numeric_setting(
+          "damping", defaults.damping, number_in(0, 1e6, "1/s"), linear_slider(0, 5),
+          "Slows everything: each substep of length h scales velocities by exp(-damping·h)."),
+      numeric_setting(
+          "wind", to_value(defaults.wind), vector_in(-1e4, 1e4, "m/s"), linear_slider(-25, 25),
+          "The mean velocity of the air. It pushes whatever has drag: 5 is a breeze, 20 a gale."),
+      numeric_setting(
+          "gusts", defaults.gusts, number_in(0, 2), linear_slider(0, 0.6),
+          "The standard deviation of the wind's speed, over its mean: 0.1 at sea, 0.3 in a town."),
+      numeric_setting("air_density", defaults.air_density, number_in(0, 1e5, "kg/m³"),
+                      linear_slider(0, 3),
+                      "Drag and buoyancy are proportional to it, and 0 turns both off."),
+      numeric_setting("air_pressure", defaults.air_pressure, number_in(0, 1e9, "Pa"),
+                      linear_slider(0, 200'000),
+                      "The pressure outside balloons. Lower it while they run, and they swell."),
       {.key = "bounds",
        .kind = Kind::bounds,
        .unit = "m",
        .unset = "no walls",
        .help = "The lowest and highest corners of a box whose walls keep everything inside."},
-      {.key = "bounds_friction",
-       .default_value = defaults.bounds_material.friction,
-       .valid = {.low = 0, .high = 100},
-       .slider = {.low = 0, .high = 2},
-       .help = "The walls' coefficient of friction."},
-      {.key = "bounds_restitution",
-       .default_value = defaults.bounds_material.restitution,
-       .valid = {.low = 0, .high = 1},
-       .slider = {.low = 0, .high = 1},
-       .help = "The walls' coefficient of restitution: the fraction of speed a bounce keeps."},
+      numeric_setting("bounds_friction", defaults.bounds_material.friction, number_in(0, 100),
+                      linear_slider(0, 2), "The walls' coefficient of friction."),
+      numeric_setting(
+          "bounds_restitution", defaults.bounds_material.restitution, number_in(0, 1),
+          linear_slider(0, 1),
+          "The walls' coefficient of restitution: the fraction of speed a bounce keeps."),
       flag_setting(
           "sleep", true,
           "Whether resting bodies stop being simulated until they are disturbed. Particles "
@@ -125,8 +80,7 @@ std::vector<Setting> environment_settings(const WorldSettings& defaults) {
 }  // namespace
 
 std::span<const Setting> world_settings() {
-  static const std::vector<Setting> settings =
-      all_live(join_settings({dynamics_settings({}), environment_settings({})}));
+  static const std::vector<Setting> settings = all_live(declare_world_settings({}));
   return settings;
 }
 

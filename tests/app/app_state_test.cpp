@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "app/model/actions.hpp"
+#include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
-#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/session.hpp"
 #include "app/model/settings_editor.hpp"
@@ -195,7 +195,7 @@ void pick_file(AppState& app, const Callback& open_picker, const std::filesystem
   open_picker(app);
   app.saves_state = with_state;
   app.file_browser->name = path.string();
-  ASSERT_EQ(app.file_browser->confirm(), FileBrowser::Outcome::chosen);
+  ASSERT_TRUE(app.file_browser->confirm());
   app.accept_chosen_file();
 }
 
@@ -206,8 +206,8 @@ TEST(Files, ASavedSceneKeepsItsViewAndItsMotionOnlyIfAsked) {
   app.session.camera.orbit(30, 10);
   const Camera camera = app.session.camera;
   const std::uint64_t motion = hash_motion(state_of(app));
-  pick_file(app, save_scene_as, folder.path() / "plain");
-  pick_file(app, save_scene_as, folder.path() / "moving", true);
+  pick_file(app, [](AppState& state) { save_scene_as(state); }, folder.path() / "plain");
+  pick_file(app, [](AppState& state) { save_scene_as(state); }, folder.path() / "moving", true);
 
   pick_file(app, choose_file_to_open, folder.path() / "plain.json");
   EXPECT_EQ(app.session.comparison.steps(), 0);
@@ -227,9 +227,11 @@ TEST(Files, ThePickerListsFoldersThenScenesAndAsksBeforeReplacing) {
   std::vector<std::string> names;
   for (const FileBrowser::Entry& entry : choice.entries()) names.push_back(entry.name);
   EXPECT_THAT(names, testing::ElementsAre("z", "a.json", "B.json"));
-  EXPECT_EQ(choice.confirm(), FileBrowser::Outcome::would_replace);
+  EXPECT_FALSE(choice.confirm());
+  EXPECT_TRUE(choice.confirming_overwrite);
   choice.name = "z";
-  EXPECT_EQ(choice.confirm(), FileBrowser::Outcome::browsing);
+  EXPECT_FALSE(choice.confirm());
+  EXPECT_FALSE(choice.confirming_overwrite);
   choice.enter(folder.path() / "missing");
   EXPECT_EQ(choice.folder().filename(), "z");
   EXPECT_THAT(choice.error, HasSubstr("missing"));

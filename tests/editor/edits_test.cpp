@@ -2,7 +2,7 @@
 
 #include "app/gestures.hpp"
 #include "app/model/actions.hpp"
-#include "app/model/catalogue.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/editing.hpp"
 #include "app/model/settings_editor.hpp"
 #include "physics/queries.hpp"

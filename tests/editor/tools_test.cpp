@@ -6,6 +6,7 @@
 #include "app/model/actions.hpp"
 #include "app/model/editing.hpp"
 #include "scene/edits.hpp"
+#include "scene/object_transform.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::app {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "joints/readings.hpp"
-#include "physics/constraints/joints/joint_frames.hpp"
+#include "physics/constraints/joints/joint_kinds.hpp"
 
 namespace taut::test {
 namespace {

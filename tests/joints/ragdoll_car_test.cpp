@@ -5,7 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "joints/readings.hpp"
-#include "physics/constraints/joints/joint_frames.hpp"
+#include "physics/constraints/joints/joint_kinds.hpp"
 #include "support/measurements.hpp"
 
 namespace taut::test {

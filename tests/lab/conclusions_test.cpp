@@ -1,4 +1,3 @@
-#include "features/projectile/lab/conclusions.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,8 +5,8 @@
 #include <glm/trigonometric.hpp>
 #include <random>
 
-#include "features/projectile/lab/aim.hpp"
 #include "features/projectile/lab/experiments.hpp"
+#include "features/projectile/lab/flight.hpp"
 #include "io/errors.hpp"
 
 namespace taut {

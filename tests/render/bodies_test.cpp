@@ -55,7 +55,7 @@ std::vector<Pose> bind_pose() {
 Mesh skinned(const Skin& skin, const std::vector<Pose>& poses) {
   const std::vector<Color> colors(poses.size());
   Mesh mesh;
-  add_skin(skin, {poses, colors}, mesh);
+  add_skin(skin, poses, colors, 1, mesh);
   return mesh;
 }
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "lab/comparison.hpp"
-#include "render/offscreen_renderer.hpp"
+#include "render/renderer.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::test {
@@ -63,6 +63,7 @@ int calls_in_a_frame(Renderer& renderer, int size) {
 TEST(GlCalls, DoNotGrowWithParticlesOrBodies) {
   OffscreenRenderer offscreen;
 #include "gl_functions.inc"
+#include "render/framing.hpp"
   const int few = calls_in_a_frame(offscreen.renderer(), 2);
   EXPECT_GT(few, 50);
   EXPECT_EQ(calls_in_a_frame(offscreen.renderer(), 20), few);

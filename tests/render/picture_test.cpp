@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "lab/comparison.hpp"
-#include "render/offscreen_renderer.hpp"
-#include "render/style.hpp"
+#include "render/framing.hpp"
+#include "render/renderer.hpp"
+#include "render/view.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::test {

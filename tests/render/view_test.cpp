@@ -10,7 +10,7 @@
 #include "render/framing.hpp"
 #include "render/pick.hpp"
 #include "render/plot.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 #include "scene/build.hpp"
 #include "scene/setting_paths.hpp"
 #include "support/scenes.hpp"

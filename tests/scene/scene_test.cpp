@@ -9,7 +9,6 @@
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/setting_paths.hpp"
-#include "scene/settings_reference.hpp"
 #include "support/measurements.hpp"
 #include "support/scenes.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "io/files.hpp"
 #include "scene/scene_file.hpp"
-#include "scene/settings_reference.hpp"
 #include "support/scenes.hpp"
 
 namespace taut::test {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "app/model/catalogue.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/editing.hpp"
 #include "app/model/numbers.hpp"
 #include "app/model/settings_editor.hpp"

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <span>
 
-#include "app/model/catalogue.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/editing.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"

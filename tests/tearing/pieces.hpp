@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/fracture/knife.hpp"
+#include "physics/fracture/tearer.hpp"
 #include "physics/math/disjoint_sets.hpp"
 
 namespace taut::test {

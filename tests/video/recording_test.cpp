@@ -3,7 +3,7 @@
 #include "app/gestures.hpp"
 #include "io/files.hpp"
 #include "physics/queries.hpp"
-#include "render/offscreen_renderer.hpp"
+#include "render/renderer.hpp"
 #include "scene/scene_file.hpp"
 #include "support/scenes.hpp"
 

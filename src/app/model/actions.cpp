@@ -5,13 +5,12 @@
 #include <utility>
 
 #include "app/hooks.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/app_state.hpp"
-#include "app/model/catalogue.hpp"
 #include "app/model/editing.hpp"
-#include "app/model/mesh_import.hpp"
-#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/session.hpp"
+#include "app/tools/editor_tools.hpp"
 
 namespace taut::app {
 namespace {
@@ -33,6 +32,10 @@ void step_zoom(AppState& app) {
 void toggle_playback(AppState& app) {
   Playback& playback = app.session.playback;
   playback.paused() ? playback.play() : playback.pause();
+}
+
+void request_quit(AppState& app) {
+  confirm_unsaved_then(app, [](AppState& state) { state.quit_requested = true; });
 }
 
 void reset_scene(AppState& app) {
@@ -107,8 +110,8 @@ constexpr std::array all_actions = std::to_array<Action>({
     {open, "Open a scene…", "Ctrl+O", "", choose_file_to_open},
     {import_mesh, "Import mesh…", "Ctrl+I", "Add an OBJ or glTF file to the scene.",
      choose_mesh_file},
-    {save, "Save the scene", "Ctrl+S", "", save_document},
-    {save_as, "Save as…", "Ctrl+Shift+S", "", save_scene_as},
+    {save, "Save the scene", "Ctrl+S", "", [](AppState& app) { save_document(app); }},
+    {save_as, "Save as…", "Ctrl+Shift+S", "", [](AppState& app) { save_scene_as(app); }},
     {photo, "Photo", "F12", "Save the scene as a PNG picture, under a new name.",
      [](AppState& app) { app.photo_requested = true; }},
     {export_panel, "Export…", "Ctrl+E", "Make a picture, a video or an animation.",

@@ -1,7 +1,6 @@
 #include "app/model/app_state.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "app/hooks.hpp"
 #include "app/model/plotting.hpp"
@@ -9,18 +8,14 @@
 namespace taut::app {
 
 AppState::AppState(Scene scene) : session(std::move(scene)) {
+  add_simulation_tools(tools_);
+  add_editor_tools(tools_);
   saves_state = !session.comparison.original().saved_states.empty();
   const std::filesystem::path source = session.comparison.scene().source;
   std::error_code ignored;
   if (std::filesystem::is_regular_file(source, ignored))
     last_folder_ = (last_folder_ / source).parent_path();
   reset_drawer();
-}
-
-Tool& AppState::tool(ToolKind kind) {
-  const auto tools =
-      std::apply([](auto&... each) { return std::to_array<Tool*>({&each...}); }, tools_);
-  return *tools.at(static_cast<std::size_t>(kind));
 }
 
 void AppState::show(DrawerTab tab) {

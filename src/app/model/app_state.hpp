@@ -1,28 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
-#include "app/model/document.hpp"
 #include "app/model/exporter.hpp"
 #include "app/model/file_browser.hpp"
 #include "app/model/layout.hpp"
 #include "app/model/preferences.hpp"
+#include "app/model/scene_files.hpp"
 #include "app/model/session.hpp"
-#include "app/tools/arrange.hpp"
-#include "app/tools/editor_tools.hpp"
-#include "app/tools/simulation_tools.hpp"
+#include "app/tools/tool.hpp"
 
 namespace taut::app {
-
-class AppState;
-
-using Callback = std::function<void(AppState&)>;
 
 // A modal confirmation dialog. Esc closes it and does nothing.
 struct Question {
@@ -36,20 +28,7 @@ struct Question {
   std::vector<Answer> answers;  // from left to right; the last is the default
 };
 
-struct MeshImport;  // app/model/mesh_import.hpp
-
-enum class ToolKind : std::uint8_t {
-  grab,
-  pin,
-  push,
-  blast,
-  knife,
-  ruler,
-  arrange,
-  rope,
-  join,
-  path
-};
+struct MeshImport;  // app/model/add_objects.hpp
 
 // The state that all panels share: the session, the tools, the dialogs and the panel layout.
 class AppState {
@@ -84,7 +63,7 @@ class AppState {
   bool scroll_to_first_group = false;  // of the selection's settings
   bool quit_requested = false;
 
-  [[nodiscard]] Tool& tool(ToolKind kind);
+  [[nodiscard]] Tool& tool(ToolKind kind) { return *tools_.at(kind); }
   [[nodiscard]] bool shows(DrawerTab tab) const { return panel_state.drawer && drawer_tab == tab; }
   void show(DrawerTab tab);  // with a first plot, if it would be empty
   // `panel_state`, with the drawer's height fitted to the table of panes when it shows that.
@@ -99,10 +78,7 @@ class AppState {
   void accept_chosen_file();
 
  private:
-  // In the order of ToolKind.
-  std::tuple<GrabTool, PinTool, PushTool, BlastTool, KnifeTool, RulerTool, ArrangeTool, RopeTool,
-             JoinTool, PathTool>
-      tools_;
+  Tools tools_;
   std::filesystem::path last_folder_ = working_folder();
 };
 

@@ -26,18 +26,20 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_recent_files = 8;
 
+// Null if the file is missing or damaged.
+Value read_small_json(const fs::path& file) {
+  Value value;
+  Notices().attempt([&] { value = parse_json(read_file(file, 1 << 20), file.string()); });
+  return value;
+}
+
 std::vector<fs::path> read_recent(const fs::path& list) {
-  std::vector<fs::path> files;
   std::error_code ignored;
-  if (!fs::exists(list, ignored)) return files;
-  try {
-    const Value paths = parse_json(read_file(list, 1 << 20), "recent");
-    if (!paths.is_list()) return files;
-    for (const Value& path : paths.list()) {
-      if (path.is_string() && files.size() < max_recent_files) files.emplace_back(path.string());
-    }
-  } catch (const InputError&) {
-    files.clear();  // a damaged list starts anew
+  const Value paths = fs::exists(list, ignored) ? read_small_json(list) : Value();
+  if (!paths.is_list()) return {};
+  std::vector<fs::path> files;
+  for (const Value& path : paths.list()) {
+    if (path.is_string() && files.size() < max_recent_files) files.emplace_back(path.string());
   }
   return files;
 }
@@ -101,12 +103,8 @@ void RecoveryCopy::write(std::string_view scene, const Value& info) const {
 }
 
 std::string RecoveryCopy::metadata(std::string_view key) const {
-  try {
-    const Value info = parse_json(read_file(with_extension(".note"), 1 << 20), "note");
-    return info.is_map() && info.member(key).is_string() ? info.member(key).string() : "";
-  } catch (const InputError&) {
-    return "";
-  }
+  const Value info = read_small_json(with_extension(".note"));
+  return info.is_map() && info.member(key).is_string() ? info.member(key).string() : "";
 }
 
 void RecoveryCopy::discard() const {
@@ -206,8 +204,8 @@ void Autosave::update_recent_files(AppState& app) {
   Value::List paths;
   for (const fs::path& path : files) paths.emplace_back(path.string());
   fs::create_directories(folder_, ignored);
-  Notices ignored_errors;  // a failure here is not worth reporting
-  ignored_errors.attempt([&] { write_file(list, to_pretty_json(paths)); });
+  // A failure here is not worth reporting.
+  Notices().attempt([&] { write_file(list, to_pretty_json(paths)); });
 }
 
 std::string Autosave::window_title(const AppState& app) const {

@@ -68,17 +68,17 @@ fs::path FileBrowser::path() const {
   return full_path;
 }
 
-FileBrowser::Outcome FileBrowser::confirm() {
+bool FileBrowser::confirm() {
   error.clear();
   const fs::path chosen = path();
   std::error_code ignored;
   if (fs::is_directory(chosen, ignored) || name.ends_with('/')) {
     enter(chosen);
     if (error.empty()) name.clear();
-    return Outcome::browsing;
+    return false;
   }
-  const bool replaces = request_.saves && fs::exists(chosen, ignored);
-  return replaces ? Outcome::would_replace : Outcome::chosen;
+  confirming_overwrite = request_.saves && fs::exists(chosen, ignored);
+  return !confirming_overwrite;
 }
 
 }  // namespace taut::app

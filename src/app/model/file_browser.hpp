@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <span>
@@ -31,8 +30,6 @@ struct FileRequest {
 // The file picker's model: navigates folders and resolves the chosen path.
 class FileBrowser {
  public:
-  enum class Outcome : std::uint8_t { browsing, chosen, would_replace };
-
   struct Entry {
     std::string name;
     bool is_folder = false;
@@ -43,6 +40,8 @@ class FileBrowser {
 
   std::string name;   // as typed: a file's or a folder's, or a whole path
   std::string error;  // why the last thing tried did not work
+  bool confirming_overwrite = false;
+  bool wants_focus = true;  // for the name
 
   [[nodiscard]] const FileRequest& request() const { return request_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
@@ -55,8 +54,9 @@ class FileBrowser {
   // The path that `name` resolves to. When saving, the first extension is appended if it has none.
   [[nodiscard]] std::filesystem::path path() const;
 
-  // Enters the folder that `name` names, or chooses the file.
-  Outcome confirm();
+  // Enters the folder that `name` names, or asks whether to overwrite the file, or else
+  // returns true: the file is chosen.
+  bool confirm();
 
  private:
   FileRequest request_;

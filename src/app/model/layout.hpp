@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "app/model/document.hpp"
+#include "app/model/scene_files.hpp"
 #include "render/pixels.hpp"
 #include "scene/scene.hpp"
 

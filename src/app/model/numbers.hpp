@@ -2,7 +2,11 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "app/model/session.hpp"
+#include "lab/history.hpp"
+#include "lab/measures.hpp"
 #include "render/numbers.hpp"
 #include "scene/setting.hpp"
 
@@ -43,5 +47,21 @@ std::string setting_label(const Setting& setting);
 
 // Parses text typed in a slider: "0,5", "1/60", "2 kg" and "1,000" are all numbers.
 Value parse_typed_value(std::string_view text, std::string_view unit);
+
+// "2.006 s", with the frequency and the cycles counted as well if `in_full`.
+std::string period_text(const Period& period, bool in_full);
+
+// A ratio as a percentage, a time per step in ms, and the rest in the measure's unit.
+std::string measure_text(const Topology& topology, MeasureId measure, double value);
+std::string percent_text(double ratio);
+std::string milliseconds_text(double seconds);
+
+// The inspector's rows for a particle, a link or a body.
+struct Readout {
+  std::string title;
+  std::vector<std::pair<std::string, std::string>> rows;
+};
+// Of the selection's body, link or particle; with no rows if the world has none of them.
+Readout readout_of(const World& world, const Selection& selection);
 
 }  // namespace taut::app

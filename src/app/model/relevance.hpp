@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "app/model/session.hpp"
+#include "physics/model/world.hpp"
 
 namespace taut::app {
+
+class Session;
 
 // A remark under a control.
 struct Note {

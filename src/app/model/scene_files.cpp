@@ -1,8 +1,14 @@
 #include "app/model/scene_files.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <utility>
 
-#include "app/model/mesh_import.hpp"
+#include "app/model/add_objects.hpp"
+#include "app/model/app_state.hpp"
+#include "app/model/file_browser.hpp"
+#include "app/model/preferences.hpp"
+#include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "lab/tables.hpp"
@@ -15,24 +21,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// In each of these, `next` is the continuation to run after saving. It may be empty.
-
 void save_to(AppState& app, const fs::path& path, const Callback& next) {
   save_scene(app.session, path, app.saves_state);
   app.document = Document(app.session.comparison.authored(), path);
   if (next) app.session.notices.attempt([&] { next(app); });
-}
-
-void pick_and_save(AppState& app, const Callback& next) {
-  const fs::path& file = app.document.file();
-  app.choose_file(
-      {.saves = true,
-       .title = "Save the scene, with its view",
-       .extensions = {".json", ".jsonc"},
-       .name = file.empty() ? file_stem(app.session) + ".json" : file.filename().string(),
-       .folder = file.parent_path(),
-       .on_chosen = [next](AppState& state, const fs::path& path) { save_to(state, path, next); },
-       .show_state_toggle = true});
 }
 
 // What writing over the scene's own file would destroy; empty if nothing.
@@ -42,22 +34,6 @@ std::string overwrite_warning(const Document& document) {
   const std::string bytes = read_file(document.file(), max_scene_bytes);
   if (!document.matches_digest(bytes)) return "Another program has changed it since it was opened.";
   return has_comments(bytes) ? "It has comments, which saving does not keep." : "";
-}
-
-void save_in_place(AppState& app, const Callback& next) {
-  const fs::path file = app.document.file();
-  const Callback save_as = [next](AppState& state) { pick_and_save(state, next); };
-  const Callback overwrite = [file, next](AppState& state) { save_to(state, file, next); };
-  if (file.empty()) {
-    save_as(app);
-  } else if (std::string warning = overwrite_warning(app.document); !warning.empty()) {
-    app.question =
-        Question{.title = fmt::format("Replace {}?", document_name(app)),
-                 .text = std::move(warning),
-                 .answers = {{"Replace", overwrite}, {"Cancel", {}}, {"Save as…", save_as}}};
-  } else {
-    overwrite(app);
-  }
 }
 
 // Keeps the camera and the pause, for a user who is editing the file in another program.
@@ -80,6 +56,24 @@ void open_scene_file(AppState& app, const fs::path& path) {
   confirm_unsaved_then(app, [path](AppState& state) { state.open(read_scene_file(path)); });
 }
 
+bool same_object(const SceneObject& a, const SceneObject& b) {
+  return a.type == b.type && a.name == b.name && same_values(a.settings, b.settings);
+}
+
+bool is_content_key(std::string_view view_key) {
+  return !is_camera_key(view_key) && view_key != "follow" && view_key != "theme";
+}
+
+std::string serialised_events(const Scene& scene) {
+  return write_scene({.events = scene.events});
+}
+
+fs::path source_file(const Scene& scene) {
+  std::error_code ignored;
+  const bool is_json = has_extension(scene.source, std::vector<std::string>{".json", ".jsonc"});
+  return is_json && fs::is_regular_file(scene.source, ignored) ? scene.source : "";
+}
+
 }  // namespace
 
 std::string document_name(const AppState& app) {
@@ -97,7 +91,7 @@ void confirm_unsaved_then(AppState& app, const Callback& callback) {
     callback(app);
     return;
   }
-  const Callback save = [callback](AppState& state) { save_in_place(state, callback); };
+  const Callback save = [callback](AppState& state) { save_document(state, callback); };
   app.question = Question{.title = fmt::format("Save the changes to “{}”?", document_name(app)),
                           .text = "They will be lost if you do not.",
                           .answers = {{"Don't save", callback}, {"Cancel", {}}, {"Save", save}}};
@@ -127,16 +121,32 @@ void reload_scene(AppState& app) {
                           .answers = {{"Reload", reopen}, {"Keep mine", {}}}};
 }
 
-void save_document(AppState& app) {
-  save_in_place(app, {});
+void save_document(AppState& app, const Callback& next) {
+  const fs::path file = app.document.file();
+  const Callback save_as = [next](AppState& state) { save_scene_as(state, next); };
+  const Callback overwrite = [file, next](AppState& state) { save_to(state, file, next); };
+  if (file.empty()) {
+    save_as(app);
+  } else if (std::string warning = overwrite_warning(app.document); !warning.empty()) {
+    app.question =
+        Question{.title = fmt::format("Replace {}?", document_name(app)),
+                 .text = std::move(warning),
+                 .answers = {{"Replace", overwrite}, {"Cancel", {}}, {"Save as…", save_as}}};
+  } else {
+    overwrite(app);
+  }
 }
 
-void save_scene_as(AppState& app) {
-  pick_and_save(app, {});
-}
-
-void request_quit(AppState& app) {
-  confirm_unsaved_then(app, [](AppState& state) { state.quit_requested = true; });
+void save_scene_as(AppState& app, const Callback& next) {
+  const fs::path& file = app.document.file();
+  app.choose_file(
+      {.saves = true,
+       .title = "Save the scene, with its view",
+       .extensions = {".json", ".jsonc"},
+       .name = file.empty() ? file_stem(app.session) + ".json" : file.filename().string(),
+       .folder = file.parent_path(),
+       .on_chosen = [next](AppState& state, const fs::path& path) { save_to(state, path, next); },
+       .show_state_toggle = true});
 }
 
 void open_file(AppState& app, const fs::path& path) {
@@ -186,6 +196,65 @@ std::string file_stem(const Session& session) {
   const std::string stem = session.name();
   constexpr std::size_t max_chars = 200;  // leaves room for the rest of a file's name
   return stem.empty() || stem.size() > max_chars ? "scene" : stem;
+}
+
+// Resetting a slider stores the default explicitly, which is not a change.
+bool same_values(const Settings& a, const Settings& b, bool (*counts)(std::string_view key)) {
+  return a.given() == b.given() ||
+         std::ranges::all_of(a.declarations(), [&](const Setting& setting) {
+           return (counts != nullptr && !counts(setting.key)) ||
+                  a.value(setting.key) == b.value(setting.key);
+         });
+}
+
+bool same_content(const Scene& a, const Scene& b) {
+  return a.title == b.title && a.about == b.about && a.compare == b.compare && a.plots == b.plots &&
+         same_values(a.world, b.world) && same_values(a.view, b.view, is_content_key) &&
+         std::ranges::equal(a.objects, b.objects, same_object) &&
+         serialised_events(a) == serialised_events(b);
+}
+
+Document::Document(const Scene& scene) : Document(scene, source_file(scene)) {}
+
+Document::Document(Scene scene, const fs::path& file) : saved_(std::move(scene)) {
+  if (file.empty()) return;
+  file_ = (working_folder() / file).lexically_normal();
+  reported_ = last_seen_ = stamp();
+  try {
+    if (reported_) digest_ = std::hash<std::string>()(read_file(file_, max_scene_bytes));
+  } catch (const InputError&) {
+    digest_ = 0;  // so whatever is there later counts as another program's
+  }
+}
+
+Document Document::recovered(Scene scene, const fs::path& file, std::size_t digest) {
+  Document document(std::move(scene), file);
+  document.digest_ = digest;
+  document.recovered_ = true;
+  return document;
+}
+
+bool Document::is_modified(const Scene& current) const {
+  const bool file_is_gone = !file_.empty() && !reported_;
+  return recovered_ || file_is_gone || !same_content(saved_, current);
+}
+
+bool Document::matches_digest(std::string_view bytes) const {
+  return std::hash<std::string_view>()(bytes) == digest_;
+}
+
+std::optional<Document::Stamp> Document::stamp() const {
+  std::error_code failure;
+  const std::uintmax_t size = fs::file_size(file_, failure);
+  if (failure) return std::nullopt;
+  return Stamp{.written = fs::last_write_time(file_, failure), .size = size};
+}
+
+bool Document::file_has_changed() {
+  if (file_.empty()) return false;
+  const std::optional<Stamp> current = stamp();
+  if (current != std::exchange(last_seen_, current)) return false;
+  return current != std::exchange(reported_, current) && current.has_value();
 }
 
 }  // namespace taut::app

@@ -8,7 +8,6 @@
 
 #include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
-#include "app/model/readouts.hpp"
 #include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "render/frame.hpp"

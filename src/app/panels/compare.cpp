@@ -5,16 +5,14 @@
 #include <cmath>
 
 #include "app/model/numbers.hpp"
-#include "app/model/readouts.hpp"
 #include "app/model/session.hpp"
 #include "app/model/settings_editor.hpp"
-#include "app/panels/drawer.hpp"
-#include "app/widgets/buttons.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 #include "lab/tables.hpp"
 #include "lab/variants.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 
 namespace taut::app {
 namespace {

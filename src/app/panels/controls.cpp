@@ -1,5 +1,3 @@
-#include "app/panels/controls.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,11 +8,9 @@
 #include "app/model/editing.hpp"
 #include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
-#include "app/panels/drawer.hpp"
-#include "app/widgets/buttons.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
-#include "render/style.hpp"
+#include "app/widgets/widgets.hpp"
 #include "render/view.hpp"
 #include "scene/setting_paths.hpp"
 
@@ -92,11 +88,134 @@ void draw_selected_part(AppState& app) {
   separator();
 }
 
+void draw_setting(Session& session, const Setting& setting, const std::string& path,
+                  std::string label = {}) {
+  if (label.empty()) label = setting_label(setting);
+  edit_setting(session, {&setting, path, std::move(label), SettingsEditor(session).read(path),
+                         session.relevance.note(session, path)});
+}
+
+void draw_main_sliders(Session& session) {
+  const SettingsEditor editor(session);
+  if (const std::string path = editor.stiffness_path(); !path.empty()) {
+    const std::string label =
+        path.starts_with("*.") ? "Stiffness" : "Stiffness of " + session.selected_object()->name;
+    draw_setting(session, setting_at(session.comparison.scene(), path), path, label);
+  } else if (!session.active_topology().bodies.empty()) {
+    text("Stiffness", colors().muted);
+    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
+    footnote("No effect: bodies are rigid.");
+  }
+  if (const std::string path = editor.break_force_path(); !path.empty()) {
+    draw_setting(session, setting_at(session.comparison.scene(), path), path,
+                 "Break force of " + path.substr(0, path.rfind('.')));
+  }
+  const auto draw_world_setting = [&](const std::string& key) {
+    draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
+  };
+  draw_world_setting("iterations");
+  edit_magnitude(session, "world.gravity", session.relevance.note(session, "world.gravity"));
+  draw_world_setting("substeps");
+  draw_world_setting("solver");
+}
+
+void draw_loads(Session& session, const std::string& path) {
+  static const Setting load_mass{.key = "mass",
+                                 .unit = "kg",
+                                 .slider = {0.01, 1e4},
+                                 .logarithmic = true,
+                                 .live = true,
+                                 .help = "The mass that is added to this particle."};
+  constexpr std::size_t max_sliders = 8;
+  const Value loads = SettingsEditor(session).read(path).value;
+  for (std::size_t i = 0; i < std::min(loads.list().size(), max_sliders); ++i) {
+    const double particle = loads.list()[i].member("particle").number();
+    draw_setting(session, load_mass, fmt::format("{}.{}.mass", path, i),
+                 particle == -1 ? "Load on the end" : fmt::format("Load on particle {}", particle));
+  }
+}
+
+// Plain keys come first. Dotted ones follow, under a heading for each group.
+void draw_object_settings(AppState& app, const SceneObject& object, bool live) {
+  Session& session = app.session;
+  const std::string main_slider = SettingsEditor(session).stiffness_path();
+  for (const SettingGroup& group : group_settings(object.settings, live)) {
+    if (!group.name.empty()) {
+      separator();
+      if (std::exchange(app.scroll_to_first_group, false)) ImGui::SetScrollHereY(0);
+      constexpr std::size_t max_expanded = 8;
+      if (!section(key_label(group.name), group.settings.size() <= max_expanded)) continue;
+    }
+    for (const Setting* setting : group.settings) {
+      const std::string path = fmt::format("{}.{}", object.name, setting->key);
+      if (setting->kind == Kind::loads) draw_loads(session, path);
+      if (path == main_slider) continue;
+      draw_setting(session, *setting, path);
+    }
+  }
+}
+
+void draw_object(AppState& app) {
+  Session& session = app.session;
+  if (session.selected_object() == nullptr) {
+    footnote(
+        "Click something in the scene, or in the list of objects, to see its settings and "
+        "numbers.");
+    return;
+  }
+  draw_object_heading(app);
+  if (session.selected_object() == nullptr) return;
+  const SceneObject object = *session.selected_object();  // a change replaces the scene
+  draw_selected_part(app);
+  if (section(object.name, true, "settings")) draw_object_settings(app, object, true);
+  if (!std::ranges::all_of(object.type->settings, &Setting::live)) {
+    separator();
+    if (section("Shape and start")) {
+      footnote("Changing these restarts the object.");
+      draw_object_settings(app, object, false);
+    }
+  }
+}
+
+// Settings that affect few scenes come last.
+void draw_world(Session& session) {
+  for (const bool last : {false, true}) {
+    for (const Setting& setting : world_settings()) {
+      if (is_main_slider(setting.key) || is_classic_solver_key(setting.key) != last) continue;
+      const std::string path = fmt::format("world.{}", setting.key);
+      if (setting.key == "wind")
+        edit_magnitude(session, path, session.relevance.note(session, path));
+      draw_setting(session, setting, path,
+                   setting.kind == Kind::vector ? setting_label(setting) + " along x, y, z" : "");
+    }
+  }
+}
+
+void draw_view(AppState& app) {
+  const auto draw_matching = [&](const auto& matches) {
+    for (const Setting& setting : view_settings()) {
+      if (matches(setting.key))
+        draw_setting(app.session, setting, fmt::format("view.{}", setting.key));
+    }
+  };
+  const auto is_main_color = [](std::string_view key) { return key == "theme" || key == "color"; };
+  const auto is_legend = [](std::string_view key) {
+    return key == "palette" || key.starts_with("color_");
+  };
+  draw_matching(is_main_color);
+  if (app.session.comparison.scene().view.text("color") != "object") draw_matching(is_legend);
+  draw_matching([&](std::string_view key) {
+    return !is_main_color(key) && !is_legend(key) && !is_camera_key(key);
+  });
+  separator();
+  if (section("Camera", false)) draw_matching(is_camera_key);
+}
+
 }  // namespace
 
 void KeyPanel::draw(Session& session, std::span<const KeyControl> controls) {
   for (const KeyControl& control : controls) {
-    const Note note = relevance_.note(session, control.path);
+    const Note note = session.relevance.note(session, control.path);
     setting_control(session, {&control.setting, control.path, control.label, control.state, note},
                     [&](const auto& value) { set_key_control(session, control, value); });
   }
@@ -123,7 +242,8 @@ void draw_readout_rows(const Readout& readout, float width) {
   }
 }
 
-void MeasureList::draw(AppState& app) {
+// The live measures of the selected object, or else of the world. A click on one plots it.
+void ControlsPanel::draw_measures(AppState& app) {
   Session& session = app.session;
   const SceneObject* selected = session.selected_object();
   const Index object = selected != nullptr ? session.annotations.selected.object : whole_world;
@@ -153,37 +273,6 @@ void MeasureList::draw(AppState& app) {
       app.show(DrawerTab::plots);
     }
   }
-}
-
-void ControlsPanel::draw_setting(Session& session, const Setting& setting, const std::string& path,
-                                 std::string label) {
-  if (label.empty()) label = setting_label(setting);
-  edit_setting(session, {&setting, path, std::move(label), SettingsEditor(session).read(path),
-                         relevance_.note(session, path)});
-}
-
-void ControlsPanel::draw_main_sliders(Session& session) {
-  const SettingsEditor editor(session);
-  if (const std::string path = editor.stiffness_path(); !path.empty()) {
-    const std::string label =
-        path.starts_with("*.") ? "Stiffness" : "Stiffness of " + session.selected_object()->name;
-    draw_setting(session, setting_at(session.comparison.scene(), path), path, label);
-  } else if (!session.active_topology().bodies.empty()) {
-    text("Stiffness", colors().muted);
-    ImGui::SetCursorScreenPos({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMax().y});
-    footnote("No effect: bodies are rigid.");
-  }
-  if (const std::string path = editor.break_force_path(); !path.empty()) {
-    draw_setting(session, setting_at(session.comparison.scene(), path), path,
-                 "Break force of " + path.substr(0, path.rfind('.')));
-  }
-  const auto draw_world_setting = [&](const std::string& key) {
-    draw_setting(session, *session.comparison.scene().world.find(key), "world." + key);
-  };
-  draw_world_setting("iterations");
-  edit_magnitude(session, "world.gravity", relevance_.note(session, "world.gravity"));
-  draw_world_setting("substeps");
-  draw_world_setting("solver");
 }
 
 void ControlsPanel::draw_tabs(const Session& session, bool has_custom_controls) {
@@ -218,97 +307,6 @@ void ControlsPanel::draw_tabs(const Session& session, bool has_custom_controls) 
   }
 }
 
-void ControlsPanel::draw_loads(Session& session, const std::string& path) {
-  static const Setting load_mass{.key = "mass",
-                                 .unit = "kg",
-                                 .slider = {0.01, 1e4},
-                                 .logarithmic = true,
-                                 .live = true,
-                                 .help = "The mass that is added to this particle."};
-  constexpr std::size_t max_sliders = 8;
-  const Value loads = SettingsEditor(session).read(path).value;
-  for (std::size_t i = 0; i < std::min(loads.list().size(), max_sliders); ++i) {
-    const double particle = loads.list()[i].member("particle").number();
-    draw_setting(session, load_mass, fmt::format("{}.{}.mass", path, i),
-                 particle == -1 ? "Load on the end" : fmt::format("Load on particle {}", particle));
-  }
-}
-
-void ControlsPanel::draw_object(AppState& app) {
-  Session& session = app.session;
-  if (session.selected_object() == nullptr) {
-    footnote(
-        "Click something in the scene, or in the list of objects, to see its settings and "
-        "numbers.");
-    return;
-  }
-  draw_object_heading(app);
-  if (session.selected_object() == nullptr) return;
-  const SceneObject object = *session.selected_object();  // a change replaces the scene
-  draw_selected_part(app);
-  if (section(object.name, true, "settings")) draw_object_settings(app, object, true);
-  if (!std::ranges::all_of(object.type->settings, &Setting::live)) {
-    separator();
-    if (section("Shape and start")) {
-      footnote("Changing these restarts the object.");
-      draw_object_settings(app, object, false);
-    }
-  }
-}
-
-// Plain keys come first. Dotted ones follow, under a heading for each group.
-void ControlsPanel::draw_object_settings(AppState& app, const SceneObject& object, bool live) {
-  Session& session = app.session;
-  const std::string main_slider = SettingsEditor(session).stiffness_path();
-  for (const SettingGroup& group : group_settings(object.settings, live)) {
-    if (!group.name.empty()) {
-      separator();
-      if (std::exchange(app.scroll_to_first_group, false)) ImGui::SetScrollHereY(0);
-      constexpr std::size_t max_expanded = 8;
-      if (!section(key_label(group.name), group.settings.size() <= max_expanded)) continue;
-    }
-    for (const Setting* setting : group.settings) {
-      const std::string path = fmt::format("{}.{}", object.name, setting->key);
-      if (setting->kind == Kind::loads) draw_loads(session, path);
-      if (path == main_slider) continue;
-      draw_setting(session, *setting, path);
-    }
-  }
-}
-
-// Settings that affect few scenes come last.
-void ControlsPanel::draw_world(Session& session) {
-  for (const bool last : {false, true}) {
-    for (const Setting& setting : world_settings()) {
-      if (is_main_slider(setting.key) || is_classic_solver_key(setting.key) != last) continue;
-      const std::string path = fmt::format("world.{}", setting.key);
-      if (setting.key == "wind") edit_magnitude(session, path, relevance_.note(session, path));
-      draw_setting(session, setting, path,
-                   setting.kind == Kind::vector ? setting_label(setting) + " along x, y, z" : "");
-    }
-  }
-}
-
-void ControlsPanel::draw_view(AppState& app) {
-  const auto draw_matching = [&](const auto& matches) {
-    for (const Setting& setting : view_settings()) {
-      if (matches(setting.key))
-        draw_setting(app.session, setting, fmt::format("view.{}", setting.key));
-    }
-  };
-  const auto is_main_color = [](std::string_view key) { return key == "theme" || key == "color"; };
-  const auto is_legend = [](std::string_view key) {
-    return key == "palette" || key.starts_with("color_");
-  };
-  draw_matching(is_main_color);
-  if (app.session.comparison.scene().view.text("color") != "object") draw_matching(is_legend);
-  draw_matching([&](std::string_view key) {
-    return !is_main_color(key) && !is_legend(key) && !is_camera_key(key);
-  });
-  separator();
-  if (section("Camera", false)) draw_matching(is_camera_key);
-}
-
 void ControlsPanel::draw(AppState& app, const Rect& area) {
   const Scope panel = begin_panel("controls", area, 0, px(0, 10), ImGuiWindowFlags_NoScrollbar);
   // In a short window the main sliders scroll with the rest, or they would leave it no room.
@@ -337,7 +335,7 @@ void ControlsPanel::draw(AppState& app, const Rect& area) {
   if (tab_ == Tab::world && feature != nullptr) draw_main_sliders(app.session);
   if (tab_ == Tab::world) draw_world(app.session);
   if (tab_ == Tab::view) draw_view(app);
-  if (tab_ == Tab::measures) measures_.draw(app);
+  if (tab_ == Tab::measures) draw_measures(app);
   ImGui::EndChild();
 }
 

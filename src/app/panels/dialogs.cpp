@@ -1,5 +1,3 @@
-#include "app/panels/dialogs.hpp"
-
 #include <fmt/core.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
@@ -10,10 +8,10 @@
 
 #include "app/hooks.hpp"
 #include "app/model/actions.hpp"
-#include "app/model/mesh_import.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/numbers.hpp"
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
+#include "app/panels/panels.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace taut::app {
 namespace {
@@ -73,6 +71,51 @@ bool draw_entries(FileBrowser& browser, float height) {
   ImGui::EndChild();
   ImGui::PopStyleColor();
   return double_clicked;
+}
+
+void confirm_choice(AppState& app) {
+  app.file_browser->wants_focus = true;
+  if (app.file_browser->confirm()) app.accept_chosen_file();
+}
+
+void draw_overwrite_prompt(AppState& app) {
+  ImGui::AlignTextToFramePadding();
+  const std::string name = ellipsized(app.file_browser->path().filename().string(), px(300));
+  text(fmt::format("{} exists. Replace it?", name), colors().changed);
+  ImGui::Dummy({0, ImGui::GetFrameHeight()});
+  // The second lies where Save was, so a double click on Save replaces nothing.
+  const auto [replace, keep] =
+      button_pair({.label = "Replace", .emphasis = Emphasis::primary}, {.label = "Keep it"});
+  if (replace || keep) app.file_browser->confirming_overwrite = false;
+  if (replace) app.accept_chosen_file();
+}
+
+void draw_footer(AppState& app) {
+  FileBrowser& browser = *app.file_browser;
+  if (std::exchange(browser.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(-1);
+  const bool entered = ImGui::InputTextWithHint(
+      "##name", "A file's name, or a whole path", &browser.name,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const FileRequest& request = browser.request();
+  if (request.show_state_toggle) {
+    if (toggle("with state", app.saves_state)) app.saves_state = !app.saves_state;
+    ImGui::SameLine();
+    aligned_text("Keep the motion, to carry on from this moment");
+  } else {
+    ImGui::Dummy({0, ImGui::GetFrameHeight()});
+  }
+  const std::string_view default_label = request.saves ? "Save" : "Open";
+  const auto [cancelled, confirmed] =
+      button_pair({.label = "Cancel"},
+                  {.label = request.button_label.empty() ? default_label : request.button_label,
+                   .emphasis = Emphasis::primary,
+                   .enabled = !browser.name.empty()});
+  if (cancelled) {
+    app.file_browser.reset();
+  } else if (entered || confirmed) {
+    confirm_choice(app);
+  }
 }
 
 // In the order of the choices of `as`.
@@ -182,63 +225,16 @@ void draw_question(AppState& app) {
   if (!chosen.empty()) app.answer(chosen);
 }
 
-void FilePicker::confirm(AppState& app) {
-  const FileBrowser::Outcome outcome = app.file_browser->confirm();
-  confirming_overwrite_ = outcome == FileBrowser::Outcome::would_replace;
-  wants_focus_ = true;
-  if (outcome == FileBrowser::Outcome::chosen) app.accept_chosen_file();
-}
-
-void FilePicker::draw_overwrite_prompt(AppState& app) {
-  ImGui::AlignTextToFramePadding();
-  const std::string name = ellipsized(app.file_browser->path().filename().string(), px(300));
-  text(fmt::format("{} exists. Replace it?", name), colors().changed);
-  ImGui::Dummy({0, ImGui::GetFrameHeight()});
-  // The second lies where Save was, so a double click on Save replaces nothing.
-  const auto [replace, keep] =
-      button_pair({.label = "Replace", .emphasis = Emphasis::primary}, {.label = "Keep it"});
-  if (replace || keep) confirming_overwrite_ = false;
-  if (replace) app.accept_chosen_file();
-}
-
-void FilePicker::draw_footer(AppState& app) {
-  FileBrowser& browser = *app.file_browser;
-  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(-1);
-  const bool entered = ImGui::InputTextWithHint(
-      "##name", "A file's name, or a whole path", &browser.name,
-      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  const FileRequest& request = browser.request();
-  if (request.show_state_toggle) {
-    if (toggle("with state", app.saves_state)) app.saves_state = !app.saves_state;
-    ImGui::SameLine();
-    aligned_text("Keep the motion, to carry on from this moment");
-  } else {
-    ImGui::Dummy({0, ImGui::GetFrameHeight()});
-  }
-  const std::string_view default_label = request.saves ? "Save" : "Open";
-  const auto [cancelled, confirmed] =
-      button_pair({.label = "Cancel"},
-                  {.label = request.button_label.empty() ? default_label : request.button_label,
-                   .emphasis = Emphasis::primary,
-                   .enabled = !browser.name.empty()});
-  if (cancelled) {
-    app.file_browser.reset();
-  } else if (entered || confirmed) {
-    confirm(app);
-  }
-}
-
-void FilePicker::draw(AppState& app) {
+void draw_file_picker(AppState& app) {
   const Scope dialog = begin_dialog("files", app.file_browser.has_value(), px(600, 460));
   if (!dialog) return;
-  if (ImGui::IsWindowAppearing()) {
-    confirming_overwrite_ = false;
-    wants_focus_ = true;
-  }
   FileBrowser& browser = *app.file_browser;
+  if (ImGui::IsWindowAppearing()) {
+    browser.confirming_overwrite = false;
+    browser.wants_focus = true;
+  }
   heading(browser.request().title);
-  ImGui::BeginDisabled(confirming_overwrite_);
+  ImGui::BeginDisabled(browser.confirming_overwrite);
   draw_path_bar(browser);
   const std::string error = browser.error.substr(0, 600);
   const ImVec2 available = ImGui::GetContentRegionAvail();
@@ -248,8 +244,8 @@ void FilePicker::draw(AppState& app) {
       draw_entries(browser, available.y - error_height - 2 * ImGui::GetFrameHeightWithSpacing());
   ImGui::EndDisabled();
   if (!error.empty()) paragraph(error, colors().error);
-  confirming_overwrite_ ? draw_overwrite_prompt(app) : draw_footer(app);
-  if (double_clicked && app.file_browser) confirm(app);
+  browser.confirming_overwrite ? draw_overwrite_prompt(app) : draw_footer(app);
+  if (double_clicked && app.file_browser) confirm_choice(app);
 }
 
 void draw_import_dialog(AppState& app) {

@@ -1,5 +1,3 @@
-#include "app/panels/drawer.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +5,9 @@
 #include <utility>
 
 #include "app/hooks.hpp"
-#include "app/model/readouts.hpp"
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
+#include "app/model/numbers.hpp"
+#include "app/panels/panels.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace taut::app {
 namespace {

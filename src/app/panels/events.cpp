@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "app/model/editing.hpp"
-#include "app/panels/drawer.hpp"
-#include "app/widgets/buttons.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 #include "io/json.hpp"
 #include "scene/checks.hpp"
 #include "scene/edits.hpp"

@@ -1,14 +1,12 @@
-#include "app/panels/export_panel.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "app/widgets/buttons.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace taut::app {
 namespace {

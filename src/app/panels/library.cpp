@@ -1,16 +1,13 @@
-#include "app/panels/library.hpp"
-
 #include <algorithm>
 #include <utility>
 
-#include "app/model/notices.hpp"
 #include "app/model/numbers.hpp"
-#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
-#include "app/widgets/buttons.hpp"
+#include "app/model/session.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
 #include "app/widgets/ui_context.hpp"
+#include "app/widgets/widgets.hpp"
 #include "platform/profile.hpp"
 #include "render/frame.hpp"
 #include "scene/presets.hpp"

@@ -5,11 +5,8 @@
 #include <algorithm>
 
 #include "app/hooks.hpp"
-#include "app/panels/export_panel.hpp"
-#include "app/panels/toolbars.hpp"
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
 #include "app/widgets/ui_context.hpp"
+#include "app/widgets/widgets.hpp"
 #include "platform/profile.hpp"
 
 namespace taut::app {
@@ -144,18 +141,6 @@ Layout PresentationPanel::draw(AppState& app, Renderer& renderer) {
   return layout;
 }
 
-void Panels::draw_editor_layout(AppState& app, Renderer& renderer) {
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  layout = compute_layout(window.x, window.y, ui().scale, app.fitted_panel_state());
-  draw_editor_toolbar(app, layout.viewport);
-  if (has_area(layout.toolbar)) draw_toolbar(app, layout.toolbar);
-  if (has_area(layout.library)) library.draw(app, layout.library);
-  if (has_area(layout.controls) && !app.exporter.open) controls.draw(app, layout.controls);
-  if (has_area(layout.drawer)) drawer.draw(app, renderer, layout.drawer);
-  if (has_area(layout.transport)) draw_transport(app, layout.transport);
-  if (has_area(layout.status)) draw_status(app, layout.status);
-}
-
 void Panels::draw(AppState& app, Renderer& renderer) {
   const ProfileScope timed(Phase::panels);
   app.session.annotations.hovered = {};
@@ -163,7 +148,15 @@ void Panels::draw(AppState& app, Renderer& renderer) {
   if (app.presentation) {
     layout = presentation.draw(app, renderer);
   } else {
-    draw_editor_layout(app, renderer);
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    layout = compute_layout(window.x, window.y, ui().scale, app.fitted_panel_state());
+    draw_editor_toolbar(app, layout.viewport);
+    if (has_area(layout.toolbar)) draw_toolbar(app, layout.toolbar);
+    if (has_area(layout.library)) library.draw(app, layout.library);
+    if (has_area(layout.controls) && !app.exporter.open) controls.draw(app, layout.controls);
+    if (has_area(layout.drawer)) drawer.draw(app, renderer, layout.drawer);
+    if (has_area(layout.transport)) draw_transport(app, layout.transport);
+    if (has_area(layout.status)) draw_status(app, layout.status);
   }
   if (app.exporter.open) {
     if (app.presentation || !has_area(layout.controls))
@@ -182,7 +175,7 @@ void Panels::draw(AppState& app, Renderer& renderer) {
   }
   draw_question(app);
   if (app.question) return;
-  file_picker.draw(app);
+  draw_file_picker(app);
   draw_import_dialog(app);
   draw_help(app);
 }

@@ -1,13 +1,211 @@
 #pragma once
 
-#include "app/panels/controls.hpp"
-#include "app/panels/dialogs.hpp"
-#include "app/panels/drawer.hpp"
-#include "app/panels/library.hpp"
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/model/app_state.hpp"
+#include "app/model/numbers.hpp"
+#include "app/model/settings_editor.hpp"
 #include "app/panels/plots.hpp"
 #include "app/panels/viewport.hpp"
+#include "app/widgets/ui_context.hpp"
+#include "lab/comparison.hpp"
+#include "lab/tables.hpp"
+#include "platform/profile.hpp"
+#include "render/renderer.hpp"
+#include "scene/setting.hpp"
 
 namespace taut::app {
+
+// Shows `app.question`, while there is one.
+void draw_question(AppState& app);
+
+// Asks for a file to open or save, while `app.file_browser` is set.
+void draw_file_picker(AppState& app);
+
+// The mesh import dialog: the options, and the loader's report.
+void draw_import_dialog(AppState& app);
+
+// Lists the mouse and keyboard controls, while `app.help_open`.
+void draw_help(AppState& app);
+
+// The menus, the tools and the photo button.
+void draw_toolbar(AppState& app, const Rect& area);
+
+// The tools and Compare, continuing the line.
+void draw_tools(AppState& app, bool labelled);
+
+// The editor's toolbar, a column that takes its width from the left of `viewport`.
+void draw_editor_toolbar(AppState& app, Rect& viewport);
+
+// Play, pause, step, the speed and the timeline.
+void draw_transport(AppState& app, const Rect& area);
+
+// Continues the line; if `labelled`, with the times of its ends.
+void draw_timeline(Session& session, float width, bool labelled, Range* range = nullptr);
+
+// The clock, the cost and size of the scene, and what the tool does.
+void draw_status(AppState& app, const Rect& area);
+
+// The export options. They replace the settings panel, so the viewport and timeline stay usable.
+void draw_export_panel(AppState& app, const Rect& area);
+
+// Export overlays on the viewport and the timeline.
+
+// Draws a crop frame with the export's aspect ratio in `viewport`, and returns its interior. The
+// scene is drawn there, so that the view matches the file.
+Rect draw_crop(const AppState& app, const Rect& viewport);
+
+// The banner's contents during an export: its progress, and the stop and cancel buttons.
+void draw_export_progress(AppState& app);
+
+// The range, with a handle at each end, on a timeline that runs from `start` for `length`.
+void draw_export_range(Session& session, Range& range, ImVec2 start, float length);
+
+// Thumbnails of the presets, each taken shortly into its run. They are rendered on demand, a little
+// in each frame.
+class Thumbnails {
+ public:
+  // The preset's picture as a texture; 0 until it is ready, or if it cannot be made.
+  unsigned texture(std::size_t preset, Size size, bool dark);
+
+  // Call it at the start of a frame, so that thumbnails scrolled away do not delay visible ones.
+  void clear_queue() { queue_.clear(); }
+
+  void update(Renderer& renderer, double seconds);
+  [[nodiscard]] bool busy() const { return !queue_.empty(); }
+
+ private:
+  struct Slot {
+    std::optional<RenderTarget> picture;
+    Size size;
+    bool dark = true;
+    bool done = false;  // for this size and theme
+  };
+  struct Job {
+    std::size_t preset;
+    Comparison comparison;
+    Camera camera;
+    double seconds_spent = 0;
+  };
+
+  bool advance(Renderer& renderer, std::size_t preset, double seconds);
+
+  std::vector<Slot> slots_;
+  std::vector<std::size_t> queue_;
+  std::optional<Job> job_;
+};
+
+// The gallery of presets, what the open scene is about, and its objects.
+class LibraryPanel {
+ public:
+  LibraryPanel();
+
+  void draw(AppState& app, const Rect& area);
+
+  Thumbnails thumbnails;
+
+ private:
+  struct Card {
+    std::string title;
+    std::string about;
+  };
+
+  void draw_gallery(AppState& app);
+  void draw_card(AppState& app, std::size_t index, float width);
+  void draw_about(Session& session);
+  void draw_search(const Session& session);
+  void draw_objects(Session& session);
+
+  std::vector<Card> cards_;      // one for each preset
+  float lower_height_ = 0;       // that the About and the objects took in the last frame
+  int scrolled_generation_ = 0;  // scene generation
+  std::string search_;
+  std::vector<Index> listed_;  // the objects that the search found
+  std::optional<std::uint64_t> listed_revision_;
+  int listed_generation_ = 0;  // scene generation
+};
+
+// The sliders and readouts that a scene has chosen for itself.
+class KeyPanel {
+ public:
+  void draw(Session& session, std::span<const KeyControl> controls);
+
+ private:
+  std::vector<KeyReading> readings_;
+  double readings_due_ = 0;  // by ImGui's clock
+  int scene_generation_ = 0;
+};
+
+// Names on the left, numbers on the right.
+void draw_readout_rows(const Readout& readout, float width);
+
+// The sliders that are always in view, and under them the inspector of every other setting.
+class ControlsPanel {
+ public:
+  void draw(AppState& app, const Rect& area);
+
+ private:
+  // The first is there only for a scene with a feature's panel, or with sliders of its own.
+  enum class Tab : std::uint8_t { custom, world, object, view, measures };
+
+  void draw_tabs(const Session& session, bool has_custom_controls);
+  void draw_measures(AppState& app);
+
+  KeyPanel keys_;
+  Tab tab_ = Tab::world;
+  Selection last_selected_;
+  int scene_generation_ = 0;
+  float main_height_ = 0;  // as in the last frame
+  std::optional<Period> period_;
+  double period_due_ = 0;  // when to estimate it again
+  Index period_object_ = no_index;
+};
+
+// The buttons that act on a whole comparison, to continue the drawer's first line.
+void draw_compare_buttons(AppState& app);
+
+// A row for each pane: its editable settings, and its statistics.
+void draw_compare_table(AppState& app);
+
+// Which pane the settings go to, if there are several.
+void draw_pane_selector(Session& session);
+
+// The time of each phase of a step and of a frame, as means over the last half second.
+class ProfilerPanel {
+ public:
+  Profile samples;  // for the window's loop to add to, while this is shown
+
+  void draw_buttons(AppState& app) const;
+  void draw(const AppState& app);
+
+ private:
+  void update_averages(const Session& session);
+
+  Stopwatch since_update_;
+  ProfileSection step_;  // stays while the scene is paused
+  ProfileSection frame_;
+  int scene_generation_ = 0;  // of the scene that was timed
+};
+
+// The drawer's page of timed events: the buttons that add one, and a row for each.
+void draw_event_buttons(AppState& app);
+void draw_events(AppState& app);
+
+// Under the scene: the plots, the table of a comparison, a feature's experiments, the events or
+// the profiler. Its top edge can be dragged.
+class DrawerPanel {
+ public:
+  ProfilerPanel profiler;
+
+  void draw(AppState& app, Renderer& renderer, const Rect& area);
+
+ private:
+  PlotsPanel plots_;
+  FeatureValues kept_;  // by a feature's panel
+};
 
 // What a presentation shows around the scene: its title and text above, its key sliders and
 // readouts beside it, and its plots and a row of buttons below.
@@ -32,14 +230,10 @@ struct Panels {
   Viewport viewport;
   DrawerPanel drawer;
   PresentationPanel presentation;  // in place of the library, the controls and the drawer
-  FilePicker file_picker;
-  Layout layout;  // of the last frame
+  Layout layout;                   // of the last frame
 
   // Lays out the panels for ImGui, and does what the user asks of them.
   void draw(AppState& app, Renderer& renderer);
-
- private:
-  void draw_editor_layout(AppState& app, Renderer& renderer);
 };
 
 }  // namespace taut::app

@@ -1,19 +1,15 @@
-#include "app/panels/toolbars.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "app/model/catalogue.hpp"
+#include "app/model/add_objects.hpp"
 #include "app/model/numbers.hpp"
-#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
-#include "app/panels/export_panel.hpp"
-#include "app/widgets/buttons.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 #include "physics/queries.hpp"
 
 namespace taut::app {
@@ -123,19 +119,6 @@ void draw_add_items(AppState& app) {
 }
 
 constexpr double megabyte = 1 << 20;
-
-void draw_buttons(AppState& app) {
-  action_icon(app, ActionId::restart, icons::restart);
-  ImGui::SameLine();
-  action_icon(app, ActionId::step_back, icons::step_back);
-  ImGui::SameLine();
-  action_button(app, ActionId::play,
-                {.icon = app.session.playback.paused() ? icons::play : icons::pause,
-                 .show_label = false,
-                 .width = px(40)});
-  ImGui::SameLine();
-  action_icon(app, ActionId::step, icons::step_forward);
-}
 
 void draw_speed(Playback& playback) {
   const auto name = [](double speed) { return number_text(speed) + "×"; };
@@ -338,7 +321,16 @@ void draw_transport(AppState& app, const Rect& area) {
   const Scope panel = begin_panel("transport", area, colors().bar, px(8, 6), no_scrolling);
   const StyleScope padding(ImGuiStyleVar_FramePadding, px(8, 6));
   const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(4, 6));
-  draw_buttons(app);
+  action_icon(app, ActionId::restart, icons::restart);
+  ImGui::SameLine();
+  action_icon(app, ActionId::step_back, icons::step_back);
+  ImGui::SameLine();
+  action_button(app, ActionId::play,
+                {.icon = app.session.playback.paused() ? icons::play : icons::pause,
+                 .show_label = false,
+                 .width = px(40)});
+  ImGui::SameLine();
+  action_icon(app, ActionId::step, icons::step_forward);
   ImGui::SameLine();
   draw_speed(app.session.playback);
   ImGui::SameLine();

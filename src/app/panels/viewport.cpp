@@ -6,25 +6,13 @@
 #include <utility>
 
 #include "app/hooks.hpp"
-#include "app/model/readouts.hpp"
-#include "app/panels/controls.hpp"
-#include "app/panels/export_panel.hpp"
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
+#include "app/model/numbers.hpp"
+#include "app/panels/panels.hpp"
 #include "app/widgets/ui_context.hpp"
+#include "app/widgets/widgets.hpp"
 
 namespace taut::app {
 namespace {
-
-// With an outline, so that it shows on a surface of any colour.
-void draw_cut(Vec2 from, Vec2 to) {
-  ImDrawList* list = ImGui::GetWindowDrawList();
-  for (const auto& [color, width] : {std::pair{colors().bar, 4.5F}, {colors().changed, 2.0F}}) {
-    list->AddLine(to_imgui(from), to_imgui(to), color, px(width));
-    for (const Vec2 end : {from, to})
-      list->AddCircleFilled(to_imgui(end), px(2 + width / 2), color);
-  }
-}
 
 ImU32 color_of(ToolOverlay::Tint tint) {
   constexpr std::array axes{IM_COL32(238, 92, 84, 255), IM_COL32(96, 196, 96, 255),
@@ -239,25 +227,6 @@ void Viewport::show_hovered(Session& session, bool with_numbers) const {
   draw_readout_rows(readout, px(picked->part == Pick::Part::link ? 170 : 275));
 }
 
-void Viewport::draw_aim(AppState& app) const {
-  const std::optional<Vec2> pixel = press_ ? app.tool(press_->tool).drag_origin() : std::nullopt;
-  if (!pixel || !ImGui::IsMousePosValid()) return;
-  const Vec2 tail = in_window(*pixel);
-  const Vec2 tip(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y);
-  if (press_->tool == ToolKind::knife) {
-    draw_cut(tail, tip);
-    return;
-  }
-  if (distance(tail, tip) < px(12)) return;
-  const Vec2 along = normalize(tip - tail) * double{px(12)};
-  const Vec2 across(-along.y / 2, along.x / 2);
-  ImDrawList* list = ImGui::GetWindowDrawList();
-  list->AddCircleFilled(to_imgui(tail), px(4), colors().changed);
-  list->AddLine(to_imgui(tail), to_imgui(tip - along), colors().changed, px(3));
-  list->AddTriangleFilled(to_imgui(tip), to_imgui(tip - along + across),
-                          to_imgui(tip - along - across), colors().changed);
-}
-
 void Viewport::highlight_edited_pane(const Session& session) const {
   if (!session.edited_pane || *session.edited_pane >= panes_.size()) return;
   const Rect& pane = panes_[*session.edited_pane];
@@ -288,7 +257,6 @@ void Viewport::draw(AppState& app, const Rect& area) {
   session.notices.attempt([&] { move_camera(session, hovered); });
   if (hovered && !ImGui::IsAnyMouseDown()) show_hovered(session, app.tool_kind < ToolKind::arrange);
   if (session.dragging()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  draw_aim(app);
   if (const std::size_t pane = press_ ? press_->pane : pane_under_mouse(); pane < panes_.size()) {
     draw_overlays(app.tool(app.tool_kind).overlays(session, pointer_in(pane)), {area.x, area.y},
                   density_);

@@ -35,7 +35,6 @@ class Viewport {
   void use_tool(AppState& app, bool hovered);
   void move_camera(Session& session, bool hovered);
   void show_hovered(Session& session, bool with_numbers) const;
-  void draw_aim(AppState& app) const;
   void highlight_edited_pane(const Session& session) const;
 
   Composer composer_;

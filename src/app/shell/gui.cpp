@@ -13,7 +13,7 @@
 #include "app/panels/panels.hpp"
 #include "app/widgets/imgui_versions.hpp"
 #include "io/errors.hpp"
-#include "render/font.hpp"
+#include "render/overlay/canvas.hpp"
 
 namespace taut::app {
 namespace {

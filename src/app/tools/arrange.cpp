@@ -1,5 +1,3 @@
-#include "app/tools/arrange.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,9 +8,26 @@
 #include "app/tools/editor_tools.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "render/framing.hpp"
+#include "scene/object_transform.hpp"
 
 namespace taut::app {
 namespace {
+
+// A handle of the transform gizmo, which translates, rotates and scales the selection.
+struct GizmoHandle {
+  enum class Kind : std::uint8_t {
+    control_point,    // a rope's end, or a point of a path
+    translate_plane,  // in the plane that faces the camera
+    scale,
+    translate_axis,  // along an axis
+    rotate,          // about an axis
+  };
+
+  Kind kind = Kind::translate_plane;
+  int number = 0;  // of the axis or the control point
+  Vec3 centre{0};
+  ToolOverlay overlay;
+};
 
 using Kind = GizmoHandle::Kind;
 
@@ -203,65 +218,94 @@ SimilarityTransform placement_for(const GizmoHandle& handle, Vec2 pressed,
   return placement;
 }
 
+// Selects an object, and translates, rotates or scales it with a gizmo. Dragging the object
+// translates it in the work plane.
+class ArrangeTool : public Tool {
+ public:
+  ArrangeTool() : Tool("Click to select. Arrows move, rings rotate, the square scales") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    drag_.reset();
+    std::optional<GizmoHandle> handle = gizmo_handle_under(session, pointer);
+    if (!handle) {
+      const std::optional<Pick> picked = pointer.pick_in(session);
+      session.select({.object = picked ? picked->object : no_index});
+      if (picked) handle = {.kind = Kind::translate_plane, .centre = picked->point};
+    }
+    if (!go_to_start(session) || !handle) return;
+    const std::shared_ptr<const Topology> topology = session.active_pane().world().topology;
+    drag_ = DragState{.handle = *handle,
+                      .object = session.annotations.selected.object,
+                      .pressed = pointer.pixel,
+                      .scene = session.comparison.authored(),
+                      .topology = topology,
+                      .latest = topology,
+                      .placement = {.pivot = handle->centre}};
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    if (drag_ && drag_->latest.lock() != session.active_pane().world().topology) drag_.reset();
+    if (!drag_) return;
+    DragState& drag_state = *drag_;
+    drag_state.moved =
+        drag_state.moved || distance(pointer.pixel, drag_state.pressed) > pointer.pick_radius / 3;
+    if (!drag_state.moved) return;
+    const SimilarityTransform placement = placement_for(drag_state.handle, drag_state.pressed,
+                                                        pointer.projection(session), pointer.pixel);
+    if (placement == drag_state.placement) return;
+    drag_state.placement = placement;
+    edit_scene(session, [&](Scene& scene) {
+      scene.objects = drag_state.scene.objects;
+      if (drag_state.handle.kind == Kind::control_point) {
+        move_control_point(scene.objects[drag_state.object], drag_state.handle,
+                           placement.translation);
+      } else {
+        transform_with_attachments(scene, *drag_state.topology, drag_state.object, placement);
+      }
+    });
+    drag_state.latest = session.active_pane().world().topology;
+  }
+
+  void release(Session& /*session*/) override { drag_.reset(); }
+  void cancel() override { drag_.reset(); }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
+                                                  const Pointer& pointer) const override {
+    std::vector<ToolOverlay> overlays;
+    add_path_overlays(session, pointer.projection(session), overlays);
+    const std::optional<GizmoHandle> active =
+        drag_ ? drag_->handle : gizmo_handle_under(session, pointer);
+    std::vector<GizmoHandle> handles = gizmo_handles(session, pointer);
+    std::ranges::reverse(handles);  // the one that wins a click lies on top
+    for (GizmoHandle& handle : handles) {
+      if (active && active->kind == handle.kind && active->number == handle.number) {
+        handle.overlay.tint = ToolOverlay::Tint::highlighted;
+      }
+      overlays.push_back(std::move(handle.overlay));
+    }
+    return overlays;
+  }
+
+ private:
+  // Each move of the pointer starts again from the scene as it was, so that errors do not add up.
+  struct DragState {
+    GizmoHandle handle;
+    Index object = 0;
+    Vec2 pressed{0};
+    Scene scene;
+    std::shared_ptr<const Topology> topology;
+    std::weak_ptr<const Topology> latest;  // built by this tool; any other ends the drag
+    SimilarityTransform placement;
+    bool moved = false;
+  };
+
+  std::optional<DragState> drag_;
+};
+
 }  // namespace
 
-void ArrangeTool::press(Session& session, const Pointer& pointer) {
-  drag_.reset();
-  std::optional<GizmoHandle> handle = gizmo_handle_under(session, pointer);
-  if (!handle) {
-    const std::optional<Pick> picked = pointer.pick_in(session);
-    session.select({.object = picked ? picked->object : no_index});
-    if (picked) handle = {.kind = Kind::translate_plane, .centre = picked->point};
-  }
-  if (!go_to_start(session) || !handle) return;
-  const std::shared_ptr<const Topology> topology = session.active_pane().world().topology;
-  drag_ = DragState{.handle = *handle,
-                    .object = session.annotations.selected.object,
-                    .pressed = pointer.pixel,
-                    .scene = session.comparison.authored(),
-                    .topology = topology,
-                    .latest = topology,
-                    .placement = {.pivot = handle->centre}};
-}
-
-void ArrangeTool::drag(Session& session, const Pointer& pointer) {
-  if (drag_ && drag_->latest.lock() != session.active_pane().world().topology) drag_.reset();
-  if (!drag_) return;
-  DragState& drag_state = *drag_;
-  drag_state.moved =
-      drag_state.moved || distance(pointer.pixel, drag_state.pressed) > pointer.pick_radius / 3;
-  if (!drag_state.moved) return;
-  const SimilarityTransform placement = placement_for(drag_state.handle, drag_state.pressed,
-                                                      pointer.projection(session), pointer.pixel);
-  if (placement == drag_state.placement) return;
-  drag_state.placement = placement;
-  edit_scene(session, [&](Scene& scene) {
-    scene.objects = drag_state.scene.objects;
-    if (drag_state.handle.kind == Kind::control_point) {
-      move_control_point(scene.objects[drag_state.object], drag_state.handle,
-                         placement.translation);
-    } else {
-      transform_with_attachments(scene, *drag_state.topology, drag_state.object, placement);
-    }
-  });
-  drag_state.latest = session.active_pane().world().topology;
-}
-
-std::vector<ToolOverlay> ArrangeTool::overlays(const Session& session,
-                                               const Pointer& pointer) const {
-  std::vector<ToolOverlay> overlays;
-  add_path_overlays(session, pointer.projection(session), overlays);
-  const std::optional<GizmoHandle> active =
-      drag_ ? drag_->handle : gizmo_handle_under(session, pointer);
-  std::vector<GizmoHandle> handles = gizmo_handles(session, pointer);
-  std::ranges::reverse(handles);  // the one that wins a click lies on top
-  for (GizmoHandle& handle : handles) {
-    if (active && active->kind == handle.kind && active->number == handle.number) {
-      handle.overlay.tint = ToolOverlay::Tint::highlighted;
-    }
-    overlays.push_back(std::move(handle.overlay));
-  }
-  return overlays;
+std::unique_ptr<Tool> make_arrange_tool() {
+  return std::make_unique<ArrangeTool>();
 }
 
 }  // namespace taut::app

@@ -76,6 +76,126 @@ PickedPoint pick_point(const Session& session, const Pointer& pointer, const Vec
   return result;
 }
 
+// Picks two points, by a drag from one to the other or by a click on each.
+class TwoPointTool : public Tool {
+ public:
+  using Finish = void (*)(Session&, const PickedPoint& first, const PickedPoint& second);
+
+  TwoPointTool(Finish finish, std::string_view first_hint, std::string_view second_hint)
+      : Tool(first_hint), finish_(finish), second_hint_(second_hint) {}
+  [[nodiscard]] std::string_view hint() const override {
+    return first_ ? second_hint_ : Tool::hint();
+  }
+
+  void press(Session& session, const Pointer& pointer) override {
+    if (!first_is_valid(session)) first_.reset();
+    if (!go_to_start(session)) return;
+    pressed_ = latest_ = pointer;
+    awaits_second_ = !first_;
+    if (first_) return;
+    first_ = pick_point(session, pointer, round(10.0 * session.camera.target) / 10.0);
+    topology_ = session.active_pane().world().topology;
+  }
+
+  void drag(Session& /*session*/, const Pointer& pointer) override { latest_ = pointer; }
+
+  void release(Session& session) override {
+    if (!first_is_valid(session)) first_.reset();
+    if (!first_ ||
+        (awaits_second_ && distance(pressed_.pixel, latest_.pixel) < latest_.pick_radius))
+      return;
+    const PickedPoint first = *first_;
+    first_.reset();
+    finish_(session, first, pick_point(session, latest_, first.point));
+  }
+
+  void cancel() override { first_.reset(); }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
+                                                  const Pointer& pointer) const override {
+    if (!first_is_valid(session)) return {};
+    const ViewProjection projection = pointer.projection(session);
+    const std::vector<Vec3> ends{first_->point, pick_point(session, pointer, first_->point).point};
+    return {project_overlay(projection, ends, ToolOverlay::Shape::line),
+            project_overlay(projection, ends, ToolOverlay::Shape::dots)};
+  }
+
+ private:
+  [[nodiscard]] bool first_is_valid(const Session& session) const {
+    return first_ && topology_.lock() == session.active_pane().world().topology &&
+           session.comparison.steps() == 0;
+  }
+
+  Finish finish_;
+  std::string_view second_hint_;
+  std::optional<PickedPoint> first_;
+  std::weak_ptr<const Topology> topology_;  // that `first_` was found in
+  Pointer pressed_;
+  Pointer latest_;
+  bool awaits_second_ = false;
+};
+
+// Draws the kinematic path of a pin or a body.
+class PathTool : public Tool {
+ public:
+  PathTool() : Tool("Drag a pin or a body along its path. End where you began for a loop") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    stroke_.clear();
+    if (!go_to_start(session)) return;
+    target_ = pick_point(session, pointer, session.camera.target);
+    if (target_.object == no_index) {
+      session.notices.show_info("Start a path on a pin, a particle or a body.");
+      return;
+    }
+    const ViewProjection projection = pointer.projection(session);
+    topology_ = session.active_pane().world().topology;
+    tolerance_ = pointer.pick_radius * projection.metres_per_pixel(projection.depth(target_.point));
+    stroke_ = {target_.point};
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    if (stroke_.empty()) return;
+    const Vec3 point = point_on_work_plane(pointer.projection(session), pointer.pixel,
+                                           target_.point, target_.point);
+    if (point != stroke_.back()) stroke_.push_back(point);
+  }
+
+  void release(Session& session) override {
+    const std::vector<Vec3> stroke = std::exchange(stroke_, {});
+    if (stroke.empty() || topology_.lock() != session.active_pane().world().topology) return;
+    const auto away = [&](const Vec3& point) {
+      return distance(point, stroke.front()) > 2 * tolerance_;
+    };
+    if (std::ranges::none_of(stroke, away)) {
+      session.notices.show_info("Keep the button down, and drag it along its path.");
+      return;
+    }
+    std::vector<Vec3> kept{stroke.front()};
+    simplify(stroke, tolerance_, kept);
+    const bool closed = !away(stroke.back());
+    if (closed) kept.pop_back();
+    create_path(session, target_, kept, closed);
+  }
+
+  void cancel() override { stroke_.clear(); }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
+                                                  const Pointer& pointer) const override {
+    const ViewProjection projection = pointer.projection(session);
+    std::vector<ToolOverlay> overlays{
+        project_overlay(projection, stroke_, ToolOverlay::Shape::line)};
+    add_path_overlays(session, projection, overlays);
+    return overlays;
+  }
+
+ private:
+  PickedPoint target_;
+  std::weak_ptr<const Topology> topology_;
+  std::vector<Vec3> stroke_;
+  double tolerance_ = 0;  // m
+};
+
 }  // namespace
 
 bool go_to_start(Session& session) {
@@ -134,88 +254,15 @@ void add_path_overlays(const Session& session, const ViewProjection& projection,
   }
 }
 
-bool TwoPointTool::first_is_valid(const Session& session) const {
-  return first_ && topology_.lock() == session.active_pane().world().topology &&
-         session.comparison.steps() == 0;
-}
-
-void TwoPointTool::press(Session& session, const Pointer& pointer) {
-  if (!first_is_valid(session)) first_.reset();
-  if (!go_to_start(session)) return;
-  pressed_ = latest_ = pointer;
-  awaits_second_ = !first_;
-  if (first_) return;
-  first_ = pick_point(session, pointer, round(10.0 * session.camera.target) / 10.0);
-  topology_ = session.active_pane().world().topology;
-}
-
-void TwoPointTool::drag(Session& /*session*/, const Pointer& pointer) {
-  latest_ = pointer;
-}
-
-void TwoPointTool::release(Session& session) {
-  if (!first_is_valid(session)) first_.reset();
-  if (!first_ || (awaits_second_ && distance(pressed_.pixel, latest_.pixel) < latest_.pick_radius))
-    return;
-  const PickedPoint first = *first_;
-  first_.reset();
-  finish_(session, first, pick_point(session, latest_, first.point));
-}
-
-std::vector<ToolOverlay> TwoPointTool::overlays(const Session& session,
-                                                const Pointer& pointer) const {
-  if (!first_is_valid(session)) return {};
-  const ViewProjection projection = pointer.projection(session);
-  const std::vector<Vec3> ends{first_->point, pick_point(session, pointer, first_->point).point};
-  return {
-      project_overlay(projection, ends, ToolOverlay::Shape::line, ToolOverlay::Tint::highlighted),
-      project_overlay(projection, ends, ToolOverlay::Shape::dots, ToolOverlay::Tint::highlighted)};
-}
-
-void PathTool::press(Session& session, const Pointer& pointer) {
-  stroke_.clear();
-  if (!go_to_start(session)) return;
-  target_ = pick_point(session, pointer, session.camera.target);
-  if (target_.object == no_index) {
-    session.notices.show_info("Start a path on a pin, a particle or a body.");
-    return;
-  }
-  const ViewProjection projection = pointer.projection(session);
-  topology_ = session.active_pane().world().topology;
-  tolerance_ = pointer.pick_radius * projection.metres_per_pixel(projection.depth(target_.point));
-  stroke_ = {target_.point};
-}
-
-void PathTool::drag(Session& session, const Pointer& pointer) {
-  if (stroke_.empty()) return;
-  const Vec3 point =
-      point_on_work_plane(pointer.projection(session), pointer.pixel, target_.point, target_.point);
-  if (point != stroke_.back()) stroke_.push_back(point);
-}
-
-void PathTool::release(Session& session) {
-  const std::vector<Vec3> stroke = std::exchange(stroke_, {});
-  if (stroke.empty() || topology_.lock() != session.active_pane().world().topology) return;
-  const auto away = [&](const Vec3& point) {
-    return distance(point, stroke.front()) > 2 * tolerance_;
-  };
-  if (std::ranges::none_of(stroke, away)) {
-    session.notices.show_info("Keep the button down, and drag it along its path.");
-    return;
-  }
-  std::vector<Vec3> kept{stroke.front()};
-  simplify(stroke, tolerance_, kept);
-  const bool closed = !away(stroke.back());
-  if (closed) kept.pop_back();
-  create_path(session, target_, kept, closed);
-}
-
-std::vector<ToolOverlay> PathTool::overlays(const Session& session, const Pointer& pointer) const {
-  const ViewProjection projection = pointer.projection(session);
-  std::vector<ToolOverlay> overlays{project_overlay(projection, stroke_, ToolOverlay::Shape::line,
-                                                    ToolOverlay::Tint::highlighted)};
-  add_path_overlays(session, projection, overlays);
-  return overlays;
+void add_editor_tools(Tools& tools) {
+  tools[ToolKind::arrange] = make_arrange_tool();
+  tools[ToolKind::rope] = std::make_unique<TwoPointTool>(
+      create_rope, "Drag to draw a rope. Each end attaches to what it touches",
+      "Now the other end. Esc cancels");
+  tools[ToolKind::join] =
+      std::make_unique<TwoPointTool>(connect_points, "Click two things to attach or join them",
+                                     "Now click what to join it to. Esc cancels");
+  tools[ToolKind::path] = std::make_unique<PathTool>();
 }
 
 }  // namespace taut::app

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "app/model/editing.hpp"
 #include "app/tools/tool.hpp"
 
@@ -26,63 +24,6 @@ Vec3 start_of(const Topology& topology, const KinematicTrajectory& trajectory);
 void add_path_overlays(const Session& session, const ViewProjection& projection,
                        std::vector<ToolOverlay>& overlays);
 
-// Picks two points, by a drag from one to the other or by a click on each.
-class TwoPointTool : public Tool {
- public:
-  using Finish = void (*)(Session&, const PickedPoint& first, const PickedPoint& second);
-
-  TwoPointTool(Finish finish, std::string_view first_hint, std::string_view second_hint)
-      : Tool(first_hint), finish_(finish), second_hint_(second_hint) {}
-  [[nodiscard]] std::string_view hint() const override {
-    return first_ ? second_hint_ : Tool::hint();
-  }
-  void press(Session& session, const Pointer& pointer) override;
-  void drag(Session& session, const Pointer& pointer) override;
-  void release(Session& session) override;
-  void cancel() override { first_.reset(); }
-  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
-                                                  const Pointer& pointer) const override;
-
- private:
-  [[nodiscard]] bool first_is_valid(const Session& session) const;
-
-  Finish finish_;
-  std::string_view second_hint_;
-  std::optional<PickedPoint> first_;
-  std::weak_ptr<const Topology> topology_;  // that `first_` was found in
-  Pointer pressed_;
-  Pointer latest_;
-  bool awaits_second_ = false;
-};
-
-struct RopeTool : TwoPointTool {
-  RopeTool()
-      : TwoPointTool(create_rope, "Drag to draw a rope. Each end attaches to what it touches",
-                     "Now the other end. Esc cancels") {}
-};
-
-struct JoinTool : TwoPointTool {
-  JoinTool()
-      : TwoPointTool(connect_points, "Click two things to attach or join them",
-                     "Now click what to join it to. Esc cancels") {}
-};
-
-// Draws the kinematic path of a pin or a body.
-class PathTool : public Tool {
- public:
-  PathTool() : Tool("Drag a pin or a body along its path. End where you began for a loop") {}
-  void press(Session& session, const Pointer& pointer) override;
-  void drag(Session& session, const Pointer& pointer) override;
-  void release(Session& session) override;
-  void cancel() override { stroke_.clear(); }
-  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& session,
-                                                  const Pointer& pointer) const override;
-
- private:
-  PickedPoint target_;
-  std::weak_ptr<const Topology> topology_;
-  std::vector<Vec3> stroke_;
-  double tolerance_ = 0;  // m
-};
+std::unique_ptr<Tool> make_arrange_tool();
 
 }  // namespace taut::app

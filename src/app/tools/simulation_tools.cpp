@@ -1,5 +1,3 @@
-#include "app/tools/simulation_tools.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "app/model/readouts.hpp"
+#include "app/hooks.hpp"
 #include "physics/fracture/tearer.hpp"
 #include "physics/geometry/hull.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
@@ -173,6 +171,297 @@ void pin_particles(Session& session, std::size_t pane, std::span<const Index> pa
   }
 }
 
+// A click selects; a drag pulls, and throws on release.
+class GrabTool : public Tool {
+ public:
+  GrabTool() : Tool("Drag to pull, let go to throw, click to select") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    handle_ = find_handle(session, pointer);
+    if (handle_)
+      to_handle_ = pointer.projection(session).project(handle_->point).value_or(pointer.pixel) -
+                   pointer.pixel;
+    picked_ = handle_ ? std::nullopt : pointer.pick_in(session);
+    pressed_at_ = pointer.pixel;
+    dragging_ = false;
+    if (picked_)
+      offset_ =
+          picked_->point - pointer.projection(session).unproject(pointer.pixel, picked_->depth);
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    if (!dragging_) {
+      // A click issues no command, so it neither disturbs the motion nor truncates the timeline.
+      if (distance(pointer.pixel, pressed_at_) < pointer.pick_radius / 3) return;
+      dragging_ = true;
+      if (picked_ && is_static_body(session, *pointer.world(session).topology, *picked_))
+        picked_.reset();
+      if (picked_) session.grab(picked_->point_ref, pointer.pane);
+    }
+    if (handle_) {
+      Pointer moved = pointer;
+      moved.pixel += to_handle_;
+      handle_->move(session, *handle_, moved);
+    }
+    if (picked_)
+      session.move_drag_goal(pointer.projection(session).unproject(pointer.pixel, picked_->depth) +
+                             offset_);
+  }
+
+  void release(Session& session) override {
+    if (dragging_) {
+      session.release();
+    } else if (handle_) {
+      session.select({.object = handle_->object});
+    } else {
+      session.select(picked_ ? selection_of(*picked_) : Selection{});
+    }
+  }
+
+ private:
+  std::optional<Pick> picked_;
+  std::optional<Handle> handle_;
+  Vec2 to_handle_{0};  // pixels from the pointer
+  Vec2 pressed_at_{0};
+  Vec3 offset_{0};  // from the pointer to the grabbed point, so that it does not jump
+  bool dragging_ = false;
+};
+
+// Pins particles or makes a body static, in place; or frees them. A drag from a particle is a brush
+// that applies the same change to all it passes. A drag from empty space is a box selection.
+class PinTool : public Tool {
+ public:
+  PinTool() : Tool("Click to pin or free. Brush along particles, or drag a box from outside") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    pressed_ = pointer;
+    latest_ = pointer.pixel;
+    const std::optional<Pick> picked = pointer.pick_in(session);
+    gesture_ = picked ? Gesture::none : Gesture::box;
+    const Topology& topology = *pointer.world(session).topology;
+    if (!picked || is_on_path(session, topology, *picked)) return;
+    if (picked->part == Pick::Part::body) {
+      toggle_static(session, topology, *picked);
+      return;
+    }
+    pins_ = !topology.particles[picked->particle].pinned;
+    session.comparison.apply(Pin{picked->particle, pins_}, pointer.pane);
+    gesture_ = Gesture::brush;
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    if (gesture_ == Gesture::box) latest_ = pointer.pixel;
+    if (gesture_ != Gesture::brush || distance(latest_, pointer.pixel) < pointer.pick_radius / 2)
+      return;
+    const Vec2 from = std::exchange(latest_, pointer.pixel);
+    const auto swept = [&](Vec2 pixel) {
+      return distance_to_segment(pixel, from, pointer.pixel) < 0.7 * pointer.pick_radius;
+    };
+    pin_particles(session, pointer.pane, particles_where(session, pointer, swept), pins_);
+  }
+
+  void release(Session& session) override {
+    if (std::exchange(gesture_, Gesture::none) != Gesture::box) return;
+    const std::vector<Index> particles = particles_in_box(session);
+    if (particles.empty()) return;
+    const Topology& topology = *pressed_.world(session).topology;
+    const bool frees =
+        std::ranges::all_of(particles, [&](Index i) { return topology.particles[i].pinned; });
+    pin_particles(session, pressed_.pane, particles, !frees);
+    session.notices.show_info(fmt::format("{} {} particle{}.", frees ? "Freed" : "Pinned",
+                                          particles.size(), particles.size() == 1 ? "" : "s"));
+  }
+
+  void cancel() override { gesture_ = Gesture::none; }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& /*session*/,
+                                                  const Pointer& /*pointer*/) const override {
+    if (gesture_ != Gesture::box) return {};
+    return {{{min(pressed_.pixel, latest_), max(pressed_.pixel, latest_)},
+             ToolOverlay::Shape::rectangle}};
+  }
+
+ private:
+  enum class Gesture : std::uint8_t { none, brush, box };
+
+  [[nodiscard]] std::vector<Index> particles_in_box(const Session& session) const {
+    const Vec2 low = min(pressed_.pixel, latest_);
+    const Vec2 high = max(pressed_.pixel, latest_);
+    return particles_where(session, pressed_,
+                           [&](Vec2 pixel) { return clamp(pixel, low, high) == pixel; });
+  }
+
+  Gesture gesture_ = Gesture::none;
+  Pointer pressed_;
+  Vec2 latest_{0};
+  bool pins_ = true;  // what the brush does
+};
+
+// Applies an impulse: away from the viewer on a click, or with the direction and size of a drag.
+class PushTool : public Tool {
+ public:
+  PushTool() : Tool("Click something to push it, or drag from it to aim") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    picked_ = pointer.pick_in(session);
+    pressed_ = pointer;
+    latest_ = pointer.pixel;
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    if (!picked_) return;
+    latest_ = pointer.pixel;
+    const ViewProjection projection = pointer.projection(session);
+    if (distance(pointer.pixel, pressed_.pixel) < pointer.pick_radius) {
+      // Froude scaling: under gravity, speeds that look alike go as the root of the scene's size.
+      velocity_ =
+          away_from_viewer(projection, pressed_.pixel) * std::sqrt(projection.camera().distance);
+    } else {
+      constexpr double drag_time = 0.3;
+      velocity_ = (projection.unproject(pointer.pixel, picked_->depth) -
+                   projection.unproject(pressed_.pixel, picked_->depth)) /
+                  drag_time;
+    }
+  }
+
+  void release(Session& session) override {
+    const std::optional<Pick> picked = std::exchange(picked_, std::nullopt);
+    if (!picked || pressed_.pane >= session.comparison.size()) return;
+    const Topology& topology = *pressed_.world(session).topology;
+    // A key may have changed the scene while the button was down.
+    const PointRef& point_ref = picked->point_ref;
+    const auto exists = [&](int slot) {
+      return point_ref.particles[slot] < topology.particles.size();
+    };
+    const bool on_body = point_ref.body < topology.bodies.size();
+    if (picked->object >= topology.objects.size() ||
+        !(on_body || (point_ref.body == no_index && exists(0) && exists(1) && exists(2)))) {
+      return;
+    }
+    if (is_static_body(session, topology, *picked)) return;
+    session.comparison.apply(Push{point_ref, impulse_mass(topology, *picked) * velocity_},
+                             pressed_.pane);
+    session.playback.play();
+  }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& /*session*/,
+                                                  const Pointer& /*pointer*/) const override {
+    if (!picked_ || distance(latest_, pressed_.pixel) < pressed_.pick_radius) return {};
+    return {{{pressed_.pixel, latest_}, ToolOverlay::Shape::arrow},
+            {{pressed_.pixel}, ToolOverlay::Shape::dots}};
+  }
+
+ private:
+  std::optional<Pick> picked_;
+  Pointer pressed_;
+  Vec2 latest_{0};
+  Vec3 velocity_{0};  // the wanted change in velocity
+};
+
+// Sets off a blast just under what is clicked, with a strength that suits the size of the view.
+class BlastTool : public Tool {
+ public:
+  BlastTool() : Tool("Click to set off a blast; zoom out for a bigger one") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    const ViewProjection projection = pointer.projection(session);
+    const double radius = 0.13 * projection.camera().distance;
+    const double speed_at_radius = 2 * std::sqrt(projection.camera().distance);
+    // From below and in front, so that things fly up and away, and not into the floor or the
+    // camera.
+    const Vec3 front = projection.camera().orthographic
+                           ? Vec3(0)
+                           : Vec3(-projection.forward().x, 0, -projection.forward().z);
+    const Vec3 point =
+        point_under_pointer(session, pointer) + 0.6 * radius * (front - Vec3(0, 1, 0));
+
+    // Speed falls as 1/r², so the strength is reduced when something is very near.
+    constexpr double max_gain = 3;
+    const double nearest = squared_distance_to_nearest(pointer.world(session), point);
+    const double effective_radius_squared =
+        std::clamp(max_gain * nearest, radius * radius / 4, radius * radius);
+    session.comparison.apply(Blast{point, speed_at_radius * effective_radius_squared},
+                             pointer.pane);
+    session.playback.play();
+  }
+};
+
+// A drag draws a straight stroke, and letting go cuts all that lies under it.
+class KnifeTool : public Tool {
+ public:
+  KnifeTool() : Tool("Drag across a rope, a cloth or a balloon, and let go to cut it") {}
+
+  void press(Session& /*session*/, const Pointer& pointer) override {
+    cutting_ = true;
+    from_ = pointer;
+    to_ = pointer.pixel;
+  }
+
+  void drag(Session& /*session*/, const Pointer& pointer) override { to_ = pointer.pixel; }
+
+  void release(Session& session) override {
+    cutting_ = false;
+    if (from_.pane >= session.comparison.size()) return;
+    // A click issues no command, so it does not truncate a rewound timeline.
+    if (distance(from_.pixel, to_) < from_.pick_radius / 3) {
+      session.notices.show_info("Drag the knife across what you want to cut.");
+      return;
+    }
+    const ViewProjection projection = from_.projection(session);
+    const Ray first = projection.ray(from_.pixel);
+    const Ray last = projection.ray(to_);
+    const std::size_t tears = count_tears(session.comparison);
+    session.comparison.apply(Slice{{first.origin, last.origin}, {first.direction, last.direction}},
+                             from_.pane);
+    if (count_tears(session.comparison) == tears) {
+      session.notices.show_info(
+          "Nothing was cut. The knife cuts ropes, cloth, balloons and sticks.");
+      return;
+    }
+    session.annotations.selected.link = no_index;  // the links have new numbers
+    session.playback.play();
+  }
+
+  [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& /*session*/,
+                                                  const Pointer& /*pointer*/) const override {
+    if (!cutting_) return {};
+    return {{{from_.pixel, to_}, ToolOverlay::Shape::line},
+            {{from_.pixel, to_}, ToolOverlay::Shape::dots}};
+  }
+
+ private:
+  Pointer from_;
+  Vec2 to_{0};
+  bool cutting_ = false;
+};
+
+// A drag creates a ruler, whose ends follow what they are on. A click removes it.
+class RulerTool : public Tool {
+ public:
+  RulerTool() : Tool("Drag between two points to measure, click to clear") {}
+
+  void press(Session& session, const Pointer& pointer) override {
+    from_ = end_at(session, pointer, session.camera.distance);
+    pressed_at_ = pointer.pixel;
+    session.annotations.ruler.reset();
+  }
+
+  void drag(Session& session, const Pointer& pointer) override {
+    std::optional<Ruler>& ruler = session.annotations.ruler;
+    if (!ruler && distance(pointer.pixel, pressed_at_) < pointer.pick_radius / 3) return;
+    const ViewProjection projection = pointer.projection(session);
+    // An end in the air lies at the depth of the other, so that the length is the one that is seen.
+    const Ruler::End to = end_at(session, pointer, projection.depth(from_.point));
+    if (!from_.point_ref)
+      from_.point = projection.unproject(pressed_at_, projection.depth(to.point));
+    ruler = Ruler{from_, to};
+  }
+
+ private:
+  Ruler::End from_;
+  Vec2 pressed_at_{0};
+};
+
 }  // namespace
 
 std::optional<Handle> find_handle(const Session& session, const Pointer& pointer) {
@@ -196,208 +485,13 @@ std::optional<Handle> find_handle(const Session& session, const Pointer& pointer
   return nearest;
 }
 
-void GrabTool::press(Session& session, const Pointer& pointer) {
-  handle_ = find_handle(session, pointer);
-  if (handle_)
-    to_handle_ =
-        pointer.projection(session).project(handle_->point).value_or(pointer.pixel) - pointer.pixel;
-  picked_ = handle_ ? std::nullopt : pointer.pick_in(session);
-  pressed_at_ = pointer.pixel;
-  dragging_ = false;
-  if (picked_)
-    offset_ = picked_->point - pointer.projection(session).unproject(pointer.pixel, picked_->depth);
-}
-
-void GrabTool::drag(Session& session, const Pointer& pointer) {
-  if (!dragging_) {
-    // A click issues no command, so it neither disturbs the motion nor truncates the timeline.
-    if (distance(pointer.pixel, pressed_at_) < pointer.pick_radius / 3) return;
-    dragging_ = true;
-    if (picked_ && is_static_body(session, *pointer.world(session).topology, *picked_))
-      picked_.reset();
-    if (picked_) session.grab(picked_->point_ref, pointer.pane);
-  }
-  if (handle_) {
-    Pointer moved = pointer;
-    moved.pixel += to_handle_;
-    handle_->move(session, *handle_, moved);
-  }
-  if (picked_)
-    session.move_drag_goal(pointer.projection(session).unproject(pointer.pixel, picked_->depth) +
-                           offset_);
-}
-
-void GrabTool::release(Session& session) {
-  if (dragging_) {
-    session.release();
-  } else if (handle_) {
-    session.select({.object = handle_->object});
-  } else {
-    session.select(picked_ ? selection_of(*picked_) : Selection{});
-  }
-}
-
-void PinTool::press(Session& session, const Pointer& pointer) {
-  pressed_ = pointer;
-  latest_ = pointer.pixel;
-  const std::optional<Pick> picked = pointer.pick_in(session);
-  gesture_ = picked ? Gesture::none : Gesture::box;
-  const Topology& topology = *pointer.world(session).topology;
-  if (!picked || is_on_path(session, topology, *picked)) return;
-  if (picked->part == Pick::Part::body) {
-    toggle_static(session, topology, *picked);
-    return;
-  }
-  pins_ = !topology.particles[picked->particle].pinned;
-  session.comparison.apply(Pin{picked->particle, pins_}, pointer.pane);
-  gesture_ = Gesture::brush;
-}
-
-void PinTool::drag(Session& session, const Pointer& pointer) {
-  if (gesture_ == Gesture::box) latest_ = pointer.pixel;
-  if (gesture_ != Gesture::brush || distance(latest_, pointer.pixel) < pointer.pick_radius / 2)
-    return;
-  const Vec2 from = std::exchange(latest_, pointer.pixel);
-  const auto swept = [&](Vec2 pixel) {
-    return distance_to_segment(pixel, from, pointer.pixel) < 0.7 * pointer.pick_radius;
-  };
-  pin_particles(session, pointer.pane, particles_where(session, pointer, swept), pins_);
-}
-
-std::vector<Index> PinTool::particles_in_box(const Session& session) const {
-  const Vec2 low = min(pressed_.pixel, latest_);
-  const Vec2 high = max(pressed_.pixel, latest_);
-  return particles_where(session, pressed_,
-                         [&](Vec2 pixel) { return clamp(pixel, low, high) == pixel; });
-}
-
-void PinTool::release(Session& session) {
-  if (std::exchange(gesture_, Gesture::none) != Gesture::box) return;
-  const std::vector<Index> particles = particles_in_box(session);
-  if (particles.empty()) return;
-  const Topology& topology = *pressed_.world(session).topology;
-  const bool frees =
-      std::ranges::all_of(particles, [&](Index i) { return topology.particles[i].pinned; });
-  pin_particles(session, pressed_.pane, particles, !frees);
-  session.notices.show_info(fmt::format("{} {} particle{}.", frees ? "Freed" : "Pinned",
-                                        particles.size(), particles.size() == 1 ? "" : "s"));
-}
-
-std::vector<ToolOverlay> PinTool::overlays(const Session& /*session*/,
-                                           const Pointer& /*pointer*/) const {
-  if (gesture_ != Gesture::box) return {};
-  return {{.points = {min(pressed_.pixel, latest_), max(pressed_.pixel, latest_)},
-           .shape = ToolOverlay::Shape::rectangle,
-           .tint = ToolOverlay::Tint::highlighted}};
-}
-
-void PushTool::press(Session& session, const Pointer& pointer) {
-  picked_ = pointer.pick_in(session);
-  pressed_ = pointer;
-}
-
-void PushTool::drag(Session& session, const Pointer& pointer) {
-  if (!picked_) return;
-  const ViewProjection projection = pointer.projection(session);
-  if (distance(pointer.pixel, pressed_.pixel) < pointer.pick_radius) {
-    // Froude scaling: under gravity, speeds that look alike go as the root of the scene's size.
-    velocity_ =
-        away_from_viewer(projection, pressed_.pixel) * std::sqrt(projection.camera().distance);
-  } else {
-    constexpr double drag_time = 0.3;
-    velocity_ = (projection.unproject(pointer.pixel, picked_->depth) -
-                 projection.unproject(pressed_.pixel, picked_->depth)) /
-                drag_time;
-  }
-}
-
-void PushTool::release(Session& session) {
-  const std::optional<Pick> picked = std::exchange(picked_, std::nullopt);
-  if (!picked || pressed_.pane >= session.comparison.size()) return;
-  const Topology& topology = *pressed_.world(session).topology;
-  // A key may have changed the scene while the button was down.
-  const PointRef& point_ref = picked->point_ref;
-  const auto exists = [&](int slot) {
-    return point_ref.particles[slot] < topology.particles.size();
-  };
-  const bool on_body = point_ref.body < topology.bodies.size();
-  if (picked->object >= topology.objects.size() ||
-      !(on_body || (point_ref.body == no_index && exists(0) && exists(1) && exists(2)))) {
-    return;
-  }
-  if (is_static_body(session, topology, *picked)) return;
-  session.comparison.apply(Push{point_ref, impulse_mass(topology, *picked) * velocity_},
-                           pressed_.pane);
-  session.playback.play();
-}
-
-std::optional<Vec2> PushTool::drag_origin() const {
-  return picked_ ? std::optional(pressed_.pixel) : std::nullopt;
-}
-
-void BlastTool::press(Session& session, const Pointer& pointer) {
-  const ViewProjection projection = pointer.projection(session);
-  const double radius = 0.13 * projection.camera().distance;
-  const double speed_at_radius = 2 * std::sqrt(projection.camera().distance);
-  // From below and in front, so that things fly up and away, and not into the floor or the camera.
-  const Vec3 front = projection.camera().orthographic
-                         ? Vec3(0)
-                         : Vec3(-projection.forward().x, 0, -projection.forward().z);
-  const Vec3 point = point_under_pointer(session, pointer) + 0.6 * radius * (front - Vec3(0, 1, 0));
-
-  // Speed falls as 1/r², so the strength is reduced when something is very near.
-  constexpr double max_gain = 3;
-  const double nearest = squared_distance_to_nearest(pointer.world(session), point);
-  const double effective_radius_squared =
-      std::clamp(max_gain * nearest, radius * radius / 4, radius * radius);
-  session.comparison.apply(Blast{point, speed_at_radius * effective_radius_squared}, pointer.pane);
-  session.playback.play();
-}
-
-void KnifeTool::press(Session& /*session*/, const Pointer& pointer) {
-  from_ = pointer;
-  to_ = pointer.pixel;
-}
-
-void KnifeTool::drag(Session& /*session*/, const Pointer& pointer) {
-  to_ = pointer.pixel;
-}
-
-void KnifeTool::release(Session& session) {
-  if (from_.pane >= session.comparison.size()) return;
-  // A click issues no command, so it does not truncate a rewound timeline.
-  if (distance(from_.pixel, to_) < from_.pick_radius / 3) {
-    session.notices.show_info("Drag the knife across what you want to cut.");
-    return;
-  }
-  const ViewProjection projection = from_.projection(session);
-  const Ray first = projection.ray(from_.pixel);
-  const Ray last = projection.ray(to_);
-  const std::size_t tears = count_tears(session.comparison);
-  session.comparison.apply(Slice{{first.origin, last.origin}, {first.direction, last.direction}},
-                           from_.pane);
-  if (count_tears(session.comparison) == tears) {
-    session.notices.show_info("Nothing was cut. The knife cuts ropes, cloth, balloons and sticks.");
-    return;
-  }
-  session.annotations.selected.link = no_index;  // the links have new numbers
-  session.playback.play();
-}
-
-void RulerTool::press(Session& session, const Pointer& pointer) {
-  from_ = end_at(session, pointer, session.camera.distance);
-  pressed_at_ = pointer.pixel;
-  session.annotations.ruler.reset();
-}
-
-void RulerTool::drag(Session& session, const Pointer& pointer) {
-  std::optional<Ruler>& ruler = session.annotations.ruler;
-  if (!ruler && distance(pointer.pixel, pressed_at_) < pointer.pick_radius / 3) return;
-  const ViewProjection projection = pointer.projection(session);
-  // An end in the air lies at the depth of the other, so that the length is the one that is seen.
-  const Ruler::End to = end_at(session, pointer, projection.depth(from_.point));
-  if (!from_.point_ref) from_.point = projection.unproject(pressed_at_, projection.depth(to.point));
-  ruler = Ruler{from_, to};
+void add_simulation_tools(Tools& tools) {
+  tools[ToolKind::grab] = std::make_unique<GrabTool>();
+  tools[ToolKind::pin] = std::make_unique<PinTool>();
+  tools[ToolKind::push] = std::make_unique<PushTool>();
+  tools[ToolKind::blast] = std::make_unique<BlastTool>();
+  tools[ToolKind::knife] = std::make_unique<KnifeTool>();
+  tools[ToolKind::ruler] = std::make_unique<RulerTool>();
 }
 
 }  // namespace taut::app

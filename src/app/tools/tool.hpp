@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,13 +24,14 @@ struct ToolOverlay {
 
   std::vector<Vec2> points;  // a rectangle has two opposite corners
   Shape shape = Shape::line;
-  Tint tint = Tint::plain;
+  Tint tint = Tint::highlighted;
   std::string_view name;  // of a handle, by which a test finds it
 };
 
 // What is behind the camera is left out.
 inline ToolOverlay project_overlay(const ViewProjection& projection, std::span<const Vec3> points,
-                                   ToolOverlay::Shape shape, ToolOverlay::Tint tint) {
+                                   ToolOverlay::Shape shape,
+                                   ToolOverlay::Tint tint = ToolOverlay::Tint::highlighted) {
   ToolOverlay overlay{.shape = shape, .tint = tint};
   for (const Vec3& point : points) {
     if (const std::optional<Vec2> pixel = projection.project(point))
@@ -78,12 +81,26 @@ class Tool {
     return {};
   }
 
-  // During a drag, the pixel from which to draw an arrow to the pointer.
-  [[nodiscard]] virtual std::optional<Vec2> drag_origin() const { return std::nullopt; }
-
  private:
   std::string_view hint_;
 };
+
+enum class ToolKind : std::uint8_t {
+  grab,
+  pin,
+  push,
+  blast,
+  knife,
+  ruler,
+  arrange,
+  rope,
+  join,
+  path
+};
+
+using Tools = std::map<ToolKind, std::unique_ptr<Tool>>;
+void add_simulation_tools(Tools& tools);
+void add_editor_tools(Tools& tools);  // those from `arrange` on
 
 // In pixels or in metres.
 template <typename Point>

@@ -6,8 +6,7 @@
 
 #include <algorithm>
 
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 #include "io/json.hpp"
 #include "scene/solver_kinds.hpp"
 

@@ -18,7 +18,6 @@ void set_sizes(ImGuiStyle& style) {
   style.ChildBorderSize = 0;
   style.PopupBorderSize = 1;
   style.FrameRounding = 5;
-  style.GrabRounding = 5;
   style.PopupRounding = 7;
   style.ScrollbarRounding = 5;
   style.DisabledAlpha = 0.4F;
@@ -34,16 +33,13 @@ void set_colors(ImGuiStyle& style, const PanelColors& palette) {
   paint(palette.muted, {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabActive});
   paint(palette.panel, {ImGuiCol_WindowBg});
   paint(palette.popup, {ImGuiCol_PopupBg});
-  paint(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_MenuBarBg, ImGuiCol_TableHeaderBg});
-  paint(palette.line, {ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
-  paint(palette.field, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered});
-  paint(palette.field_hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
-                                ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
+  paint(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
+  paint(palette.line, {ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
+  paint(palette.field, {ImGuiCol_FrameBg});
+  paint(palette.field_hovered,
+        {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ScrollbarGrab, ImGuiCol_Border});
   paint(with_alpha(palette.muted, 0.6F), {ImGuiCol_ScrollbarGrabHovered});
-  paint(palette.accent_soft, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
   paint(with_alpha(palette.accent, 0.4F), {ImGuiCol_TextSelectedBg});
-  paint(palette.accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                         ImGuiCol_PlotHistogram});
   paint(IM_COL32(0, 0, 0, 120), {ImGuiCol_ModalWindowDimBg});
 }
 

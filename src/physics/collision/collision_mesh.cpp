@@ -51,6 +51,25 @@ std::vector<double> rest_scales(const Topology& topology) {
   return scales;
 }
 
+using Exclusion = std::array<Index, 2>;  // a particle, and a body or (past those) a junction
+
+// Excludes the particle, and all that a breadth-first search along edges reaches while `within`
+// holds.
+template <typename Within>
+void exclude(const CollisionMesh& mesh, Index particle, Index to, const Within& within,
+             std::vector<Exclusion>& all) {
+  std::set<Index> seen{particle};
+  std::size_t next = all.size();
+  all.push_back({particle, to});
+  for (; next < all.size(); ++next) {
+    for (const Index edge : mesh.edges_at[all[next][0]]) {
+      for (const Index end : mesh.edges[edge].ends) {
+        if (seen.insert(end).second && within(end)) all.push_back({end, to});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 CollisionMesh::CollisionMesh(const Topology& topology)
@@ -150,23 +169,6 @@ void CollisionMesh::find_triangle_pairs(const Topology& topology) {
   }
 }
 
-// Excludes the particle, and all that a breadth-first search along edges reaches while `within`
-// holds.
-template <typename Within>
-void CollisionMesh::exclude(Index particle, Index to, const Within& within,
-                            std::vector<Exclusion>& all) const {
-  std::set<Index> seen{particle};
-  std::size_t next = all.size();
-  all.push_back({particle, to});
-  for (; next < all.size(); ++next) {
-    for (const Index edge : edges_at[all[next][0]]) {
-      for (const Index end : edges[edge].ends) {
-        if (seen.insert(end).second && within(end)) all.push_back({end, to});
-      }
-    }
-  }
-}
-
 void CollisionMesh::find_exclusions(const Topology& topology) {
   std::vector<Exclusion> all;
   const auto thickness = [&](Index i) { return topology.owner_of(i).thickness; };
@@ -175,8 +177,8 @@ void CollisionMesh::find_exclusions(const Topology& topology) {
            posed_shape.signed_distance(topology.particles[i].rest_position).distance;
   };
   const auto exclude_inside = [&](Index particle, Index body, const PosedShape& posed_shape) {
-    exclude(
-        particle, body, [&](Index i) { return depth_in(posed_shape, i) > thickness(i) / 20; }, all);
+    const auto inside = [&](Index i) { return depth_in(posed_shape, i) > thickness(i) / 20; };
+    exclude(*this, particle, body, inside, all);
   };
 
   std::vector<std::array<Index, 2>> joined;
@@ -206,7 +208,7 @@ void CollisionMesh::find_exclusions(const Topology& topology) {
         return distance(topology.particles[i].rest_position,
                         topology.particles[end].rest_position) < exclusion_radius(ends[0], ends[1]);
       };
-      exclude(end, body_count_ + junctions.find(end), near, all);
+      exclude(*this, end, body_count_ + junctions.find(end), near, all);
     }
   }
 

@@ -15,6 +15,8 @@ namespace taut {
 struct CollisionEdge {
   std::array<Index, 2> ends{};
   bool on_sheet = false;  // a side of a triangle
+
+  [[nodiscard]] Index other_end(Index end) const { return ends[0] ^ ends[1] ^ end; }
 };
 
 // The collision geometry of a world's particle objects: their particles, edges and triangles, and
@@ -46,14 +48,10 @@ class CollisionMesh {
   }
 
  private:
-  using Exclusion = std::array<Index, 2>;  // a particle, and a body or (past those) a junction
-
   [[nodiscard]] bool reach_same_junction(std::span<const Index> a, std::span<const Index> b) const;
   void find_edges(const Topology& topology);
   void find_triangle_pairs(const Topology& topology);
   void find_exclusions(const Topology& topology);
-  template <typename Within>
-  void exclude(Index particle, Index to, const Within& within, std::vector<Exclusion>& all) const;
 
   CompressedAdjacency exclusions_;  // for each particle
   Index body_count_ = 0;

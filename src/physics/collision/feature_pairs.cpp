@@ -4,10 +4,8 @@
 #include <atomic>
 #include <bit>
 #include <mutex>
-#include <vector>
 
 #include "physics/geometry/closest_points.hpp"
-#include "physics/math/math.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
@@ -234,8 +232,7 @@ void FeatureSearch::find_intersections(std::span<const Index> particles,
   for (const Index particle : particles) {
     edge_vectors_.clear();
     for (const Index edge : collision_mesh_.edges_at[particle]) {
-      const Index other =
-          collision_mesh_.edges[edge].ends[0] ^ collision_mesh_.edges[edge].ends[1] ^ particle;
+      const Index other = collision_mesh_.edges[edge].other_end(particle);
       edge_vectors_.push_back(paths_.exact[other].start - paths_.exact[particle].start);
     }
     nearby_.clear();
@@ -283,8 +280,7 @@ void FeatureSearch::add_intersections(Index particle, Index triangle_index,
   // An edge in the triangle's plane lies on it, whichever way its ends have been rounded.
   const double tolerance = 1e-12 * length_squared(normal) * length_squared(at(triangle[1]));
   for (const Index edge : collision_mesh_.edges_at[particle]) {
-    const Index other =
-        collision_mesh_.edges[edge].ends[0] ^ collision_mesh_.edges[edge].ends[1] ^ particle;
+    const Index other = collision_mesh_.edges[edge].other_end(particle);
     const double after = dot(at(other), normal);
     if (before * after >= -tolerance || has_corner(triangle, other)) continue;
     // An edge through a side or a corner counts, as happens with aligned boxes.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "physics/geometry/closest_points.hpp"
-#include "physics/math/math.hpp"
 
 namespace taut {
 namespace {
@@ -126,9 +125,9 @@ void IntersectionRecovery::add_overlap(const CollisionMesh& collision_mesh, Inde
 
 void IntersectionRecovery::choose_direction(const Substep& substep, Overlap& overlap) {
   overlap.centre = particle_centroid(substep, overlap.closed);
-  overlap.other_centre = particle_centroid(substep, overlap.other);
   const Vec3 away =
-      overlap.centre - (overlap.both_closed ? overlap.other_centre : overlap.mean_intersection);
+      overlap.centre -
+      (overlap.both_closed ? particle_centroid(substep, overlap.other) : overlap.mean_intersection);
   overlap.direction = length_squared(away) > 1e-12 ? normalize(away) : normalize(Vec3(0.3, 1, 0.2));
   for (const Index object : {overlap.closed, overlap.other}) {
     const std::vector<Index>& particles = substep.topology.objects[object].particles;

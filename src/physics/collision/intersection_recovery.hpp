@@ -45,7 +45,6 @@ class IntersectionRecovery {
     Vec3 mean_intersection{0};  // their mean position
     double count = 0;
     Vec3 centre{0};  // of the closed one
-    Vec3 other_centre{0};
     bool both_closed = false;
     Vec3 direction{0};  // for the closed one
   };

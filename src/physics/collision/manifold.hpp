@@ -28,6 +28,9 @@ struct Manifold {
   // The first `count` points.
   [[nodiscard]] std::span<Point> contacts() { return {points.data(), count}; }
   [[nodiscard]] std::span<const Point> contacts() const { return {points.data(), count}; }
+  [[nodiscard]] const Point& nearest() const {
+    return *std::ranges::min_element(contacts(), {}, &Point::separation);
+  }
 };
 
 inline double min_separation(const Manifold& manifold) {
@@ -111,6 +114,9 @@ struct ContactKey {
   bool b_kinematic = false;  // it has infinite mass, and its trajectory's velocity
   bool a_on_b = false;       // neither lies on the other if the contact is steep
   bool b_on_a = false;
+
+  // The body that gives b its velocity, if any does.
+  [[nodiscard]] Index moving_b() const { return b_dynamic || b_kinematic ? b : no_index; }
 };
 
 }  // namespace taut

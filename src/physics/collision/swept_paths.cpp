@@ -1,6 +1,5 @@
 #include "physics/collision/swept_paths.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "platform/parallel.hpp"

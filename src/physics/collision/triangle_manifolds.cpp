@@ -7,7 +7,6 @@
 
 #include "physics/collision/manifold.hpp"
 #include "physics/geometry/closest_points.hpp"
-#include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 
@@ -19,10 +18,6 @@ constexpr Index max_triangle_manifolds = 8;
 template <typename Test>
 void remove_points_if(Manifold& manifold, const Test& test) {
   manifold.count -= static_cast<Index>(std::ranges::remove_if(manifold.contacts(), test).size());
-}
-
-const Manifold::Point& nearest_point(const Manifold& manifold) {
-  return *std::ranges::min_element(manifold.contacts(), {}, &Manifold::Point::separation);
 }
 
 // Manifold reduction: merges the triangles' manifolds into a few, one for each plane.
@@ -132,7 +127,7 @@ class MeshCollider {
     const double alignment = dot(manifold.normal, plane.normal);
     if (manifold.count == 0 || alignment > 1 - 1e-12) return manifold;
 
-    const Vec3 point_on_b = point_on_surface(nearest_point(manifold), manifold.normal);
+    const Vec3 point_on_b = point_on_surface(manifold.nearest(), manifold.normal);
     const std::optional<Index> neighbour =
         mesh_.occluding_neighbour(triangle, barycentric_on(triangle, point_on_b), manifold.normal);
     // A small triangle under a broad face takes that face's normal. On flat ground it must keep its
@@ -214,7 +209,7 @@ bool is_level(const Terrain& terrain, const CellRange& cells) {
 // Whether the ground really faces along a contact's normal. An edge between triangles is inactive
 // (an internal edge) if the ground beside it rises in front of the contact.
 bool is_active_edge(const Terrain& terrain, const Manifold& manifold) {
-  const Vec3 point_on_b = point_on_surface(nearest_point(manifold), manifold.normal);
+  const Vec3 point_on_b = point_on_surface(manifold.nearest(), manifold.normal);
   const double ground = height_at(terrain, point_on_b.x, point_on_b.z);
   const double step = 0.01 * terrain.size / terrain.cells;
   for (const Vec3& edge : {Vec3(1, 0, 0), Vec3(0, 0, 1), Vec3(1, 0, 1)}) {
@@ -308,7 +303,7 @@ void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const
   const std::size_t first = manifolds.size();
   ManifoldReducer reducer(manifolds, convex);
   const MeshCollider collider(convex, mesh, margin);
-  mesh.for_each_where(
+  mesh.bvh.query(
       [&](const Aabb& node) {
         return overlap(node, box) && squared_distance(node, pose.position) <= radius * radius;
       },

@@ -1,5 +1,3 @@
-#include "physics/fracture/knife.hpp"
-
 #include <optional>
 #include <vector>
 

@@ -31,13 +31,9 @@ class OverloadDetector {
     std::vector<Index> links;
     std::vector<double> before;  // each one's part of the step's mean tension, a substep ago
   };
-  struct Found {
-    Index object = 0;
-    Index link = 0;
-  };
 
   std::vector<Watched> watched_;
-  std::vector<Found> found_;
+  std::vector<std::array<Index, 2>> found_;  // an object, and its link
 };
 
 // Leaves nothing in a world that can break.

@@ -4,10 +4,8 @@
 #include <cmath>
 #include <map>
 #include <numbers>
-#include <vector>
 
 #include "physics/constraints/bend_elements.hpp"
-#include "physics/math/math.hpp"
 
 namespace taut {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -40,6 +41,7 @@ class Tearer {
   void split_non_manifold(Index particle, Index neighbour_of_copy = no_index);
   [[nodiscard]] double mass_per_triangle(Index particle) const;
   Index duplicate_link(Index object, Index link);
+  [[nodiscard]] bool left_with_copy(const Split& split, const Triangle& corners) const;
   void distribute_links(const Split& split);
   void distribute_bends(const Split& split);
   void transfer_mouse_constraint(const Split& split);
@@ -56,5 +58,16 @@ void replay_tears(World& world, std::span<const Tear> tears);
 
 // How many particles an object had before tears added any.
 std::size_t count_built_particles(const Topology& topology, const Object& object);
+
+// A straight stroke of an infinitely long knife: all that lies between two rays in one plane. They
+// are the lines of sight through the ends of the stroke, so they share an origin or are parallel.
+struct Slice {
+  std::array<Vec3, 2> origins{};
+  std::array<Vec3, 2> directions{};
+};
+
+// Severs the links without triangles that the stroke crosses, and slits sheets along the edges that
+// are nearest to it.
+void slice(World& world, const Slice& stroke);
 
 }  // namespace taut

@@ -187,21 +187,25 @@ void Tearer::distribute_links(const Split& split) {
   }
 }
 
+// Whether the triangle that had these corners before the split is now the copy's.
+bool Tearer::left_with_copy(const Split& split, const Triangle& corners) const {
+  return std::ranges::any_of(one_rings_[split.copy].triangles, [&](Index each) {
+    return std::ranges::all_of(corners, [&](Index corner) {
+      return corner == split.old || has_corner(topology_->triangles[each], corner);
+    });
+  });
+}
+
 // A bend goes with its two triangles, unless they have parted.
 void Tearer::distribute_bends(const Split& split) {
-  const auto left_with_copy = [&](const Triangle& corners) {
-    return std::ranges::any_of(one_rings_[split.copy].triangles, [&](Index each) {
-      return std::ranges::all_of(corners, [&](Index corner) {
-        return has_corner(topology_->triangles[each], corner == split.old ? split.copy : corner);
-      });
-    });
-  };
   for (const Index id : std::vector(one_rings_[split.old].bends)) {
     std::array<Index, 4>& particles = topology_->bends[id].particles;
     const auto [a, b, first_opposite, second_opposite] = particles;
     if (second_opposite == no_index) continue;
-    const bool first = split.old != second_opposite && left_with_copy({a, b, first_opposite});
-    const bool second = split.old != first_opposite && left_with_copy({a, b, second_opposite});
+    const bool first =
+        split.old != second_opposite && left_with_copy(split, {a, b, first_opposite});
+    const bool second =
+        split.old != first_opposite && left_with_copy(split, {a, b, second_opposite});
     if (first != second && (split.old == a || split.old == b)) {
       removed_bends_.push_back(id);
     } else if (first || second) {
@@ -222,13 +226,7 @@ void Tearer::transfer_mouse_constraint(const Split& split) {
   // A triangle that leaves alone has both its other corners on the tear.
   const bool whole_triangle = point.weights.x > 0 && point.weights.y > 0 && point.weights.z > 0;
   const Triangle held{point.particles.x, point.particles.y, point.particles.z};
-  if (whole_triangle) {
-    leaves = std::ranges::any_of(one_rings_[split.copy].triangles, [&](Index each) {
-      return std::ranges::all_of(held, [&](Index corner) {
-        return corner == split.old || has_corner(topology_->triangles[each], corner);
-      });
-    });
-  }
+  if (whole_triangle) leaves = left_with_copy(split, held);
   for (int i = 0; leaves && i < 3; ++i) {
     if (point.particles[i] == split.old) point.particles[i] = split.copy;
   }

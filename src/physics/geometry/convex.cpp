@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "physics/geometry/hull.hpp"
-#include "physics/geometry/shapes.hpp"
 
 namespace taut {
 namespace {

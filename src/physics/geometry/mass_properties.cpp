@@ -1,7 +1,6 @@
 #include "physics/geometry/mass_properties.hpp"
 
 #include <cmath>
-#include <glm/matrix.hpp>
 
 namespace taut {
 namespace {

@@ -97,7 +97,7 @@ PosedShape::PosedShape(const Shape& shape, const Pose& pose)
 SignedDistance PosedShape::signed_distance(const Vec3& point) const {
   const Shape& shape = *shape_;
   if (shape.kind == ShapeKind::sphere) return signed_distance_from(point - centre_, shape.radius);
-  const Vec3 local = (point - centre_) * axes_;
+  const Vec3 local = local_point(point);
   SignedDistance result = mesh_ != nullptr
                               ? signed_distance_from(mesh_->offset_to(local), mesh_->convex_radius)
                               : local_signed_distance(shape, local, {0, 0, 1});
@@ -105,20 +105,21 @@ SignedDistance PosedShape::signed_distance(const Vec3& point) const {
   return result;
 }
 
-Index PosedShape::vertex_count() const {
+std::pair<Index, Index> PosedShape::feature_counts() const {
   switch (shape_->kind) {
     case ShapeKind::sphere:
-      return 1;
+      return {1, 1};
     case ShapeKind::capsule:
-      return 2;
+      return {2, 1};
     case ShapeKind::box:
-      return 8;
+      return {8, 12};
     case ShapeKind::cylinder:
-      return 2 * rim_points;
+      return {2 * rim_points, 2 * rim_points + 1};
     case ShapeKind::hull:
       break;
   }
-  return static_cast<Index>(shape_->hull->points.size());
+  return {static_cast<Index>(shape_->hull->points.size()),
+          static_cast<Index>(shape_->hull->edges.size())};
 }
 
 Vec3 PosedShape::local_vertex(Index index) const {
@@ -136,30 +137,13 @@ PosedShape::Segment PosedShape::vertex(Index index) const {
   return {.start = centre_ + axes_ * local_vertex(index), .radius = round ? shape_->radius : 0};
 }
 
-Index PosedShape::edge_count() const {
-  switch (shape_->kind) {
-    case ShapeKind::sphere:
-    case ShapeKind::capsule:
-      return 1;
-    case ShapeKind::box:
-      return 12;
-    case ShapeKind::cylinder:
-      return 2 * rim_points + 1;
-    case ShapeKind::hull:
-      break;
-  }
-  return static_cast<Index>(shape_->hull->edges.size());
-}
-
 PosedShape::Segment PosedShape::edge(Index index) const {
   const Shape& shape = *shape_;
   const auto between = [&](Index from, Index to) {
     return Segment{.start = centre_ + axes_ * local_vertex(from),
                    .along = axes_ * (local_vertex(to) - local_vertex(from))};
   };
-  if (mesh_ != nullptr) {
-    return between(mesh_->edges[index].ends[0], mesh_->edges[index].ends[1]);
-  }
+  if (mesh_ != nullptr) return between(mesh_->edges[index].ends[0], mesh_->edges[index].ends[1]);
   if (shape.kind == ShapeKind::hull) {
     return between(shape.hull->edges[index].from, shape.hull->edges[index].to);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glm/mat3x3.hpp>
+#include <utility>
 
 #include "physics/geometry/shapes.hpp"
 
@@ -38,12 +38,11 @@ class PosedShape {
   [[nodiscard]] const Vec3& centre() const { return centre_; }
   [[nodiscard]] SignedDistance signed_distance(const Vec3& point) const;
 
-  [[nodiscard]] Index edge_count() const;
+  [[nodiscard]] std::pair<Index, Index> feature_counts() const;  // of vertices, and of edges
   [[nodiscard]] Segment edge(Index index) const;
-  [[nodiscard]] Index vertex_count() const;
   [[nodiscard]] Segment vertex(Index index) const;  // a segment of no length
 
-  // A collider has too many edges and vertices to enumerate: see particle_body_pairs.cpp.
+  // A collider has too many edges and vertices to enumerate: see particle_broad_phase.cpp.
   [[nodiscard]] const TriangleMesh* mesh() const { return mesh_; }
   [[nodiscard]] Vec3 local_point(const Vec3& point) const { return (point - centre_) * axes_; }
   [[nodiscard]] Vec3 local_direction(const Vec3& direction) const { return direction * axes_; }

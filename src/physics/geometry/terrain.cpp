@@ -24,11 +24,6 @@ double lattice_height(std::int64_t column, std::int64_t row, std::uint32_t seed)
   return bias + 2 * random_at(column, row, seed) - 1;
 }
 
-// Goes from 0 to 1 with no slope at either end.
-double smooth_step(double t) {
-  return t * t * (3 - 2 * t);
-}
-
 double value_noise(double x, double z, std::uint32_t seed) {
   // The lattice is rotated, so that no row of bumps runs along the x or z of a scene.
   const double u = (0.96 * x + 0.28 * z) / lattice_spacing + 0.5;
@@ -37,9 +32,9 @@ double value_noise(double x, double z, std::uint32_t seed) {
   const auto row = static_cast<std::int64_t>(std::floor(v));
   const auto along = [&](std::int64_t line) {
     return std::lerp(lattice_height(column, line, seed), lattice_height(column + 1, line, seed),
-                     smooth_step(u - std::floor(u)));
+                     glm::smoothstep(0.0, 1.0, u - std::floor(u)));
   };
-  return std::lerp(along(row), along(row + 1), smooth_step(v - std::floor(v)));
+  return std::lerp(along(row), along(row + 1), glm::smoothstep(0.0, 1.0, v - std::floor(v)));
 }
 
 Plane triangle_at(const Terrain& terrain, double x, double z) {

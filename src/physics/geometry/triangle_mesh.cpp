@@ -60,8 +60,8 @@ TriangleMesh::TriangleMesh(std::vector<Vec3> vertices, std::vector<Triangle> fac
     }
   });
   find_edges();
-  bvh_.build(items);
-  bvh_.refit([&](const auto& leaf) { return bounds_of(bvh_.items_of(leaf)[0]); });
+  bvh.build(items);
+  bvh.refit([&](const auto& leaf) { return bounds_of(bvh.items_of(leaf)[0]); });
 }
 
 void TriangleMesh::find_edges() {
@@ -99,16 +99,16 @@ Vec3 TriangleMesh::offset_to(const Vec3& point) const {
 }
 
 void TriangleMesh::find_nearest(Index node, const Vec3& point, Vec3& nearest) const {
-  if (const auto& here = bvh_.nodes()[node]; here.is_leaf()) {
-    const auto [a, b, c] = corners(bvh_.items_of(here)[0]);
+  if (const auto& here = bvh.nodes()[node]; here.is_leaf()) {
+    const auto [a, b, c] = corners(bvh.items_of(here)[0]);
     const Vec3 offset = offset_from_triangle(b - a, c - a, point - a);
     if (length_squared(offset) < length_squared(nearest)) nearest = offset;
     return;
   }
   const auto child = [&](Index i) {
-    return std::pair(squared_distance(bvh_.nodes()[i].bounds, point), i);
+    return std::pair(squared_distance(bvh.nodes()[i].bounds, point), i);
   };
-  std::array children{child(node + 1), child(bvh_.second_child(node))};
+  std::array children{child(node + 1), child(bvh.second_child(node))};
   if (children[1] < children[0]) std::swap(children[0], children[1]);
   for (const auto& [squared, i] : children) {
     if (squared < length_squared(nearest)) find_nearest(i, point, nearest);
@@ -118,15 +118,14 @@ void TriangleMesh::find_nearest(Index node, const Vec3& point, Vec3& nearest) co
 std::optional<TriangleMesh::Hit> TriangleMesh::cast_ray(const Vec3& origin, const Vec3& direction,
                                                         double max_distance) const {
   std::optional<Hit> first;
-  for_each_where(
-      [&](const Aabb& box) { return ray_hits_aabb(box, origin, direction, max_distance); },
-      [&](Index triangle) {
-        const double along = ray_triangle_distance(origin, direction, corners(triangle),
-                                                   normals[triangle], max_distance);
-        if (along == infinity) return;
-        max_distance = along;
-        first = {.triangle = triangle, .distance = along};
-      });
+  bvh.query([&](const Aabb& box) { return ray_hits_aabb(box, origin, direction, max_distance); },
+            [&](Index triangle) {
+              const double along = ray_triangle_distance(origin, direction, corners(triangle),
+                                                         normals[triangle], max_distance);
+              if (along == infinity) return;
+              max_distance = along;
+              first = {.triangle = triangle, .distance = along};
+            });
   return first;
 }
 

@@ -46,6 +46,7 @@ class TriangleMesh {
   std::vector<Edge> edges;                           // every edge, once
   std::vector<std::array<Index, 3>> triangle_edges;  // for each triangle
   std::vector<Curvature> vertex_curvatures;          // for each point, the greatest of its edges
+  Bvh<Aabb, 1> bvh;  // of the triangles, in an order that depends on the mesh alone
   Curvature max_curvature;
   double convex_radius = 0;  // m
 
@@ -55,13 +56,6 @@ class TriangleMesh {
   }
   [[nodiscard]] std::span<const Index> triangles_at(Index point) const {
     return vertex_triangles_[point];
-  }
-  [[nodiscard]] const Aabb& bounds() const { return bvh_.nodes().front().bounds; }
-
-  // Visits the triangles whose bounds pass `test`, in an order that depends on the mesh alone.
-  template <typename Test, typename Visit>
-  void for_each_where(const Test& test, const Visit& visit) const {
-    bvh_.query(test, visit);
   }
 
   // From the nearest point of any triangle to `point`.
@@ -85,7 +79,6 @@ class TriangleMesh {
   void find_nearest(Index node, const Vec3& point, Vec3& nearest) const;
 
   CompressedAdjacency vertex_triangles_;
-  Bvh<Aabb, 1> bvh_;
 };
 
 inline double squared_distance(const Aabb& box, const Vec3& point) {

@@ -87,7 +87,7 @@ void RigidSolver::solve() {
     contacts_.resolve_impacts(substep(), articulations_);
     solve_velocities();
   }
-  each_articulation(&Articulation::before_integration);
+  articulations_.for_each([&](Articulation& each) { each.before_integration(substep()); });
 }
 
 void RigidSolver::integrate() {
@@ -134,13 +134,9 @@ void RigidSolver::end_step() {
   islands_.update_sleep(*world_, awake_, manager_.swept_bodies());
 }
 
-void RigidSolver::each_articulation(void (Articulation::*stage)(const BodySubstep&)) {
-  articulations_.for_each([&](Articulation& each) { (each.*stage)(substep()); });
-}
-
 void RigidSolver::solve_velocities() {
   contacts_.solve(substep());
-  each_articulation(&Articulation::solve_velocities);
+  articulations_.for_each([&](Articulation& each) { each.solve_velocities(substep()); });
   articulated_contacts_.solve(substep(), batches_, articulations_);
 }
 

@@ -45,7 +45,6 @@ class RigidSolver {
 
  private:
   [[nodiscard]] bool awake() const { return !awake_.empty(); }
-  void each_articulation(void (Articulation::*stage)(const BodySubstep&));
   void solve_velocities();
   void find_awake();
   void activate(std::span<const Index> woken);

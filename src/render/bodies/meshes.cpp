@@ -181,11 +181,20 @@ void add_hull(const Hull& hull, const MeshTransform& transform, Color color, Mes
   }
 }
 
-Vec3 terrain_normal(const Terrain& terrain, Index column, Index row) {
+// The normals are by central differences.
+void add_terrain(const Terrain& terrain, std::span<const Index> columns,
+                 std::span<const Index> rows, const Vec3& origin, Mesh& mesh) {
+  const auto at = [&terrain](Index column, Index row) { return grid_point(terrain, column, row); };
   const auto before = [](Index i) { return std::max<Index>(i, 1) - 1; };
   const auto after = [&terrain](Index i) { return std::min(i + 1, terrain.cells); };
-  return cross(grid_point(terrain, column, after(row)) - grid_point(terrain, column, before(row)),
-               grid_point(terrain, after(column), row) - grid_point(terrain, before(column), row));
+  for (const Index column : columns) {
+    for (const Index row : rows) {
+      const Vec3 normal = cross(at(column, after(row)) - at(column, before(row)),
+                                at(after(column), row) - at(before(column), row));
+      mesh.vertices.push_back({at(column, row) - origin, normalize(normal), white});
+    }
+  }
+  triangulate_grid(rows.size(), columns.size(), mesh);
 }
 
 void triangulate_grid(std::size_t columns, std::size_t rows, Mesh& mesh) {

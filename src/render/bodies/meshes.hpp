@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 #include "render/draw_list.hpp"
-#include "scene/feature_values.hpp"
+#include "scene/hooks.hpp"
 
 namespace taut {
 
@@ -53,8 +54,9 @@ MeshTransform mesh_transform(const Pose& pose, const DrawList& list);
 
 void add_hull(const Hull& hull, const MeshTransform& transform, Color color, Mesh& mesh);
 
-// At a grid point, by central differences. It is not of unit length.
-Vec3 terrain_normal(const Terrain& terrain, Index column, Index row);
+// The grid points in the chosen columns and rows, relative to `origin`.
+void add_terrain(const Terrain& terrain, std::span<const Index> columns,
+                 std::span<const Index> rows, const Vec3& origin, Mesh& mesh);
 
 // Triangulates the last `rows` × `columns` vertices of the mesh. Seen from the front, each row runs
 // to the right, and the rows follow each other upward.

@@ -49,14 +49,7 @@ void add_terrain_mesh(const DrawContext& context, const Terrain& terrain, DrawLi
   const Camera& camera = context.camera;
   const std::vector<Index> columns = lod_grid_lines(terrain, camera.target.x, camera.distance);
   const std::vector<Index> rows = lod_grid_lines(terrain, camera.target.z, camera.distance);
-  for (const Index column : columns) {
-    for (const Index row : rows) {
-      list.terrain.vertices.push_back({list.offset(grid_point(terrain, column, row)),
-                                       normalize(terrain_normal(terrain, column, row)),
-                                       {}});
-    }
-  }
-  triangulate_grid(rows.size(), columns.size(), list.terrain);
+  add_terrain(terrain, columns, rows, list.origin, list.terrain);
   add_terrain_border(context, terrain, columns, 0, list);
   add_terrain_border(context, terrain, rows, 1, list);
 }

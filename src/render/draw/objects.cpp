@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "render/draw/draw_context.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 #include "scene/textures.hpp"
 
 namespace taut {

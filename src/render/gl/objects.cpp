@@ -41,23 +41,6 @@ void attach(GLuint program, std::string_view file) {
 
 }  // namespace
 
-Handle::Handle(Type type) {
-  const auto create = [this](PFNGLGENBUFFERSPROC generate, PFNGLDELETEBUFFERSPROC destroy) {
-    generate(1, &name_);
-    destroy_ = destroy;
-  };
-  if (type == Type::buffer) create(glGenBuffers, glDeleteBuffers);
-  if (type == Type::vertex_array) create(glGenVertexArrays, glDeleteVertexArrays);
-  if (type == Type::texture) create(glGenTextures, glDeleteTextures);
-  if (type == Type::renderbuffer) create(glGenRenderbuffers, glDeleteRenderbuffers);
-  if (type == Type::framebuffer) create(glGenFramebuffers, glDeleteFramebuffers);
-  if (type == Type::program) name_ = glCreateProgram();
-}
-
-Handle::~Handle() {
-  destroy_ != nullptr ? destroy_(1, &name_) : glDeleteProgram(name_);
-}
-
 Program::Program(std::initializer_list<std::string_view> files) {
   const GLuint program = handle_.name();
   for (const std::string_view file : files) attach(program, file);

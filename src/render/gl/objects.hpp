@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string_view>
@@ -15,27 +14,20 @@
 
 namespace taut::gl {
 
-enum class Type : std::uint8_t {
-  buffer,
-  vertex_array,
-  texture,
-  renderbuffer,
-  framebuffer,
-  program
-};
-
 // Owns one OpenGL object.
 class Handle {
  public:
-  explicit Handle(Type type);
+  Handle(PFNGLGENBUFFERSPROC generate, PFNGLDELETEBUFFERSPROC destroy) : destroy_(destroy) {
+    generate(1, &name_);
+  }
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
-  ~Handle();
+  ~Handle() { destroy_(1, &name_); }
 
   [[nodiscard]] GLuint name() const { return name_; }
 
  private:
-  PFNGLDELETEBUFFERSPROC destroy_ = nullptr;  // null for a program
+  PFNGLDELETEBUFFERSPROC destroy_;
   GLuint name_ = 0;
 };
 
@@ -53,7 +45,8 @@ class Program {
   }
 
  private:
-  Handle handle_{Type::program};
+  Handle handle_{[](GLsizei, GLuint* name) { *name = glCreateProgram(); },
+                 [](GLsizei, const GLuint* name) { glDeleteProgram(*name); }};
 };
 
 // A field of a vertex: floats, or the four bytes of a Color.
@@ -82,7 +75,7 @@ class Buffer {
 
  private:
   GLenum target_;
-  Handle handle_{Type::buffer};
+  Handle handle_{glGenBuffers, glDeleteBuffers};
 };
 
 // Vertices of one layout, ready to draw.
@@ -101,7 +94,7 @@ class VertexArray {
 
  private:
   GLenum mode_;
-  Handle array_{Type::vertex_array};
+  Handle array_{glGenVertexArrays, glDeleteVertexArrays};
   Buffer buffer_{GL_ARRAY_BUFFER};
   GLsizei count_ = 0;
 };

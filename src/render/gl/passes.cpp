@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/vec4.hpp>
 #include <glm/vector_relational.hpp>
 #include <optional>
 
 #include "io/image.hpp"
-#include "render/style.hpp"
+#include "render/view.hpp"
 
 namespace taut::gl {
 namespace {
@@ -16,13 +17,6 @@ namespace {
 // From above, and a little from the left and the front.
 Vec3 light_direction() {
   return normalize(Vec3(-0.3, 1, 0.42));
-}
-
-// The view matrix of an eye at `eye` that looks along -back.
-glm::mat4 view_matrix(const Vec3& right, const Vec3& up, const Vec3& back, const Vec3& eye) {
-  glm::dmat4 matrix(transpose(glm::dmat3(right, up, back)));
-  matrix[3] = {-dot(right, eye), -dot(up, eye), -dot(back, eye), 1};
-  return {matrix};
 }
 
 // The bounding box of all shadow casters, along the given axes. Bodies further than `max_offset` to
@@ -130,13 +124,6 @@ struct ScopedDepthBias {
   ~ScopedDepthBias() { glDisable(GL_POLYGON_OFFSET_FILL); }
 };
 
-// From clip space, -1 to 1, to a texture's 0 to 1.
-glm::mat4 clip_to_texture() {
-  glm::mat4 matrix(0.5F);
-  matrix[3] = {0.5F, 0.5F, 0.5F, 1};
-  return matrix;
-}
-
 bool can_show_shadows(const DrawList& list) {
   return !list.grounds.empty() || !list.opaque.indices.empty() || !list.instanced.empty() ||
          !list.closed.indices.empty() || !list.terrain.indices.empty() || !list.textured.empty();
@@ -152,8 +139,8 @@ ViewUniforms camera_view(const ViewProjection& projection, const Vec3& origin, d
       projection.camera().orthographic
           ? glm::ortho(-half.x, half.x, -half.y, half.y, near, 100 * distance)
           : glm::frustum(-half.x, half.x, -half.y, half.y, near, 1000 * distance);
-  return {.to_eye = view_matrix(projection.right(), projection.up(), -projection.forward(),
-                                projection.eye() - origin),
+  const Vec3 eye = projection.eye() - origin;
+  return {.to_eye = lookAt(eye, eye + projection.forward(), projection.up()),
           .to_clip = to_clip,
           .to_light = {light_direction(), 0},
           .viewport = size,
@@ -187,7 +174,7 @@ std::optional<ViewUniforms> light_view(const DrawList& list, const ViewProjectio
   const double depth = size.z / 2 + distance * 0.1;
 
   return ViewUniforms{
-      .to_eye = view_matrix(right, up, back, middle * to_axes),
+      .to_eye = lookAt(middle * to_axes, middle * to_axes - back, up),
       .to_clip = glm::ortho(-width / 2, width / 2, -width / 2, width / 2, -depth, depth),
       .viewport = glm::vec2(static_cast<float>(side)),
       .pixel_scale = static_cast<float>(scale * projection.metres_per_pixel(distance) / texel),
@@ -256,7 +243,7 @@ void TexturedPass::fill(std::span<const TexturedMesh> meshes) {
 }
 
 GLuint TexturedPass::texture_of(const std::shared_ptr<const Image>& image) {
-  const auto [entry, is_new] = textures_.try_emplace(image, Type::texture);
+  const auto [entry, is_new] = textures_.try_emplace(image, glGenTextures, glDeleteTextures);
   const GLuint texture = entry->second.name();
   if (!is_new) return texture;
   glBindTexture(GL_TEXTURE_2D, texture);
@@ -287,7 +274,9 @@ void ScenePass::draw(const DrawList& list, const ViewProjection& projection, con
   if (view.shadows && !projection.camera().orthographic && can_show_shadows(list)) {
     if (const auto light = light_view(list, projection, quality.side, scale)) {
       draw_shadow_map(list, *light, quality.side);
-      camera.to_shadow = clip_to_texture() * light->to_clip * light->to_eye;
+      // From clip space, -1 to 1, to a texture's 0 to 1.
+      const glm::mat4 to_texture = translate(glm::mat4(glm::mat3(0.5F)), glm::vec3(1));
+      camera.to_shadow = to_texture * light->to_clip * light->to_eye;
       camera.shadow_texel = light->shadow_texel;
       camera.shadow_spread = quality.spread / static_cast<float>(quality.side);
       camera.shadow_taps = quality.taps;

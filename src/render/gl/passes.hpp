@@ -105,8 +105,8 @@ class ScenePass {
   VertexArray lines_ = stroke_array();
   VertexArray streamed_ = stroke_array();  // for what is drawn only once
 
-  Handle shadow_map_{Type::texture};
-  Handle shadow_framebuffer_{Type::framebuffer};
+  Handle shadow_map_{glGenTextures, glDeleteTextures};
+  Handle shadow_framebuffer_{glGenFramebuffers, glDeleteFramebuffers};
   int shadow_side_ = 0;
 };
 
@@ -120,7 +120,7 @@ class CanvasPass {
  private:
   Program program_{"canvas.vert", "canvas.frag"};
   VertexArray vertices_;
-  Handle atlas_{Type::texture};
+  Handle atlas_{glGenTextures, glDeleteTextures};
   std::uint64_t atlas_revision_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -18,8 +19,6 @@
 #include "render/draw/draw_context.hpp"
 #include "render/framing.hpp"
 #include "render/model/nodes.hpp"
-#include "render/model/particle_recording.hpp"
-#include "render/style.hpp"
 #include "render/view.hpp"
 #include "sandbox/sandbox.hpp"
 
@@ -28,14 +27,10 @@ namespace {
 
 // Its triangles are those that things collide with.
 Mesh terrain_mesh(const Terrain& terrain) {
+  std::vector<Index> lines(terrain.cells + 1);
+  std::iota(lines.begin(), lines.end(), 0);
   Mesh mesh;
-  for (Index column = 0; column <= terrain.cells; ++column) {
-    for (Index row = 0; row <= terrain.cells; ++row) {
-      mesh.vertices.push_back(
-          {grid_point(terrain, column, row), terrain_normal(terrain, column, row), white});
-    }
-  }
-  triangulate_grid(terrain.cells + 1, terrain.cells + 1, mesh);
+  add_terrain(terrain, lines, lines, Vec3(0), mesh);
   return mesh;
 }
 
@@ -192,7 +187,8 @@ class ModelRecorder {
  private:
   Snapshot take_snapshot(const Sandbox& sandbox, double alpha) {
     Snapshot snapshot = interpolate_steps(
-        sandbox, alpha, static_cast<double>(model_.times.size()) * plan_.speed / plan_.fps);
+        sandbox, alpha, static_cast<double>(model_.times.size()) * plan_.speed / plan_.fps,
+        positions_);
     if (snapshot.world.topology != topology_) {
       update_nodes(sandbox.scene(), snapshot);
       plane_names_ = plane_names_of(sandbox.scene(), *topology_);
@@ -346,6 +342,7 @@ class ModelRecorder {
   std::optional<Aabb> world_bounds_;           // likewise
   std::vector<Vec3> angular_velocities_;  // for each node: in the last frame, in its local axes
   Aabb motion_bounds_;                    // around all that has moved
+  std::vector<Vec3> positions_;           // storage for interpolate_steps()
   double deformable_vertices_ = 0;
   double rotation_keyframes_ = 0;
 };

@@ -1,5 +1,3 @@
-#include "render/model/particle_recording.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -10,6 +8,7 @@
 
 #include "physics/queries.hpp"
 #include "render/draw/draw_context.hpp"
+#include "render/model/nodes.hpp"
 
 namespace taut {
 namespace {

@@ -1,10 +1,10 @@
-#include "render/overlay/overlay.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "render/frame.hpp"
 #include "render/numbers.hpp"
-#include "render/style.hpp"
+#include "render/overlay/canvas.hpp"
+#include "render/view.hpp"
 
 namespace taut {
 namespace {

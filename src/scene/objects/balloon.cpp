@@ -37,12 +37,9 @@ const ObjectType& balloon_type() {
       .settings = with_particle_settings({
           point_setting("center", {0, 1, 0}, "Where its centre starts."),
           radius_setting(0.5),
-          {.key = "subdivisions",
-           .kind = Kind::integer,
-           .default_value = 3,
-           .valid = {.low = 0, .high = 9},
-           .slider = {.low = 0, .high = 5},
-           .help = "Each one splits every triangle in four: 12, 42, 162, 642 particles and so on."},
+          numeric_setting(
+              "subdivisions", 3, integer_in(0, 9), linear_slider(0, 5),
+              "Each one splits every triangle in four: 12, 42, 162, 642 particles and so on."),
           pressure_setting(),
           gas_setting(),
           gas_temperature_setting(),

@@ -5,8 +5,6 @@
 namespace taut {
 namespace {
 
-constexpr Range lengths{.low = 1e-4, .high = 1e6};
-
 CentredHull hull_of(const Value& list) {
   if (list.list().size() > max_hull_points) {
     throw SceneError(
@@ -45,42 +43,25 @@ Value wedge_points() {
 }
 
 std::vector<Setting> body_settings() {
+  constexpr double min_size = 1e-4;
+  constexpr double max_size = 1e6;
   return {
       {.key = "shape",
        .kind = Kind::choice,
        .default_value = "box",
        .choices = {"sphere", "box", "capsule", "cylinder", "hull"},  // in the order of ShapeKind
        .help = "Its shape. The density is uniform."},
-      {.key = "radius",
-       .unit = "m",
-       .default_value = 0.5,
-       .valid = lengths,
-       .slider = {.low = 0.01, .high = 5},
-       .logarithmic = true,
-       .live = true,
-       .when = "shape",
-       .when_in = {"sphere", "capsule", "cylinder"},
-       .help = "Half its thickness."},
-      {.key = "length",
-       .unit = "m",
-       .default_value = 1,
-       .valid = lengths,
-       .slider = {.low = 0.01, .high = 10},
-       .logarithmic = true,
-       .live = true,
-       .when = "shape",
-       .when_in = {"capsule", "cylinder"},
-       .help = "The length of the straight part, which runs along its own y."},
-      {.key = "size",
-       .kind = Kind::vector,
-       .unit = "m",
-       .default_value = to_value(Vec3(1)),
-       .valid = lengths,
-       .slider = {.low = 0.02, .high = 5},
-       .live = true,
-       .when = "shape",
-       .when_in = {"box"},
-       .help = "The lengths of its edges."},
+      only_where("shape", {"sphere", "capsule", "cylinder"},
+                 as_live(numeric_setting("radius", 0.5, number_in(min_size, max_size, "m"),
+                                         log_slider(0.01, 5), "Half its thickness."))),
+      only_where("shape", {"capsule", "cylinder"},
+                 as_live(numeric_setting(
+                     "length", 1, number_in(min_size, max_size, "m"), log_slider(0.01, 10),
+                     "The length of the straight part, which runs along its own y."))),
+      only_where(
+          "shape", {"box"},
+          as_live(numeric_setting("size", to_value(Vec3(1)), vector_in(min_size, max_size, "m"),
+                                  linear_slider(0.02, 5), "The lengths of its edges."))),
       {.key = "points",
        .kind = Kind::points,
        .unit = "m",

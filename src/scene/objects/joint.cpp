@@ -106,99 +106,69 @@ void build_joint(const Settings& settings, ObjectBuilder& builder) {
 }
 
 std::vector<Setting> frame_settings() {
-  return {{.key = "kind",
-           .kind = Kind::choice,
-           .default_value = "ball",
-           .choices = {"ball", "hinge", "slider", "distance", "fixed", "wheel"},  // as JointKind
-           .help = "Which motions it leaves free."},
-          name_setting("a", "A body. Of a ragdoll or a car, the one nearest the anchor is taken."),
-          name_setting("b", "What `a` is joined to.", "the world"),
-          {.key = "anchor",
-           .kind = Kind::vector,
-           .unit = "m",
-           .unset = "the centre of `a`; for a distance joint, of `b`",
-           .help = "Where they are joined at the start. Of a distance joint, the end on `b`."},
-          {.key = "anchor_a",
-           .kind = Kind::vector,
-           .unit = "m",
-           .unset = "the centre of `a`",
-           .when = "kind",
-           .when_in = {"distance"},
-           .help = "Where the end on `a` starts."},
-          {.key = "axis",
-           .kind = Kind::vector,
-           .unset = "z; y for a ball, x for a slider",
-           .slider = {.low = -1, .high = 1},
-           .help = "The axis of rotation or sliding, at the start."},
-          {.key = "travel",
-           .kind = Kind::vector,
-           .default_value = to_value({0, 1, 0}),
-           .slider = {.low = -1, .high = 1},
-           .when = "kind",
-           .when_in = {"wheel"},
-           .help = "The wheel's suspension axis, which is also its steering axis."}};
+  return {
+      // In the order of JointKind.
+      choice_setting("kind", {"ball", "hinge", "slider", "distance", "fixed", "wheel"},
+                     "Which motions it leaves free."),
+      name_setting("a", "A body. Of a ragdoll or a car, the one nearest the anchor is taken."),
+      name_setting("b", "What `a` is joined to.", "the world"),
+      {.key = "anchor",
+       .kind = Kind::vector,
+       .unit = "m",
+       .unset = "the centre of `a`; for a distance joint, of `b`",
+       .help = "Where they are joined at the start. Of a distance joint, the end on `b`."},
+      {.key = "anchor_a",
+       .kind = Kind::vector,
+       .unit = "m",
+       .unset = "the centre of `a`",
+       .when = "kind",
+       .when_in = {"distance"},
+       .help = "Where the end on `a` starts."},
+      numeric_setting("axis", Unset{"z; y for a ball, x for a slider"}, any_vector(),
+                      linear_slider(-1, 1), "The axis of rotation or sliding, at the start."),
+      only_where("kind", {"wheel"},
+                 numeric_setting("travel", to_value({0, 1, 0}), any_vector(), linear_slider(-1, 1),
+                                 "The wheel's suspension axis, which is also its steering axis.")),
+  };
 }
 
-constexpr Range drive_range{.low = 0, .high = 1e12};
+constexpr double max_drive = 1e12;
 
 Setting resistance_setting(std::string_view key, std::string_view unit, double slider_max,
                            std::string_view help) {
-  return {.key = key,
-          .unit = unit,
-          .default_value = 0,
-          .valid = drive_range,
-          .slider = {.low = 0, .high = slider_max},
-          .logarithmic = true,
-          .help = help};
+  return numeric_setting(key, 0, number_in(0, max_drive, unit), log_slider(0, slider_max), help);
 }
 
 std::vector<Setting> drive_settings() {
-  return {{.key = "limits",
-           .kind = Kind::range,
-           .unit = "° or m",
-           .unset = "none; a wheel with no spring has no travel",
-           .slider = {.low = -180, .high = 180},
-           .help = "On a hinge's angle, a ball's twist, a slider's or wheel's travel or a distance "
-                   "joint's length, counted from the start."},
-          {.key = "cone",
-           .unit = "°",
-           .unset = "no limit",
-           .valid = {.low = 0, .high = 180},
-           .slider = {.low = 0, .high = 180},
-           .when_in = {"ball"},
-           .help = "How far the axis may swing."},
-          resistance_setting(
-              "spring.stiffness", "N/m or N·m/rad", 1e5,
-              "Of a spring on what `limits` bounds. A ball joint's acts on all three axes."),
-          resistance_setting("spring.damping", "N·s/m or N·m·s/rad", 1e4,
-                             "Resists in proportion to speed."),
-          {.key = "spring.rest",
-           .unit = "° or m",
-           .default_value = 0,
-           .slider = {.low = -180, .high = 180},
-           .when_in = {"hinge", "slider", "distance", "wheel"},
-           .help = "The spring's rest position, counted from the start."},
-          {.key = "motor.speed",
-           .unit = "rad/s or m/s",
-           .unset = "0",
-           .slider = {.low = -30, .high = 30},
-           .help = "The motor's target velocity, about or along the axis."},
-          {.key = "motor.torque",
-           .unit = "N·m or N",
-           .unset = "1000 if `motor.speed` is given, else no motor",
-           .valid = drive_range,
-           .slider = {.low = 0, .high = 1e4},
-           .logarithmic = true,
-           .help = "The motor's maximum torque; a force, for a slider or a distance joint."},
-          resistance_setting("friction", "N·m or N", 1e3,
-                             "Resists the free motion at any speed; of a wheel, its rotation."),
-          {.key = "steering",
-           .unit = "°",
-           .default_value = 0,
-           .valid = {.low = -180, .high = 180},
-           .slider = {.low = -45, .high = 45},
-           .when_in = {"wheel"},
-           .help = "Turns the wheel about `travel`."}};
+  return {
+      {.key = "limits",
+       .kind = Kind::range,
+       .unit = "° or m",
+       .unset = "none; a wheel with no spring has no travel",
+       .slider = {.low = -180, .high = 180},
+       .help = "On a hinge's angle, a ball's twist, a slider's or wheel's travel or a distance "
+               "joint's length, counted from the start."},
+      only_where("kind", {"ball"},
+                 numeric_setting("cone", Unset{"no limit"}, number_in(0, 180, "°"),
+                                 linear_slider(0, 180), "How far the axis may swing.")),
+      resistance_setting(
+          "spring.stiffness", "N/m or N·m/rad", 1e5,
+          "Of a spring on what `limits` bounds. A ball joint's acts on all three axes."),
+      resistance_setting("spring.damping", "N·s/m or N·m·s/rad", 1e4,
+                         "Resists in proportion to speed."),
+      only_where("kind", {"hinge", "slider", "distance", "wheel"},
+                 numeric_setting("spring.rest", 0, any_number("° or m"), linear_slider(-180, 180),
+                                 "The spring's rest position, counted from the start.")),
+      numeric_setting("motor.speed", Unset{"0"}, any_number("rad/s or m/s"), linear_slider(-30, 30),
+                      "The motor's target velocity, about or along the axis."),
+      numeric_setting("motor.torque", Unset{"1000 if `motor.speed` is given, else no motor"},
+                      number_in(0, max_drive, "N·m or N"), log_slider(0, 1e4),
+                      "The motor's maximum torque; a force, for a slider or a distance joint."),
+      resistance_setting("friction", "N·m or N", 1e3,
+                         "Resists the free motion at any speed; of a wheel, its rotation."),
+      only_where("kind", {"wheel"},
+                 numeric_setting("steering", 0, number_in(-180, 180, "°"), linear_slider(-45, 45),
+                                 "Turns the wheel about `travel`."))};
 }
 
 std::vector<Setting> joint_settings() {
@@ -209,14 +179,9 @@ std::vector<Setting> joint_settings() {
     if (drive.when_in.empty()) drive.when_in = {"ball", "hinge", "slider", "distance", "wheel"};
     settings.push_back(std::move(drive));
   }
-  settings.push_back({.key = "break_force",
-                      .unit = "N",
-                      .unset = "it never breaks",
-                      .valid = {.low = 0, .high = 1e15},
-                      .slider = {.low = 1, .high = 1e6},
-                      .logarithmic = true,
-                      .live = true,
-                      .help = "The joint breaks when its force exceeds this."});
+  settings.push_back(as_live(numeric_setting("break_force", Unset{"it never breaks"},
+                                             number_in(0, 1e15, "N"), log_slider(1, 1e6),
+                                             "The joint breaks when its force exceeds this.")));
   return settings;
 }
 

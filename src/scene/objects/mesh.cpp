@@ -156,8 +156,8 @@ void build_mesh(const Settings& settings, ObjectBuilder& builder) {
   }
 }
 
-std::vector<Setting> own_mesh_settings() {
-  return {
+std::vector<Setting> mesh_settings() {
+  std::vector<Setting> settings = with_particle_settings({
       {.key = "file",
        .kind = Kind::text,
        .required = true,
@@ -169,12 +169,8 @@ std::vector<Setting> own_mesh_settings() {
           "and may be concave."),
       choice_setting("unit", {"m", "cm", "mm", "in", "ft"}, "What 1 means in the file."),
       choice_setting("up", {"y", "z"}, "The file's axis that points up."),
-      {.key = "scale",
-       .default_value = 1,
-       .valid = {.low = 1e-9, .high = 1e9},
-       .slider = {.low = 0.01, .high = 100},
-       .logarithmic = true,
-       .help = "Enlarges it about the file's origin."},
+      numeric_setting("scale", 1, number_in(1e-9, 1e9), log_slider(0.01, 100),
+                      "Enlarges it about the file's origin."),
       point_setting("position", Vec3(0), "Where the file's origin starts."),
       rotation_setting(),
       texture_setting(),
@@ -184,20 +180,13 @@ std::vector<Setting> own_mesh_settings() {
       gas_temperature_setting(),
       spin_setting(),
       fixed_setting(),
-  };
-}
-
-std::vector<Setting> mesh_settings() {
-  std::vector<Setting> settings = with_particle_settings(own_mesh_settings());
+  });
   const auto named = [&](std::string_view key) -> Setting& {
     return *std::ranges::find(settings, key, &Setting::key);
   };
   const auto only = [&](std::initializer_list<std::string_view> keys,
                         const std::vector<Value>& uses) {
-    for (const std::string_view key : keys) {
-      named(key).when = "as";
-      named(key).when_in = uses;
-    }
+    for (const std::string_view key : keys) named(key) = only_where("as", uses, named(key));
   };
   only({"texture", "bending", "stiffness", "link_damping", "break_force", "loads", "pins",
         "self_collision"},

@@ -18,27 +18,13 @@ std::vector<Setting> common_settings() {
           0.001,
           "The total mass, pinned particles included. It is spread evenly over them, or "
           "by area in a mesh."),
-      {.key = "stiffness",
-       .kind = Kind::stiffness,
-       .unit = "N/m",
-       .default_value = "rigid",
-       .valid = {.low = 1e-6, .high = 1e15},
-       .slider = {.low = 1, .high = 1e6},
-       .logarithmic = true,
-       .help = "Each link's spring constant: the force per metre of stretch."},
-      {.key = "link_damping",
-       .unit = "N·s/m",
-       .default_value = 0,
-       .valid = {.low = 0, .high = 1e9},
-       .slider = {.low = 0, .high = 20},
-       .help = "Each link's damping: the force per m/s at which its length changes."},
-      {.key = "break_force",
-       .unit = "N",
-       .unset = "it never breaks",
-       .valid = {.low = 0, .high = 1e15},
-       .slider = {.low = 0.1, .high = 1e5},
-       .logarithmic = true,
-       .help = "A link breaks when its tension exceeds this, and a sheet tears across it."},
+      numeric_setting("stiffness", "rigid", stiffness_from(1e-6), log_slider(1, 1e6),
+                      "Each link's spring constant: the force per metre of stretch."),
+      numeric_setting("link_damping", 0, number_in(0, 1e9, "N·s/m"), linear_slider(0, 20),
+                      "Each link's damping: the force per m/s at which its length changes."),
+      numeric_setting("break_force", Unset{"it never breaks"}, number_in(0, 1e15, "N"),
+                      log_slider(0.1, 1e5),
+                      "A link breaks when its tension exceeds this, and a sheet tears across it."),
       {.key = "loads",
        .kind = Kind::loads,
        .unit = "kg",
@@ -47,13 +33,8 @@ std::vector<Setting> common_settings() {
        .help = "Masses added to single particles."},
       {.key = "pins", .kind = Kind::indices, .help = "The particles that stay where they are."},
       velocity_setting("The starting velocity of every particle that is not pinned."),
-      {.key = "thickness",
-       .unit = "m",
-       .default_value = 0.01,
-       .valid = {.low = 0, .high = 1000},
-       .slider = {.low = 0.001, .high = 0.5},
-       .logarithmic = true,
-       .help = "A particle rests half of this above a surface."},
+      numeric_setting("thickness", 0.01, number_in(0, 1000, "m"), log_slider(0.001, 0.5),
+                      "A particle rests half of this above a surface."),
       friction_setting(),
       restitution_setting(),
       drag_setting(),
@@ -147,16 +128,10 @@ void finish_particle_object(const Settings& settings, ObjectBuilder& builder,
 }
 
 Setting sheet_bending_setting() {
-  return {.key = "bending",
-          .unit = "N·m",
-          .default_value = 0,
-          .valid = {.low = 0, .high = 1e12},
-          .slider = {.low = 0, .high = 0.01},
-          .logarithmic = true,
-          .live = true,
-          .help =
-              "The flexural rigidity of its triangles, as of a plate: the moment, for each "
-              "metre of width, that curves it by 1/m from the shape it was built in."};
+  return as_live(
+      numeric_setting("bending", 0, number_in(0, 1e12, "N·m"), log_slider(0, 0.01),
+                      "The flexural rigidity of its triangles, as of a plate: the moment, for each "
+                      "metre of width, that curves it by 1/m from the shape it was built in."));
 }
 
 void add_sheet_bends(const Settings& settings, ObjectBuilder& builder) {

@@ -86,25 +86,15 @@ const ObjectType& path_type() {
                     .default_value = Value::List{to_value(Vec3(1, 0, 0))},
                     .live = true,
                     .help = "What the curve passes through, each measured from where it starts."},
-                   {.key = "period",
-                    .unit = "s",
-                    .default_value = 4,
-                    .valid = {.low = 1e-3, .high = 1e9},
-                    .slider = {.low = 0.2, .high = 30},
-                    .logarithmic = true,
-                    .live = true,
-                    .help = "The time of a round trip; for `once`, of the one way."},
+                   as_live(
+                       numeric_setting("period", 4, number_in(1e-3, 1e9, "s"), log_slider(0.2, 30),
+                                       "The time of a round trip; for `once`, of the one way.")),
                    // In the order of KinematicTrajectory::Repeat.
                    as_live(choice_setting("repeat", {"back-and-forth", "loop", "once"},
                                           "A loop closes the curve, and keeps an even pace. The "
                                           "others slow to a stop at each end, as a cosine does.")),
-                   {.key = "start",
-                    .unit = "s",
-                    .default_value = 0,
-                    .valid = {.low = 0, .high = 1e9},
-                    .slider = {.low = 0, .high = 10},
-                    .live = true,
-                    .help = "When it starts to move."}},
+                   as_live(numeric_setting("start", 0, number_in(0, 1e9, "s"), linear_slider(0, 10),
+                                           "When it starts to move."))},
       .build = build_path,
       .connects = true};
   return type;

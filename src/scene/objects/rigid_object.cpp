@@ -51,13 +51,8 @@ std::vector<Setting> with_figure_settings(std::string_view position_help,
   own.insert(own.begin(),
              {point_setting("position", Vec3(0), position_help),
               rotation_setting("Rotates it about `position`: about the world's x, then y, then z."),
-              {.key = "velocity",
-               .kind = Kind::vector,
-               .unit = "m/s",
-               .default_value = to_value(Vec3(0)),
-               .slider = {.low = -20, .high = 20},
-               .live = true,
-               .help = "Of all its bodies at the start."}});
+              as_live(numeric_setting("velocity", to_value(Vec3(0)), any_vector("m/s"),
+                                      linear_slider(-20, 20), "Of all its bodies at the start."))});
   return own;
 }
 

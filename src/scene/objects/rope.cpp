@@ -104,25 +104,14 @@ const ObjectType& rope_type() {
           point_setting("from", {0, 2, 0}, "Where the first particle starts."),
           point_setting("to", {2, 2, 0}, "Where the last particle starts."),
           count_setting("particles", 20, 2, "How many particles it has."),
-          {.key = "length",
-           .unit = "m",
-           .unset = "the distance between its ends",
-           .valid = {.low = 1e-6, .high = 1e8},
-           .slider = {.low = 0.1, .high = 50},
-           .logarithmic = true,
-           .live = true,
-           .help = "The total rest length. A shorter rope starts straight and stretched; a longer "
-                   "one starts as an arc that sags toward -y, or +x if its ends are in a vertical "
-                   "line."},
-          {.key = "bending",
-           .unit = "N·m²",
-           .default_value = 0,
-           .valid = {.low = 0, .high = 1e12},
-           .slider = {.low = 0, .high = 10},
-           .logarithmic = true,
-           .live = true,
-           .help = "The bending stiffness EI: the moment that curves it by 1/m. It is straight at "
-                   "rest. Two pins side by side clamp it."},
+          as_live(numeric_setting(
+              "length", Unset{"the distance between its ends"}, number_in(1e-6, 1e8, "m"),
+              log_slider(0.1, 50),
+              "The total rest length. A shorter rope starts straight and stretched; a longer one "
+              "starts as an arc that sags toward -y, or +x if its ends are in a vertical line.")),
+          as_live(numeric_setting("bending", 0, number_in(0, 1e12, "N·m²"), log_slider(0, 10),
+                                  "The bending stiffness EI: the moment that curves it by 1/m. It "
+                                  "is straight at rest. Two pins side by side clamp it.")),
       }),
       .count_particles = [](const Settings& settings) { return settings.number("particles"); },
       .build = build_rope};

@@ -37,83 +37,47 @@ double relative_gas_density(const Settings& settings) {
 }  // namespace
 
 Setting point_setting(std::string_view key, const Vec3& default_value, std::string_view help) {
-  return {.key = key,
-          .kind = Kind::vector,
-          .unit = "m",
-          .default_value = to_value(default_value),
-          .valid = {.low = -1e8, .high = 1e8},
-          .help = help};
+  return numeric_setting(key, to_value(default_value), vector_in(-1e8, 1e8, "m"),
+                         linear_slider(-10, 10), help);
 }
 
 Setting count_setting(std::string_view key, int default_value, int min_count,
                       std::string_view help) {
   const auto low = static_cast<double>(min_count);
-  return {.key = key,
-          .kind = Kind::integer,
-          .default_value = default_value,
-          .valid = {.low = low, .high = max_particles},
-          .slider = {.low = low, .high = 200},
-          .logarithmic = true,
-          .help = help};
+  return numeric_setting(key, default_value, integer_in(low, max_particles), log_slider(low, 200),
+                         help);
 }
 
 Setting rotation_setting(std::string_view help) {
-  return {.key = "rotation",
-          .kind = Kind::vector,
-          .unit = "°",
-          .default_value = to_value(Vec3(0)),
-          .slider = {.low = -180, .high = 180},
-          .help = help};
+  return numeric_setting("rotation", to_value(Vec3(0)), any_vector("°"), linear_slider(-180, 180),
+                         help);
 }
 
 Setting radius_setting(double default_value) {
-  return {.key = "radius",
-          .unit = "m",
-          .default_value = default_value,
-          .valid = {.low = 1e-6, .high = 1e6},
-          .slider = {.low = 0.05, .high = 20},
-          .logarithmic = true,
-          .help = "The radius at which the links are at rest."};
+  return numeric_setting("radius", default_value, number_in(1e-6, 1e6, "m"), log_slider(0.05, 20),
+                         "The radius at which the links are at rest.");
 }
 
 Setting total_mass_setting(double slider_low, std::string_view help) {
-  return {.key = "mass",
-          .unit = "kg",
-          .default_value = 1,
-          .valid = {.low = 1e-9, .high = 1e9},
-          .slider = {.low = slider_low, .high = 1000},
-          .logarithmic = true,
-          .live = true,
-          .help = help};
+  return as_live(
+      numeric_setting("mass", 1, number_in(1e-9, 1e9, "kg"), log_slider(slider_low, 1000), help));
 }
 
 Setting velocity_setting(std::string_view help) {
-  return {.key = "velocity",
-          .kind = Kind::vector,
-          .unit = "m/s",
-          .default_value = to_value(Vec3(0)),
-          .valid = {.low = -1e6, .high = 1e6},
-          .live = true,
-          .help = help};
+  return as_live(numeric_setting("velocity", to_value(Vec3(0)), vector_in(-1e6, 1e6, "m/s"),
+                                 linear_slider(-10, 10), help));
 }
 
 Setting friction_setting() {
-  return {.key = "friction",
-          .default_value = ContactMaterial().friction,
-          .valid = {.low = 0, .high = 100},
-          .slider = {.low = 0, .high = 2},
-          .live = true,
-          .help = "Coulomb friction coefficient. A contact uses the geometric mean of the two."};
+  return as_live(numeric_setting(
+      "friction", ContactMaterial().friction, number_in(0, 100), linear_slider(0, 2),
+      "Coulomb friction coefficient. A contact uses the geometric mean of the two."));
 }
 
 Setting restitution_setting() {
-  return {
-      .key = "restitution",
-      .default_value = ContactMaterial().restitution,
-      .valid = {.low = 0, .high = 1},
-      .slider = {.low = 0, .high = 1},
-      .live = true,
-      .help = "The fraction of speed that a bounce keeps. A contact uses the larger of the two."};
+  return as_live(numeric_setting(
+      "restitution", ContactMaterial().restitution, number_in(0, 1), linear_slider(0, 1),
+      "The fraction of speed that a bounce keeps. A contact uses the larger of the two."));
 }
 
 Setting self_collision_setting(std::string_view help) {
@@ -121,15 +85,11 @@ Setting self_collision_setting(std::string_view help) {
 }
 
 Setting spin_setting() {
-  return {.key = "spin",
-          .label = "Angular velocity",
-          .kind = Kind::vector,
-          .unit = "rad/s",
-          .default_value = to_value(Vec3(0)),
-          .valid = {.low = -1e6, .high = 1e6},
-          .slider = {.low = -30, .high = 30},
-          .live = true,
-          .help = "Its initial angular velocity, about the world's axes."};
+  Setting setting = as_live(numeric_setting(
+      "spin", to_value(Vec3(0)), vector_in(-1e6, 1e6, "rad/s"), linear_slider(-30, 30),
+      "Its initial angular velocity, about the world's axes."));
+  setting.label = "Angular velocity";
+  return setting;
 }
 
 Setting fixed_setting() {
@@ -152,41 +112,28 @@ ContactMaterial contact_material_of(const Settings& settings) {
 }
 
 Setting drag_setting() {
-  return {.key = "drag",
-          .default_value = 0,
-          .valid = {.low = 0, .high = 1000},
-          .slider = {.low = 0, .high = 2},
-          .live = true,
-          .help =
-              "Drag coefficient Cd: 0.47 for a ball, 1.05 for a cube, 1.2 for cloth or rope. "
-              "With 0 it feels no wind."};
+  return as_live(numeric_setting("drag", 0, number_in(0, 1000), linear_slider(0, 2),
+                                 "Drag coefficient Cd: 0.47 for a ball, 1.05 for a cube, 1.2 for "
+                                 "cloth or rope. With 0 it feels no wind."));
 }
 
 Setting gas_setting() {
-  Setting setting = as_live(choice_setting(
-      "gas", {std::string(air.name)}, "What fills it. A cubic metre of helium lifts 1.04 kg."));
-  setting.choices = write_items(gases, [](const Gas& gas) { return std::string(gas.name); });
-  return setting;
+  const auto names = write_items(gases, [](const Gas& gas) { return std::string(gas.name); });
+  return as_live(
+      choice_setting("gas", names, "What fills it. A cubic metre of helium lifts 1.04 kg."));
 }
 
 Setting gas_temperature_setting() {
-  return {.key = "gas_temperature",
-          .unit = "K",
-          .unset = "293.15 K like the air outside, or 373.15 K for hot-air",
-          .valid = {.low = 1, .high = 1e4},
-          .slider = {.low = 250, .high = 450},
-          .live = true,
-          .help = "A warmer gas is lighter. It changes the lift, not the pressure."};
+  return as_live(numeric_setting(
+      "gas_temperature", Unset{"293.15 K like the air outside, or 373.15 K for hot-air"},
+      number_in(1, 1e4, "K"), linear_slider(250, 450),
+      "A warmer gas is lighter. It changes the lift, not the pressure."));
 }
 
 Setting pressure_setting() {
-  return {.key = "pressure",
-          .unit = "Pa",
-          .default_value = 1000,
-          .slider = {.low = 1, .high = 100'000},
-          .logarithmic = true,
-          .live = true,
-          .help = "Gauge pressure: how far the gas is above the air outside, at the initial size."};
+  return as_live(numeric_setting(
+      "pressure", 1000, any_number("Pa"), log_slider(1, 100'000),
+      "Gauge pressure: how far the gas is above the air outside, at the initial size."));
 }
 
 void fill_with_gas(const Settings& settings, ObjectBuilder& builder) {

@@ -10,7 +10,6 @@
 #include "cli/console.hpp"
 #include "cli/hooks.hpp"
 #include "cli/outputs.hpp"
-#include "features/projectile/lab/aim.hpp"
 #include "features/projectile/lab/experiments.hpp"
 #include "features/projectile/lab/flight.hpp"
 #include "features/projectile/render/report.hpp"

@@ -1,10 +1,9 @@
-#include "features/projectile/lab/aim.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "features/projectile/lab/flight.hpp"
 #include "features/projectile/lab/root_finding.hpp"
 
 namespace taut {

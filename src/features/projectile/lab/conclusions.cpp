@@ -1,5 +1,3 @@
-#include "features/projectile/lab/conclusions.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include "features/projectile/lab/aim.hpp"
+#include "features/projectile/lab/experiments.hpp"
 
 namespace taut {
 namespace {

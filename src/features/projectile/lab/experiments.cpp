@@ -8,7 +8,6 @@
 #include <glm/trigonometric.hpp>
 #include <limits>
 
-#include "features/projectile/lab/aim.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 

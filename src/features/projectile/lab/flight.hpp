@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -186,5 +187,24 @@ double round_time_step(const Flight& flight, int rows);
 
 // A row every `step` seconds, and one for the landing. Throws InputError past a million rows.
 std::vector<FlightRow> flight_table(const Flight& flight, Vec2 target, double step);
+
+// Inverse problems: finding the launch that meets a goal. With air, each takes milliseconds. All
+// throw InputError if the launch is outside throw_limits.
+
+// The two angles whose curves pass through a point. The flat one gets there first.
+struct AimAngles {
+  double flat = 0;
+  double lob = 0;
+};
+
+// At the launch's speed, whatever its angle. Nothing if the point is out of reach or underground.
+std::optional<AimAngles> aim(const Launch& launch, Vec2 point);
+
+// The launch with the least speed that reaches the point, and the one angle that then does. The
+// speed errs upward, so that aim() succeeds with it. Nothing if no speed within the limit reaches.
+std::optional<Launch> slowest_hit(const Launch& launch, Vec2 point);
+
+// The angle from -90 to 90 that gives the greatest range at the launch's speed.
+double best_angle(const Launch& launch);
 
 }  // namespace taut

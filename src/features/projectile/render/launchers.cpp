@@ -196,17 +196,10 @@ void draw_target(const DrawContext& context, const Settings& target, const Firin
   const Sketch sketch(context, {.foot = position, .heading = axes.heading}, list);
   const Style& style = context.style();
   const double ground = std::min(axes.foot.y - position.y, 0.0);
-  switch (static_cast<TargetKind>(target.choice("kind"))) {
-    case TargetKind::shuttlecock:
-      draw_tree(sketch, std::min(ground, -0.9), style.muted);
-      break;
-    case TargetKind::hoop:
-      draw_hoop(sketch, ground, style.muted);
-      break;
-    case TargetKind::balloon:
-      draw_balloon(sketch, style.muted);
-      break;
-  }
+  const auto kind = static_cast<TargetKind>(target.choice("kind"));
+  if (kind == TargetKind::shuttlecock) draw_tree(sketch, std::min(ground, -0.9), style.muted);
+  if (kind == TargetKind::hoop) draw_hoop(sketch, ground, style.muted);
+  if (kind == TargetKind::balloon) draw_balloon(sketch, style.muted);
   const Color color = selected ? style.accent : style.warning;
   sketch.arc({0, 0}, tolerance_of(target), {0, 360}, 1.4, color);
   sketch.mark({0, 0}, Marker::Shape::dot, 2.5, color);

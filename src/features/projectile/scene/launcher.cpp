@@ -34,54 +34,30 @@ void build_launcher(const Settings& settings, ObjectBuilder& builder) {
 }
 
 std::vector<Setting> launcher_settings() {
-  return all_live(
-      {{.key = "speed",
-        .unit = "m/s",
-        .default_value = 15,
-        .valid = {0, 1e4},
-        .slider = {1, 40},
-        .help = "The ball's launch speed."},
-       {.key = "angle",
-        .unit = "°",
-        .default_value = 45,
-        .valid = {-180, 180},
-        .slider = {0, 90},
-        .help = "The launch angle above the horizontal; past 90 it throws backward."},
-       {.key = "height",
-        .unit = "m",
-        .default_value = 0,
-        .valid = {0, 1e5},
-        .slider = {0, 20},
-        .help = "How far above the foot the ball's centre starts. It is kept clear of planes."},
-       {.key = "mass",
-        .unit = "kg",
-        .default_value = 0.145,
-        .valid = {1e-6, 1e6},
-        .slider = {0.001, 10},
-        .logarithmic = true,
-        .help = "The ball's mass. It matters to the flight only if there is drag."},
-       {.key = "diameter",
-        .unit = "m",
-        .default_value = 0.074,
-        .valid = {1e-3, 100},
-        .slider = {0.01, 1},
-        .logarithmic = true,
-        .help = "The ball's size."},
-       drag_setting(),
-       point_setting("position", Vec3(0), "Its foot: the origin of its axes."),
-       {.key = "heading",
-        .unit = "°",
-        .default_value = 0,
-        .valid = {-360, 360},
-        .slider = {-180, 180},
-        .help = "Which way it faces: 0 is toward +x, 90 toward -z."},
-       flag_setting(
-           "sand", false,
-           "Whether the ball stops dead where its centre comes down to the level of the foot."),
-       name_setting("target", "The name of the target that it measures its shots against.",
-                    "the scene's first"),
-       friction_setting(),
-       restitution_setting()});
+  return all_live({
+      numeric_setting("speed", 15, number_in(0, 1e4, "m/s"), linear_slider(1, 40),
+                      "The ball's launch speed."),
+      numeric_setting("angle", 45, number_in(-180, 180, "°"), linear_slider(0, 90),
+                      "The launch angle above the horizontal; past 90 it throws backward."),
+      numeric_setting(
+          "height", 0, number_in(0, 1e5, "m"), linear_slider(0, 20),
+          "How far above the foot the ball's centre starts. It is kept clear of planes."),
+      numeric_setting("mass", 0.145, number_in(1e-6, 1e6, "kg"), log_slider(0.001, 10),
+                      "The ball's mass. It matters to the flight only if there is drag."),
+      numeric_setting("diameter", 0.074, number_in(1e-3, 100, "m"), log_slider(0.01, 1),
+                      "The ball's size."),
+      drag_setting(),
+      point_setting("position", Vec3(0), "Its foot: the origin of its axes."),
+      numeric_setting("heading", 0, number_in(-360, 360, "°"), linear_slider(-180, 180),
+                      "Which way it faces: 0 is toward +x, 90 toward -z."),
+      flag_setting(
+          "sand", false,
+          "Whether the ball stops dead where its centre comes down to the level of the foot."),
+      name_setting("target", "The name of the target that it measures its shots against.",
+                   "the scene's first"),
+      friction_setting(),
+      restitution_setting(),
+  });
 }
 
 std::vector<Setting> target_settings() {
@@ -91,13 +67,9 @@ std::vector<Setting> target_settings() {
                     .default_value = "hoop",
                     .choices = {"shuttlecock", "hoop", "balloon"},
                     .help = "A shuttlecock in a tree, a basketball hoop or a hot-air balloon."},
-                   {.key = "tolerance",
-                    .unit = "m",
-                    .unset = "by kind: 0.035, 0.2 or 2.5",
-                    .valid = {1e-4, 1e4},
-                    .slider = {0.01, 5},
-                    .logarithmic = true,
-                    .help = "It is a hit if the ball's centre comes nearer than this."}});
+                   numeric_setting("tolerance", Unset{"by kind: 0.035, 0.2 or 2.5"},
+                                   number_in(1e-4, 1e4, "m"), log_slider(0.01, 5),
+                                   "It is a hit if the ball's centre comes nearer than this.")});
 }
 
 constexpr Range shot_range{.low = -1e15, .high = 1e15};

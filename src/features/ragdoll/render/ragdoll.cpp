@@ -43,7 +43,7 @@ void draw_skin(const BodyPainter& painter, const Object& ragdoll, double scale) 
     colors.push_back(faded(painter.color(body), context.view.skeleton ? 0.22 : 1));
   }
   const Detail detail = skin_detail(painter, context.poses[ragdoll.bodies.front()].position, scale);
-  add_skin(cached_skin(context, detail), {poses, colors, scale},
+  add_skin(cached_skin(context, detail), poses, colors, scale,
            context.view.skeleton ? list.translucent : list.closed);
 }
 
@@ -107,7 +107,7 @@ std::size_t skin_geometry(RigidNodes& nodes, const DrawContext& context, const O
   const std::vector<Color> whites(ragdoll.bodies.size(), white);
   Mesh posed;
   add_skin(cached_skin(context, detail),
-           {std::span(context.poses).subspan(ragdoll.bodies.front(), whites.size()), whites, scale},
+           std::span(context.poses).subspan(ragdoll.bodies.front(), whites.size()), whites, scale,
            posed);
   return add_geometry(geometry_of(posed), nodes.model());
 }

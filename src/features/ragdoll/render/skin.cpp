@@ -7,6 +7,9 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numeric>
 
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtx/dual_quaternion.hpp>
+
 #include "features/ragdoll/scene/skeleton.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/math/math.hpp"
@@ -282,9 +285,12 @@ class RagdollSdf {
 };
 
 // Laplacian smoothing over the surface: each iteration replaces a vertex's value by the mean of the
-// means of the quads around it. Each vertex has `width` values.
+// means of the quads around it. Each vertex has `width` values. The blur has a standard deviation
+// of `metres`.
 template <typename T>
-void diffuse(const SurfaceNet& net, std::size_t width, int iterations, std::vector<T>& values) {
+void diffuse(const SurfaceNet& net, std::size_t width, double metres, double cell,
+             std::vector<T>& values) {
+  const auto iterations = std::lround(2.5 * metres * metres / (cell * cell));
   std::vector<float> divisors(net.points.size());
   for (const auto& quad : net.quads) {
     for (const Index corner : quad) divisors[corner] += 4;
@@ -302,11 +308,6 @@ void diffuse(const SurfaceNet& net, std::size_t width, int iterations, std::vect
   }
 }
 
-// The iterations that blur with a standard deviation of `metres`.
-int iterations_for(double metres, double cell) {
-  return static_cast<int>(std::lround(2.5 * metres * metres / (cell * cell)));
-}
-
 // Skinning weights: for each vertex, one for each bone. A vertex starts with weight 1 for its
 // nearest bone. Diffusing along the surface spreads weights across joints, but not across the gap
 // between the thighs.
@@ -315,7 +316,7 @@ std::vector<float> bone_weights(const RagdollSdf& sdf, const SurfaceNet& net, do
   std::vector<float> weights(net.points.size() * bones);
   for (std::size_t i = 0; i < net.points.size(); ++i)
     weights[i * bones + sdf.at(net.points[i]).bone] = 1;
-  diffuse(net, bones, iterations_for(0.032, cell), weights);
+  diffuse(net, bones, 0.032, cell, weights);
   return weights;
 }
 
@@ -330,24 +331,18 @@ void keep_largest_weights(std::span<float> weights, Skin::Vertex& vertex) {
   for (float& weight : vertex.weights) weight /= sum;
 }
 
-// A rotation by `real`, then a translation by 2 · dual · real*.
-struct DualQuat {
-  glm::quat real{0, 0, 0, 0};
-  glm::quat dual{0, 0, 0, 0};
-};
-
 // Each bone's transform from the bind pose to its current pose. Of q and −q, each takes the one
 // nearer its parent's, so that blends follow the shorter arc.
-std::vector<DualQuat> bone_transforms(const SkeletonPose& skeleton_pose) {
-  std::vector<DualQuat> transforms;
+std::vector<glm::dualquat> bone_transforms(std::span<const Pose> poses, double scale) {
+  std::vector<glm::dualquat> transforms;
   for (const Bone& bone : skeleton()) {
-    const Pose& pose = skeleton_pose.poses[transforms.size()];
+    const Pose& pose = poses[transforms.size()];
     const Quat exact = pose.orientation * conjugate(bone.pose.orientation);
-    const glm::vec3 translation(pose.position - exact * (bone.pose.position * skeleton_pose.scale));
+    const glm::vec3 translation(pose.position - exact * (bone.pose.position * scale));
     glm::quat rotation(exact);
     if (bone.parent != no_index && dot(rotation, transforms[bone.parent].real) < 0)
       rotation = -rotation;
-    transforms.push_back({rotation, glm::quat(0, translation) * rotation * 0.5F});
+    transforms.emplace_back(rotation, translation);
   }
   return transforms;
 }
@@ -363,7 +358,7 @@ Skin make_skin(Detail detail) {
   std::vector<float> weights = bone_weights(sdf, net, cell);
   // Smoothed, or the lighting would show the separate cones.
   std::vector<glm::vec3> normals(net.normals.begin(), net.normals.end());
-  diffuse(net, 1, iterations_for(0.016, cell), normals);
+  diffuse(net, 1, 0.016, cell, normals);
 
   Skin skin;
   const std::size_t bones = skeleton().size();
@@ -376,24 +371,18 @@ Skin make_skin(Detail detail) {
   return skin;
 }
 
-void add_skin(const Skin& skin, const SkeletonPose& skeleton_pose, Mesh& mesh) {
-  const std::vector<DualQuat> transforms = bone_transforms(skeleton_pose);
+void add_skin(const Skin& skin, std::span<const Pose> poses, std::span<const Color> colors,
+              double scale, Mesh& mesh) {
+  const std::vector<glm::dualquat> transforms = bone_transforms(poses, scale);
   const std::uint32_t first = mesh.next_vertex();
   for (const Skin::Vertex& vertex : skin.vertices) {
-    DualQuat blended;
-    for (std::size_t i = 0; i < vertex.bones.size() && vertex.weights[i] > 0; ++i) {
-      blended.real += transforms[vertex.bones[i]].real * vertex.weights[i];
-      blended.dual += transforms[vertex.bones[i]].dual * vertex.weights[i];
-    }
-    const float size = length(blended.real);
-    const glm::quat rotation = blended.real / size;
-    const glm::quat translation = blended.dual * conjugate(rotation) * (2 / size);
+    glm::dualquat blended = transforms[vertex.bones[0]] * vertex.weights[0];
+    for (std::size_t i = 1; i < vertex.bones.size() && vertex.weights[i] > 0; ++i)
+      blended = blended + transforms[vertex.bones[i]] * vertex.weights[i];
+    blended = normalize(blended);
     mesh.vertices.push_back(
-        {rotation * (vertex.position * static_cast<float>(skeleton_pose.scale)) +
-             glm::vec3(translation.x, translation.y, translation.z),
-         rotation * vertex.normal,
-         blend(skeleton_pose.colors[vertex.bones[0]], skeleton_pose.colors[vertex.bones[1]],
-               vertex.weights[1])});
+        {blended * (vertex.position * static_cast<float>(scale)), blended.real * vertex.normal,
+         blend(colors[vertex.bones[0]], colors[vertex.bones[1]], vertex.weights[1])});
   }
   for (const std::uint32_t index : skin.indices) mesh.indices.push_back(first + index);
 }

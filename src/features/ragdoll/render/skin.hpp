@@ -25,17 +25,12 @@ struct Skin {
 
 Skin make_skin(Detail detail);
 
-// The poses of a ragdoll's bones, relative to the draw list's origin, and their colours.
-struct SkeletonPose {
-  std::span<const Pose> poses;
-  std::span<const Color> colors;
-  double scale = 1;  // its height over the skeleton's
-};
-
 // Dual quaternion skinning (Kavan et al. 2007). With bone transforms qᵢ and weights wᵢ, a vertex is
 // transformed by
 //   q = Σ wᵢ·qᵢ / |Σ wᵢ·qᵢ|.
 // Linear blend skinning would lose volume at a bent elbow and a twisted wrist.
-void add_skin(const Skin& skin, const SkeletonPose& skeleton_pose, Mesh& mesh);
+// `poses` and `colors` are the bones', and `scale` is the ragdoll's height over the skeleton's.
+void add_skin(const Skin& skin, std::span<const Pose> poses, std::span<const Color> colors,
+              double scale, Mesh& mesh);
 
 }  // namespace taut

@@ -70,42 +70,26 @@ void build_ragdoll(const Settings& settings, ObjectBuilder& builder) {
 }
 
 std::vector<Setting> ragdoll_settings() {
-  constexpr Range unit_range{.low = 0, .high = 1};
-  std::vector<Setting> settings =
-      with_figure_settings("The point between its feet. It stands facing +z.",
-                           {{.key = "height",
-                             .unit = "m",
-                             .default_value = skeleton_height,
-                             .valid = {.low = 0.1, .high = 100},
-                             .slider = {.low = 0.5, .high = 3},
-                             .help = "From sole to crown."},
-                            {.key = "mass",
-                             .unit = "kg",
-                             .default_value = skeleton_mass,
-                             .valid = {.low = 1e-3, .high = 1e9},
-                             .slider = {.low = 5, .high = 300},
-                             .logarithmic = true,
-                             .live = true,
-                             .help = "In all, shared among the bones as in a person."},
-                            {.key = "muscle",
-                             .default_value = 0,
-                             .valid = unit_range,
-                             .slider = unit_range,
-                             .live = true,
-                             .help = "From 0, limp, to 1, holding the pose that it starts in."},
-                            friction_setting(),
-                            restitution_setting(),
-                            drag_setting(),
-                            self_collision_setting("Whether its limbs collide with each other.")});
+  std::vector<Setting> settings = with_figure_settings(
+      "The point between its feet. It stands facing +z.",
+      {
+          numeric_setting("height", skeleton_height, number_in(0.1, 100, "m"),
+                          linear_slider(0.5, 3), "From sole to crown."),
+          as_live(numeric_setting("mass", skeleton_mass, number_in(1e-3, 1e9, "kg"),
+                                  log_slider(5, 300),
+                                  "In all, shared among the bones as in a person.")),
+          as_live(numeric_setting("muscle", 0, number_in(0, 1), linear_slider(0, 1),
+                                  "From 0, limp, to 1, holding the pose that it starts in.")),
+          friction_setting(),
+          restitution_setting(),
+          drag_setting(),
+          self_collision_setting("Whether its limbs collide with each other."),
+      });
   for (const Bone& bone : skeleton()) {
     if (bone.parent == no_index) continue;
-    settings.push_back(
-        {.key = bone.muscle,
-         .unset = bone.starts_limb ? "as `muscle`" : "as the bone that it hangs from",
-         .valid = unit_range,
-         .slider = unit_range,
-         .live = true,
-         .help = "The muscle that holds this bone."});
+    settings.push_back(as_live(numeric_setting(
+        bone.muscle, Unset{bone.starts_limb ? "as `muscle`" : "as the bone that it hangs from"},
+        number_in(0, 1), linear_slider(0, 1), "The muscle that holds this bone.")));
   }
   return settings;
 }

@@ -12,52 +12,13 @@
 
 #include "app/hooks.hpp"
 #include "app/model/app_state.hpp"
-#include "app/widgets/buttons.hpp"
-#include "app/widgets/text.hpp"
+#include "app/widgets/widgets.hpp"
 #include "features/vehicle/scene/car.hpp"
 #include "lab/comparison.hpp"
 #include "scene/setting_paths.hpp"
 
 namespace taut::app {
 namespace {
-
-// Drives a car by changing its settings, as its sliders do, so that a drive rewinds and compares
-// like anything else. The pedals and the steering are each left alone until their keys are used.
-class CarController {
- public:
-  ArrowKeys arrows;
-
-  // Call it before each step. The speed in `pane` decides between braking and driving.
-  void drive(Comparison& comparison, std::size_t pane, Index car);
-
-  // Restores the values that the keys overrode, except those that the user has set since.
-  void restore_settings(Comparison& comparison);
-
-  [[nodiscard]] bool has_driven() const { return first_step_.has_value(); }
-
- private:
-  struct Override {
-    std::string path;
-    Value original;  // the last that did not come from the keys
-    Value applied;
-  };
-
-  void apply_pedals(Comparison& comparison, const World& world, double speed);
-  void steer(Comparison& comparison, double speed);
-  void release_keys(Comparison& comparison);
-  void set(Comparison& comparison, std::string_view key, double value);
-  [[nodiscard]] std::string path_of(const Comparison& comparison, std::string_view key) const;
-  // The value last set by the scene or a slider, ignoring the keys' overrides.
-  [[nodiscard]] double base_value(const Comparison& comparison, std::string_view key) const;
-
-  Index car_ = no_index;
-  bool pedals_active_ = false;
-  std::optional<double> steering_;  // degrees, while the keys control the steering
-  std::optional<std::int64_t> first_step_;
-  std::int64_t last_step_ = 0;
-  bool rewound_ = false;
-  std::vector<Override> overrides_;
-};
 
 constexpr double top_speed = 20;           // m/s, unless the scene's own is higher
 constexpr double reverse_speed = 6;        // m/s
@@ -99,98 +60,126 @@ double forward_speed(const World& world, Index car) {
   return dot(chassis.velocity, chassis.orientation * Vec3(1, 0, 0));
 }
 
-std::string CarController::path_of(const Comparison& comparison, std::string_view key) const {
-  return fmt::format("{}.{}", comparison.scene().objects[car_].name, key);
-}
+// Drives a car by changing its settings, as its sliders do, so that a drive rewinds and compares
+// like anything else. The pedals and the steering are each left alone until their keys are used.
+class CarController {
+ public:
+  ArrowKeys arrows;
 
-double CarController::base_value(const Comparison& comparison, std::string_view key) const {
-  const std::string path = path_of(comparison, key);
-  const Value now = comparison.shared_value(path);
-  const auto found = std::ranges::find(overrides_, path, &Override::path);
-  return (found != overrides_.end() && (found->applied == now || rewound_) ? found->original : now)
-      .number();
-}
+  // Call it before each step. The speed in `pane` decides between braking and driving.
+  void drive(Comparison& comparison, std::size_t pane, Index car) {
+    const std::int64_t now = comparison.steps();
+    rewound_ = has_driven() && (now < std::exchange(last_step_, now) || rewound_);
+    if (!arrows.any() && now < comparison.latest().steps) return;  // replaying
+    if (rewound_) release_keys(comparison);
+    if (!pedals_active_ && !steering_) car_ = car;
+    if (arrows.any() && now < first_step_.value_or(now + 1)) first_step_ = last_step_ = now;
 
-void CarController::set(Comparison& comparison, std::string_view key, double value) {
-  const std::string path = path_of(comparison, key);
-  const Range valid = setting_at(comparison.scene(), path).valid;
-  const Value applied = std::clamp(value, valid.low, valid.high) + 0.0;
-  const Override entry{path, base_value(comparison, key), applied};
-  if (comparison.shared_value(path) != applied) comparison.apply_transient({path, applied});
-  std::erase_if(overrides_, [&](const Override& earlier) { return earlier.path == path; });
-  overrides_.push_back(entry);
-}
-
-void CarController::apply_pedals(Comparison& comparison, const World& world, double speed) {
-  const bool forward = arrows.up && !arrows.down && speed > -creep_speed;
-  const bool backward = arrows.down && !arrows.up && speed < creep_speed;
-  pedals_active_ = arrows.up || arrows.down;
-  const bool braking = pedals_active_ && !forward && !backward;
-
-  const double radius = base_value(comparison, "wheel_radius");
-  const double torque_per_acceleration = mass_of(*world.topology, car_) * radius;
-  double torque = base_value(comparison, "torque");
-  if (torque == 0) torque = std::round(acceleration * torque_per_acceleration);
-  const double max_wheel_speed =
-      std::max(base_value(comparison, "speed"), std::round(top_speed / radius));
-  if (forward) set(comparison, "speed", max_wheel_speed);
-  if (backward) set(comparison, "speed", -std::round(reverse_speed / radius));
-  set(comparison, "torque", forward || backward ? torque : 0);
-  set(comparison, "brake", braking ? std::round(deceleration * torque_per_acceleration) : 0);
-}
-
-void CarController::steer(Comparison& comparison, double speed) {
-  if (!steering_) steering_ = comparison.shared_value(path_of(comparison, "steering")).number();
-  const double limit = steering_limit(speed, base_value(comparison, "wheelbase"));
-  const double target = (arrows.left ? limit : 0) - (arrows.right ? limit : 0);
-  // The steering returns to centre twice as fast as it turns away.
-  const bool returning = (target - *steering_) * *steering_ < 0;
-  const double max_change = (returning ? 2 * std::max(limit, std::abs(*steering_)) : limit) *
-                            comparison.timestep() / full_steering_time;
-  *steering_ += std::clamp(target - *steering_, -max_change, max_change);
-  // Quantised to half degrees, since each change costs a rebuild and a timeline entry.
-  set(comparison, "steering", std::round(2 * *steering_) / 2);
-  if (*steering_ == 0 && target == 0) steering_.reset();
-}
-
-// Branching the timeline in the middle of a drive would otherwise leave the keys held.
-void CarController::release_keys(Comparison& comparison) {
-  const auto overrides = [&](std::string_view key) {
-    return std::ranges::find(overrides_, path_of(comparison, key), &Override::path) !=
-           overrides_.end();
-  };
-  steering_.reset();
-  pedals_active_ = false;
-  if (comparison.steps() <= *first_step_) return;
-  pedals_active_ = overrides("torque");
-  if (overrides("steering"))
-    steering_ = comparison.shared_value(path_of(comparison, "steering")).number();
-}
-
-void CarController::drive(Comparison& comparison, std::size_t pane, Index car) {
-  const std::int64_t now = comparison.steps();
-  rewound_ = has_driven() && (now < std::exchange(last_step_, now) || rewound_);
-  if (!arrows.any() && now < comparison.latest().steps) return;  // replaying
-  if (rewound_) release_keys(comparison);
-  if (!pedals_active_ && !steering_) car_ = car;
-  if (arrows.any() && now < first_step_.value_or(now + 1)) first_step_ = last_step_ = now;
-
-  const World& world = comparison.pane(pane).world();
-  const double speed = forward_speed(world, car_);
-  if (arrows.up || arrows.down || pedals_active_) apply_pedals(comparison, world, speed);
-  if (arrows.left || arrows.right || steering_) steer(comparison, speed);
-  rewound_ = false;
-}
-
-void CarController::restore_settings(Comparison& comparison) {
-  const bool in_the_past = rewound_ || comparison.steps() < last_step_;
-  for (const auto& [path, original, applied] : std::exchange(overrides_, {})) {
-    const Value now = comparison.shared_value(path);
-    if ((now == applied || in_the_past) && now != original)
-      comparison.apply_transient({path, original});
+    const World& world = comparison.pane(pane).world();
+    const double speed = forward_speed(world, car_);
+    if (arrows.up || arrows.down || pedals_active_) apply_pedals(comparison, world, speed);
+    if (arrows.left || arrows.right || steering_) steer(comparison, speed);
+    rewound_ = false;
   }
-  *this = {};
-}
+
+  // Restores the values that the keys overrode, except those that the user has set since.
+  void restore_settings(Comparison& comparison) {
+    const bool in_the_past = rewound_ || comparison.steps() < last_step_;
+    for (const auto& [path, original, applied] : std::exchange(overrides_, {})) {
+      const Value now = comparison.shared_value(path);
+      if ((now == applied || in_the_past) && now != original)
+        comparison.apply_transient({path, original});
+    }
+    *this = {};
+  }
+
+  [[nodiscard]] bool has_driven() const { return first_step_.has_value(); }
+
+ private:
+  struct Override {
+    std::string path;
+    Value original;  // the last that did not come from the keys
+    Value applied;
+  };
+
+  void apply_pedals(Comparison& comparison, const World& world, double speed) {
+    const bool forward = arrows.up && !arrows.down && speed > -creep_speed;
+    const bool backward = arrows.down && !arrows.up && speed < creep_speed;
+    pedals_active_ = arrows.up || arrows.down;
+    const bool braking = pedals_active_ && !forward && !backward;
+
+    const double radius = base_value(comparison, "wheel_radius");
+    const double torque_per_acceleration = mass_of(*world.topology, car_) * radius;
+    double torque = base_value(comparison, "torque");
+    if (torque == 0) torque = std::round(acceleration * torque_per_acceleration);
+    const double max_wheel_speed =
+        std::max(base_value(comparison, "speed"), std::round(top_speed / radius));
+    if (forward) set(comparison, "speed", max_wheel_speed);
+    if (backward) set(comparison, "speed", -std::round(reverse_speed / radius));
+    set(comparison, "torque", forward || backward ? torque : 0);
+    set(comparison, "brake", braking ? std::round(deceleration * torque_per_acceleration) : 0);
+  }
+
+  void steer(Comparison& comparison, double speed) {
+    if (!steering_) steering_ = comparison.shared_value(path_of(comparison, "steering")).number();
+    const double limit = steering_limit(speed, base_value(comparison, "wheelbase"));
+    const double target = (arrows.left ? limit : 0) - (arrows.right ? limit : 0);
+    // The steering returns to centre twice as fast as it turns away.
+    const bool returning = (target - *steering_) * *steering_ < 0;
+    const double max_change = (returning ? 2 * std::max(limit, std::abs(*steering_)) : limit) *
+                              comparison.timestep() / full_steering_time;
+    *steering_ += std::clamp(target - *steering_, -max_change, max_change);
+    // Quantised to half degrees, since each change costs a rebuild and a timeline entry.
+    set(comparison, "steering", std::round(2 * *steering_) / 2);
+    if (*steering_ == 0 && target == 0) steering_.reset();
+  }
+
+  // Branching the timeline in the middle of a drive would otherwise leave the keys held.
+  void release_keys(Comparison& comparison) {
+    const auto overrides = [&](std::string_view key) {
+      return std::ranges::find(overrides_, path_of(comparison, key), &Override::path) !=
+             overrides_.end();
+    };
+    steering_.reset();
+    pedals_active_ = false;
+    if (comparison.steps() <= *first_step_) return;
+    pedals_active_ = overrides("torque");
+    if (overrides("steering"))
+      steering_ = comparison.shared_value(path_of(comparison, "steering")).number();
+  }
+
+  void set(Comparison& comparison, std::string_view key, double value) {
+    const std::string path = path_of(comparison, key);
+    const Range valid = setting_at(comparison.scene(), path).valid;
+    const Value applied = std::clamp(value, valid.low, valid.high) + 0.0;
+    const Override entry{path, base_value(comparison, key), applied};
+    if (comparison.shared_value(path) != applied) comparison.apply_transient({path, applied});
+    std::erase_if(overrides_, [&](const Override& earlier) { return earlier.path == path; });
+    overrides_.push_back(entry);
+  }
+
+  [[nodiscard]] std::string path_of(const Comparison& comparison, std::string_view key) const {
+    return fmt::format("{}.{}", comparison.scene().objects[car_].name, key);
+  }
+
+  // The value last set by the scene or a slider, ignoring the keys' overrides.
+  [[nodiscard]] double base_value(const Comparison& comparison, std::string_view key) const {
+    const std::string path = path_of(comparison, key);
+    const Value now = comparison.shared_value(path);
+    const auto found = std::ranges::find(overrides_, path, &Override::path);
+    return (found != overrides_.end() && (found->applied == now || rewound_) ? found->original
+                                                                             : now)
+        .number();
+  }
+
+  Index car_ = no_index;
+  bool pedals_active_ = false;
+  std::optional<double> steering_;  // degrees, while the keys control the steering
+  std::optional<std::int64_t> first_step_;
+  std::int64_t last_step_ = 0;
+  bool rewound_ = false;
+  std::vector<Override> overrides_;
+};
 
 void drive_car(Session& session, Index car) {
   auto& controller = session.features.edit<CarController>();

@@ -49,6 +49,7 @@ std::vector<float> linspace(float from, float to, int count) {
   return values;
 }
 
+// A five-door hatchback. The paint's alpha is that of every part.
 class BodyworkBuilder {
  public:
   BodyworkBuilder(const CarDimensions& dimensions, const MeshTransform& transform, Color paint,
@@ -61,6 +62,15 @@ class BodyworkBuilder {
         paint_(paint),
         mesh_(mesh) {}
 
+  void build() {
+    add_sides();
+    add_end(1);
+    add_end(-1);
+    add_doors();
+    add_cabin();
+  }
+
+ private:
   void add_sides() {
     const std::vector<float> xs = section_xs();
     const ParametricSurface side = [this](float x, float v) { return side_point(x, v); };
@@ -151,7 +161,6 @@ class BodyworkBuilder {
     }
   }
 
- private:
   [[nodiscard]] float arch_radius() const { return 1.26F * dimensions_.wheel_radius; }
 
   // The x of each cross-section, closer together where the outline curves.
@@ -264,17 +273,6 @@ class BodyworkBuilder {
   Mesh& mesh_;
 };
 
-// A five-door hatchback. The paint's alpha is that of every part.
-void add_bodywork(const CarDimensions& dimensions, const MeshTransform& transform, Color paint,
-                  Mesh& mesh) {
-  BodyworkBuilder builder(dimensions, transform, paint, mesh);
-  builder.add_sides();
-  builder.add_end(1);
-  builder.add_end(-1);
-  builder.add_doors();
-  builder.add_cabin();
-}
-
 constexpr Color steel = rgb(0xa9b0bc);
 
 // A stub axle, and a coil round a damper from there up to the wheel arch.
@@ -330,8 +328,9 @@ void draw_car(BodyPainter& painter, const Object& car) {
   const Index chassis = car.bodies.front();
   MeshTransform at = mesh_transform(context.poses[chassis], list);
   if (context.view.skin) {
-    add_bodywork(dimensions, at, faded(painter.color(chassis), context.view.skeleton ? 0.22 : 1),
-                 context.view.skeleton ? list.translucent : list.closed);
+    BodyworkBuilder(dimensions, at, faded(painter.color(chassis), context.view.skeleton ? 0.22 : 1),
+                    context.view.skeleton ? list.translucent : list.closed)
+        .build();
   } else if (!context.view.skeleton) {
     painter.draw_body(chassis);
   }
@@ -358,7 +357,7 @@ std::size_t bodywork_geometry(RigidNodes& nodes, const CarDimensions& dimensions
   parameters.insert(parameters.end(), {half_width, 1.0 * paint.r, 1.0 * paint.g, 1.0 * paint.b});
   return nodes.find_or_make("bodywork", std::move(parameters), [&] {
     Mesh mesh;
-    add_bodywork(dimensions, {}, paint, mesh);
+    BodyworkBuilder(dimensions, {}, paint, mesh).build();
     return geometry_of(mesh);
   });
 }

@@ -107,84 +107,57 @@ void build_car(const Settings& settings, ObjectBuilder& builder) {
 }
 
 Setting size_setting(std::string_view key, double default_value, std::string_view help) {
-  return {.key = key,
-          .unit = "m",
-          .default_value = default_value,
-          .valid = {.low = 0.01, .high = 100},
-          .slider = {.low = default_value / 2, .high = default_value * 2},
-          .help = help};
+  return numeric_setting(key, default_value, number_in(0.01, 100, "m"),
+                         linear_slider(default_value / 2, default_value * 2), help);
 }
 
 Setting mass_setting(std::string_view key, double default_value, std::string_view help) {
-  return {.key = key,
-          .unit = "kg",
-          .default_value = default_value,
-          .valid = {.low = 1e-3, .high = 1e9},
-          .slider = {.low = default_value / 5, .high = default_value * 5},
-          .logarithmic = true,
-          .live = true,
-          .help = help};
+  return as_live(numeric_setting(key, default_value, number_in(1e-3, 1e9, "kg"),
+                                 log_slider(default_value / 5, default_value * 5), help));
 }
 
 Setting amount_setting(std::string_view key, std::string_view unit, double default_value,
                        double slider_max, std::string_view help) {
-  return {.key = key,
-          .unit = unit,
-          .default_value = default_value,
-          .valid = {.low = 0, .high = 1e12},
-          .slider = {.low = 0, .high = slider_max},
-          .live = true,
-          .help = help};
+  return as_live(numeric_setting(key, default_value, number_in(0, 1e12, unit),
+                                 linear_slider(0, slider_max), help));
 }
 
 Setting height_setting(std::string_view key, double default_value, Range slider,
                        std::string_view help) {
-  return {.key = key,
-          .unit = "m",
-          .default_value = default_value,
-          .valid = {.low = -100, .high = 100},
-          .slider = slider,
-          .live = true,
-          .help = help};
+  return as_live(numeric_setting(key, default_value, number_in(-100, 100, "m"), {slider}, help));
 }
 
 std::vector<Setting> car_settings() {
   return with_figure_settings(
       "The ground under its middle. It faces +x.",
-      {mass_setting("mass", 1200, "Of the chassis, centred between the axles."),
-       size_setting("wheelbase", 2.7, "From the rear axle to the front."),
-       size_setting("track", 1.7, "From the middle of a left wheel to that of a right one."),
-       size_setting("wheel_radius", 0.4, "Of each wheel."),
-       mass_setting("wheel_mass", 25, "Of each wheel."),
-       amount_setting("suspension.stiffness", "N/m", 40000, 150000, "Of each wheel's spring."),
-       amount_setting("suspension.damping", "N·s/m", 4000, 15000, "Of each wheel's damper."),
-       height_setting(
-           "suspension.rest", -0.15, {.low = -0.5, .high = 0.2},
-           "A wheel's height relative to its mount with its spring at rest, as at the start."),
-       height_setting("suspension.lower", -0.3, {.low = -0.6, .high = -0.1},
-                      "The stop that a hanging wheel rests on."),
-       height_setting("suspension.upper", 0.1, {.low = -0.1, .high = 0.3},
-                      "The stop that a wheel meets on a hard landing."),
-       {.key = "speed",
-        .unit = "rad/s",
-        .default_value = 0,
-        .slider = {.low = -30, .high = 80},
-        .live = true,
-        .help = "The motor's target angular velocity for the rear wheels; positive is forward."},
-       amount_setting("torque", "N·m", 1500, 6000,
-                      "The motor's maximum torque, on both rear wheels together; 0 coasts."),
-       as_live(choice_setting("axle", {"two-motors", "solid"},
-                              "Each rear wheel gets half the torque, or the two turn as one.")),
-       amount_setting("brake", "N·m", 0, 10000, "Braking torque, on all four wheels together."),
-       {.key = "steering",
-        .unit = "°",
-        .default_value = 0,
-        .valid = {.low = -90, .high = 90},
-        .slider = {.low = -40, .high = 40},
-        .live = true,
-        .help = "Of the front wheels; positive turns left, toward -z."},
-       amount_setting("friction", "", 1, 3, "Of the tyres."),
-       drag_setting()});
+      {
+          mass_setting("mass", 1200, "Of the chassis, centred between the axles."),
+          size_setting("wheelbase", 2.7, "From the rear axle to the front."),
+          size_setting("track", 1.7, "From the middle of a left wheel to that of a right one."),
+          size_setting("wheel_radius", 0.4, "Of each wheel."),
+          mass_setting("wheel_mass", 25, "Of each wheel."),
+          amount_setting("suspension.stiffness", "N/m", 40000, 150000, "Of each wheel's spring."),
+          amount_setting("suspension.damping", "N·s/m", 4000, 15000, "Of each wheel's damper."),
+          height_setting(
+              "suspension.rest", -0.15, {.low = -0.5, .high = 0.2},
+              "A wheel's height relative to its mount with its spring at rest, as at the start."),
+          height_setting("suspension.lower", -0.3, {.low = -0.6, .high = -0.1},
+                         "The stop that a hanging wheel rests on."),
+          height_setting("suspension.upper", 0.1, {.low = -0.1, .high = 0.3},
+                         "The stop that a wheel meets on a hard landing."),
+          as_live(numeric_setting(
+              "speed", 0, any_number("rad/s"), linear_slider(-30, 80),
+              "The motor's target angular velocity for the rear wheels; positive is forward.")),
+          amount_setting("torque", "N·m", 1500, 6000,
+                         "The motor's maximum torque, on both rear wheels together; 0 coasts."),
+          as_live(choice_setting("axle", {"two-motors", "solid"},
+                                 "Each rear wheel gets half the torque, or the two turn as one.")),
+          amount_setting("brake", "N·m", 0, 10000, "Braking torque, on all four wheels together."),
+          as_live(numeric_setting("steering", 0, number_in(-90, 90, "°"), linear_slider(-40, 40),
+                                  "Of the front wheels; positive turns left, toward -z.")),
+          amount_setting("friction", "", 1, 3, "Of the tyres."),
+          drag_setting(),
+      });
 }
 
 std::string car_part_name(std::size_t body) {

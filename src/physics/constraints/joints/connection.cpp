@@ -12,10 +12,6 @@ constexpr BodyState world_state;
 constexpr BodyMassData world_mass_data;
 constexpr std::size_t axle_slot = 16;  // after those of its wheel joint
 
-const BodyMassData& mass_data_or_world(const BodySubstep& substep, Index body) {
-  return body == no_index ? world_mass_data : substep.mass_data[body];
-}
-
 }  // namespace
 
 Connection::Connection(const Topology& topology, const ConnectionId& id) : ConnectionId(id) {
@@ -51,7 +47,6 @@ JointRows::Regularisation Connection::regularisation(const BodySubstep& substep,
 
 void Connection::begin_step(const BodySubstep& substep, State& state, const Scale& scale) {
   mass_ = scale.mass;
-  broken_ = false;
   if (kind != Kind::mouse) {
     saved_forces_ = state.joints[joint].row_forces;
   } else if (state.mouse) {
@@ -66,7 +61,8 @@ void Connection::begin_step(const BodySubstep& substep, State& state, const Scal
     stiffness_per_force_a_ = GeometricStiffness::stiffness_per_force(own.frame_a.position);
     stiffness_per_force_b_ = GeometricStiffness::stiffness_per_force(own.frame_b.position);
   }
-  rows.reset(substep.h, regularisation(substep, scale));
+  rows.reset(substep.h, regularisation(substep, scale), substep.mass_data[a],
+             b == no_index ? world_mass_data : substep.mass_data[b]);
   linearise(substep);
   rows.load(saved_forces_);
 }
@@ -101,30 +97,16 @@ void Connection::describe(const Topology& topology, const BodyState& of_a, const
 }
 
 void Connection::linearise(const BodySubstep& substep) {
-  if (broken_) return;
+  if (rows.released()) return;
   describe(substep.topology, substep.bodies[a], b == no_index ? world_state : substep.bodies[b],
            false);
   // With no equality to hold it, a rod's mass changes as fast as its arms swing.
-  if (kind == Kind::joint && substep.topology.joints[joint].kind == JointKind::distance) {
-    choose_theta(substep);
-  }
+  if (kind == Kind::joint && substep.topology.joints[joint].kind == JointKind::distance)
+    rows.choose_theta();
 }
 
 void Connection::predict(const BodySubstep& substep, const BodyState& of_a, const BodyState& of_b) {
-  if (!broken_) describe(substep.topology, of_a, of_b, true);
-}
-
-void Connection::choose_theta(const BodySubstep& substep) {
-  rows.choose_theta(substep.mass_data[a], mass_data_or_world(substep, b));
-}
-
-bool Connection::raise_rod_damping(const BodySubstep& substep, double margin) {
-  return !broken_ &&
-         rows.raise_rod_damping(substep.mass_data[a], mass_data_or_world(substep, b), margin);
-}
-
-void Connection::update_rod_damping(const BodySubstep& substep) {
-  if (!broken_) rows.update_rod_damping(substep.mass_data[a], mass_data_or_world(substep, b));
+  if (!rows.released()) describe(substep.topology, of_a, of_b, true);
 }
 
 // A moment rotates with the bodies that carry it, which is a stiffness of its own size.
@@ -138,7 +120,7 @@ void Connection::measure_load(Vec3& stiffness_a, Vec3& stiffness_b) {
 }
 
 void Connection::report(const BodySubstep& substep, const Vec3& extra) const {
-  if (state_ != nullptr && !broken_) state_->force += extra / double(substep.count);
+  if (state_ != nullptr && !rows.released()) state_->force += extra / double(substep.count);
 }
 
 void Connection::report_change(const BodySubstep& substep) const {
@@ -146,14 +128,14 @@ void Connection::report_change(const BodySubstep& substep) const {
 }
 
 double Connection::overload(const Topology& topology) const {
-  if (kind != Kind::joint || broken_ || topology.joints[joint].break_force == infinity) return 0;
+  if (kind != Kind::joint || rows.released() || topology.joints[joint].break_force == infinity)
+    return 0;
   return length(rows.wrench().linear()) / topology.joints[joint].break_force;
 }
 
 void Connection::break_if_on(const Topology& topology, Index broken_joint) {
   const bool is_partner = kind == Kind::axle && topology.joints[joint].axle_partner == broken_joint;
   if (joint != broken_joint && !is_partner) return;
-  broken_ = true;
   rows.release();
   if (state_ != nullptr) state_->broken = true;
 }

@@ -35,11 +35,6 @@ class Connection : public ConnectionId {
   void linearise(const BodySubstep& substep);
   void predict(const BodySubstep& substep, const BodyState& of_a, const BodyState& of_b);
 
-  // See JointRows.
-  void choose_theta(const BodySubstep& substep);
-  bool raise_rod_damping(const BodySubstep& substep, double margin);
-  void update_rod_damping(const BodySubstep& substep);
-
   // Brings `force` up to date, and adds to the geometric stiffness of the two bodies.
   void measure_load(Vec3& stiffness_a, Vec3& stiffness_b);
 
@@ -66,7 +61,6 @@ class Connection : public ConnectionId {
   std::span<double> saved_forces_;
   BallLimits ball_limits_;
   double mass_ = 0;
-  bool broken_ = false;
   Vec3 stiffness_per_force_a_{0};  // see GeometricStiffness
   Vec3 stiffness_per_force_b_{0};
 };

@@ -1,4 +1,4 @@
-#include "physics/constraints/joints/joint_frames.hpp"
+#include "physics/constraints/joints/joint_kinds.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -42,14 +42,6 @@ double portable_atan2(double y, double x) {
   double angle = t * (sums.x - square * sums.y) + (diagonal ? pi / 4 : 0);
   if (std::abs(y) > std::abs(x)) angle = pi / 2 - angle;
   return std::copysign(x < 0 ? pi - angle : angle, y);
-}
-
-glm::dvec2 cos_sin(double angle) {
-  glm::dvec2 sums(1);
-  for (int n = 16; n > 0; n -= 2) {
-    sums = 1.0 - angle * angle * glm::dvec2(1.0 / (n * (n - 1)), 1.0 / (n * (n + 1))) * sums;
-  }
-  return {sums.x, angle * sums.y};
 }
 
 double unwrap_angle(double angle, double near) {

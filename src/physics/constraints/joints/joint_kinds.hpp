@@ -4,6 +4,44 @@
 
 namespace taut {
 
+// A joint's two frames as they now lie in the world.
+struct JointFrames {
+  JointFrames(const Joint& joint, const BodyState& a, const BodyState& b);
+
+  // How far a's origin lies from b's along a unit vector that b carries. The impulse acts on both
+  // bodies at a's origin, so it adds no angular momentum even when the origins are apart.
+  [[nodiscard]] JointCoordinate along(const Vec3& direction) const {
+    return {.value = dot(offset, direction),
+            .jacobian = {{direction, cross(arm_a, direction)},
+                         {-direction, cross(direction, arm_b + offset)}}};
+  }
+
+  // An angle that grows as a rotates relative to b about `axis`.
+  [[nodiscard]] static JointCoordinate about(const Vec3& axis, double angle) {
+    return {.value = angle, .jacobian = {{Vec3(0), axis}, {Vec3(0), -axis}}, .angular = true};
+  }
+
+  // The shortest rotation from b's frame to a's, as axis × angle: the same in the axes of either.
+  [[nodiscard]] Vec3 rotation_vector() const;
+
+  Quat rotation;      // a's frame, seen from b's
+  glm::dmat3 axes_a;  // as columns
+  glm::dmat3 axes_b;
+  Vec3 arm_a;  // from a's centre of mass to its frame's origin
+  Vec3 arm_b;
+  Vec3 offset;            // from b's origin to a's
+  Vec3 angular_velocity;  // of a relative to b
+};
+
+// As std::atan2, to 1e-11, by arithmetic alone: the library's last bits differ between machines.
+double portable_atan2(double y, double x);
+
+// The angle that differs from `angle` by whole turns, and is nearest to `near`.
+double unwrap_angle(double angle, double near);
+
+// Swing–twist decomposition: the twist about x, in [-π, π], that precedes a swing of x.
+double twist_angle(const Quat& rotation);
+
 // A ball joint's limits, in the form that its rows use.
 struct BallLimits {
   BallLimits() = default;

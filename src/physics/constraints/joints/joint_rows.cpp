@@ -29,10 +29,13 @@ double correctable_error(const ConstraintRow& row, double error) {
 
 }  // namespace
 
-void JointRows::reset(double h, const Regularisation& regularisation) {
+void JointRows::reset(double h, const Regularisation& regularisation, const BodyMassData& of_a,
+                      const BodyMassData& of_b) {
   h_ = h;
   inverse_h_ = 1 / h;
   regularisation_ = regularisation;
+  mass_a_ = &of_a;
+  mass_b_ = &of_b;
   declared_ = 0;
   released_ = false;
   has_slack_ = true;
@@ -130,7 +133,7 @@ void JointRows::restore_forces() {
 // At rest a spring obeys Hooke's law whatever θ is. θ = 0 loses no energy but is stable only for a
 // slow spring, and θ = 1 is the reverse, so θ rises with (ωh)² = k·h²·w. Here w is the coordinate's
 // inverse mass with the joint's equalities holding: a door's about its hinge, not about its centre.
-void JointRows::choose_theta(const BodyMassData& a, const BodyMassData& b) {
+void JointRows::choose_theta() {
   if (std::ranges::find(models_, RowModel::Kind::spring, &RowModel::kind) == models_.end()) return;
   // Made orthogonal by Gram–Schmidt, each with its w.
   std::array<std::pair<JacobianRow, double>, 6> equalities;
@@ -141,10 +144,10 @@ void JointRows::choose_theta(const BodyMassData& a, const BodyMassData& b) {
     if (model.kind != RowModel::Kind::equality && model.kind != RowModel::Kind::spring) continue;
     JacobianRow own = rows_[i].jacobian;
     for (const auto& [other, other_w] : std::span(equalities).first(count)) {
-      const double projection = response(own, other, a, b) / other_w;
+      const double projection = response(own, other, *mass_a_, *mass_b_) / other_w;
       own = {own.a - projection * other.a, own.b - projection * other.b};
     }
-    const double w = response(own, own, a, b);
+    const double w = response(own, own, *mass_a_, *mass_b_);
     if (model.kind == RowModel::Kind::equality) {
       equalities[count++] = {own, w + rows_[i].compliance * inverse_h_};
       continue;
@@ -161,13 +164,14 @@ void JointRows::choose_theta(const BodyMassData& a, const BodyMassData& b) {
 // A rod's tension T resists its rotation, with the geometric stiffness T/l between its ends. A rod
 // has no inertia for GeometricStiffness to raise, so what h²·T/l has over the mass at its ends
 // becomes a damper across it (Andrews, Teichmann and Kry 2017).
-bool JointRows::raise_rod_damping(const BodyMassData& a, const BodyMassData& b, double margin) {
-  if (models_.back().kind != RowModel::Kind::across_rod) return false;
+bool JointRows::raise_rod_damping(double margin) {
+  if (released_ || models_.back().kind != RowModel::Kind::across_rod) return false;
   const std::span across = std::span(rows_).last(3);
   double tension = 0;
   for (const ConstraintRow& row : std::span(rows_).first(rows_.size() - 3)) tension += row.force;
   double w = 0;
-  for (const ConstraintRow& row : across) w += response(row.jacobian, row.jacobian, a, b);
+  for (const ConstraintRow& row : across)
+    w += response(row.jacobian, row.jacobian, *mass_a_, *mass_b_);
   const double of_mass = inverse_h_ / w;  // N·s/m
   const double needed = std::max(h_ * std::abs(tension) / models_.back().value, of_mass);
   if (needed <= margin * (of_mass + models_.back().damping)) return false;
@@ -181,8 +185,8 @@ bool JointRows::raise_rod_damping(const BodyMassData& a, const BodyMassData& b, 
   return true;
 }
 
-void JointRows::update_rod_damping(const BodyMassData& a, const BodyMassData& b) {
-  if (!raise_rod_damping(a, b, 0)) return;
+void JointRows::update_rod_damping() {
+  if (!raise_rod_damping(0)) return;
   // A damper needs no warm start.
   for (ConstraintRow& row : std::span(rows_).last(3)) row.force = 0;
 }
@@ -286,7 +290,7 @@ void JointRows::before_integration(const Vec6& a, const Vec6& b) {
 void JointRows::record_correction(const Vec6& a, const Vec6& b, double fraction) {
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     RowModel& model = models_[i];
-    if (!model.compliant()) continue;
+    if (model.kind != RowModel::Kind::spring && model.kind != RowModel::Kind::motor) continue;
     model.target_value = model.value + h_ * rows_[i].jacobian.rate(a, b) -
                          (1 - fraction) * (model.value - model.target_value);
   }

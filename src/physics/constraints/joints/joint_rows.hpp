@@ -4,10 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "physics/constraints/joints/joint_frames.hpp"
+#include "physics/constraints/constraint_row.hpp"
 #include "physics/model/substep.hpp"
 
 namespace taut {
+
+// One coordinate C of a joint, in m or rad, with its Jacobian row.
+struct JointCoordinate {
+  double value = 0;
+  JacobianRow jacobian;
+  bool angular = false;
+  bool exact = true;  // whether J·V is the rate of `value`, or nearly
+};
 
 // The rows of one joint, and the model of each: the condition on its coordinate C over a substep.
 //
@@ -33,8 +41,9 @@ class JointRows {
 
   enum class Side : std::uint8_t { above, below };
 
-  // Forgets all rows.
-  void reset(double h, const Regularisation& regularisation);
+  // Forgets all rows. The two bodies' mass data must stay where they are until the next call.
+  void reset(double h, const Regularisation& regularisation, const BodyMassData& of_a,
+             const BodyMassData& of_b);
 
   // To describe a pose: rewind, and then make the same calls as in every other pose, equalities
   // first. Their order gives each row its slot in the saved forces. Of a predicted pose only the
@@ -103,13 +112,13 @@ class JointRows {
   void restore_forces();
 
   // Sets the springs' θ for the bodies' masses.
-  void choose_theta(const BodyMassData& a, const BodyMassData& b);
+  void choose_theta();
 
   // Raises a rod's geometric stiffness to suit its tension, if that is more than `margin` times as
   // much. Returns whether it did.
-  bool raise_rod_damping(const BodyMassData& a, const BodyMassData& b, double margin);
+  bool raise_rod_damping(double margin);
   // The same, up or down, between solves.
-  void update_rod_damping(const BodyMassData& a, const BodyMassData& b);
+  void update_rod_damping();
 
   // Before integration, the targets are those of the models: with the curvature of the last
   // substep; with that of the pose which `a` and `b` were predicted to give, returning how much
@@ -143,6 +152,7 @@ class JointRows {
 
   // Disables all rows permanently. The next solve removes their forces.
   void release();
+  [[nodiscard]] bool released() const { return released_; }
 
   // N on a, and N·m on a about the anchor.
   [[nodiscard]] Vec6 wrench() const;
@@ -174,8 +184,6 @@ class JointRows {
     double saved_force = 0;
     double saved_compliance = 0;
     Bound saved_bound = Bound::none;
-
-    [[nodiscard]] bool compliant() const { return kind == Kind::spring || kind == Kind::motor; }
   };
 
   [[nodiscard]] bool is_new() const { return next_ == declared_; }
@@ -206,6 +214,8 @@ class JointRows {
   double h_ = 1;
   double inverse_h_ = 1;
   Regularisation regularisation_;
+  const BodyMassData* mass_a_ = nullptr;
+  const BodyMassData* mass_b_ = nullptr;
   std::size_t declared_ = 0;
   std::size_t next_ = 0;
   std::size_t slot_ = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/math/math.hpp"
 #include "physics/solvers/direct/lcp_solver.hpp"
 
 namespace taut {
@@ -11,16 +10,11 @@ namespace {
 
 constexpr double closing_tolerance = 1e-3;  // m/s
 
-// The body that gives b its velocity, if any does.
-Index body_b(const ContactKey& key) {
-  return key.b_dynamic || key.b_kinematic ? key.b : no_index;
-}
-
 // Of a relative to b, at the contact's centre.
 Motion relative_motion(const BodySubstep& substep, const ContactKey& key, const Vec3& arm_a,
                        const Vec3& arm_b) {
   const Vec6 a = velocity_of(substep, key.a);
-  const Vec6 b = velocity_of(substep, body_b(key));
+  const Vec6 b = velocity_of(substep, key.moving_b());
   return {
       .velocity = a.linear() + cross(a.angular(), arm_a) - b.linear() - cross(b.angular(), arm_b),
       .angular_velocity = a.angular() - b.angular()};
@@ -133,7 +127,7 @@ Constraint ContactConstraint::begin(const BodySubstep& substep, double mass) {
 
   begin_friction(substep);
   for (ConstraintRow& row : rows_) row.rate_slack = closing_tolerance / 10;
-  return {contact_.key.a, body_b(contact_.key),
+  return {contact_.key.a, contact_.key.moving_b(),
           std::span(rows_).first(friction_rows + 2 * points.size())};
 }
 

@@ -25,8 +25,7 @@ laws::SolverContact<double> solver_contact_of(const BodySubstep& substep, Scalar
   const ContactKey& key = contact.key;
   laws::SolverContact<double> pair(contact.rows, contact.count, key.b_dynamic);
   pair.a = solver_body_of(substep, key.a);
-  pair.b = key.b_dynamic || key.b_kinematic ? solver_body_of(substep, key.b)
-                                            : laws::SolverBody<double>{};
+  pair.b = key.moving_b() != no_index ? solver_body_of(substep, key.b) : laws::SolverBody<double>{};
   return pair;
 }
 
@@ -141,7 +140,7 @@ ContactSlot ContactBatches::add(const ContactKey& key, Index count) {
   Group& group = groups_[slot.group];
   group.keys[slot.index] = key;
   group.a[lane_of(slot)] = record_of(key.a);
-  if (key.b_dynamic || key.b_kinematic) group.b[lane_of(slot)] = record_of(key.b);
+  if (key.moving_b() != no_index) group.b[lane_of(slot)] = record_of(key.b);
   return slot;
 }
 

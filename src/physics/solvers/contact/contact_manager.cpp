@@ -4,7 +4,6 @@
 #include <glm/gtc/quaternion.hpp>
 #include <iterator>
 #include <utility>
-#include "physics/geometry/shapes.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
@@ -86,9 +85,8 @@ NewContact::NewContact(const BodySubstep& substep, const ContactKey& key, const 
   rows.impact_speed = static_cast<float>(impact_speed_for(substep, material));
   rows.normal = triple_of<float>(normal);
 
-  const std::span<const Manifold::Point> found = std::span(manifold.points).first(manifold.count);
-  const Manifold::Point& nearest =
-      *std::ranges::min_element(found, {}, &Manifold::Point::separation);
+  const std::span<const Manifold::Point> found = manifold.contacts();
+  const Manifold::Point& nearest = manifold.nearest();
   const BodyState& a = substep.bodies[key.a];
   rows.arm_a = triple_of<float>(nearest.position - a.position);
   rows.arm_b = rows.friction = {};

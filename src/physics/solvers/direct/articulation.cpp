@@ -4,7 +4,6 @@
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
 #include "physics/math/disjoint_sets.hpp"
-#include "physics/math/math.hpp"
 #include "physics/model/integration.hpp"
 
 namespace taut {
@@ -71,17 +70,11 @@ void Articulation::begin_step(const BodySubstep& substep, State& state,
     stiffness.assign(substep, moving()[node], load_stiffness_[node]);
   }
   for (Connection& each : connections_) {
-    each.choose_theta(substep);
-    each.update_rod_damping(substep);
+    each.rows.choose_theta();
+    each.rows.update_rod_damping();
   }
-  read_velocities(substep);
+  solver_.read_velocities(substep, velocities_);
   correcting_ = has_error();
-}
-
-void Articulation::read_velocities(const BodySubstep& substep) {
-  for (std::size_t node = 0; node < velocities_.size(); ++node) {
-    velocities_[node] = velocity_of(substep, solver_.system().bodies()[node]);
-  }
 }
 
 void Articulation::linearise(const BodySubstep& substep) {
@@ -153,7 +146,7 @@ bool Articulation::raise_inertia(const BodySubstep& substep) {
     stiffness_->set_joints(substep, body, max(load_stiffness_[node], stiffness_->of_joints(body)));
     raised = true;
   }
-  for (Connection& each : connections_) raised = each.raise_rod_damping(substep, margin) || raised;
+  for (Connection& each : connections_) raised = each.rows.raise_rod_damping(margin) || raised;
   if (raised) solver_.invalidate();
   return raised;
 }
@@ -166,7 +159,7 @@ void Articulation::update_inertia(const BodySubstep& substep) {
     const Vec3 min_stiffness = first_substep_ ? stiffness_->of_joints(body) : Vec3(0);
     stiffness_->set_joints(substep, body, max(load_stiffness_[node], min_stiffness));
   }
-  for (Connection& each : connections_) each.update_rod_damping(substep);
+  for (Connection& each : connections_) each.rows.update_rod_damping();
 }
 
 void Articulation::warm_start(const BodySubstep& substep, bool ends_step) {
@@ -264,7 +257,7 @@ void Articulation::iterate_velocities(const BodySubstep& substep) {
     }
     const bool raised = raise_inertia(substep);
     if (converged && !raised) return;
-    read_velocities(substep);
+    solver_.read_velocities(substep, velocities_);
     if (set_predicted_targets(substep) < tolerance && !raised) return;
   }
   for (int i = 0; i < max_iterations; ++i) {
@@ -273,7 +266,7 @@ void Articulation::iterate_velocities(const BodySubstep& substep) {
     solver_.solve(substep);
     if (!raise_inertia(substep)) break;
   }
-  read_velocities(substep);
+  solver_.read_velocities(substep, velocities_);
 }
 
 void Articulation::solve_velocities(const BodySubstep& substep) {
@@ -283,7 +276,7 @@ void Articulation::solve_velocities(const BodySubstep& substep) {
 }
 
 void Articulation::before_integration(const BodySubstep& substep) {
-  read_velocities(substep);
+  solver_.read_velocities(substep, velocities_);
   for_each([&](Connection& each, Index a, Index b) {
     each.rows.before_integration(velocities_[a], velocities_[b]);
     each.report_force(substep);
@@ -309,7 +302,7 @@ double Articulation::position_error() const {
 // near a double root. The inertia that its forces ask for damps it, as in Levenberg–Marquardt, and
 // if they ask for more, this returns false.
 bool Articulation::find_correction(const BodySubstep& substep, double fraction) {
-  read_velocities(substep);
+  solver_.read_velocities(substep, velocities_);
   for_each([&](Connection& each, Index a, Index b) {
     each.rows.save_forces();
     each.rows.set_correction_targets(velocities_[a], velocities_[b], fraction);
@@ -374,8 +367,8 @@ void Articulation::project_positions(const BodySubstep& substep, std::span<Motio
   for (std::size_t node = 0; node < moving().size(); ++node) {
     stiffness_->assign(substep, moving()[node], saved_stiffness_[node]);
   }
-  for (Connection& each : connections_) each.update_rod_damping(substep);
-  read_velocities(substep);
+  for (Connection& each : connections_) each.rows.update_rod_damping();
+  solver_.read_velocities(substep, velocities_);
 }
 
 // The speed with which an old error was corrected is removed at once too. The next solve could not

@@ -64,7 +64,6 @@ class Articulation {
 
   [[nodiscard]] std::span<const Index> moving() const { return solver_.system().moving(); }
 
-  void read_velocities(const BodySubstep& substep);
   void linearise(const BodySubstep& substep);
 
   void iterate_velocities(const BodySubstep& substep);

@@ -1,10 +1,8 @@
 #include "physics/solvers/direct/kkt_solver.hpp"
-#include <algorithm>
 #include <glm/matrix.hpp>
 #include <limits>
 #include <numeric>
 #include <utility>
-#include "physics/math/math.hpp"
 
 namespace taut {
 namespace {

@@ -21,6 +21,10 @@ void LcpSolver::analyse(const Topology& topology, std::span<const Constraint> co
   invalidate();
 }
 
+void LcpSolver::read_velocities(const BodySubstep& substep, std::span<Vec6> nodes) const {
+  for (Index i = 0; i < nodes.size(); ++i) nodes[i] = velocity_of(substep, kkt_.bodies()[i]);
+}
+
 void LcpSolver::warm_start(const BodySubstep& substep) {
   std::ranges::fill(changes_, Vec6());
   for (const Edge& edge : kkt_.edges()) {
@@ -125,9 +129,7 @@ bool LcpSolver::activate() {
 void LcpSolver::solve(const BodySubstep& substep) {
   constexpr int greedy_rounds = 48;
   constexpr int max_rounds = 128;
-  for (std::size_t node = 0; node < velocities_.size(); ++node) {
-    velocities_[node] = velocity_of(substep, kkt_.bodies()[node]);
-  }
+  read_velocities(substep, velocities_);
   for (int round = 0;; ++round) {
     const bool final_rounds = round >= max_rounds;
     if (advance(substep, round < greedy_rounds || final_rounds) && (final_rounds || !activate()))

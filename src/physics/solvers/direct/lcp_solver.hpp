@@ -31,6 +31,7 @@ class LcpSolver {
   std::span<const Vec6> project(const BodySubstep& substep);
 
   [[nodiscard]] const KktSolver& system() const { return kkt_; }
+  void read_velocities(const BodySubstep& substep, std::span<Vec6> nodes) const;
 
  private:
   using Edge = KktSolver::Edge;
