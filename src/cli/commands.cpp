@@ -65,7 +65,8 @@ std::string describe_failure(const SweepRow& row) {
   for (const auto& [path, value] : row.changes) {
     values += fmt::format("{}{}={}", values.empty() ? "" : ", ", path, to_json(value));
   }
-  return fmt::format("with {}: {}", values, row.blow_up ? row.blow_up->message() : row.error);
+  return fmt::format("with {}: {}", values,
+                     row.blow_up ? row.blow_up->message() : row.error + row.miss);
 }
 
 }  // namespace
@@ -150,10 +151,9 @@ int execute(const SweepCommand& command) {
   sweep.run([&](const SweepRow& row) {
     progress.clear();
     print(sweep.csv_line(row));
-    if (row.values.empty()) {
-      print_message(describe_failure(row));
-      if (status != exit_bad_input) status = row.blow_up ? exit_blew_up : exit_bad_input;
-    }
+    if (row.values.empty() || !row.miss.empty()) print_message(describe_failure(row));
+    if (row.values.empty() && status != exit_bad_input)
+      status = row.blow_up ? exit_blew_up : exit_bad_input;
     progress.show(++done / static_cast<double>(sweep.size()));
   });
   return status;

@@ -51,7 +51,7 @@ Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures)
                      {"stretch", reading[Quantity::stretch]},
                      {"worst_stretch", reading[Quantity::worst_stretch]}};
   Value::List misses;
-  for (const SolverMiss& miss : pane.readings().misses) {
+  for (const SolverMiss& miss : pane.worst_misses()) {
     Value::Map entry{{"object", world.topology->objects[miss.object].name},
                      {"cannot_fit", miss.cannot_fit},
                      {"link_error", miss.strain}};
@@ -159,8 +159,8 @@ void report_failures(const Comparison& comparison) {
       report(pane.blow_up()->message());
       continue;
     }
-    for (const SolverMiss& miss : pane.readings().misses)
-      report(miss.message(*pane.world().topology));
+    for (const SolverMiss& miss : pane.worst_misses())
+      report(miss_message(*pane.world().topology, miss));
   }
 }
 

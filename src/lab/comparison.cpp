@@ -22,11 +22,8 @@ void dry_run(const Sandbox& sandbox, std::span<const Change> changes) {
 
 // No setting changes how many bodies an object has, so all panes number them alike.
 PointRef counterpart_point_ref(const PointRef& point_ref, const Pane& from, const Pane& to) {
-  if (point_ref.body != no_index) {
-    if (point_ref.body < from.world().state.bodies.size()) return point_ref;
-    throw InputError(fmt::format("there is no body {}", point_ref.body));
-  }
-  for (int slot = 0; slot < 3; ++slot) check_particle(from.world(), point_ref.particles[slot]);
+  check_point_ref(from.world(), point_ref);
+  if (point_ref.body != no_index) return point_ref;
   return counterpart(point_ref, from.sandbox(), to.sandbox());
 }
 

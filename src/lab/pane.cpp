@@ -51,6 +51,20 @@ std::int64_t ClockLog::first_step_at(double time) const {
   return latest().steps;
 }
 
+std::vector<SolverMiss> Pane::worst_misses() const {
+  std::vector<SolverMiss> worst = misses_;
+  for (const SolverMiss& miss : readings().misses) {
+    const auto known = std::ranges::find(worst, miss.object, &SolverMiss::object);
+    if (known == worst.end()) {
+      worst.push_back(miss);
+    } else if (std::pair(miss.cannot_fit, miss.strain) >
+               std::pair(known->cannot_fit, known->strain)) {
+      *known = miss;
+    }
+  }
+  return worst;
+}
+
 Pane::Pane(Sandbox sandbox, MemoryBudget memory)
     : sandbox_(std::move(sandbox)), clocks_(clock()), history_(memory.history_bytes) {
   initial_energy_ = readings().world[Quantity::energy];
@@ -86,6 +100,8 @@ void Pane::step() {
   blow_up_ = sandbox_.step();
   readings_.reset();
   if (blow_up_) return;
+  if (std::ranges::any_of(world().state.control.objects, &ObjectControl::has_missed))
+    misses_ = worst_misses();
   // A cumulative mean at first, then an exponential moving average. The first step also builds the
   // solver's caches, so the second replaces it. A sample is clamped to twice the mean, in case the
   // thread was preempted.

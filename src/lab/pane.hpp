@@ -55,6 +55,8 @@ class Pane {
   [[nodiscard]] const Scene& scene() const { return sandbox_.scene(); }
   [[nodiscard]] const World& world() const { return sandbox_.world(); }
   [[nodiscard]] const Readings& readings() const;  // at the current step
+  // For each object that has had one since the pane began, at its greatest strain.
+  [[nodiscard]] std::vector<SolverMiss> worst_misses() const;
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] const Trails& trails() const { return trails_; }
   [[nodiscard]] PaneStats stats() const;
@@ -83,6 +85,7 @@ class Pane {
   mutable std::optional<Readings> readings_;  // computed lazily
   mutable FeatureValues cache_;
   std::optional<BlowUp> blow_up_;
+  std::vector<SolverMiss> misses_;  // of error control, in the steps so far
   double initial_energy_ = 0;
   double step_seconds_ = 0;
   int steps_timed_ = 0;

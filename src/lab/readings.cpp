@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "io/json.hpp"
-#include "physics/constraints/mouse_constraint.hpp"
 #include "physics/link_offsets.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/queries.hpp"
@@ -67,7 +66,6 @@ struct Sums {
   double stretch = 0;
   double worst_stretch = 0;
   double tension = 0;
-  double rigid_force = 0;  // the largest in a rigid link, either way
   double gas = 0;
   double volume = 0;
   double area = 0;
@@ -101,7 +99,6 @@ struct Sums {
     stretch += other.stretch;
     worst_stretch = std::max(worst_stretch, other.worst_stretch);
     tension = std::max(tension, other.tension);
-    rigid_force = std::max(rigid_force, other.rigid_force);
     gas += other.gas;
     volume += other.volume;
     area += other.area;
@@ -157,9 +154,7 @@ void add_links(const World& world, std::span<const Index> links, Sums& sums) {
     sums.worst_stretch = std::max(sums.worst_stretch, stretch);
     const double tension = index < tensions.size() ? tensions[index] : 0;
     sums.tension = std::max(sums.tension, tension);
-    if (stiffness == rigid) {
-      sums.rigid_force = std::max(sums.rigid_force, std::abs(tension));
-    } else {
+    if (stiffness != rigid) {
       const double elastic = extension - link_error(world, index);
       sums.elastic += stiffness * elastic * elastic / 2;
     }
@@ -279,45 +274,10 @@ void add_attachments(const World& world, Readings& readings) {
   }
 }
 
-struct Load {
-  double mass = 0;
-  double rigid_force = 0;
-};
-
-// Error control knows which of its objects it cannot hold. The others are exact unless their links
-// are at odds, which shows as an error under a great tension, or as one that no load explains.
-void find_misses(const World& world, std::span<const Load> objects, double mass,
-                 Readings& readings) {
-  const Topology& topology = *world.topology;
-  const State& state = world.state;
-  const double gravity = std::max(length(world.settings.gravity), standard_gravity);
-  for (Index i = 0; i < objects.size(); ++i) {
-    const bool controlled = world.settings.controls_error() && i < state.control.objects.size();
-    const ObjectControl control = controlled ? state.control.objects[i] : ObjectControl();
-    const bool missed = control.missed_time > min_missed_time;
-    const double force = control.needed > 0 ? 0 : objects[i].rigid_force;
-    if (!missed && force <= 100 * gravity * objects[i].mass) continue;
-
-    SolverMiss miss{.object = i, .over_bound = control.over_bound};
-    bool direct = false;
-    for (const Index id : topology.objects[i].links) {
-      const double rest = topology.links[id].rest_length();
-      if (rest > 0) miss.strain = std::max(miss.strain, std::abs(link_error(world, id)) / rest);
-      direct = direct || (!state.direct_tension.empty() && state.direct_tension[id] != 0);
-    }
-    miss.cannot_fit = missed ? control.jammed
-                             : force > 1e4 * gravity * mass ||
-                                   (direct && miss.strain > tolerances.lasting_strain &&
-                                    force > 100 * gravity * mass_with_attachments(topology, i));
-    if (miss.cannot_fit)
-      readings.objects[i][Quantity::tension] = readings.world[Quantity::tension] = std::nan("");
-    if (missed || miss.cannot_fit) readings.misses.push_back(miss);
-  }
-}
-
 }  // namespace
 
-std::string SolverMiss::message(const Topology& topology) const {
+std::string miss_message(const Topology& topology, const SolverMiss& miss) {
+  const auto [object, cannot_fit, strain, over_bound] = miss;
   const std::string name = json_string(topology.objects[object].name);
   if (cannot_fit)
     return fmt::format("The rigid links of {} cannot fit: one is {:.2f}% off", name, 100 * strain);
@@ -334,14 +294,12 @@ Readings take_readings(const World& world, double step_seconds) {
   Readings readings;
   readings.objects.resize(objects.size());
   const std::vector<double> bending = bending_energies(world);
-  std::vector<Load> loads(objects.size());
   std::vector<Sums> blocks((objects.size() + block_size - 1) / block_size);
   parallel_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin * block_size; i < std::min(end * block_size, objects.size()); ++i) {
       Sums sums = sum_object(world, objects[i]);
       if (!bending.empty()) sums.elastic += bending[i];
       readings.objects[i] = to_reading(sums, gravity);
-      loads[i] = {.mass = sums.mass, .rigid_force = sums.rigid_force};
       if (!is_static_body(*world.topology, objects[i])) blocks[i / block_size].add(sums);
     }
   });
@@ -350,7 +308,12 @@ Readings take_readings(const World& world, double step_seconds) {
   for (const Sums& block : blocks) total.add(block);
   readings.world = to_reading(total, gravity);
   add_attachments(world, readings);
-  find_misses(world, loads, total.mass, readings);
+  readings.misses = find_misses(world);
+  for (const SolverMiss& miss : readings.misses) {
+    if (miss.cannot_fit)
+      readings.objects[miss.object][Quantity::tension] = readings.world[Quantity::tension] =
+          std::nan("");
+  }
   readings.world[Quantity::substeps] = world.substeps();
   readings.world[Quantity::iterations] = iterations_made(world);
   readings.world[Quantity::step_time] = step_seconds;

@@ -6,6 +6,7 @@
 
 #include "lab/measures.hpp"
 #include "physics/model/world.hpp"
+#include "physics/solver_error.hpp"
 
 namespace taut {
 
@@ -17,15 +18,7 @@ struct Reading {
   double& operator[](Quantity quantity) { return values[static_cast<std::size_t>(quantity)]; }
 };
 
-// An object that the solver cannot hold within its bounds.
-struct SolverMiss {
-  Index object = 0;
-  bool cannot_fit = false;  // no force would give its rigid links their lengths
-  double strain = 0;        // the worst error of a link
-  double over_bound = 0;    // its lasting error over the bound, if the links can fit
-
-  [[nodiscard]] std::string message(const Topology& topology) const;
-};
+std::string miss_message(const Topology& topology, const SolverMiss& miss);
 
 struct Readings {
   Reading world;

@@ -137,11 +137,11 @@ Index counterpart(Index particle, const Sandbox& from, const Sandbox& to) {
 }
 
 PointRef counterpart(const PointRef& point_ref, const Sandbox& from, const Sandbox& to) {
-  const Index main = point_ref.particles[greatest_axis(point_ref.weights)];
-  PointRef mapped{glm::vec<3, Index>(counterpart(main, from, to))};
+  const Index main = point_ref.main_particle();
+  PointRef mapped{{counterpart(main, from, to)}};
   if (!same_topology(from.world().topology->particles[main].object, from, to)) return mapped;
   mapped.weights = point_ref.weights;
-  for (int slot = 0; slot < 3; ++slot) {
+  for (int slot = 0; slot < 4; ++slot) {
     if (point_ref.weights[slot] != 0)
       mapped.particles[slot] = counterpart(point_ref.particles[slot], from, to);
   }

@@ -29,10 +29,9 @@ void blast_embedded(World& world, const State& before, const Vec3& point, double
   const Topology& topology = *world.topology;
   const std::vector<double> inverse_mass = inverse_masses(topology);
   const std::vector<Vec3> blasted_velocity = world.state.velocity;
-  for (std::size_t first = 0; first < topology.embedded.size();) {
-    const std::span<const Embedded> body = embedded_group(topology, first);
+  for (const std::span<const Embedded> body : embedded_groups(topology)) {
     for (const Embedded& particle : body) {
-      const Barycentric barycentric(particle);
+      const PointRef& barycentric = particle.point;
       const Vec3 velocity_error =
           blast_velocity(barycentric.interpolate(before.position) - point, speed) -
           (barycentric.interpolate(blasted_velocity) - barycentric.interpolate(before.velocity));
@@ -40,7 +39,6 @@ void blast_embedded(World& world, const State& before, const Vec3& point, double
           barycentric.inverse_effective_mass(inverse_mass) * static_cast<double>(body.size());
       if (w > 0) barycentric.apply_impulse(velocity_error / w, inverse_mass, world.state.velocity);
     }
-    first += body.size();
   }
   place_embedded(topology, world.state);
 }
@@ -68,16 +66,11 @@ void apply_impulse(World& world, const PointRef& target, const Vec3& impulse) {
     wake(state);
     return;
   }
-  for (int i = 0; i < 3; ++i) {
-    const Particle& particle = topology.particles[target.particles[i]];
-    if (particle.pinned) continue;
-    if (const Embedded* embedded = find_embedding(topology, target.particles[i])) {
-      Barycentric(*embedded).apply_impulse(impulse * target.weights[i], inverse_masses(topology),
-                                           world.state.velocity);
-    } else {
-      world.state.velocity[target.particles[i]] += impulse * (target.weights[i] / particle.mass);
-    }
+  PointRef free = target;
+  for (std::size_t i = 0; i < 4; ++i) {
+    if (topology.particles[free.particles[i]].pinned) free.weights[i] = 0;
   }
+  on_parents(topology, free).apply_impulse(impulse, inverse_masses(topology), world.state.velocity);
   place_embedded(topology, world.state);
 }
 

@@ -32,18 +32,16 @@ bool is_first_step(const World& world) {
 }
 
 // Follows an object's need, and returns the substeps that it asks for. `substeps` gave this error.
-double update_need(const World& world, const Object& object, const ObjectError& error,
-                   double substeps, ObjectControl& control) {
+double update_need(const World& world, Index object, const ObjectError& error, double substeps,
+                   ObjectControl& control) {
   const WorldSettings& settings = world.settings;
-  // Where the links are at odds, their error stays, and their stress grows with their stiffness.
-  constexpr double max_leverage = 100;  // of a sheet that is flat to within a fraction of a degree
-  const double plausible = max_leverage * standard_gravity * particle_mass(*world.topology, object);
-  const bool is_suspect = control.over_bound > 1 && error.rigid_force > plausible / 2;
-  const double stress =
-      is_suspect ? error.rigid_force / (max_leverage * rigid_link_load(world, object)) : 0;
-  control.jammed = stress > 0.5;
+  // Offsets can hide the stress for a while, so a misfit lasts until the links have their lengths.
+  const double stress = control.over_bound > 1 ? self_stress(world, object, error.rigid_force) : 0;
+  control.jammed =
+      stress > 1 || (control.jammed && control.has_missed() &&
+                     error.length_strain > settings.accuracy * tolerances.lasting_strain);
   const double useful =
-      std::min(control.jammed ? substeps / std::sqrt(stress) : infinity, max_equivalent);
+      std::min(stress > 1 ? substeps / std::sqrt(stress / 2) : infinity, max_equivalent);
   const double needed = substeps * std::sqrt(control.over_bound);
 
   // The mean of the square roots, which a brief peak moves little. A drag is brief too. It falls
@@ -168,7 +166,7 @@ bool ErrorControl::update_needs(World& world) {
     ObjectControl& object = control.objects[i];
     const double ratio = errors_[i].over_bound(world, parts);
     object.over_bound = ratio < max_over_bound ? ratio : max_over_bound;
-    demands_[i] = update_need(world, parts, errors_[i],
+    demands_[i] = update_need(world, i, errors_[i],
                               object.is_direct() ? object.equivalent : control.substeps, object);
     const double excess =
         is_first_step(world) ? ratio : errors_[i].over_peak(world.settings, ratio);
@@ -192,15 +190,15 @@ bool ErrorControl::plan_next_step(World& world, Workspace& work, double min_subs
       equivalent = steadied(object.equivalent, equivalent, settings);
     stiffer = stiffer || equivalent > object.equivalent;
 
-    bool limited =
-        object.jammed || object.needed > (equivalent > 0 ? 0.9 * max_equivalent : plan_.substeps);
+    bool limited = object.needed > (equivalent > 0 ? 0.9 * max_equivalent : plan_.substeps);
     if (unresolved && !world.topology->objects[i].triangles.empty()) {
       const double softening = std::min(bending_stability_ratio(world, i), max_over_bound);
       limited = limited || softening > 1;
       object.over_bound = std::max(object.over_bound, softening);
     }
-    object.missed_time =
-        limited && object.over_bound > 1 ? object.missed_time + settings.timestep : 0;
+    object.missed_time = object.jammed || (limited && object.over_bound > 1)
+                             ? object.missed_time + settings.timestep
+                             : 0;
   }
   if (same_methods && min_substeps <= control.substeps)
     plan_.substeps = static_cast<int>(steadied(control.substeps, plan_.substeps, settings));

@@ -19,7 +19,7 @@ double net_error(const World& world, Index id) {
 
 double offset_decay(const World& world) {
   const auto is_at_peak = [](const ObjectControl& object) {
-    return object.over_bound > 1 && object.missed_time < min_missed_time;
+    return object.over_bound > 1 && !object.has_missed();
   };
   if (std::ranges::any_of(world.state.control.objects, is_at_peak)) return 1;
   return 1 / (1 + world.settings.timestep / tolerances.offset_time);
@@ -55,6 +55,9 @@ void relieve_compression(World& world, const Substep& substep, Index object) {
   const Object& sheet = world.topology->objects[object];
   State& state = world.state;
   const double weight = standard_gravity * particle_mass(*world.topology, sheet);
+  const ObjectControl& control = state.control.objects[object];
+  const double h =
+      world.settings.timestep / (control.is_direct() ? control.equivalent : world.substeps());
   const auto is_pressed = [&](Index id) { return state.tension[id] < -weight; };
   const double load =
       std::ranges::any_of(sheet.links, is_pressed) ? rigid_link_load(world, sheet) : infinity;
@@ -64,7 +67,12 @@ void relieve_compression(World& world, const Substep& substep, Index object) {
     double& offset = state.link_offset[id];
     if (!substep.may_buckle(id) || (offset >= 0 && state.tension[id] >= -load)) continue;
     const double error = net_error(world, id);
-    if (error > 0 && offset < 0) offset = std::min(offset + error, 0.0);
+    // A straight strip has next to no error, whatever its tension.
+    const Link& link = world.topology->links[id];
+    const double compliance =
+        iteration_compliance(substep.inverse_mass[link.a] + substep.inverse_mass[link.b], h);
+    if (offset < 0)
+      offset = std::min(offset + std::max({error, state.tension[id] * compliance, 0.0}), 0.0);
     constexpr double yield_rate = 0.2;  // of its excess compression, in a step
     if (error < 0 && state.tension[id] < -load)
       offset += yield_rate * error * (1 + load / state.tension[id]);

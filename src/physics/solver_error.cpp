@@ -17,9 +17,11 @@ void ObjectError::add(const World& world, Index id, double error) {
   const double extension = force / stiffness;
   const double allowed = world.settings.accuracy * tolerances.relative_error * extension;
   strain = std::max(strain, (std::abs(error) - allowed) / rest);
-  if (!world.state.link_offset.empty())
-    offset_strain = std::max(offset_strain, std::abs(world.state.link_offset[id]) / rest);
+  const double offset = world.state.link_offset.empty() ? 0 : world.state.link_offset[id];
+  offset_strain = std::max(offset_strain, std::abs(offset) / rest);
+  length_strain = std::max(length_strain, (error + offset) / rest);
   load += force * rest;
+  excess += force * (std::abs(error) - allowed);
   growth += error * rest;
   size += rest * rest;
   if (stiffness == rigid) {
@@ -59,8 +61,10 @@ double ObjectError::over_bound(const World& world, const Object& object) const {
 
 double ObjectError::over_peak(const WorldSettings& settings, double lasting) const {
   const double peak = settings.accuracy * tolerances.peak_strain;
-  return std::max(lasting * tolerances.lasting_strain / tolerances.peak_strain,
-                  strain / std::max(0.9 * peak - offset_strain, peak / 20));
+  const double mean = load > 0 ? excess / load : 0;
+  return std::max({lasting * tolerances.lasting_strain / tolerances.peak_strain,
+                   strain / std::max(0.9 * peak - offset_strain, peak / 20),
+                   mean / (settings.accuracy * tolerances.peak_mean_strain)});
 }
 
 // The direct solve leaves a spring no error, so it gets the one that iterations would leave.
@@ -102,6 +106,52 @@ double rigid_link_load(const World& world, const Object& object) {
   for (std::size_t k = 0; k < resultants.size(); ++k)
     load += topology.particles[object.particles[k]].pinned ? 0 : length(resultants[k]);
   return load;
+}
+
+double self_stress(const World& world, Index object, double rigid_force, double max_load) {
+  constexpr double max_leverage = 50;  // of a sheet that is flat to within half a degree
+  const Topology& topology = *world.topology;
+  const double gravity = std::max(length(world.settings.gravity), standard_gravity);
+  if (rigid_force <= max_leverage * gravity * particle_mass(topology, topology.objects[object]))
+    return 0;
+  return rigid_force /
+         (max_leverage * std::min(rigid_link_load(world, topology.objects[object]), max_load));
+}
+
+// Error control knows which of its objects it cannot hold. The others are exact, or as soft as the
+// user has chosen, unless their links are at odds.
+std::vector<SolverMiss> find_misses(const World& world) {
+  const Topology& topology = *world.topology;
+  const State& state = world.state;
+  // An exact link can be so taut that the rounding of its direction looks like a load.
+  double mass = 0;
+  for (const Object& object : topology.objects) mass += particle_mass(topology, object);
+  for (const Body& body : topology.bodies) mass += body.is_static ? 0 : body.mass;
+  const double max_load = 200 * std::max(length(world.settings.gravity), standard_gravity) * mass;
+
+  std::vector<SolverMiss> misses;
+  for (Index i = 0; i < topology.objects.size(); ++i) {
+    const bool controlled = world.settings.controls_error() && i < state.control.objects.size();
+    const ObjectControl control = controlled ? state.control.objects[i] : ObjectControl();
+    const bool missed = control.has_missed();
+    double force = 0;
+    for (const Index id :
+         control.needed > 0 ? std::span<const Index>() : topology.objects[i].links) {
+      if (id < state.tension.size() && topology.is_rigid(id))
+        force = std::max(force, std::abs(state.tension[id]));
+    }
+    SolverMiss miss{.object = i,
+                    .cannot_fit = missed ? control.jammed
+                                         : force > 0 && self_stress(world, i, force, max_load) > 1,
+                    .over_bound = control.over_bound};
+    if (!missed && !miss.cannot_fit) continue;
+    for (const Index id : topology.objects[i].links) {
+      const double rest = topology.links[id].rest_length();
+      if (rest > 0) miss.strain = std::max(miss.strain, std::abs(link_error(world, id)) / rest);
+    }
+    if (missed || miss.strain > tolerances.negligible_strain) misses.push_back(miss);
+  }
+  return misses;
 }
 
 }  // namespace taut

@@ -11,8 +11,10 @@ namespace taut {
 struct ObjectError {
   double strain = 0;         // the worst, beyond the allowed fraction of a spring's extension
   double offset_strain = 0;  // the worst offset
+  double length_strain = 0;  // the most that a link is too long, with its offset
   double rigid_force = 0;    // the greatest in a rigid link, either way
   double load = 0;           // Σ |T|·length
+  double excess = 0;         // Σ |T·error|, beyond the allowed fraction of springs' extensions
   double growth = 0;         // Σ error·length
   double size = 0;           // Σ length²
   double of_springs = 0;     // Σ |T·error|
@@ -34,5 +36,21 @@ void measure_errors(const World& world, const Workspace& work, std::vector<Objec
 
 // The sizes of all the forces that an object's rigid links bear, added up, in N.
 double rigid_link_load(const World& world, const Object& object);
+
+// The greatest force in an object's rigid links, over the greatest that any load on them explains.
+// Where links are at odds, their error stays, and this grows with their stiffness.
+double self_stress(const World& world, Index object, double rigid_force,
+                   double max_load = infinity);
+
+// An object that the solver cannot hold within its bounds.
+struct SolverMiss {
+  Index object = 0;
+  bool cannot_fit = false;  // no force would give its rigid links their lengths
+  double strain = 0;        // the worst error of a link
+  double over_bound = 0;    // its lasting error over the bound, if the links can fit
+};
+
+// In the last step.
+std::vector<SolverMiss> find_misses(const World& world);
 
 }  // namespace taut

@@ -127,8 +127,7 @@ class Substeps {
     bodies_.integrate();
   }
 
-  // 8. Contacts remove the velocity that only served to correct a position, and particles that
-  // have reached a boundary rebound.
+  // 8. Contacts remove the velocity that only served to correct a position.
   void relax() {
     contacts_.relax();
     place_embedded(substep_.topology, world_.state);

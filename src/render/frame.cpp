@@ -27,7 +27,7 @@ std::optional<Gesture> gesture_of(const Command& command, const State& state, co
   }
   if (const auto* blast = std::get_if<Blast>(&command))
     return Gesture{.at = blast->point, .click = true};
-  if (const auto* push = std::get_if<Push>(&command); push && is_valid_ref(state, push->point_ref))
+  if (const auto* push = std::get_if<Push>(&command); push && push->point_ref.is_in(state))
     return Gesture{.at = push->point_ref.position(state), .click = true};
   if (const auto* pin = std::get_if<Pin>(&command); pin && pin->particle < state.position.size())
     return Gesture{.at = state.position[pin->particle], .click = true};

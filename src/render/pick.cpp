@@ -38,7 +38,8 @@ class Picker {
                      cross_2d(screen_positions_[a], screen_positions_[b])};
         weights /= weights.x + weights.y + weights.z;
         if (!all(greaterThanEqual(weights, Vec3(0)))) continue;
-        const Pick hit = make_pick(Pick::Part::triangle, {{a, b, c}, weights});
+        const Pick hit =
+            make_pick(Pick::Part::triangle, {{a, b, c}, {weights.x, weights.y, weights.z}});
         if (!best || hit.depth < best->depth) best = hit;
       }
     }
@@ -93,8 +94,8 @@ class Picker {
 
   // The length on the screen of the picked link.
   [[nodiscard]] double screen_length(const Pick& link) const {
-    return distance(screen_positions_[link.point_ref.particles.x],
-                    screen_positions_[link.point_ref.particles.y]);
+    return distance(screen_positions_[link.point_ref.particles[0]],
+                    screen_positions_[link.point_ref.particles[1]]);
   }
 
  private:
@@ -113,8 +114,9 @@ class Picker {
   //   wᵢ ← (wᵢ/zᵢ) / Σ(wⱼ/zⱼ), for depths z. In the flat view they do not change.
   [[nodiscard]] Pick make_pick(Pick::Part part, PointRef point_ref) const {
     for (int i = 0; i < 3; ++i) point_ref.weights[i] /= metres_per_pixel(point_ref.particles[i]);
-    point_ref.weights /= point_ref.weights.x + point_ref.weights.y + point_ref.weights.z;
-    const Index particle = point_ref.particles[greatest_axis(point_ref.weights)];
+    const double sum = point_ref.weights[0] + point_ref.weights[1] + point_ref.weights[2];
+    for (double& weight : point_ref.weights) weight /= sum;
+    const Index particle = point_ref.main_particle();
     const Vec3 point = point_ref.position(world_.state);
     return {.part = part,
             .point_ref = point_ref,
@@ -202,7 +204,7 @@ std::optional<Pick> pick(const World& world, const ViewProjection& projection, V
     const Particle& picked = world.topology->particles[particle->particle];
     const bool on_middle = link && link->object == particle->object && !picked.pinned &&
                            picker.screen_length(*link) > pick_radius &&
-                           std::abs(link->point_ref.weights.x - 0.5) < 0.17;
+                           std::abs(link->point_ref.weights[0] - 0.5) < 0.17;
     if (!on_middle) return particle;
   }
   if (link) return link;

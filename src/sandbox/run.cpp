@@ -35,15 +35,6 @@ void check_finite(double size, std::string_view what) {
   if (!std::isfinite(size)) throw InputError(fmt::format("{} must be finite", what));
 }
 
-void check_point_ref(const World& world, const PointRef& point_ref) {
-  if (point_ref.body == no_index) {
-    for (int i = 0; i < 3; ++i) check_particle(world, point_ref.particles[i]);
-  } else if (point_ref.body >= world.topology->bodies.size()) {
-    throw InputError(fmt::format("there is no body {}", point_ref.body));
-  }
-  check_finite(length(point_ref.local_point) + length(point_ref.weights), "the point to hold");
-}
-
 // Rigid links between light particles stretch further under the same load, so a large increase in
 // mass tightens them and counts as a change.
 bool same_rigid_links(const Topology& old, const Topology& changed, Index object) {
@@ -132,6 +123,15 @@ std::optional<std::string> find_event_error(const Scene& scene) {
 }
 
 }  // namespace
+
+void check_point_ref(const World& world, const PointRef& point_ref) {
+  if (point_ref.body == no_index) {
+    for (const Index particle : point_ref.particles) check_particle(world, particle);
+  } else if (point_ref.body >= world.topology->bodies.size()) {
+    throw InputError(fmt::format("there is no body {}", point_ref.body));
+  }
+  check_finite(length(point_ref.position(world.state)) + point_ref.weights[0], "the point to hold");
+}
 
 void check_particle(const World& world, Index particle) {
   if (particle >= world.topology->particles.size()) {

@@ -117,6 +117,7 @@ class Run {
 
 // Throws InputError if a command names a particle that the world lacks.
 void check_particle(const World& world, Index particle);
+void check_point_ref(const World& world, const PointRef& point_ref);
 
 // Reading a file checks each event's value; only building shows whether it fits its object.
 // Cuts before `now` are skipped, as the objects may have been edited since. Throws InputError.

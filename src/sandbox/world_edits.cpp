@@ -89,11 +89,8 @@ void propagate_restarts(const Topology& topology, std::span<EditEffect> effects)
     join_body(joint.object, joint.b);
   }
   for (const Attachment& attachment : topology.attachments) {
-    join_body(attachment.object, attachment.body);
-    for (const Index particle : {attachment.particle, attachment.other_particle}) {
-      if (particle != no_index)
-        components.join(attachment.object, topology.particles[particle].object);
-    }
+    components.join(attachment.object, topology.object_of(attachment.other));
+    components.join(attachment.object, topology.particles[attachment.particle].object);
   }
   for (Index i = 0; i < effects.size(); ++i) {
     if (effects[i] == EditEffect::restarted) effects[components.find(i)] = EditEffect::restarted;

@@ -69,7 +69,7 @@ void ObjectBuilder::add_link(Index a, Index b, double min_length, double max_len
 
 void ObjectBuilder::add_embedded(Embedded embedded) {
   embedded.particle += first_particle_;
-  for (Index& parent : embedded.parents) parent += first_particle_;
+  for (Index& parent : embedded.point.particles) parent += first_particle_;
   topology_->embedded.push_back(embedded);
 }
 

@@ -151,17 +151,15 @@ void transform_with_attachments(Scene& scene, const Topology& built, Index objec
   transform_object(scene.objects[object], transform);
   std::set<Index> moved{object};
   for (const Attachment& attachment : built.attachments) {
-    const Index other = attachment.body != no_index
-                            ? built.bodies[attachment.body].object
-                            : built.particles[attachment.other_particle].object;
+    const Index other = built.object_of(attachment.other);
     const Particle& attached = built.particles[attachment.particle];
     const Vec3 point = transform.apply(attached.rest_position);
     if (other == object && attached.object != object) {
       move_if_rope_end(scene, built, attachment.particle, point);
     } else if (other != object && attached.object == object) {
-      if (attachment.body == no_index) {
-        move_if_rope_end(scene, built, attachment.other_particle, point);
-      } else if (!built.bodies[attachment.body].is_static && moved.insert(other).second) {
+      if (attachment.other.body == no_index) {
+        move_if_rope_end(scene, built, attachment.other.particles[0], point);
+      } else if (!built.bodies[attachment.other.body].is_static && moved.insert(other).second) {
         transform_object(scene.objects[other], {.translation = point - attached.rest_position});
       }
     }

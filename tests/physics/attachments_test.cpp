@@ -39,9 +39,10 @@ double energy_with_crate(const World& world) {
 double max_attachment_error(const World& world) {
   double max_error = 0;
   for (const Attachment& attachment : world.topology->attachments) {
-    const BodyState& body = world.state.bodies[attachment.body];
-    max_error = std::max(max_error, distance(world.state.position[attachment.particle],
-                                             body.position + body.orientation * attachment.point));
+    const BodyState& body = world.state.bodies[attachment.other.body];
+    max_error = std::max(max_error,
+                         distance(world.state.position[attachment.particle],
+                                  body.position + body.orientation * attachment.other.local_point));
   }
   return max_error;
 }

@@ -262,7 +262,7 @@ TEST(ErrorControl, LinksThatCannotFitAreNamedAndHaveNoTension) {
         2.5);
     const Readings readings = take_readings(world);
     ASSERT_EQ(readings.misses.size(), 1) << object;
-    EXPECT_THAT(readings.misses[0].message(*world.topology),
+    EXPECT_THAT(miss_message(*world.topology, readings.misses[0]),
                 testing::HasSubstr(R"("it" cannot fit)"));
     EXPECT_TRUE(std::isnan(readings.objects[1][Quantity::tension]));
     EXPECT_GT(readings.objects[0][Quantity::tension], 0);
@@ -360,20 +360,15 @@ TEST(ErrorControl, RandomLoadsGainNoEnergyPassThroughNothingAndStretchNoRigidLin
     const double start = energy_of(sandbox.world());
     double weight = hanging_weight(sandbox.world());
     for (const Body& body : sandbox.world().topology->bodies) weight += body.mass * g;
-    std::vector<double> gains;  // in m of lift
-    double lasting_gain = 0;    // that was still there all through the next tenth of a second
+    double gain = 0;  // in m of lift
     double stretch = 0;
     double lowest = infinity;
     run_for(sandbox, 2, [&](const World& world) {
-      gains.push_back((energy_of(world) - start) / weight);
-      if (gains.size() >= 6)
-        lasting_gain = std::max(lasting_gain, std::ranges::min(std::span(gains).last(6)));
+      gain = std::max(gain, (energy_of(world) - start) / weight);
       stretch = std::max(stretch, reading_of(world, Quantity::worst_stretch));
       for (const BodyState& body : world.state.bodies) lowest = std::min(lowest, body.position.y);
     });
-    // Offsets that decay while the load snaps its links taut do work on it: see link_offsets.hpp.
-    EXPECT_LT(std::ranges::max(gains), 0.02);
-    EXPECT_LT(lasting_gain, 0.01);
+    EXPECT_LT(gain, 0.01);
     EXPECT_LT(stretch, rigid_links ? 0.05 : 0.5);
     EXPECT_GT(lowest, -0.4);
   }

@@ -28,7 +28,7 @@ inline std::string on_floor(const std::string& object) {
 }
 
 inline PointRef grip_on(Index particle) {
-  return {.particles = glm::vec<3, Index>(particle)};
+  return {.particles = {particle}};
 }
 
 // A cube of 1 m and 12 kg: particles 4 to 11, embedded in the tetrahedron with a solid cube's

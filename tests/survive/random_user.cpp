@@ -51,7 +51,7 @@ PointRef RandomUser::random_point_ref() {
   const Object& object = world().topology->objects[random_object()];
   if (!object.bodies.empty())
     return {.body = rng_.choice(object.bodies), .local_point = rng_.in_cube(0.1)};
-  return {.particles = glm::vec<3, Index>(random_particle())};
+  return {.particles = {random_particle()}};
 }
 
 std::string RandomUser::add() {

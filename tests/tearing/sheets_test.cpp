@@ -173,13 +173,13 @@ TEST(Knife, NoSupportStickStitchesTheCutShut) {
 
 TEST(Knife, TheMouseStaysOnThePieceThatItHolds) {
   for (const PointRef& grip :
-       {PointRef{{40, 49, 50}, Vec3(1.0 / 3)}, PointRef{{40, 30, 31}, Vec3(1.0 / 3)}}) {
+       {PointRef{{40, 49, 50}, {0.25, 0.25, 0.5}}, PointRef{{40, 30, 31}, {0.25, 0.25, 0.5}}}) {
     Sandbox sandbox(scene_of(curtain()));
     sandbox.apply(Grab{grip});
     sandbox.apply(stroke(-1, -0.4, 2, -0.4));
     const auto held = sandbox.world().state.mouse.value_or(MouseConstraint{}).grabbed.particles;
     EXPECT_THAT(sandbox.world().topology->triangles,
-                testing::Contains(testing::UnorderedElementsAre(held.x, held.y, held.z)));
+                testing::Contains(testing::UnorderedElementsAre(held[0], held[1], held[2])));
   }
 }
 

@@ -114,7 +114,8 @@ bool is_unconstrained(const Topology& topology, Index object) {
     return body != no_index && topology.bodies[body].object == object;
   };
   return !topology.bodies[topology.objects[object].bodies.front()].is_static &&
-         std::ranges::none_of(topology.attachments, belongs, &Attachment::body) &&
+         std::ranges::none_of(topology.attachments,
+                              [&](const Attachment& each) { return belongs(each.other.body); }) &&
          std::ranges::none_of(topology.joints, [&](const Joint& joint) {
            return joint.object != object && (belongs(joint.a) || belongs(joint.b));
          });

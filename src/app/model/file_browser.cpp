@@ -70,6 +70,7 @@ fs::path FileBrowser::path() const {
 
 bool FileBrowser::confirm() {
   error.clear();
+  confirming_overwrite = false;
   const fs::path chosen = path();
   std::error_code ignored;
   if (fs::is_directory(chosen, ignored) || name.ends_with('/')) {

@@ -372,7 +372,8 @@ void draw_status(AppState& app, const Rect& area) {
     status_field(count_text(static_cast<std::size_t>(world.substeps()), "substep", "substeps"),
                  104);
   const std::vector<SolverMiss>& misses = session.active_pane().readings().misses;
-  if (!misses.empty()) status_field(misses.front().message(*world.topology), 0, colors().changed);
+  if (!misses.empty())
+    status_field(miss_message(*world.topology, misses.front()), 0, colors().changed);
   text(playback_text(session), colors().changed);
 
   const std::string hint = fmt::format("{}   ·   F1 for help", app.tool(app.tool_kind).hint());

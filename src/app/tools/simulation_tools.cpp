@@ -86,7 +86,7 @@ double impulse_mass(const Topology& topology, const Pick& picked) {
     return std::min(total_mass, max_mass_ratio * topology.bodies[picked.point_ref.body].mass);
   }
   double inverse_mass = 0;
-  for (int slot = 0; slot < 3; ++slot) {
+  for (int slot = 0; slot < 4; ++slot) {
     if (picked.point_ref.weights[slot] == 0) continue;
     const double mass = topology.particles[picked.point_ref.particles[slot]].mass;
     if (mass == 0) return total_mass;  // embedded: its host particles take the impulse
@@ -330,14 +330,9 @@ class PushTool : public Tool {
     const Topology& topology = *pressed_.world(session).topology;
     // A key may have changed the scene while the button was down.
     const PointRef& point_ref = picked->point_ref;
-    const auto exists = [&](int slot) {
-      return point_ref.particles[slot] < topology.particles.size();
-    };
-    const bool on_body = point_ref.body < topology.bodies.size();
     if (picked->object >= topology.objects.size() ||
-        !(on_body || (point_ref.body == no_index && exists(0) && exists(1) && exists(2)))) {
+        !point_ref.is_in(pressed_.world(session).state))
       return;
-    }
     if (is_static_body(session, topology, *picked)) return;
     session.comparison.apply(Push{point_ref, impulse_mass(topology, *picked) * velocity_},
                              pressed_.pane);

@@ -42,6 +42,7 @@ void mark_near(const Plane& boundary, double margin, const Substep& substep, dou
 void Boundaries::begin_step(const Topology& topology, const WorldSettings& settings) {
   planes_ = topology.planes;
   terrains_ = topology.terrains;
+  if (embedded_groups_.empty()) embedded_groups_ = taut::embedded_groups(topology);
   for (int axis = 0; settings.bounds && axis < 3; ++axis) {
     Vec3 normal(0);
     normal[axis] = 1;
@@ -101,10 +102,8 @@ bool Boundaries::is_pinned_inside(const Substep& substep, Index object, Index bo
 
 void Boundaries::depenetrate(const Substep& substep) {
   const Topology& topology = substep.topology;
-  for (std::size_t first = 0; first < topology.embedded.size();) {
-    const std::span<const Embedded> corners = embedded_group(topology, first);
+  for (const std::span<const Embedded> corners : embedded_groups_) {
     for (Index i = 0; i < count(); ++i) depenetrate_embedded(substep, corners, i);
-    first += corners.size();
   }
   for (const Index i : find_near(substep, 0)) {
     const Object& object = substep.topology.owner_of(i);
@@ -135,7 +134,7 @@ void Boundaries::depenetrate_embedded(const Substep& substep, std::span<const Em
   }
   if (depth == 0) return;
   const double distance = depenetration_distance(depth, substep.h);
-  const std::array<Index, 4>& parents = corners.front().parents;
+  const std::array<Index, 4>& parents = corners.front().point.particles;
   for (auto parent = parents.begin(); parent != parents.end(); ++parent) {
     const bool duplicate = std::find(parents.begin(), parent, *parent) != parent;
     if (duplicate || substep.inverse_mass[*parent] == 0) continue;

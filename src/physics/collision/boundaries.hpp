@@ -31,6 +31,7 @@ class Boundaries {
     return static_cast<Index>(planes_.size() + terrains_.size());
   }
   [[nodiscard]] std::span<const Plane> planes() const { return planes_; }
+  [[nodiscard]] const auto& embedded_groups() const { return embedded_groups_; }
   [[nodiscard]] bool has_restitution() const { return has_restitution_; }
 
   // A terrain counts as the plane that faces `position`.
@@ -58,6 +59,7 @@ class Boundaries {
 
   std::vector<Plane> planes_;
   std::span<const Terrain> terrains_;  // the topology's, during a step
+  std::vector<std::span<const Embedded>> embedded_groups_;
   bool has_restitution_ = false;
   double max_thickness_ = 0;           // m, of any object of particles
   std::vector<std::uint8_t> is_near_;  // for each moving particle

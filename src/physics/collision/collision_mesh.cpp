@@ -191,11 +191,11 @@ void CollisionMesh::find_exclusions(const Topology& topology) {
     }
   }
   for (const Attachment& attachment : topology.attachments) {
-    if (attachment.body == no_index) {
-      joined.push_back({attachment.particle, attachment.other_particle});
+    if (attachment.other.body == no_index) {
+      joined.push_back({attachment.particle, attachment.other.particles[0]});
     } else {
-      const Body& body = topology.bodies[attachment.body];
-      exclude_inside(attachment.particle, attachment.body,
+      const Body& body = topology.bodies[attachment.other.body];
+      exclude_inside(attachment.particle, attachment.other.body,
                      PosedShape(body.shape, body.initial_pose));
     }
   }

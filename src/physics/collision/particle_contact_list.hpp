@@ -10,8 +10,7 @@
 
 namespace taut {
 
-// One particle's term in a contact. To move the point Σ cᵢ·xᵢ by Δ, each xᵢ moves by cᵢ·wᵢ·Δ / Σ
-// cⱼ²·wⱼ, where w is an inverse mass (Jakobsen 2001).
+// One particle's block of a contact's Jacobian, from the PointRef on either side.
 struct ParticleTerm {
   Index particle = 0;
   double weight = 0;              // c: negative on the side that the normal points away from
@@ -56,13 +55,20 @@ class ParticleContactList {
   // where it lies: to copy a struct that has just been written stalls the processor.
   ParticleContact& begin_contact() { return contacts.emplace_back(blank_); }
   void add_term(Index particle, double weight);
+  void add_point(const PointRef& point, double weight) {
+    for (std::size_t i = 0; i < 4; ++i) add_term(point.particles[i], weight * point.weights[i]);
+  }
   Index end_contact();
 
   [[nodiscard]] std::span<const ParticleTerm> terms(const ParticleContact& contact) const {
     return {terms_.data() + contact.first, contact.count};
   }
   // Of the positive side, relative to the negative.
-  [[nodiscard]] Vec3 velocity(const ParticleContact& contact) const;
+  [[nodiscard]] Vec3 velocity(const ParticleContact& contact) const {
+    return velocity(contact, substep_->velocity, bodies_->bodies);
+  }
+  [[nodiscard]] Vec3 velocity(const ParticleContact& contact, std::span<const Vec3> of_particles,
+                              std::span<const BodyState> bodies) const;
   [[nodiscard]] double inverse_effective_mass(const ParticleContact& contact,
                                               const Vec3& direction) const;
   void apply_impulse(const ParticleContact& contact, const Vec3& impulse) const;
@@ -156,14 +162,15 @@ inline double ParticleContactList::inverse_effective_mass(const ParticleContact&
   return sum;
 }
 
-inline Vec3 ParticleContactList::velocity(const ParticleContact& contact) const {
+inline Vec3 ParticleContactList::velocity(const ParticleContact& contact,
+                                          std::span<const Vec3> of_particles,
+                                          std::span<const BodyState> bodies) const {
   Vec3 sum = contact.kinematic_velocity;
-  for (const ParticleTerm& term : terms(contact))
-    sum += term.weight * substep_->velocity[term.particle];
+  for (const ParticleTerm& term : terms(contact)) sum += term.weight * of_particles[term.particle];
   if (contact.isotropic) return sum;
   const auto velocity_of = [&](const BodyContactPoint& body_point) {
     const ConstrainedInverseMass& inverse_mass = inverse_masses[body_point.mass_index];
-    return inverse_mass.velocity_at(bodies_->bodies[inverse_mass.body], body_point.arm);
+    return inverse_mass.velocity_at(bodies[inverse_mass.body], body_point.arm);
   };
   if (contact.positive_body.mass_index != no_index) sum += velocity_of(contact.positive_body);
   if (contact.negative_body.mass_index != no_index) sum -= velocity_of(contact.negative_body);

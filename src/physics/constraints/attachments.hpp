@@ -20,28 +20,18 @@ namespace taut {
 inline constexpr double soft_attachment_bias = 0.03;
 inline constexpr double soft_attachment_compliance = 0.05;
 
-// The other side of an attachment, at the start of a substep.
-struct AttachmentEnd {
-  Vec3 separation{0};    // from the particle
-  Vec3 arm{0};           // from a body's centre of mass
-  Vec3 velocity{0};      // of a body's point, along the chord of the arc that it is about to turn
-  bool clamped = false;  // some separation is left for later
+// The point on which an attachment's reaction acts in this substep.
+PointRef reaction_point(const Attachment& attachment, const Substep& substep);
 
-  // Clamps the separation to what may be closed in one substep, and returns the fraction kept.
-  double clamp_separation(double h);
-};
-AttachmentEnd other_end_of(const Attachment& attachment, const Substep& substep,
-                           const BodySubstep& bodies);
-
-// What to add to the velocity of a point that turns about `-arm` from it, to make that the velocity
-// along the chord of its arc.
-Vec3 chord_correction(const BodySubstep& bodies, Index body, const Vec3& arm);
-
-// The displacement of a body's point at r = `arm` per unit correction there: 1/m - [r]ₓ·I⁻¹·[r]ₓ.
-inline Mat3 point_inverse_mass(Mat3 linear, const Mat3& angular, const Vec3& arm) {
-  for (int i = 0; i < 3; ++i) linear[i] += cross(angular * cross(arm, Mat3(1)[i]), arm);
-  return linear;
+// From its particle to the other side, and how much of that may be closed in a substep.
+inline Vec3 separation_of(const Attachment& attachment, const Substep& substep) {
+  return attachment.other.offset_from(substep.position[attachment.particle], substep);
 }
+Vec3 clamp_separation(const Vec3& separation, double h);
+
+// What to add to the velocity of a body's point, to make that the velocity along the chord of the
+// arc that it is about to turn.
+Vec3 chord_correction(const PointRef& point, const Substep& substep);
 
 // Attachments that are each solved by themselves, as one Gauss–Seidel step. With W the sides' 3 × 3
 // inverse masses,

@@ -11,8 +11,8 @@ void EmbeddedPoints::begin_step(const Substep& substep) {
   mouse_point_.reset();
   if (!substep.mouse) return;
   for (const Embedded& embedded : topology.embedded) {
-    if (!is_grabbed(substep.mouse, embedded.particle)) continue;
-    mouse_point_.emplace(topology, substep.mouse->grabbed);
+    if (!substep.mouse->grabbed.depends_on(embedded.particle)) continue;
+    mouse_point_ = on_parents(topology, substep.mouse->grabbed);
     held_mass_ = mass_with_attachments(topology, topology.particles[embedded.particle].object);
     return;
   }
@@ -28,7 +28,7 @@ void EmbeddedPoints::prepare(const Substep& substep) {
   }
   for (const Embedded& embedded : substep.topology.embedded) {
     if (!is_held_by_pin(substep.topology, substep.mouse, embedded.particle)) continue;
-    const Barycentric point(embedded);
+    const PointRef& point = embedded.point;
     const Vec3 error = substep.position[embedded.particle] - point.interpolate(substep.position);
     if (point.inverse_effective_mass(substep.inverse_mass) == 0) continue;
     point_constraints_.push_back({.point = point, .target_velocity = error / substep.h});

@@ -20,15 +20,15 @@ class EmbeddedPoints {
  private:
   // A soft constraint (Catto 2011), whose accumulated impulse is J = (target - velocity)/softness.
   struct PointConstraint {
-    Barycentric point;
+    PointRef point;
     Vec3 target_velocity{0};
     double softness = 0;  // 1/kg; 0 for a pin
     Vec3 impulse{0};
   };
 
   std::vector<PointConstraint> point_constraints_;
-  std::optional<Barycentric> mouse_point_;  // if the mouse holds an embedded particle
-  double held_mass_ = 0;                    // kg
+  std::optional<PointRef> mouse_point_;  // if the mouse holds an embedded particle
+  double held_mass_ = 0;                 // kg
 };
 
 }  // namespace taut

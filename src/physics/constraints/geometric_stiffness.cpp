@@ -34,10 +34,11 @@ void GeometricStiffness::begin_step(const World& world, std::span<BodyMassData> 
   attached_.clear();
   for (std::size_t i = 0; i < topology.attachments.size(); ++i) {
     const Attachment& attachment = topology.attachments[i];
-    if (!is_dynamic(topology, attachment.body)) continue;
-    attached_.push_back(attachment.body);
-    bodies_[attachment.body].of_attachments +=
-        length(world.state.attachments[i].force) * stiffness_per_force(attachment.point);
+    if (!is_dynamic(topology, attachment.other.body)) continue;
+    attached_.push_back(attachment.other.body);
+    bodies_[attachment.other.body].of_attachments +=
+        length(world.state.attachments[i].force) *
+        stiffness_per_force(attachment.other.local_point);
   }
   sort_distinct(attached_);
 }
@@ -69,8 +70,9 @@ void GeometricStiffness::update_attachments(const World& world, const BodySubste
     const Attachment& attachment = substep.topology.attachments[i];
     const Vec3& sum = world.state.attachments[i].force;
     const double force = distance(sum, std::exchange(attachment_sums_[i], sum)) * world.substeps();
-    if (is_dynamic(substep.topology, attachment.body))
-      bodies_[attachment.body].of_attachments += force * stiffness_per_force(attachment.point);
+    if (is_dynamic(substep.topology, attachment.other.body))
+      bodies_[attachment.other.body].of_attachments +=
+          force * stiffness_per_force(attachment.other.local_point);
   }
   for (const Index body : attached_) set_joints(substep, body, bodies_[body].of_joints);
 }

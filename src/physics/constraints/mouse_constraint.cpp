@@ -15,8 +15,7 @@ double mass_with_attachments(const Topology& topology, Index object) {
   DisjointSets attached(topology.objects.size());
   for (const Attachment& attachment : topology.attachments) {
     attached.join(topology.particles[attachment.particle].object,
-                  attachment.body == no_index ? topology.particles[attachment.other_particle].object
-                                              : topology.bodies[attachment.body].object);
+                  topology.object_of(attachment.other));
   }
   double mass = 0;
   for (const Particle& particle : topology.particles) {
@@ -42,14 +41,9 @@ Vec3 mouse_target_velocity(const Vec3& error, double h) {
   return mouse_stretch(error) * (mouse_frequency / (2 + mouse_frequency * h));
 }
 
-bool is_grabbed(const std::optional<MouseConstraint>& mouse, Index particle) {
-  return grabs_particles(mouse) &&
-         any(equal(mouse->grabbed.particles, glm::vec<3, Index>(particle)));
-}
-
 void add_mouse_mass(const Topology& topology, const PointRef& grab, double h,
                     std::span<double> inverse_mass) {
-  for (int i = 0; grab.body == no_index && i < 3; ++i) {
+  for (int i = 0; grab.body == no_index && i < 4; ++i) {
     const Index particle = grab.particles[i];
     if (grab.weights[i] <= 0 || inverse_mass[particle] == 0) continue;
     const double object_mass = mass_with_attachments(topology, topology.particles[particle].object);
@@ -63,7 +57,7 @@ void apply_mouse_constraint(const Substep& substep) {
   const PointRef& grab = substep.mouse->grabbed;
   const Vec3 error = substep.mouse->target - grab.interpolate(substep.position);
   const Vec3 target_velocity = mouse_target_velocity(error, substep.h);
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < 4; ++i) {
     const Index particle = grab.particles[i];
     if (grab.weights[i] <= 0 || substep.inverse_mass[particle] == 0) continue;
     const double mass_fraction =

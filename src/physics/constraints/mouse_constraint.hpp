@@ -24,9 +24,6 @@ Vec3 mouse_stretch(const Vec3& error);
 // The velocity at which spring and damper would balance, h·k·error / (h·c + h²·k).
 Vec3 mouse_target_velocity(const Vec3& error, double h);
 
-// Whether the mouse has grabbed this particle.
-bool is_grabbed(const std::optional<MouseConstraint>& mouse, Index particle);
-
 // Adds h·c + h²·k to the grabbed particles' masses.
 void add_mouse_mass(const Topology& topology, const PointRef& grab, double h,
                     std::span<double> inverse_mass);

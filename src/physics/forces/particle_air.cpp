@@ -95,7 +95,7 @@ AerodynamicSurface::AerodynamicSurface(const Topology& topology, const Object& o
   }
   for (std::size_t k = 0; k < embedded_.size(); ++k) {
     if (!covered[free_count_ + k]) continue;
-    for (const Index parent : embedded_[k].parents) covered[local_index_of[parent]] = true;
+    for (const Index parent : embedded_[k].point.particles) covered[local_index_of[parent]] = true;
   }
   // A link on a surface, or behind one, adds no drag.
   std::vector<bool> linked(size());
@@ -142,7 +142,7 @@ void AerodynamicSurface::apply(const Substep& substep) {
     }
   });
   for (std::size_t i = free_count_; i < size(); ++i) {
-    const Barycentric point(embedded_[i - free_count_]);
+    const PointRef& point = embedded_[i - free_count_].point;
     const double inverse_mass = point.inverse_effective_mass(substep.inverse_mass);
     if (inverse_mass == 0) continue;
     const Vec3 change = response_[i] * (wind_[i] - point.interpolate(substep.velocity));
@@ -153,10 +153,9 @@ void AerodynamicSurface::apply(const Substep& substep) {
 void AerodynamicSurface::read_flow(const Substep& substep, const Chunk& chunk) {
   for (std::size_t i = chunk.begin; i < chunk.end; ++i) {
     position_[i] = substep.position[particles_[i]];
-    flow_[i] =
-        wind_[i] - (i < free_count_
-                        ? substep.velocity[particles_[i]]
-                        : Barycentric(embedded_[i - free_count_]).interpolate(substep.velocity));
+    flow_[i] = wind_[i] - (i < free_count_
+                               ? substep.velocity[particles_[i]]
+                               : embedded_[i - free_count_].point.interpolate(substep.velocity));
     resistance_[i] = {};
   }
 }
@@ -197,7 +196,7 @@ void AerodynamicSurface::find_responses(const Substep& substep, const Chunk& chu
     const double inverse_mass =
         i < free_count_
             ? substep.inverse_mass[particles_[i]]
-            : Barycentric(embedded_[i - free_count_]).inverse_effective_mass(substep.inverse_mass);
+            : embedded_[i - free_count_].point.inverse_effective_mass(substep.inverse_mass);
     response_[i] = drag_response(resistance_[i], substep.h * inverse_mass);
   }
 }

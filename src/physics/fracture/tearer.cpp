@@ -37,7 +37,7 @@ void keep_nearer_end(PointRef& point, const Link& link) {
     ends[held == link.a ? 0 : (held == link.b ? 1 : 2)] += point.weights[i];
   }
   if (point.body != no_index || ends[0] == 0 || ends[1] == 0) return;
-  point = {.particles = glm::vec<3, Index>(ends[0] >= ends[1] ? link.a : link.b)};
+  point = {.particles = {ends[0] >= ends[1] ? link.a : link.b}};
 }
 
 // With links that push as well as pull, an empty balloon would stand like a geodesic dome. A real
@@ -55,18 +55,18 @@ void allow_wrinkling(Topology& topology, const Object& membrane) {
 // the momentum as they were. No parent gives more than half of what it has.
 void release_embedded(Topology& topology, const Link& stick) {
   const auto uses_stick = [&](const Embedded& each) {
-    return each.particle == stick.a || has_both_ends(each.parents, stick);
+    return each.particle == stick.a || has_both_ends(each.point.particles, stick);
   };
   for (auto found = std::ranges::find_if(topology.embedded, uses_stick);
        found != topology.embedded.end();
        found = std::ranges::find_if(topology.embedded, uses_stick)) {
-    const std::array<Index, 4> parents = found->parents;
+    const std::array<Index, 4> parents = found->point.particles;
     std::vector<Index> freed;
     std::map<Index, double> total_weight;
     for (const Embedded& each : topology.embedded) {
-      if (each.parents != parents) continue;
+      if (each.point.particles != parents) continue;
       freed.push_back(each.particle);
-      for (std::size_t i = 0; i < 4; ++i) total_weight[parents[i]] += each.weights[i];
+      for (std::size_t i = 0; i < 4; ++i) total_weight[parents[i]] += each.point.weights[i];
     }
     double mass = infinity;
     for (const auto& [parent, weight] : total_weight) {
@@ -76,7 +76,8 @@ void release_embedded(Topology& topology, const Link& stick) {
       topology.particles[parent].mass -= mass * weight;
     }
     for (const Index particle : freed) topology.particles[particle].mass = mass;
-    std::erase_if(topology.embedded, [&](const Embedded& each) { return each.parents == parents; });
+    std::erase_if(topology.embedded,
+                  [&](const Embedded& each) { return each.point.particles == parents; });
 
     Object& object = topology.objects[topology.particles[stick.a].object];
     object.broken_frame = !object.triangles.empty() || object.broken_frame;

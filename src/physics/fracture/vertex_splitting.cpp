@@ -224,8 +224,8 @@ void Tearer::transfer_mouse_constraint(const Split& split) {
   for (int i = 0; i < 3; ++i)
     leaves |= point.weights[i] > 0 && split.only_at_copy(point.particles[i]);
   // A triangle that leaves alone has both its other corners on the tear.
-  const bool whole_triangle = point.weights.x > 0 && point.weights.y > 0 && point.weights.z > 0;
-  const Triangle held{point.particles.x, point.particles.y, point.particles.z};
+  const bool whole_triangle = point.weights[0] > 0 && point.weights[1] > 0 && point.weights[2] > 0;
+  const Triangle held{point.particles[0], point.particles[1], point.particles[2]};
   if (whole_triangle) leaves = left_with_copy(split, held);
   for (int i = 0; leaves && i < 3; ++i) {
     if (point.particles[i] == split.old) point.particles[i] = split.copy;

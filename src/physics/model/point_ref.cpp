@@ -4,91 +4,129 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/model/state.hpp"
+#include "physics/model/substep.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {
+
+bool PointRef::is_in(const State& state) const {
+  return body != no_index ? body < state.bodies.size()
+                          : std::ranges::max(particles) < state.position.size();
+}
 
 Vec3 PointRef::position(const State& state) const {
   if (body == no_index) return interpolate(state.position);
   return state.bodies[body].position + state.bodies[body].orientation * local_point;
 }
 
-Vec3 PointRef::interpolate(std::span<const Vec3> values) const {
-  Vec3 sum(0);
-  for (int i = 0; i < 3; ++i) sum += weights[i] * values[particles[i]];
-  return sum;
+Index PointRef::main_particle() const {
+  return particles[std::ranges::max_element(weights) - weights.begin()];
 }
 
-Barycentric::Barycentric(const Topology& topology, const PointRef& point) {
-  for (int i = 0; i < 3; ++i) {
-    if (const Embedded* embedded = find_embedding(topology, point.particles[i])) {
-      add(*embedded, point.weights[i]);
-    } else {
-      add(point.particles[i], point.weights[i]);
-    }
+bool PointRef::depends_on(Index particle) const {
+  for (std::size_t i = 0; body == no_index && i < 4; ++i) {
+    if (particles[i] == particle && weights[i] != 0) return true;
   }
-}
-
-void Barycentric::add(const Embedded& embedded, double weight) {
-  for (std::size_t i = 0; i < 4; ++i) add(embedded.parents[i], weight * embedded.weights[i]);
-}
-
-// A particle that comes twice must be one term, as its weight is squared.
-void Barycentric::add(Index particle, double weight) {
-  std::size_t i = 0;
-  while (i < count_ && terms_[i].particle != particle) ++i;
-  if (i == count_) terms_[count_++].particle = particle;
-  terms_[i].weight += weight;
+  return false;
 }
 
 // The weights sum to 1, so offsets from one particle can be used, which keeps precision far from
 // the origin.
-Vec3 Barycentric::interpolate(std::span<const Vec3> values) const {
-  const Vec3 first = values[terms_[0].particle];
+Vec3 PointRef::interpolate(std::span<const Vec3> values) const {
+  const Vec3 first = values[particles[0]];
   Vec3 offset(0);
-  for (const auto [particle, weight] : terms()) offset += weight * (values[particle] - first);
+  for (std::size_t i = 1; i < 4; ++i) offset += weights[i] * (values[particles[i]] - first);
   return first + offset;
 }
 
-double Barycentric::inverse_effective_mass(std::span<const double> inverse_mass) const {
+double PointRef::inverse_effective_mass(std::span<const double> inverse_mass) const {
   double sum = 0;
-  for (const auto [particle, weight] : terms()) sum += weight * weight * inverse_mass[particle];
+  for (std::size_t i = 0; i < 4; ++i) sum += weights[i] * weights[i] * inverse_mass[particles[i]];
   return sum;
 }
 
-void Barycentric::apply_impulse(const Vec3& impulse, std::span<const double> inverse_mass,
-                                std::span<Vec3> velocity) const {
-  for (const auto [particle, weight] : terms()) {
-    velocity[particle] += impulse * (weight * inverse_mass[particle]);
+void PointRef::apply_impulse(const Vec3& impulse, std::span<const double> inverse_mass,
+                             std::span<Vec3> velocity) const {
+  for (std::size_t i = 0; i < 4; ++i) {
+    if (weights[i] != 0)
+      velocity[particles[i]] += impulse * (weights[i] * inverse_mass[particles[i]]);
   }
 }
 
-const Embedded* find_embedding(const Topology& topology, Index particle) {
-  if (topology.particles[particle].mass > 0) return nullptr;
-  const auto found = std::ranges::find(topology.embedded, particle, &Embedded::particle);
-  return found == topology.embedded.end() ? nullptr : &*found;
+Vec3 PointRef::arm(const Substep& substep) const {
+  return substep.bodies->bodies[body].orientation * local_point;
 }
 
-std::span<const Embedded> embedded_group(const Topology& topology, std::size_t first) {
-  const std::span<const Embedded> rest = std::span(topology.embedded).subspan(first);
-  const auto other = [&](const Embedded& each) { return each.parents != rest.front().parents; };
-  return {rest.begin(), std::ranges::find_if(rest, other)};
+Vec3 PointRef::offset_from(const Vec3& origin, const Substep& substep) const {
+  if (body == no_index) return interpolate(substep.position) - origin;
+  return substep.bodies->bodies[body].position - origin + arm(substep);
+}
+
+Vec3 PointRef::velocity(const Substep& substep) const {
+  if (body == no_index) return interpolate(substep.velocity);
+  return substep.bodies->velocity_at(body, arm(substep));
+}
+
+Mat3 PointRef::inverse_mass(const Substep& substep) const {
+  if (body == no_index) return Mat3(1) * inverse_effective_mass(substep.inverse_mass);
+  const BodyMassData& mass = substep.bodies->mass_data[body];
+  const Vec3 r = arm(substep);
+  Mat3 result(mass.inverse_mass);
+  for (int i = 0; i < 3; ++i) result[i] += cross(mass.inverse_inertia * cross(r, Mat3(1)[i]), r);
+  return result;
+}
+
+void PointRef::apply_impulse(const Vec3& impulse, const Substep& substep) const {
+  if (body == no_index) return apply_impulse(impulse, substep.inverse_mass, substep.velocity);
+  substep.bodies->apply_impulse(body, arm(substep), impulse);
+}
+
+// A particle that comes twice must be one term, as its weight is squared.
+PointRef on_parents(const Topology& topology, const PointRef& point) {
+  const auto point_of = [&](Index particle) {
+    const auto found = std::ranges::find(topology.embedded, particle, &Embedded::particle);
+    return found == topology.embedded.end() ? PointRef{{particle}} : found->point;
+  };
+  PointRef result{.weights = {}};
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const PointRef part = point_of(point.particles[i]);
+    for (std::size_t j = 0; j < 4; ++j) {
+      const double weight = point.weights[i] * part.weights[j];
+      if (weight == 0) continue;
+      std::size_t k = 0;
+      while (k < count && result.particles[k] != part.particles[j]) ++k;
+      if (k == 4) return point_of(point.main_particle());
+      if (k == count) result.particles[count++] = part.particles[j];
+      result.weights[k] += weight;
+    }
+  }
+  return result;
+}
+
+std::vector<std::span<const Embedded>> embedded_groups(const Topology& topology) {
+  std::vector<std::span<const Embedded>> groups;
+  for (const Embedded& each : topology.embedded) {
+    if (groups.empty() || groups.back()[0].point.particles != each.point.particles)
+      groups.emplace_back(&each, 0);
+    groups.back() = {groups.back().data(), groups.back().size() + 1};
+  }
+  return groups;
 }
 
 std::vector<bool> find_parents(const Topology& topology) {
   std::vector<bool> is_parent(topology.particles.size());
   for (const Embedded& embedded : topology.embedded) {
-    for (const Index particle : embedded.parents) is_parent[particle] = true;
+    for (const Index particle : embedded.point.particles) is_parent[particle] = true;
   }
   return is_parent;
 }
 
 Index grabbed_pin(const Topology& topology, const std::optional<MouseConstraint>& mouse) {
-  for (int i = 0; mouse && mouse->grabbed.body == no_index && i < 3; ++i) {
-    const Index particle = mouse->grabbed.particles[i];
-    if (mouse->grabbed.weights[i] > 0.999 && topology.particles[particle].pinned) return particle;
-  }
-  return no_index;
+  if (!mouse || mouse->grabbed.body != no_index) return no_index;
+  const Index particle = mouse->grabbed.main_particle();
+  const bool alone = std::ranges::max(mouse->grabbed.weights) > 0.999;
+  return alone && topology.particles[particle].pinned ? particle : no_index;
 }
 
 bool is_held_by_pin(const Topology& topology, const std::optional<MouseConstraint>& mouse,
@@ -99,9 +137,9 @@ bool is_held_by_pin(const Topology& topology, const std::optional<MouseConstrain
 void place_embedded(const Topology& topology, State& state) {
   for (const Embedded& embedded : topology.embedded) {
     if (is_held_by_pin(topology, state.mouse, embedded.particle)) continue;
-    const Barycentric point(embedded);
-    state.position[embedded.particle] = point.interpolate(state.position);
-    state.velocity[embedded.particle] = point.interpolate(state.velocity);
+
+    state.position[embedded.particle] = embedded.point.interpolate(state.position);
+    state.velocity[embedded.particle] = embedded.point.interpolate(state.velocity);
   }
 }
 

@@ -12,65 +12,52 @@ namespace taut {
 struct Embedded;
 struct MouseConstraint;
 struct State;
+struct Substep;
 struct Topology;
 
-// A point on a particle, a link or a triangle: Σ weights[i] × position[particles[i]]. The weights
-// are barycentric, and sum to 1. An unused entry has weight 0 and names any particle.
-// Or, if `body` is given, a point of that body; the particles and weights then mean nothing.
+// A point on anything. Of a particle, a link, a triangle or a tetrahedron it is Σ cᵢ·xᵢ, with
+// barycentric weights c; an unused entry has weight 0. If `body` is given, it is a point of that.
+//
+// An impulse J on it gives each particle cᵢ·J (Jakobsen 2001), so xᵢ moves by cᵢ·wᵢ·J and the point
+// by Σ cⱼ²·wⱼ·J, where w is an inverse mass. A stick hit a quarter of the way along has c = (¾, ¼),
+// and for the point to move by Δ, its ends move by 1.2 Δ and 0.4 Δ.
 struct PointRef {
-  glm::vec<3, Index> particles{0};
-  Vec3 weights{1, 0, 0};
+  std::array<Index, 4> particles{};
+  std::array<double, 4> weights{1, 0, 0, 0};
   Index body = no_index;
   Vec3 local_point{0};  // in the body's frame
 
+  // False if it is from a world with more particles or bodies.
+  [[nodiscard]] bool is_in(const State& state) const;
   [[nodiscard]] Vec3 position(const State& state) const;
 
-  // Of the particles' positions, or of their velocities.
+  // Of a point on particles: the one with the greatest weight, and whether one has any.
+  [[nodiscard]] Index main_particle() const;
+  [[nodiscard]] bool depends_on(Index particle) const;
+  // Of their positions, or of their velocities.
   [[nodiscard]] Vec3 interpolate(std::span<const Vec3> values) const;
+  // Σ cⱼ²·wⱼ.
+  [[nodiscard]] double inverse_effective_mass(std::span<const double> inverse_mass) const;
+  void apply_impulse(const Vec3& impulse, std::span<const double> inverse_mass,
+                     std::span<Vec3> velocity) const;
+
+  // Of either kind, in a substep. An arm runs from a body's centre of mass, in the world's axes.
+  [[nodiscard]] Vec3 arm(const Substep& substep) const;
+  [[nodiscard]] Vec3 offset_from(const Vec3& origin, const Substep& substep) const;
+  [[nodiscard]] Vec3 velocity(const Substep& substep) const;
+  // Its change of velocity for a unit impulse. On a body that is 1/m - [r]ₓ·I⁻¹·[r]ₓ, at the arm r.
+  [[nodiscard]] Mat3 inverse_mass(const Substep& substep) const;
+  void apply_impulse(const Vec3& impulse, const Substep& substep) const;
 
   bool operator==(const PointRef&) const = default;
 };
 
-// A massless point p = Σ cᵢ·xᵢ, with barycentric weights c (Jakobsen 2001). An impulse J on it
-// gives each particle cᵢ·J, so xᵢ moves by cᵢ·wᵢ·J and the point by Σ cⱼ²·wⱼ·J, where w is an
-// inverse mass. To move the point by Δ, then, each xᵢ moves by
-//   cᵢ·wᵢ·Δ / Σ cⱼ²·wⱼ.
-// A stick hit a quarter of the way along has c = (¾, ¼), and its ends move by 1.2 Δ and 0.4 Δ.
-class Barycentric {
- public:
-  explicit Barycentric(const Embedded& embedded) { add(embedded, 1); }
-  // A PointRef on particles, in terms of those that have mass.
-  Barycentric(const Topology& topology, const PointRef& point);
+// The same point, of particles that have mass: embedded ones give way to their parents. If that
+// takes more than four, the result is the point of its main particle.
+PointRef on_parents(const Topology& topology, const PointRef& point);
 
-  // Of positions, or of velocities.
-  [[nodiscard]] Vec3 interpolate(std::span<const Vec3> values) const;
-
-  // Σ cⱼ²·wⱼ.
-  [[nodiscard]] double inverse_effective_mass(std::span<const double> inverse_mass) const;
-
-  // The impulse is in N·s.
-  void apply_impulse(const Vec3& impulse, std::span<const double> inverse_mass,
-                     std::span<Vec3> velocity) const;
-
- private:
-  struct Term {
-    Index particle = 0;
-    double weight = 0;
-  };
-
-  void add(Index particle, double weight);
-  void add(const Embedded& embedded, double weight);
-  [[nodiscard]] std::span<const Term> terms() const { return std::span(terms_).first(count_); }
-
-  std::array<Term, 12> terms_;  // each corner of a triangle may have four parents
-  std::size_t count_ = 0;
-};
-
-// A particle's embedding; null if it moves by itself.
-const Embedded* find_embedding(const Topology& topology, Index particle);
-
-// The embedded particles from `first` on that have the same parents: one body's corners.
-std::span<const Embedded> embedded_group(const Topology& topology, std::size_t first);
+// The embedded particles, in runs that have the same parents: each is one body's corners.
+std::vector<std::span<const Embedded>> embedded_groups(const Topology& topology);
 
 // For each particle, whether an embedded one depends on it.
 std::vector<bool> find_parents(const Topology& topology);

@@ -103,6 +103,7 @@ struct ObjectControl {
   bool jammed = false;     // of no use: its stress is far past what any load explains
 
   [[nodiscard]] bool is_direct() const { return equivalent > 0; }
+  [[nodiscard]] bool has_missed() const { return missed_time > min_missed_time; }
 };
 
 struct ControlState {

@@ -11,6 +11,7 @@
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 #include "physics/model/constraint_list.hpp"
+#include "physics/model/point_ref.hpp"
 
 namespace taut {
 
@@ -62,13 +63,11 @@ struct Bend {
   double rest_angle = 0;  // rad; 0 is straight or flat
 };
 
-// A particle with no degrees of freedom of its own: it is always at Σ weights[i] ×
-// position[parents[i]], and an impulse on it is applied to them. The weights are barycentric, and
-// sum to 1.
+// A particle with no degrees of freedom of its own: it is always at a point of other particles, its
+// parents, and an impulse on it is applied to them.
 struct Embedded {
   Index particle = 0;
-  std::array<Index, 4> parents{};
-  std::array<double, 4> weights{};
+  PointRef point;
 };
 
 // A link that has broken or been cut, numbered among those that its object had at the time.
@@ -174,9 +173,7 @@ struct Joint {
 // Attaches a particle to a point of a body, or to another particle.
 struct Attachment {
   Index particle = 0;
-  Index body = no_index;
-  Index other_particle = no_index;
-  Vec3 point{0};  // in the body's own axes
+  PointRef other;
   Index object = 0;
 };
 
@@ -201,6 +198,10 @@ struct Topology {
 
   [[nodiscard]] const Object& owner_of(Index particle) const {
     return objects[particles[particle].object];
+  }
+  [[nodiscard]] Index object_of(const PointRef& point) const {
+    return point.body != no_index ? bodies[point.body].object
+                                  : particles[point.particles[0]].object;
   }
   // That of its first end, so the link of a tie goes with what it ties.
   [[nodiscard]] Index object_of_link(Index link) const { return particles[links[link].a].object; }

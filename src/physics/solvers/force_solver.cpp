@@ -28,7 +28,8 @@ ForceSolver::ForceSolver(const Topology& topology, ParticleEnvironment& environm
   use_sets(topology, {&springs_, &bending_, &one_sided_, &attachments_});
   for (const Attachment& attachment : topology.attachments) {
     attached_.emplace_back(attachment.particle, Vec3(0));
-    if (attachment.body == no_index) attached_.emplace_back(attachment.other_particle, Vec3(0));
+    if (attachment.other.body == no_index)
+      attached_.emplace_back(attachment.other.particles[0], Vec3(0));
   }
 }
 

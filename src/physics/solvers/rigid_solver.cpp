@@ -62,11 +62,11 @@ void RigidSolver::warm_start() {
   if (!awake()) return;
   const ProfileScope scope(Phase::bodies);
   for (const Attachment& attachment : substep().topology.attachments) {
-    if (attachment.body == no_index) continue;
-    const Articulation* articulation = articulations_.of(attachment.body);
-    const BodyState& body = substep().bodies[attachment.body];
-    mass_data_[attachment.body].unconstrained = {body.velocity, body.angular_velocity};
-    mass_data_[attachment.body].joint_count = articulation ? articulation->joint_count() : 0;
+    if (attachment.other.body == no_index) continue;
+    const Articulation* articulation = articulations_.of(attachment.other.body);
+    const BodyState& body = substep().bodies[attachment.other.body];
+    mass_data_[attachment.other.body].unconstrained = {body.velocity, body.angular_velocity};
+    mass_data_[attachment.other.body].joint_count = articulation ? articulation->joint_count() : 0;
   }
   articulations_.for_each(
       [&](Articulation& each) { each.warm_start(substep(), substeps_left_ == 1); });

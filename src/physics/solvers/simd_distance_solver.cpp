@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t block_grain = 4096;
 constexpr std::size_t slot_grain = 4 * block_grain;
 
+// A correction a·h² must be far above the rounding of an offset, which grows by v·h in each
+// substep.
+constexpr int substeps_per_origin = 32;
+
 void set_xyz(Float4& to, const Vec3& from) {
   to = {static_cast<float>(from.x), static_cast<float>(from.y), static_cast<float>(from.z), to[3]};
 }
@@ -93,6 +97,10 @@ void SimdDistanceSolver::update_coefficients(const Substep& substep) {
 void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
   if (!springs_.empty()) state.spring_error.resize(state.tension.size());
   spring_error_ = state.spring_error;
+  read_particles(substep);
+}
+
+void SimdDistanceSolver::read_particles(const Substep& substep) {
   shared_.clear();
   if (particle_of_.front() == no_index) return;
   const auto share = [&](Index i) {
@@ -119,6 +127,10 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
 }
 
 void SimdDistanceSolver::prepare(const Substep& substep) {
+  if (in_substep_ && substep.index % substeps_per_origin == 0) {
+    end_step(substep);
+    read_particles(substep);
+  }
   if (substep.index + 1 == substep.count && !springs_.empty()) {
     store(substep);
     for (const Index link : springs_) earlier_tensions_.push_back(substep.tension[link]);

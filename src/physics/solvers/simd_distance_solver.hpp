@@ -14,8 +14,9 @@ namespace taut {
 // The distance constraints that XPBD solves in SIMD floats, and their particles.
 //
 // A float cannot hold a position: 100 m from the origin it moves in steps of 8 µm, and gravity
-// moves a particle 7 µm in a substep. So for one step each particle is an offset from where it
-// began, and each link keeps the vector that it began with.
+// moves a particle 7 µm in a substep. So each particle is an offset from an origin, and each link
+// keeps the vector between its ends' origins. These are taken anew in each step, and within a step
+// of many substeps.
 //
 // Colours that do not commute add a little energy to a vibration in each iteration, and a stiff
 // shell shakes itself apart. Symmetric Gauss–Seidel, forward through the colours and then back,
@@ -51,6 +52,7 @@ class SimdDistanceSolver : public ConstraintSet {
   void end_step(const Substep& substep) override;
 
  private:
+  void read_particles(const Substep& substep);
   void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);

@@ -6,7 +6,6 @@
 
 #include "physics/constraints/attachments.hpp"
 #include "physics/constraints/bending.hpp"
-#include "physics/constraints/mouse_constraint.hpp"
 #include "physics/forces/dampers.hpp"
 #include "physics/solvers/contact/hexahedron_impacts.hpp"
 #include "physics/solvers/direct/direct_solver.hpp"
@@ -92,7 +91,7 @@ class Xpbd final : public ParticleSolver {
     shared_.clear();
     for (const Index i : substep.moving) {
       if (always_shared_[i] || environment_.air.acts_on(i) || environment_.contacts.may_touch(i) ||
-          (substep.mouse && is_grabbed(substep.mouse, i)) ||
+          (substep.mouse && substep.mouse->grabbed.depends_on(i)) ||
           (any_boundaries && boundaries.nearest(substep, i).separation < margin)) {
         shared_.push_back(i);
       }

@@ -88,9 +88,10 @@ class JointPainter {
 
   void draw(const Attachment& attachment) {
     const Vec3& at = context_.positions[attachment.particle];
-    if (attachment.body != no_index) add_arm(attachment.body, attachment.point);
-    if (attachment.other_particle != no_index)
-      add_rod(at, context_.positions[attachment.other_particle], 0.7);
+    if (attachment.other.body != no_index)
+      add_arm(attachment.other.body, attachment.other.local_point);
+    if (attachment.other.body == no_index)
+      add_rod(at, context_.positions[attachment.other.particles[0]], 0.7);
     add_dot(at, 3.4);
   }
 

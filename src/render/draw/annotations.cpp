@@ -19,7 +19,7 @@ namespace taut {
 namespace {
 
 std::optional<Vec3> drawn_position(const DrawContext& context, const PointRef& point_ref) {
-  if (!is_valid_ref(context.world.state, point_ref)) return std::nullopt;
+  if (!point_ref.is_in(context.world.state)) return std::nullopt;
   if (point_ref.body == no_index) return point_ref.interpolate(context.positions);
   return context.to_world(point_ref.body, point_ref.local_point);
 }
@@ -136,7 +136,7 @@ std::vector<Force> forces_on_particle(const DrawContext& context, Index index) {
     const Vec3& force = context.world.state.attachments[i].force;
     if (topology.attachments[i].particle == index)
       forces.push_back({at, force, "attachment", context.style().text});
-    if (topology.attachments[i].other_particle == index)
+    if (topology.attachments[i].other.depends_on(index))
       forces.push_back({at, -force, "attachment", context.style().text});
   }
   if (particle.pinned) {
@@ -166,8 +166,8 @@ std::vector<Force> forces_on_body(const DrawContext& context, Index index) {
                       context.style().tension});
   }
   for (std::size_t i = 0; i < topology.attachments.size(); ++i) {
-    if (topology.attachments[i].body != index) continue;
-    forces.push_back({context.to_world(index, topology.attachments[i].point),
+    if (topology.attachments[i].other.body != index) continue;
+    forces.push_back({context.to_world(index, topology.attachments[i].other.local_point),
                       -state.attachments[i].force, "attachment", context.style().tension});
   }
   return forces;

@@ -80,13 +80,6 @@ void draw_trails(const DrawContext& context, const Trails& trails, DrawList& lis
 // The colour of an object while colours show no quantity.
 Color object_color(const DrawContext& context, Index object);
 
-// False if the point is from a world with more particles or bodies.
-inline bool is_valid_ref(const State& state, const PointRef& point_ref) {
-  if (point_ref.body != no_index) return point_ref.body < state.bodies.size();
-  return std::max({point_ref.particles.x, point_ref.particles.y, point_ref.particles.z}) <
-         state.position.size();
-}
-
 // The mark of a pin, which no particle looks like in any theme or colouring.
 inline Stroke pin_stroke(const Style& style, Offset at, Radius radius) {
   return {at, at, radius, style.pin, style.background, 0, radius.pixels > 3 ? 0.5F : 0};

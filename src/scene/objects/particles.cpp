@@ -93,9 +93,9 @@ void add_group(const Value& group, ObjectBuilder& builder, ParentTable& parents)
       throw SceneError("particles", index, fmt::format("particle {} is embedded twice", particle));
     }
     parents[particle] = basis.parents;
-    builder.add_embedded({.particle = particle,
-                          .parents = basis.parents,
-                          .weights = basis.weights(builder.position(particle), index)});
+    builder.add_embedded(
+        {.particle = particle,
+         .point = {basis.parents, basis.weights(builder.position(particle), index)}});
   }
   if (group.member("by").list().size() == 4) prevent_inversion(basis.parents, builder);
 }

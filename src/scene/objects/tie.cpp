@@ -27,9 +27,10 @@ void attach_to_body(Index particle, const Object& target, ObjectBuilder& builder
   const Index body = *std::ranges::min_element(
       target.bodies, {}, [&](Index each) { return distance(state.bodies[each].position, point); });
   const BodyState& pose = state.bodies[body];
-  builder.add_attachment({.particle = particle,
-                          .body = body,
-                          .point = conjugate(pose.orientation) * (point - pose.position)});
+  builder.add_attachment(
+      {.particle = particle,
+       .other = {.body = body,
+                 .local_point = conjugate(pose.orientation) * (point - pose.position)}});
 }
 
 void build_tie(const Settings& settings, ObjectBuilder& builder) {
@@ -56,7 +57,7 @@ void build_tie(const Settings& settings, ObjectBuilder& builder) {
   constexpr double coincident_distance = 1e-6;  // m
   const std::vector<Vec3>& position = builder.state().position;
   if (distance(position[particle], position[other]) < coincident_distance) {
-    builder.add_attachment({.particle = particle, .other_particle = other});
+    builder.add_attachment({.particle = particle, .other = {{other}}});
   } else {
     builder.add_rigid_link(particle, other);
   }

@@ -66,14 +66,33 @@ inline double solve_contact(const ParticleContactList& list, ParticleContact& co
   return change / (contact.effective_mass * contact.effective_mass);
 }
 
-// Newton's restitution: what approaches at the speed u leaves at e·u. A hop that gravity would end
-// within a few substeps is not made, and the result is then 0.
-inline double rebound_speed(const Substep& substep, const Vec3& normal, double restitution,
-                            double approach_speed) {
-  const double gravity_speed = substep.h * std::abs(dot(substep.settings.gravity, normal));
-  return approach_speed > std::max(4 * gravity_speed, tolerances.min_bounce_speed)
-             ? restitution * approach_speed
-             : 0;
+// Slower than this, things settle rather than bounce: it is what gravity adds in a few substeps.
+inline double settling_speed(double h, double gravity) {
+  return tolerances.min_bounce_speed + 4 * h * gravity;
+}
+
+// Sets the least normal velocity of a contact at the separation d: -d/h, or at most the
+// depenetration speed.
+//
+// If it will close in this substep, Newton's law holds instead: what approaches at u leaves at e·u.
+// The bounce is made d early, so the speed is that which it would have there after a true one. With
+// g the sides' relative acceleration, its square is e²·(u² + 2·g·d) - 2·g·d.
+inline void set_target_velocity(const Substep& substep, const ParticleContactList& list,
+                                ParticleContact& contact, double separation, double restitution,
+                                double approach_speed) {
+  const double h = substep.h;
+  contact.target_velocity = std::min(-separation / h, tolerances.unrelaxed_depenetration_speed);
+  if (restitution == 0) return;
+
+  const double gravity = -dot(substep.settings.gravity, contact.normal);
+  const bool closes = dot(list.velocity(contact), contact.normal) * h < -separation;
+  if (!closes || approach_speed <= settling_speed(h, std::abs(gravity))) return;
+  double falling = contact.negative_body.mass_index == no_index ? 0 : -1;
+  for (const ParticleTerm& term : list.terms(contact)) falling += term.weight;
+  const double of_fall = 2 * falling * gravity * std::max(separation, 0.0);
+  const double squared =
+      restitution * restitution * (approach_speed * approach_speed + of_fall) - of_fall;
+  if (squared > 0) contact.target_velocity = std::max(contact.target_velocity, std::sqrt(squared));
 }
 
 }  // namespace taut

@@ -6,15 +6,14 @@
 #include <utility>
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
+#include "physics/solvers/contact/contact_law.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
 namespace {
 
-// Slower than this, things settle rather than bounce: it is what gravity adds in a few substeps.
 double impact_speed_for(const BodySubstep& substep, const ContactMaterial& material) {
-  const double settling =
-      tolerances.min_bounce_speed + 4 * substep.h * length(substep.settings.gravity);
+  const double settling = settling_speed(substep.h, length(substep.settings.gravity));
   return material.restitution > 0 ? settling
                                   : std::max(settling, tolerances.min_inelastic_impact_speed);
 }

@@ -56,17 +56,14 @@ void resolve_impact(const Substep& substep, const Hexahedron& hexahedron, const 
       {.linear = glm::dmat3(mass_data.inverse_mass), .angular = mass_data.inverse_inertia});
   const auto arm = [&](Index i) { return substep.position[i] - body.position; };
   for (const Index i : hexahedron.particles) {
-    const bool hits =
-        separation(i) <= 1e-6 + 0.1 * substep.h * approach_speed(i) && approach_speed(i) > 0;
-    list.contacts.push_back(
-        {.normal = boundary.normal,
-         .target_velocity =
-             hits ? rebound_speed(substep, boundary.normal, material.restitution, approach_speed(i))
-                  : -separation(i) / substep.h,
-         .friction = material.friction,
-         .kinematic_velocity = substep.velocity[i],
-         .positive_body = {.mass_index = 0, .arm = arm(i)}});
+    list.contacts.push_back({.normal = boundary.normal,
+                             .friction = material.friction,
+                             .kinematic_velocity = substep.velocity[i],
+                             .positive_body = {.mass_index = 0, .arm = arm(i)}});
     list.end_contact();
+    const bool hits = separation(i) <= 1e-6 + 0.1 * substep.h * approach_speed(i);
+    set_target_velocity(substep, list, list.contacts.back(), hits ? 0 : separation(i),
+                        hits ? material.restitution : 0, approach_speed(i));
   }
   for (int iteration = 0; iteration < impact_iterations; ++iteration) {
     for (ParticleContact& contact : list.contacts) solve_contact(list, contact);

@@ -44,12 +44,8 @@ void ParticleContactBuilder::begin_substep(const Substep& substep, const BodySub
 }
 
 void ParticleContactBuilder::find_embedded_contacts() {
-  const Substep& substep = *substep_;
-  for (std::size_t first = 0; first < substep.topology.embedded.size();) {
-    const std::span<const Embedded> corners = embedded_group(substep.topology, first);
+  for (const std::span<const Embedded> corners : boundaries_->embedded_groups())
     add_embedded_contacts(corners);
-    first += corners.size();
-  }
   embedded_count_ = boundary_contacts_.size();
 }
 
@@ -66,20 +62,14 @@ void ParticleContactBuilder::add_embedded_contacts(std::span<const Embedded> cor
       0.01 + 4 * substep.h * (max_speed + substep.h * length(substep.settings.gravity));
   for (Index boundary = 0; boundary < boundaries_->count(); ++boundary) {
     for (const Embedded& corner : corners) {
-      const Vec3 position = Barycentric(corner).interpolate(substep.position);
+      const Vec3 position = corner.point.interpolate(substep.position);
       const Plane plane = boundaries_->plane_at(boundary, position);
       const double separation = separation_from(plane, position, object);
       if (separation > margin || substep.topology.particles[corner.particle].pinned) continue;
-      for (int i = 0; i < 4; ++i) list.add_term(corner.parents[i], corner.weights[i]);
+      list.add_point(corner.point, 1);
       const Index contact = end_on_boundary(corner.particle, boundary, plane,
                                             std::max(separation, -embedded_slop(substep)));
-      if (contact == no_index) continue;
-      add_boundary_key(contact, corner.particle, boundary);
-      const double speed = -dot(substep.velocity[corner.particle], plane.normal);
-      const double rebound =
-          rebound_speed(substep, plane.normal, boundary_contacts_.back().restitution, speed);
-      if (rebound > 0 && separation < substep.h * speed)
-        list.contacts[contact].target_velocity = rebound;
+      if (contact != no_index) add_boundary_key(contact, corner.particle, boundary);
     }
   }
 }
@@ -113,11 +103,11 @@ Index ParticleContactBuilder::end_on_boundary(Index particle, Index boundary, co
       combine_materials(plane.material, substep_->topology.owner_of(particle).material);
   ParticleContact& added = list.begin_contact();
   added.normal = plane.normal;
-  added.target_velocity = -separation / substep_->h;
+
   added.friction = substep_->settings.has_classic_friction() ? 0 : material.friction;
   added.on_boundary = true;
   added.coupled = false;
-  const Index contact = list.end_contact();
+  const Index contact = end_contact(separation, material.restitution);
   if (contact == no_index) return no_index;
   const auto index = static_cast<Index>(boundary_contacts_.size());
   BoundaryContact& entry = boundary_contacts_.emplace_back();
@@ -126,7 +116,7 @@ Index ParticleContactBuilder::end_on_boundary(Index particle, Index boundary, co
   entry.boundary = boundary;
   entry.next = std::exchange(first_boundary_contact_[particle], index);
   entry.separation = separation;
-  entry.restitution = material.restitution;
+  entry.bounces = material.restitution > 0;
   return contact;
 }
 
@@ -163,7 +153,7 @@ bool ParticleContactBuilder::find_contacts() {
     }
   }
   for (const Embedded& embedded : substep_->topology.embedded) {
-    if (new_count > old_count && boundaries_checked_[embedded.parents[0]] != 0)
+    if (new_count > old_count && boundaries_checked_[embedded.point.particles[0]] != 0)
       couple_with_boundaries(embedded.particle);
   }
   with_bodies = with_dynamic_;
@@ -240,44 +230,33 @@ void ParticleContactBuilder::add_term(Index particle, double weight) {
     return;
   }
   const Embedded& embedded = substep_->topology.embedded[embedded_index[particle]];
-  for (int i = 0; i < 4; ++i) list.add_term(embedded.parents[i], weight * embedded.weights[i]);
+  list.add_point(embedded.point, weight);
 }
 
-// At a separation d, the target velocity is -(d + plane_offset)/h, and at most the depenetration
-// speed. With a restitution e, an impact at speed v raises it to at least e·v (Newton's law).
+Index ParticleContactBuilder::end_contact(double separation, double restitution) {
+  const Index index = list.end_contact();
+  if (index == no_index) return no_index;
+  ParticleContact& contact = list.contacts[index];
+  const double approach_speed =
+      restitution > 0
+          ? -dot(list.velocity(contact, initial_velocity_, initial_bodies_), contact.normal)
+          : 0;
+  set_target_velocity(*substep_, list, contact, separation, restitution, approach_speed);
+  return index;
+}
+
 Index ParticleContactBuilder::add(const ContactCandidate& candidate, Index other) {
-  const Substep& substep = *substep_;
   for (std::size_t i = 0; i < candidate.count; ++i) {
     add_term(candidate.particles[i], candidate.weights[i]);
   }
-  const auto [normal, separation] = candidate.separation;
-  double target_velocity = std::min(-(separation + candidate.plane_offset) / substep.h,
-                                    tolerances.unrelaxed_depenetration_speed);
-  if (candidate.material.restitution > 0) {
-    Vec3 impact_velocity = -candidate.kinematic_velocity;
-    for (std::size_t i = 0; i < candidate.count; ++i) {
-      impact_velocity += candidate.weights[i] * initial_velocity_[candidate.particles[i]];
-    }
-    if (candidate.body_point.mass_index != no_index) {
-      const ConstrainedInverseMass& inverse_mass =
-          list.inverse_masses[candidate.body_point.mass_index];
-      impact_velocity -=
-          inverse_mass.velocity_at(initial_bodies_[inverse_mass.body], candidate.body_point.arm);
-    }
-    const double speed = -dot(impact_velocity, normal);
-    const double rebound = rebound_speed(substep, normal, candidate.material.restitution, speed);
-    const double gravity_speed = std::max(-substep.h * dot(substep.settings.gravity, normal), 0.0);
-    if (rebound > 0 && (speed + gravity_speed) * substep.h > separation)
-      target_velocity = std::max(target_velocity, rebound);
-  }
   ParticleContact& added = list.begin_contact();
-  added.normal = normal;
-  added.target_velocity = target_velocity;
+  added.normal = candidate.separation.normal;
   added.friction = candidate.material.friction;
   added.on_body = candidate.count < 4;
   added.kinematic_velocity = -candidate.kinematic_velocity;
   added.negative_body = candidate.body_point;
-  const Index contact = list.end_contact();
+  const Index contact = end_contact(candidate.separation.distance + candidate.plane_offset,
+                                    candidate.material.restitution);
   if (contact != no_index) keys.push_back({contact, candidate.particles, other});
   return contact;
 }

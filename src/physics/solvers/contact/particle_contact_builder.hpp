@@ -18,7 +18,7 @@ class ParticleContactBuilder {
     Index boundary = 0;
     Index next = no_index;  // of the same particle
     double separation = 0;
-    double restitution = 0;
+    bool bounces = false;
   };
 
   // What a contact is between, to know it again in the next substep.
@@ -42,11 +42,6 @@ class ParticleContactBuilder {
 
   // Adds those of all other particles with boundaries.
   void find_boundary_contacts();
-
-  // At the start of the substep. It is kept only if something bounces.
-  [[nodiscard]] const Vec3& initial_velocity(Index particle) const {
-    return initial_velocity_[particle];
-  }
 
   // Of the embedded particles, and of the others.
   [[nodiscard]] std::span<const BoundaryContact> embedded_contacts() const {
@@ -80,6 +75,7 @@ class ParticleContactBuilder {
   void couple_with_boundaries(Index particle);
   [[nodiscard]] Index find_on_boundary(Index particle, Index boundary) const;
   Index end_on_boundary(Index particle, Index boundary, const Plane& plane, double separation);
+  Index end_contact(double separation, double restitution);
   void add_boundary_key(Index contact, Index particle, Index boundary);
   void depenetrate();
   void add_term(Index particle, double weight);
@@ -98,6 +94,7 @@ class ParticleContactBuilder {
   std::vector<Overlap> overlaps_;
   std::vector<Index> with_dynamic_;
   std::vector<Index> with_static_;
+  // At the start of the substep. They are kept only if something bounces.
   std::vector<Vec3> initial_velocity_;
   std::vector<BodyState> initial_bodies_;
 };

@@ -185,16 +185,14 @@ void ParticleContactSolver::solve_coupled() {
   iterate_stick_bodies();
 }
 
-// A body of a few sticks is not held in shape by many links round each contact, as a cloth is, and
-// the residual of two iterations would shift it on its stack. It has few contacts, so they get
-// extra iterations.
+// A closed frame moves as one body on a few contacts, and the residual of two iterations would
+// shift it on its stack. A sheet or a skin with gas yields at each contact instead.
 void ParticleContactSolver::iterate_stick_bodies() {
-  constexpr std::size_t max_particles = 16;
   constexpr int max_iterations = 12;
   const ParticleContactList& list = builder_.list;
   const auto of_stick_body = [&](const ParticleTerm& term) {
     const Object& object = substep_->topology.owner_of(term.particle);
-    return object.particles.size() <= max_particles && !object.triangles.empty();
+    return object.euler_characteristic && object.chamber == no_index;
   };
   stick_body_contacts_.clear();
   for (const auto* group : {&builder_.with_features, &builder_.with_bodies}) {
@@ -226,9 +224,9 @@ void ParticleContactSolver::reduce_embedded_slip(double fraction) const {
   }
 }
 
-// A particle that has just arrived still has the velocity that closed its separation d. It is given
-// its rebound speed e·u instead, and is placed where that would have taken it, e·(h·u - d) away.
-// The impulse is an impact's, so it is not kept for the warm start.
+// A particle that has just arrived still has the velocity that closed its separation. The impulse
+// that removes it is an impact's, so it is not kept for the warm start. One that bounces keeps it,
+// for its next contact to reflect.
 void ParticleContactSolver::relax() {
   if (builder_.boundary_contacts().empty()) return;
   const ProfileScope timed(Phase::boundaries);
@@ -237,21 +235,12 @@ void ParticleContactSolver::relax() {
   for (const auto& each : builder_.boundary_contacts()) {
     const Vec3& normal = list.contacts[each.contact].normal;
     const double closing = -dot(substep.velocity[each.particle], normal);
-    if (each.separation - substep.h * closing > tolerances.touching_distance) continue;
-    double speed = 0;
-    if (each.restitution > 0) {
-      speed = -dot(builder_.initial_velocity(each.particle) + substep.h * substep.settings.gravity,
-                   normal);
-    }
-    const double rebound = rebound_speed(substep, normal, each.restitution, speed);
-    if (closing + rebound <= 0) continue;
+    if (each.bounces || closing <= 0 ||
+        each.separation - substep.h * closing > tolerances.touching_distance)
+      continue;
     ParticleContact impact = list.contacts[each.contact];
-    impact.target_velocity = rebound;
+    impact.target_velocity = 0;
     solve_contact(list, impact);
-    if (rebound == 0) continue;
-    const double height = each.restitution * std::max(substep.h * speed - each.separation, 0.0);
-    substep.position[each.particle] +=
-        list.terms(impact)[0].weighted_inverse_mass * normal * (impact.effective_mass * height);
   }
 }
 

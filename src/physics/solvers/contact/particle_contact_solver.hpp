@@ -48,7 +48,7 @@ class ParticleContactSolver {
   // largest change of speed.
   double iterate_embedded();
 
-  // Stops or reflects the particles that have just reached a boundary.
+  // Stops the particles that have just reached a boundary.
   void relax();
 
   // Keeps the contacts' forces in the state, for the next warm start.

@@ -48,7 +48,7 @@ DirectSolver::DirectSolver(std::vector<NewtonSystem> systems, const Topology& to
     for (const Index particle : island.particles) {
       if (inverse_mass[particle] > 0) system_of_[particle] = i;
     }
-    for (const Index id : island.attachments) join_body(i, topology.attachments[id].body);
+    for (const Index id : island.attachments) join_body(i, topology.attachments[id].other.body);
     for (const Index chamber : island.chambers) environment.gas.direct_chambers[chamber] = true;
     links += island.links.size();
   }
@@ -101,7 +101,7 @@ void DirectSolver::estimate_load_displacements(const NewtonContext& context, con
   const Topology& topology = substep.topology;
   double max_mass = 0;
   for (const Index id : island.attachments) {
-    const Index body = topology.attachments[id].body;
+    const Index body = topology.attachments[id].other.body;
     if (is_dynamic(topology, body)) max_mass = std::max(max_mass, topology.bodies[body].mass);
   }
   for (const Index i : island.particles) {
@@ -145,7 +145,7 @@ void DirectSolver::solve(const Substep& substep) {
                 [&](std::size_t i) { estimate_load_displacements(context, systems_[i].island()); });
   // An object of embedded particles is rigid, and its contacts bear its whole weight.
   for (const Embedded& embedded : context.substep.topology.embedded) {
-    for (const Index parent : embedded.parents) load_displacement_[parent] = infinity;
+    for (const Index parent : embedded.point.particles) load_displacement_[parent] = infinity;
   }
   is_direct_.clear();
   select_contacts(list, context.substep.h);

@@ -9,11 +9,11 @@
 namespace taut {
 namespace {
 
-// The products of blocks for each link that a factorisation may take unasked. A rope needs 1, a
-// ladder or a tetrahedron under 3, a net of 12 × 12 nodes 25, and a sheet of 21 × 21 about 90.
-// Iterations serve most surfaces well, at a twentieth of the cost, and they serve nets badly.
-constexpr std::size_t products_per_surface_link = 3;
-constexpr std::size_t products_per_link = 30;
+// With no error measured, an island is solved directly only if a factorisation costs no more than
+// the rest of a Newton iteration. For each link a rope needs 1 product of blocks, a truss under 3,
+// and a net of 12 × 12 nodes about this many.
+constexpr auto products_per_link =
+    static_cast<std::size_t>(newton_costs.iteration / newton_costs.factorisation);
 
 // A graph whose nodes are the particles and then the bodies, and whose edges are the links and then
 // the attachments.
@@ -55,8 +55,9 @@ class LinkPartitioner {
   [[nodiscard]] std::array<Index, 2> ends(Index edge) const {
     if (edge < link_count_) return {topology_.links[edge].a, topology_.links[edge].b};
     const Attachment& attachment = topology_.attachments[edge - link_count_];
-    return {attachment.particle, attachment.body == no_index ? attachment.other_particle
-                                                             : particle_count_ + attachment.body};
+    return {attachment.particle, attachment.other.body == no_index
+                                     ? attachment.other.particles[0]
+                                     : particle_count_ + attachment.other.body};
   }
 
   [[nodiscard]] bool moves(Index node) const {
@@ -76,21 +77,12 @@ class LinkPartitioner {
     }
   }
 
-  [[nodiscard]] bool starts_direct(Index index) const {
-    const Object& object = topology_.objects[index];
-    if (object.chamber != no_index) return false;
-    if (object.triangles.empty()) return true;
-    // Within that budget a node is eliminated with about 3 neighbours, so it has under 2.5 links.
-    return 2 * object.links.size() <= 5 * object.particles.size() &&
-           factorisation_products(topology_, index,
-                                  products_per_surface_link * object.links.size());
-  }
-
   std::vector<Index> find_candidates() {
+    // Iterations serve a surface well, at a twentieth of the cost. The frame of a solid is none.
     std::vector<bool> iterated(node_count());
     for (Index i = 0; i < topology_.objects.size(); ++i) {
       const Object& object = topology_.objects[i];
-      if (chosen_[i] || starts_direct(i)) continue;
+      if (chosen_[i]) continue;
       for (std::size_t k = 0; object.planar && k < object.particles.size(); ++k)
         iterated[object.particles[k]] = true;
       for (const Index triangle : object.triangles) {

@@ -71,25 +71,26 @@ void NewtonSystem::read_attachments(const NewtonContext& context) {
   attachments_.clear();
   for (const Index id : island_.attachments) {
     const Attachment& ends = substep.topology.attachments[id];
-    AttachmentEnd end = other_end_of(ends, substep, bodies);
-    end.clamp_separation(substep.h);
+    const PointRef other = reaction_point(ends, substep);
+    const Vec3 whole = separation_of(ends, substep);
+    const Vec3 separation = clamp_separation(whole, substep.h);
     AttachmentRow& attachment = attachments_.emplace_back(
-        AttachmentRow{.separation = end.separation,
-                      .clamped = end.clamped,
+        AttachmentRow{.separation = separation,
+                      .clamped = separation != whole,
                       .inverse_effective_mass = substep.inverse_mass[ends.particle]});
     Row& row = add_row();
     add_term(node_of(ends.particle), Mat3(-1));
-    if (ends.body == no_index) {
-      add_term(node_of(ends.other_particle), Mat3(1));
-      attachment.inverse_effective_mass += substep.inverse_mass[ends.other_particle];
-    } else if (add_body_point(context, ends.body, end.arm, 1)) {
-      const BodyMassData& mass = bodies.mass_data[ends.body];
-      attachment.chord_velocity = chord_correction(bodies, ends.body, end.arm);
+    if (other.body == no_index) {
+      add_term(node_of(other.particles[0]), Mat3(1));
+      attachment.inverse_effective_mass += substep.inverse_mass[other.particles[0]];
+    } else if (add_body_point(context, other.body, other.arm(substep), 1)) {
+      const BodyMassData& mass = bodies.mass_data[other.body];
+      attachment.chord_velocity = chord_correction(other, substep);
       attachment.inverse_effective_mass += mass.inverse_mass;
-      row.body_velocity =
-          mass.unconstrained.velocity + cross(mass.unconstrained.angular_velocity, end.arm);
+      row.body_velocity = mass.unconstrained.velocity +
+                          cross(mass.unconstrained.angular_velocity, other.arm(substep));
     } else {
-      row.velocity = bodies.velocity_at(ends.body, end.arm);
+      row.velocity = other.velocity(substep);
     }
   }
 }
