@@ -7,7 +7,6 @@
 
 #include "io/json.hpp"
 #include "physics/link_offsets.hpp"
-#include "physics/model/tolerances.hpp"
 #include "physics/queries.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"

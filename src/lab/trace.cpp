@@ -10,7 +10,6 @@
 
 #include "io/json.hpp"
 #include "physics/queries.hpp"
-#include "scene/object_type.hpp"
 
 namespace taut {
 

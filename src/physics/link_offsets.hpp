@@ -13,8 +13,8 @@ namespace taut {
 double net_error(const World& world, Index id);
 double link_error(const World& world, Index link);
 
-// Keeps the energy in the error of an object's links as it is, when the substep that sets their
-// stiffness is scaled by these ratios.
+// Keeps the tensions of an object's links as they are, when the substep that sets their stiffness
+// is scaled by these ratios. The energy that this takes out makes the snap of a sheet inelastic.
 void stiffen(World& world, Index object, double rigid_ratio, double spring_ratio);
 
 // The same for each iterated object, after the user has shortened the substep.

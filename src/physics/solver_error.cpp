@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <map>
 #include "physics/link_offsets.hpp"
 #include "physics/queries.hpp"
 
@@ -61,10 +62,12 @@ double ObjectError::over_bound(const World& world, const Object& object) const {
 
 double ObjectError::over_peak(const WorldSettings& settings, double lasting) const {
   const double peak = settings.accuracy * tolerances.peak_strain;
+  // What a load sinks by must be lifted again, which adds energy. So the mean strain, weighted by
+  // tension, has no margin for peaks.
   const double mean = load > 0 ? excess / load : 0;
   return std::max({lasting * tolerances.lasting_strain / tolerances.peak_strain,
                    strain / std::max(0.9 * peak - offset_strain, peak / 20),
-                   mean / (settings.accuracy * tolerances.peak_mean_strain)});
+                   mean / (settings.accuracy * tolerances.lasting_strain)});
 }
 
 // The direct solve leaves a spring no error, so it gets the one that iterations would leave.
@@ -92,30 +95,38 @@ void measure_errors(const World& world, const Workspace& work, std::vector<Objec
 double rigid_link_load(const World& world, const Object& object) {
   const Topology& topology = *world.topology;
   const State& state = world.state;
-  std::vector<Vec3> resultants(object.particles.size(), Vec3(0));
+  std::map<Index, Vec3> resultants;
   for (const Index id : object.links) {
     const Link& link = topology.links[id];
     const double length = link_length(state, link);
     if (!topology.is_rigid(id) || length == 0) continue;
     const Vec3 force =
         (state.position[link.b] - state.position[link.a]) * (state.tension[id] / length);
-    resultants[local_index(object, link.a)] += force;
-    resultants[local_index(object, link.b)] -= force;
+    resultants.try_emplace(link.a, 0).first->second += force;
+    resultants.try_emplace(link.b, 0).first->second -= force;
   }
   double load = standard_gravity * particle_mass(topology, object);
-  for (std::size_t k = 0; k < resultants.size(); ++k)
-    load += topology.particles[object.particles[k]].pinned ? 0 : length(resultants[k]);
+  for (const auto& [particle, resultant] : resultants)
+    load += topology.particles[particle].pinned ? 0 : length(resultant);
   return load;
 }
 
-double self_stress(const World& world, Index object, double rigid_force, double max_load) {
+double self_stress(const World& world, Index object, double rigid_force) {
   constexpr double max_leverage = 50;  // of a sheet that is flat to within half a degree
   const Topology& topology = *world.topology;
   const double gravity = std::max(length(world.settings.gravity), standard_gravity);
   if (rigid_force <= max_leverage * gravity * particle_mass(topology, topology.objects[object]))
     return 0;
-  return rigid_force /
-         (max_leverage * std::min(rigid_link_load(world, topology.objects[object]), max_load));
+  const double load = rigid_link_load(world, topology.objects[object]);
+
+  // A link can be so taut that the error of its direction looks like a load.
+  constexpr double max_load_over_weight = 2000;
+  double mass = 0;
+  for (const Body& body : topology.bodies) mass += body.is_static ? 0 : body.mass;
+  for (std::size_t i = 0;
+       i < topology.particles.size() && max_load_over_weight * gravity * mass < load; ++i)
+    mass += topology.particles[i].mass;
+  return rigid_force / (max_leverage * std::min(load, max_load_over_weight * gravity * mass));
 }
 
 // Error control knows which of its objects it cannot hold. The others are exact, or as soft as the
@@ -123,12 +134,6 @@ double self_stress(const World& world, Index object, double rigid_force, double 
 std::vector<SolverMiss> find_misses(const World& world) {
   const Topology& topology = *world.topology;
   const State& state = world.state;
-  // An exact link can be so taut that the rounding of its direction looks like a load.
-  double mass = 0;
-  for (const Object& object : topology.objects) mass += particle_mass(topology, object);
-  for (const Body& body : topology.bodies) mass += body.is_static ? 0 : body.mass;
-  const double max_load = 200 * std::max(length(world.settings.gravity), standard_gravity) * mass;
-
   std::vector<SolverMiss> misses;
   for (Index i = 0; i < topology.objects.size(); ++i) {
     const bool controlled = world.settings.controls_error() && i < state.control.objects.size();
@@ -140,10 +145,10 @@ std::vector<SolverMiss> find_misses(const World& world) {
       if (id < state.tension.size() && topology.is_rigid(id))
         force = std::max(force, std::abs(state.tension[id]));
     }
-    SolverMiss miss{.object = i,
-                    .cannot_fit = missed ? control.jammed
-                                         : force > 0 && self_stress(world, i, force, max_load) > 1,
-                    .over_bound = control.over_bound};
+    SolverMiss miss{
+        .object = i,
+        .cannot_fit = missed ? control.jammed : force > 0 && self_stress(world, i, force) > 1,
+        .over_bound = control.over_bound};
     if (!missed && !miss.cannot_fit) continue;
     for (const Index id : topology.objects[i].links) {
       const double rest = topology.links[id].rest_length();

@@ -39,8 +39,7 @@ double rigid_link_load(const World& world, const Object& object);
 
 // The greatest force in an object's rigid links, over the greatest that any load on them explains.
 // Where links are at odds, their error stays, and this grows with their stiffness.
-double self_stress(const World& world, Index object, double rigid_force,
-                   double max_load = infinity);
+double self_stress(const World& world, Index object, double rigid_force);
 
 // An object that the solver cannot hold within its bounds.
 struct SolverMiss {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "physics/solvers/direct/link_partition.hpp"
+#include "physics/solvers/direct/newton_system.hpp"
 
 namespace taut {
 namespace {
@@ -69,8 +68,12 @@ double direct_cost(const World& world, Workspace& work, Index object, double lim
   if (work.products[object] == 0) {
     constexpr auto max_products =
         static_cast<std::size_t>(max_step_cost / default_substeps / newton_costs.factorisation);
-    const auto products = factorisation_products(topology, object, max_products);
-    work.products[object] = products ? 1 + static_cast<double>(*products) : infinity;
+    const Object& parts = topology.objects[object];
+    NewtonSystem system(
+        topology, work.inverse_mass,
+        {.links = parts.links, .particles = parts.particles, .max_products = max_products});
+    work.products[object] =
+        system.analyse() ? 1 + static_cast<double>(system.products()) : infinity;
   }
   // Free, it keeps its factors for many substeps. In contact, most iterations need new ones.
   const auto touches = [&](const CachedParticleContact& contact) {

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdint>
-
 namespace taut {
 
 FileHandle open_stream(const std::filesystem::path& path, const std::string& mode) {

@@ -9,7 +9,6 @@
 #include "physics/geometry/shapes.hpp"
 #include "physics/queries.hpp"
 #include "render/draw/draw_context.hpp"
-#include "scene/object_type.hpp"
 
 namespace taut {
 namespace {

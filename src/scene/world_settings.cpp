@@ -36,7 +36,8 @@ std::vector<Setting> declare_world_settings(const WorldSettings& defaults) {
           "Solver iterations in each substep. Doubling them halves the stretch of rigid cloth."),
       numeric_setting("tolerance", defaults.tolerance, number_in(0, 1), linear_slider(0, 0.05),
                       "The iterations stop early once no link's strain is above this: 0.01 is 1%. "
-                      "With 0, all are made."),
+                      "With 0, all are made. At a given number of substeps, a sheet's worst links "
+                      "get extra iterations toward it."),
       // In the order of the FloorFriction enumeration.
       choice_setting("floor_friction", {"coulomb", "classic"},
                      "How planes, terrain and bounds slow particles under the Verlet solvers: by "

@@ -10,6 +10,7 @@ namespace taut::bench {
 struct SolverSettings {
   int substeps = 1;  // for Taut, 0 leaves them to its error control
   int iterations = 1;
+  double tolerance = 0;  // only Taut has one
 };
 
 // Steps a world. Both engines start from the same World and report through one, so they do the same

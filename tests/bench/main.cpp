@@ -45,10 +45,11 @@ std::array<EngineEntry, 2> entries_for(const Workload& workload) {
 
 void print_row(const Workload& workload, const EngineEntry& entry, const RunResult& result,
                std::string_view ratio, std::string_view remark) {
-  fmt::print(
-      "| {:<15} | {:<6} | {:>4} × {} | {:>8.4f} | {:>7} | {}{} |\n", workload.name, entry.name,
-      result.settings.substeps > 0 ? std::to_string(result.settings.substeps) : "auto",
-      result.settings.iterations, 1e3 * result.step_seconds, ratio, result.accuracy.error, remark);
+  fmt::print("| {:<15} | {:<6} | {:>4} × {} | {:>8.4f} | {:>7} | {}{}{} |\n", workload.name,
+             entry.name,
+             result.settings.substeps > 0 ? std::to_string(result.settings.substeps) : "auto",
+             result.settings.iterations, 1e3 * result.step_seconds, ratio, result.accuracy.error,
+             result.settings.tolerance > 0 ? "; tolerance 5%" : "", remark);
   std::fflush(stdout);
 }
 
@@ -69,8 +70,14 @@ void print_rows(const Workload& workload, const EngineEntry& entry, std::string_
 void report(const Workload& workload) {
   std::array<EngineEntry, 2> entries = entries_for(workload);
   for (EngineEntry& entry : entries) {
-    const std::optional<RunResult> cheapest = find_cheapest(workload, entry.make, entry.search);
-    entry.result = cheapest.value_or(RunResult{entry.defaults, infinity});
+    entry.result = find_cheapest(workload, entry.make, entry.search)
+                       .value_or(RunResult{entry.defaults, infinity});
+    if (entry.make != make_taut || workload.evaluate != evaluate_stretch ||
+        workload.count_violations != nullptr)
+      continue;
+    entry.search.first.tolerance = 0.05;  // the bound on the worst link
+    const std::optional<RunResult> found = find_cheapest(workload, entry.make, entry.search);
+    if (found && found->step_seconds < entry.result.step_seconds) entry.result = *found;
   }
   // One round will do where it takes so long that a passing load averages out.
   constexpr double long_round = 20;  // s

@@ -29,12 +29,13 @@ std::string describe(const Violations& violations) {
 
 // Doubles the substeps until the bound is met, then bisects to within 4%.
 std::optional<RunResult> find_fewest_substeps(const Workload& workload, MakeEngine make,
-                                              int iterations, int first, int max_substeps) {
+                                              SolverSettings settings, int max_substeps) {
   std::optional<RunResult> best;
   int too_few = 0;
   int enough = max_substeps + 1;
-  for (int substeps = first; too_few + 1 + (best ? enough / 25 : 0) < enough;) {
-    const RunResult result = run(workload, make, {substeps, iterations}, OnViolation::stop);
+  for (int substeps = settings.substeps; too_few + 1 + (best ? enough / 25 : 0) < enough;) {
+    settings.substeps = substeps;
+    const RunResult result = run(workload, make, settings, OnViolation::stop);
     if (result.accuracy.within_bound) {
       best = result;
       enough = substeps;
@@ -88,9 +89,11 @@ std::optional<RunResult> find_cheapest(const Workload& workload, MakeEngine make
        iterations *= 2) {
     // With more iterations, only fewer substeps could be quicker.
     const int max_substeps = best ? best->settings.substeps - 1 : search.max.substeps;
-    const std::optional<RunResult> found = find_fewest_substeps(
-        workload, make, iterations, best ? (3 * max_substeps + 3) / 4 : search.first.substeps,
-        max_substeps);
+    const std::optional<RunResult> found =
+        find_fewest_substeps(workload, make,
+                             {best ? (3 * max_substeps + 3) / 4 : search.first.substeps, iterations,
+                              search.first.tolerance},
+                             max_substeps);
     if (best && (!found || found->step_seconds >= best->step_seconds)) break;
     if (found) best = found;
   }

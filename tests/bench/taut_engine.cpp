@@ -11,6 +11,7 @@ class TautEngine : public Engine {
   TautEngine(World start, SolverSettings settings) : world_(std::move(start)) {
     if (settings.substeps > 0) world_.settings.substeps = settings.substeps;
     world_.settings.iterations = settings.iterations;
+    world_.settings.tolerance = settings.tolerance;
   }
 
   void step() override { taut::step(world_); }

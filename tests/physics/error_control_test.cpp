@@ -302,6 +302,30 @@ TEST(ErrorControl, ChangingTheMethodUnderAGreatLoadAddsNoEnergy) {
   }
 }
 
+TEST(LocalRelaxation, CutsTheWorstLinkAtALonePinAndKeepsTheLoadOnThePins) {
+  const std::string banner = R"({"type": "cloth", "u": [2, 0, 0], "v": [0, -2, 0.1], "columns": 40,
+      "rows": 40, "pins": [0, 39], "self_collision": false})";
+  const auto at_rest = [&](double tolerance) {
+    return world_after(
+        scene_of(banner,
+                 fmt::format(R"("substeps": 20, "damping": 5, "tolerance": {})", tolerance)),
+        4);
+  };
+  const World plain = at_rest(0);
+  const World relaxed = at_rest(0.002);
+  EXPECT_LT(reading_of(relaxed, Quantity::worst_stretch),
+            reading_of(plain, Quantity::worst_stretch) / 2);
+  EXPECT_NEAR(lift_at_pins(relaxed) / hanging_weight(relaxed), 1, 0.02);
+  EXPECT_LT(reading_of(relaxed, Quantity::speed), 0.01);
+}
+
+TEST(ErrorControl, AFastHeavyLoadKeepsItsEnergyOverThousandsOfSubsteps) {
+  const std::string sheet =
+      level_sheet(11, R"("mass": 0.09, "pins": [0, 10], "loads": [{"particle": 91, "mass": 73}])");
+  world_after(scene_of(sheet, R"("substeps": 1500)"), 1.2,
+              [](const World& world) { ASSERT_LT(energy_of(world), 0.01 * 73 * g); });
+}
+
 TEST(ErrorControl, ItContinuesBitForBitFromASaveAndOnAnyThreadsAndSimdWidth) {
   const Scene scene =
       scene_of(hammock(9, R"("stiffness": 1e4)") + R"(, {"type": "plane", "point": [0, -1, 0]},

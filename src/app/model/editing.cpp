@@ -9,8 +9,6 @@
 #include "lab/variants.hpp"
 #include "physics/geometry/ray_cast.hpp"
 #include "physics/geometry/shapes.hpp"
-#include "physics/model/kinematic_trajectory.hpp"
-#include "render/view.hpp"
 #include "scene/edits.hpp"
 #include "scene/object_transform.hpp"
 #include "scene/setting.hpp"

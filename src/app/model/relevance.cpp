@@ -156,7 +156,8 @@ std::string_view Relevance::iterations_inactive_reason(const World& world) {
 std::string_view Relevance::inactive_reason(const Session& session, std::size_t pane,
                                             std::string_view path) {
   const World& world = session.comparison.pane(pane).world();
-  if (path == "world.tolerance" && world.settings.iterations == 1)
+  if (path == "world.tolerance" && world.settings.iterations == 1 &&
+      (world.settings.solver != Method::xpbd || world.settings.controls_error()))
     return "there is only one iteration";
   if (path == "world.accuracy" && !world.settings.controls_error())
     return "the substeps are not automatic";

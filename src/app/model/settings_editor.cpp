@@ -11,7 +11,6 @@
 #include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "render/frame.hpp"
-#include "render/view.hpp"
 #include "scene/setting_paths.hpp"
 #include "scene/view_settings.hpp"
 

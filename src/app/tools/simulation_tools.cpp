@@ -9,7 +9,6 @@
 #include "app/hooks.hpp"
 #include "physics/fracture/tearer.hpp"
 #include "physics/geometry/hull.hpp"
-#include "physics/model/kinematic_trajectory.hpp"
 
 namespace taut::app {
 namespace {

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "app/model/numbers.hpp"
 #include "app/model/relevance.hpp"
 #include "app/model/settings_editor.hpp"
 

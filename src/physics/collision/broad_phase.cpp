@@ -4,7 +4,6 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {

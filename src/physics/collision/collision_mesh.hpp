@@ -6,7 +6,6 @@
 #include "physics/collision/feature_kernels.hpp"
 #include "physics/geometry/mesh_connectivity.hpp"
 #include "physics/math/compressed_adjacency.hpp"
-#include "physics/model/tolerances.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {

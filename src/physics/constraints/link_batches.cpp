@@ -1,7 +1,5 @@
 #include "physics/constraints/link_batches.hpp"
 
-#include <algorithm>
-
 #include "physics/constraints/stick.hpp"
 #include "physics/model/link_colouring.hpp"
 #include "platform/parallel.hpp"
@@ -27,7 +25,8 @@ LinkBatches::LinkBatches(const Topology& topology, std::span<const Index> links,
   }
 }
 
-void LinkBatches::update_coefficients(const Substep& substep) {
+void LinkBatches::update_coefficients(const Substep& substep, double slack) {
+  offsets_.reset(0, lengths());
   const std::span<const double> inverse_mass = substep.inverse_mass;
   const double h = substep.h;
   for (std::size_t i = 0; i < lanes_.ids.size(); ++i) {
@@ -40,8 +39,9 @@ void LinkBatches::update_coefficients(const Substep& substep) {
     LinkBatch& batch = batches_[i / simd_width];
     batch.effective_mass[lane] =
         inverse_effective_mass > 0 ? static_cast<float>(1 / inverse_effective_mass) : 0;
-    batch.min_length[lane] = static_cast<float>(link.min_length);
-    batch.max_length[lane] = static_cast<float>(link.max_length);
+
+    batch.min_length[lane] = static_cast<float>(link.min_length * (1 - slack));
+    batch.max_length[lane] = static_cast<float>(link.max_length * (1 + slack));
   }
 }
 

@@ -45,7 +45,8 @@ class LinkBatches {
   LinkBatches() = default;
   LinkBatches(const Topology& topology, std::span<const Index> links, ParticleSlots slots);
 
-  void update_coefficients(const Substep& substep);
+  // `slack` is the strain that the links are free to take.
+  void update_coefficients(const Substep& substep, double slack = 0);
   void begin_step(const Substep& substep, ParticleSlots slots);
   void begin_substep(const Substep& substep);
   // Through the colours in order; and back again, without the last if nothing has come between.

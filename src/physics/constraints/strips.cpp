@@ -280,9 +280,9 @@ void StripBatches::solve(std::span<ParticleBlock> predicted) {
 void StripBatches::report_tensions(const Substep& substep) {
   const double to_mean_tension = 1 / (substep.h * substep.h * substep.count);
   for_links([&](std::size_t link, std::size_t row, std::size_t lane) {
-    substep.tension[link] +=
-        std::exchange(total_multipliers_[row].multiplier[lane], 0.0F) * to_mean_tension;
+    substep.tension[link] += total_multipliers_[row].multiplier[lane] * to_mean_tension;
   });
+  std::ranges::fill(total_multipliers_, MultiplierBatch{});
 }
 
 bool StripBatches::is_converged(const Substep& substep,

@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "physics/constraints/link_batches.hpp"
 #include "physics/constraints/simd_layout.hpp"
 #include "physics/model/substep.hpp"
 #include "physics/model/topology.hpp"

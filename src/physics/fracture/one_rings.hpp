@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "physics/geometry/mesh_connectivity.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {

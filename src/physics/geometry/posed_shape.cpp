@@ -5,7 +5,6 @@
 
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/hull.hpp"
-#include "physics/geometry/triangle_mesh.hpp"
 
 namespace taut {
 namespace {

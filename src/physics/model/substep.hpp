@@ -4,7 +4,6 @@
 #include <glm/mat3x3.hpp>
 #include <span>
 
-#include "physics/model/tolerances.hpp"
 #include "physics/model/world.hpp"
 
 namespace taut {

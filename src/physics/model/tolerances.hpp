@@ -11,9 +11,6 @@ struct Tolerances {
   // The strain of a link, for long and at any moment.
   double lasting_strain = 0.002;
   double peak_strain = 0.05;
-  // Of an object's links at any moment, weighted by their tensions: how far its load may sink. To
-  // lift it again adds energy.
-  double peak_mean_strain = 0.003;
   // Of an object's elastic extension, or its gauge pressure.
   double relative_error = 0.01;
   // The strain, and the Pa, below which that fraction is not asked for: it would cost without end.

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "physics/model/integration.hpp"
-#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 

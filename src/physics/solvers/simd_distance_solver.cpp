@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
@@ -40,6 +39,7 @@ SimdDistanceSolver::SimdDistanceSolver(const Topology& topology,
     batches_ = LinkBatches(topology, links, slots());
     return;
   }
+  local_ = LocalRelaxation(topology, links);
   StripPartition partition = find_strips(topology, links);
   batches_ = LinkBatches(topology, partition.unassigned, slots());
   strips_ = StripBatches(topology, std::move(partition.colours), slots());
@@ -122,6 +122,7 @@ void SimdDistanceSolver::read_particles(const Substep& substep) {
     set_xyz(in_slot(velocity_, slot), substep.velocity[i]);
   });
   batches_.begin_step(substep, slots());
+  local_.begin_step(substep, slots());
   dihedrals_.begin_step(substep.topology, substep.position);
   in_substep_ = false;
 }
@@ -141,6 +142,7 @@ void SimdDistanceSolver::prepare(const Substep& substep) {
   advance(motion);
   batches_.begin_substep(substep);
   strips_.begin_substep(substep);
+  local_.begin_substep(substep);
   bending_done_ = false;
 }
 
@@ -155,6 +157,7 @@ void SimdDistanceSolver::solve(const Substep& substep) {
   batches_.solve_forward(predicted_);
   strips_.solve(predicted_);
   batches_.solve_backward(predicted_, strips_.empty());
+  local_.solve(predicted_);
   const double inverse_h = 1 / substep.h;
   parallel_each(shared_.size(), block_grain,
                 [&](std::size_t s) { shared_[s].copy_from(predicted_, substep, inverse_h); });
@@ -193,6 +196,7 @@ void SimdDistanceSolver::measure_springs(const Substep& substep) {
 void SimdDistanceSolver::store(const Substep& substep) {
   batches_.report_tensions(substep);
   strips_.report_tensions(substep);
+  local_.report_tensions(substep);
 }
 
 void SimdDistanceSolver::advance(const SimdMotion& motion) {

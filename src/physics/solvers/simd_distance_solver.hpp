@@ -5,6 +5,7 @@
 
 #include "physics/constraints/bending.hpp"
 #include "physics/constraints/link_batches.hpp"
+#include "physics/constraints/local_relaxation.hpp"
 #include "physics/constraints/strips.hpp"
 #include "physics/model/substep.hpp"
 #include "platform/huge_pages.hpp"
@@ -75,6 +76,7 @@ class SimdDistanceSolver : public ConstraintSet {
 
   LinkBatches batches_;
   StripBatches strips_;
+  LocalRelaxation local_;
 
   std::vector<Index> springs_;            // the links that are not rigid
   std::vector<double> earlier_tensions_;  // of those, before the step's last substep

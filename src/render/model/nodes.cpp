@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/geometry/hull.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 #include "render/bodies/painter.hpp"
 #include "render/hooks.hpp"

@@ -5,7 +5,6 @@
 #include <functional>
 #include <memory>
 
-#include "io/video_encoder.hpp"
 #include "lab/recording.hpp"
 #include "render/renderer.hpp"
 

@@ -177,7 +177,7 @@ void DirectSolver::solve_once(const NewtonContext& context) {
   });
   for (std::size_t i = 0; !context.substep.controls.empty() && i < systems_.size(); ++i)
     given_up_ =
-        given_up_ || (systems_[i].island().has_chosen_object && costs_[i] > 2 * max_step_cost);
+        given_up_ || (systems_[i].island().is_error_controlled && costs_[i] > 2 * max_step_cost);
 }
 
 // Adds to the contacts that are solved directly. Returns whether any that it added is violated.

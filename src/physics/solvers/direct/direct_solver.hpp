@@ -25,7 +25,7 @@ class DirectSolver final : public ConstraintSet {
 
   // Adds the cost of this step's solves to the objects of the systems' links.
   void add_costs(const Topology& topology, std::span<double> costs) const;
-  // Whether a system with a chosen object has failed, or cost more than a step may.
+  // Whether an error-controlled system has failed, or cost more than a step may.
   [[nodiscard]] bool has_given_up() const { return given_up_; }
 
  private:

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "physics/math/disjoint_sets.hpp"
-#include "physics/math/minimum_degree.hpp"
 
 namespace taut {
 namespace {
@@ -208,7 +207,7 @@ class LinkPartitioner {
     // Error control has weighed the cost of a chosen object, so this only bounds it.
     constexpr std::size_t products_per_chosen_link = 2000;
     const bool chosen = chosen_[topology_.particles[ends(edge)[0]].object];
-    island.has_chosen_object = island.has_chosen_object || chosen;
+    island.is_error_controlled = island.is_error_controlled || chosen;
     island.max_products += chosen ? products_per_chosen_link : products_per_link;
   }
 
@@ -227,28 +226,6 @@ class LinkPartitioner {
 LinkPartition partition_links(const Topology& topology, std::span<const double> inverse_mass,
                               std::span<const Index> direct_objects) {
   return LinkPartitioner(topology, inverse_mass, direct_objects).partition();
-}
-
-std::optional<std::size_t> factorisation_products(const Topology& topology, Index object,
-                                                  std::size_t max_products) {
-  std::vector<Index> particles = topology.objects[object].particles;
-  std::ranges::sort(particles);
-  const auto node_of = [&](Index particle) {
-    return static_cast<Index>(std::ranges::lower_bound(particles, particle) - particles.begin());
-  };
-  std::vector<std::vector<Index>> neighbours(particles.size());
-  for (const Index id : topology.objects[object].links) {
-    const Link& link = topology.links[id];
-    if (topology.particles[link.a].object != object || topology.particles[link.b].object != object)
-      continue;
-    neighbours[node_of(link.a)].push_back(node_of(link.b));
-    neighbours[node_of(link.b)].push_back(node_of(link.a));
-  }
-  for (std::vector<Index>& list : neighbours) sort_distinct(list);
-  if (!MinimumDegree().eliminate(neighbours, max_products)) return std::nullopt;
-  std::size_t products = 0;
-  for (const std::vector<Index>& list : neighbours) products += list.size() * list.size();
-  return products;
 }
 
 }  // namespace taut

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,9 +18,5 @@ struct LinkPartition {
 // `direct_objects`, which error control has chosen.
 LinkPartition partition_links(const Topology& topology, std::span<const double> inverse_mass,
                               std::span<const Index> direct_objects = {});
-
-// The products of blocks in a factorisation of this object alone, if they are at most so many.
-std::optional<std::size_t> factorisation_products(const Topology& topology, Index object,
-                                                  std::size_t max_products);
 
 }  // namespace taut

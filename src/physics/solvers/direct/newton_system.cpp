@@ -47,7 +47,7 @@ void Island::append(const Island& other) {
   }
   others.insert(others.end(), other.others.begin(), other.others.end());
   max_products += other.max_products;
-  has_chosen_object = has_chosen_object || other.has_chosen_object;
+  is_error_controlled = is_error_controlled || other.is_error_controlled;
 }
 
 NewtonSystem::NewtonSystem(const Topology& topology, std::span<const double> inverse_mass,
@@ -196,8 +196,8 @@ void NewtonSystem::advance(const NewtonContext& context, double h, int halvings)
       attempt(true, max_backward_euler_iterations);
   if (!converged) single_interval_ = false;
   // Halving a sheet's interval is too slow. Error control takes the step again by iterations.
-  if (!converged && island_.has_chosen_object) cost_ = infinity;
-  if (converged || halvings == max_interval_halvings || island_.has_chosen_object) {
+  if (!converged && island_.is_error_controlled) cost_ = infinity;
+  if (converged || halvings == max_interval_halvings || island_.is_error_controlled) {
     finish(context.substep, converged);
   } else {
     advance(context, h / 2, halvings + 1);

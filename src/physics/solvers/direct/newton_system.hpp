@@ -30,9 +30,9 @@ struct Island {
   std::vector<Index> attachments;
   std::vector<Index> chambers;
   std::vector<OfSet> others;
-  std::vector<Index> particles;    // all that they act on
-  bool has_chosen_object = false;  // one that error control has handed over, and can take back
-  std::size_t max_products = 0;    // of blocks, that a factorisation may take
+  std::vector<Index> particles;      // all that they act on
+  bool is_error_controlled = false;  // error control has handed it over, and can take it back
+  std::size_t max_products = 0;      // of blocks, that a factorisation may take
 
   void append(const Island& other);
 };
@@ -81,6 +81,7 @@ class NewtonSystem {
 
   // Finds the matrix's pattern. Returns false if that is beyond the island's `max_products`.
   bool analyse();
+  [[nodiscard]] std::size_t products() const { return matrix_->products(); }  // once analysed
 
   // No result may depend on the factors of an earlier step, as the state does not hold them.
   void begin_step() { stale_ = true; }
@@ -91,7 +92,7 @@ class NewtonSystem {
   void solve(const NewtonContext& context);
 
   // The cost of its work since the last call, in the units of newton_costs. It is infinite if an
-  // island with a chosen object has failed to converge.
+  // error-controlled island has failed to converge.
   double take_cost() { return std::exchange(cost_, 0); }
 
   // For a substep in which it is not solved.
