@@ -10,6 +10,7 @@
 
 #include "io/json.hpp"
 #include "physics/queries.hpp"
+#include "scene/object_type.hpp"
 
 namespace taut {
 

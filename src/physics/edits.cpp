@@ -8,6 +8,7 @@
 #include "physics/fracture/overload_detector.hpp"
 #include "physics/link_offsets.hpp"
 #include "physics/model/integration.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/point_ref.hpp"
 #include "physics/queries.hpp"
 #include "physics/workspace.hpp"

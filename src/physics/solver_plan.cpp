@@ -1,4 +1,4 @@
-#include "physics/solver_plan.hpp"
+#include "physics/error_control.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -86,7 +86,7 @@ class Substeps {
       particles_.begin_step(substep_, world_.state);
     }
     particles_.each_set(&ConstraintSet::stabilise, substep_);
-    contacts_.collide(substep_, bodies_.substep());
+    contacts_.collide(substep_);
     bodies_.collide();
   }
 

@@ -5,10 +5,11 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/queries.hpp"
 #include "render/draw/draw_context.hpp"
+#include "scene/object_type.hpp"
 
 namespace taut {
 namespace {

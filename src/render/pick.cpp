@@ -6,7 +6,7 @@
 #include <glm/vector_relational.hpp>
 #include <vector>
 
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "render/view.hpp"
 
 namespace taut {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "physics/model/world.hpp"
+#include "render/camera.hpp"
 #include "render/pixels.hpp"
 #include "scene/scene.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "io/json.hpp"
 #include "physics/fracture/tearer.hpp"
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/queries.hpp"
 #include "scene/checks.hpp"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "physics/geometry/mesh_connectivity.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/graph.hpp"
 #include "scene/checks.hpp"
 #include "scene/object_builder.hpp"
 #include "scene/objects/mesh.hpp"

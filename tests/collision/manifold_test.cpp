@@ -3,7 +3,7 @@
 #include <set>
 
 #include "collision/random_shapes.hpp"
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "collision/random_shapes.hpp"
 #include "physics/collision/broad_phase.hpp"
-#include "physics/geometry/mesh_connectivity.hpp"
-#include "physics/geometry/ray_cast.hpp"
-#include "physics/math/greedy_colouring.hpp"
+#include "physics/geometry/posed_shape.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut::test {
 namespace {

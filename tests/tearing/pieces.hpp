@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/fracture/tearer.hpp"
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut::test {
 

@@ -7,6 +7,7 @@
 #include "app/model/session.hpp"
 #include "lab/history.hpp"
 #include "lab/measures.hpp"
+#include "render/numbers.hpp"
 #include "scene/setting.hpp"
 
 namespace taut::app {

@@ -11,6 +11,7 @@
 #include "lab/balance.hpp"
 #include "lab/comparison.hpp"
 #include "render/camera.hpp"
+#include "render/framing.hpp"
 #include "render/pick.hpp"
 #include "render/view.hpp"
 #include "sandbox/pacer.hpp"

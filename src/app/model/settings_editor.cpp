@@ -11,6 +11,7 @@
 #include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "render/frame.hpp"
+#include "render/view.hpp"
 #include "scene/setting_paths.hpp"
 #include "scene/view_settings.hpp"
 

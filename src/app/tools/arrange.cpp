@@ -6,6 +6,7 @@
 
 #include "app/model/editing.hpp"
 #include "app/tools/editor_tools.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "render/framing.hpp"
 #include "scene/object_transform.hpp"
 

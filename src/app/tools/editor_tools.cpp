@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "render/numbers.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/model/editing.hpp"
 #include "app/tools/tool.hpp"
 
 // Shared by the editor's tools. They work at time 0, since that is what a file holds.

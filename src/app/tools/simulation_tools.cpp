@@ -8,7 +8,8 @@
 
 #include "app/hooks.hpp"
 #include "physics/fracture/tearer.hpp"
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 
 namespace taut::app {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "app/model/session.hpp"
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "render/camera.hpp"
 #include "render/pick.hpp"
 

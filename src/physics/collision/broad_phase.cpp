@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "physics/geometry/bvh.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/substep.hpp"
 
 namespace taut {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "physics/geometry/posed_shape.hpp"
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut {
 namespace {

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "physics/collision/feature_kernels.hpp"
-#include "physics/geometry/mesh_connectivity.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/graph.hpp"
+#include "physics/model/tolerances.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {

@@ -48,7 +48,7 @@ struct ParticleContact {
 // J·M⁻¹·Jᵀ, and the change M⁻¹·Jᵀ·λ that an impulse makes.
 class ParticleContactList {
  public:
-  void begin_substep(const Substep& substep, const BodySubstep& bodies);
+  void begin_substep(const Substep& substep);
 
   // To build a contact, begin it or append it to `contacts`, add its terms and then end it. If
   // nothing in it can move, it is dropped, and the result is no_index. It is fastest to fill it in
@@ -65,7 +65,7 @@ class ParticleContactList {
   }
   // Of the positive side, relative to the negative.
   [[nodiscard]] Vec3 velocity(const ParticleContact& contact) const {
-    return velocity(contact, substep_->velocity, bodies_->bodies);
+    return velocity(contact, substep_->velocity, substep_->bodies->bodies);
   }
   [[nodiscard]] Vec3 velocity(const ParticleContact& contact, std::span<const Vec3> of_particles,
                               std::span<const BodyState> bodies) const;
@@ -79,16 +79,14 @@ class ParticleContactList {
  private:
   ParticleContact blank_;  // copying it is faster than zeroing a new one
   const Substep* substep_ = nullptr;
-  const BodySubstep* bodies_ = nullptr;
   std::vector<ParticleTerm> terms_;
   Index ended_terms_ = 0;  // terms
   bool pending_isotropic_ = true;
   Vec3 pending_kinematic_velocity_{0};
 };
 
-inline void ParticleContactList::begin_substep(const Substep& substep, const BodySubstep& bodies) {
+inline void ParticleContactList::begin_substep(const Substep& substep) {
   substep_ = &substep;
-  bodies_ = &bodies;
   contacts.clear();
   inverse_masses.clear();
   terms_.clear();
@@ -183,12 +181,12 @@ inline void ParticleContactList::apply_impulse(const ParticleContact& contact,
     substep_->velocity[term.particle] += term.weighted_inverse_mass * impulse;
   if (contact.isotropic) return;
   if (contact.positive_body.mass_index != no_index) {
-    bodies_->apply_impulse(inverse_masses[contact.positive_body.mass_index].body,
-                           contact.positive_body.arm, impulse);
+    substep_->bodies->apply_impulse(inverse_masses[contact.positive_body.mass_index].body,
+                                    contact.positive_body.arm, impulse);
   }
   if (contact.negative_body.mass_index != no_index) {
-    bodies_->apply_impulse(inverse_masses[contact.negative_body.mass_index].body,
-                           contact.negative_body.arm, -impulse);
+    substep_->bodies->apply_impulse(inverse_masses[contact.negative_body.mass_index].body,
+                                    contact.negative_body.arm, -impulse);
   }
 }
 

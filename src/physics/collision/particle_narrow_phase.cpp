@@ -325,12 +325,12 @@ void FeatureNarrowPhase::test_pair(const Substep& substep, const ParticleBroadPh
   chunk.candidates.push_back(candidate);
 }
 
-void ParticleBodyNarrowPhase::begin_substep(const Substep& substep, const BodySubstep& bodies,
+void ParticleBodyNarrowPhase::begin_substep(const Substep& substep,
                                             const ConstrainedInverseMasses& inverse_masses,
                                             const ParticleBroadPhase& broad_phase,
                                             ParticleContactList& list) {
   substep_ = &substep;
-  bodies_ = &bodies;
+  const BodySubstep& bodies = *substep.bodies;
   inverse_masses_ = &inverse_masses;
   broad_phase_ = &broad_phase;
   list_ = &list;
@@ -375,7 +375,7 @@ bool ParticleBodyNarrowPhase::find_closest_point(const ParticleBodyPair& pair,
              posed_shape.mesh() == nullptr) {
     separation = separation_of(pair, posed_shape, point);
   } else {
-    const Vec3 displacement = substep.h * (velocity - bodies_->bodies[pair.body].velocity);
+    const Vec3 displacement = substep.h * (velocity - substep_->bodies->bodies[pair.body].velocity);
     separation = separation_from_mesh(pair, posed_shape, point, displacement,
                                       substep.topology.owner_of(pair.particles[0]).thickness / 2);
   }
@@ -393,7 +393,7 @@ std::optional<ContactCandidate> ParticleBodyNarrowPhase::test_pair(const Particl
   Vec3 kinematic_velocity(0);
   BodyContactPoint body_point;
   if (on_body) {
-    const BodyState& body = bodies_->bodies[pair.body];
+    const BodyState& body = substep_->bodies->bodies[pair.body];
     body_point = body_point_at(
         pair.body, closest.point - closest.separation.distance * closest.separation.normal);
     if (topology.bodies[pair.body].kinematic) kinematic_velocity = body.velocity;
@@ -433,12 +433,13 @@ std::optional<ContactCandidate> ParticleBodyNarrowPhase::test_pair(const Particl
 }
 
 BodyContactPoint ParticleBodyNarrowPhase::body_point_at(Index body, const Vec3& point) {
-  if (bodies_->mass_data[body].inverse_mass == 0) return {};
+  if (substep_->bodies->mass_data[body].inverse_mass == 0) return {};
   if (mass_index_of_[body] == no_index) {
     mass_index_of_[body] = static_cast<Index>(list_->inverse_masses.size());
-    list_->inverse_masses.push_back(inverse_masses_->of(*bodies_, body));
+    list_->inverse_masses.push_back(inverse_masses_->of(*substep_->bodies, body));
   }
-  return {.mass_index = mass_index_of_[body], .arm = point - bodies_->bodies[body].position};
+  return {.mass_index = mass_index_of_[body],
+          .arm = point - substep_->bodies->bodies[body].position};
 }
 
 }  // namespace taut

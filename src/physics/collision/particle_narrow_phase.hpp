@@ -93,8 +93,7 @@ class FeatureNarrowPhase {
 class ParticleBodyNarrowPhase {
  public:
   // `list` is given a constrained inverse mass for each dynamic body that comes close.
-  void begin_substep(const Substep& substep, const BodySubstep& bodies,
-                     const ConstrainedInverseMasses& inverse_masses,
+  void begin_substep(const Substep& substep, const ConstrainedInverseMasses& inverse_masses,
                      const ParticleBroadPhase& broad_phase, ParticleContactList& list);
 
   // Calls emit(candidate, body) for each candidate not yet reported in this substep, in the order
@@ -128,7 +127,6 @@ class ParticleBodyNarrowPhase {
   BodyContactPoint body_point_at(Index body, const Vec3& point);
 
   const Substep* substep_ = nullptr;
-  const BodySubstep* bodies_ = nullptr;
   const ConstrainedInverseMasses* inverse_masses_ = nullptr;
   const ParticleBroadPhase* broad_phase_ = nullptr;
   ParticleContactList* list_ = nullptr;

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include "physics/math/greedy_colouring.hpp"
+#include "physics/math/graph.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 

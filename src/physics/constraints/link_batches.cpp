@@ -1,13 +1,19 @@
 #include "physics/constraints/link_batches.hpp"
 
-#include "physics/constraints/stick.hpp"
+#include <algorithm>
+#include <tuple>
+
 #include "physics/model/link_colouring.hpp"
+#include "physics/model/tolerances.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
 namespace {
 
 constexpr std::size_t link_batch_grain = 512;  // less is not worth another thread's cache misses
+
+constexpr std::size_t max_local_iterations = 32;
+constexpr double selection_margin = 1.5;  // of s over the least strain that is selected
 
 }  // namespace
 
@@ -55,9 +61,9 @@ void LinkBatches::begin_step(const Substep& substep, ParticleSlots slots) {
   parallel_each(batches_.size(), link_batch_grain, [&](std::size_t p) {
     LinkBatch& batch = batches_[p];
     for (std::size_t lane = 0; lane < simd_width && batch.a[lane] != slots.dummy(); ++lane) {
-      set_start_vector(batch, lane,
-                       substep.position[slots.particle_of[batch.b[lane]]] -
-                           substep.position[slots.particle_of[batch.a[lane]]]);
+      const glm::vec3 d(substep.position[slots.particle_of[batch.b[lane]]] -
+                        substep.position[slots.particle_of[batch.a[lane]]]);
+      std::tie(batch.dx[lane], batch.dy[lane], batch.dz[lane]) = std::tie(d.x, d.y, d.z);
     }
     batch.total_multiplier = {};
   });
@@ -95,19 +101,35 @@ void LinkBatches::report_tensions(const Substep& substep) {
   });
 }
 
-bool LinkBatches::is_converged(const Substep& substep,
-                               std::span<const ParticleBlock> predicted) const {
-  for (std::size_t i = 0; i < lanes_.ids.size(); ++i) {
-    const LinkBatch& batch = batches_[i / simd_width];
-    const std::size_t lane = i % simd_width;
-    const Float4& a = in_slot(predicted, batch.a[lane]);
-    const Float4& b = in_slot(predicted, batch.b[lane]);
-    if (a[3] + b[3] == 0) continue;  // an unused lane, or a link that cannot move
-    const Vec3 d = start_vector(batch, lane) + xyz(b) - xyz(a);
-    const Link& link = substep.topology.links[lanes_.ids[i]];
-    if (!is_within_tolerance(link, length(d), substep.settings.tolerance)) return false;
+void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
+                                 std::span<const Index> links) {
+  const WorldSettings& settings = substep.settings;
+  const double slack = (settings.controls_error() ? settings.accuracy * tolerances.lasting_strain
+                                                  : settings.tolerance) /
+                       2;
+  selected_.clear();
+  for (const Index id : links.first(slack > 0 ? links.size() : 0)) {
+    const Link link = substep.link_with_offset(id);
+    const double error =
+        link.extension(distance(substep.position[link.a], substep.position[link.b]));
+    if (std::abs(error) * selection_margin > slack * link.rest_length() &&
+        substep.topology.is_rigid(id))
+      selected_.push_back(id);
   }
-  return true;
+  // They cost at most half an iteration of all the links.
+  iterations_ =
+      selected_.empty() ? 0 : std::min(links.size() / 2 / selected_.size(), max_local_iterations);
+  if (iterations_ == 0) selected_.clear();
+  if (selected_ != batched_) {
+    batches_ = LinkBatches(substep.topology, selected_, slots);
+    batched_ = selected_;
+  }
+  batches_.update_coefficients(substep, slack);
+  batches_.begin_step(substep, slots);
+}
+
+void LocalRelaxation::solve(std::span<ParticleBlock> predicted) {
+  for (std::size_t i = 0; i < iterations_; ++i) batches_.solve_forward(predicted);
 }
 
 }  // namespace taut

@@ -1,6 +1,6 @@
 #include "physics/constraints/mouse_constraint.hpp"
 
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut {
 namespace {

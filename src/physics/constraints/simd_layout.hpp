@@ -27,19 +27,6 @@ inline Vec3 xyz(const Float4& from) {
   return {from[0], from[1], from[2]};
 }
 
-// For a batch or a row: the vector along the link in one lane, at the start of the step.
-template <typename Batch>
-Vec3 start_vector(const Batch& batch, std::size_t lane) {
-  return {batch.dx[lane], batch.dy[lane], batch.dz[lane]};
-}
-
-template <typename Batch>
-void set_start_vector(Batch& batch, std::size_t lane, const Vec3& d) {
-  batch.dx[lane] = static_cast<float>(d.x);
-  batch.dy[lane] = static_cast<float>(d.y);
-  batch.dz[lane] = static_cast<float>(d.z);
-}
-
 // A particle that stays in the world's doubles, and is copied to its slot for each iteration.
 struct SharedParticle {
   Index particle = 0;

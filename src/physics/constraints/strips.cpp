@@ -3,9 +3,7 @@
 #include <ranges>
 #include <tuple>
 #include <utility>
-#include "physics/constraints/stick.hpp"
-#include "physics/math/compressed_adjacency.hpp"
-#include "physics/math/greedy_colouring.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/math/simd.hpp"
 #include "platform/parallel.hpp"
 
@@ -283,22 +281,6 @@ void StripBatches::report_tensions(const Substep& substep) {
     substep.tension[link] += total_multipliers_[row].multiplier[lane] * to_mean_tension;
   });
   std::ranges::fill(total_multipliers_, MultiplierBatch{});
-}
-
-bool StripBatches::is_converged(const Substep& substep,
-                                std::span<const ParticleBlock> predicted) const {
-  for (std::size_t link = 0; link < lane_of_.size(); ++link) {
-    if (lane_of_[link] == no_index) continue;
-    const StripRow& row = rows_[lane_of_[link] / simd_width];
-    const StripRow& next = rows_[lane_of_[link] / simd_width + 1];
-    const std::size_t lane = lane_of_[link] % simd_width;
-    if (row.rest_length[lane] == 0) continue;
-    const Vec3 d = start_vector(row, lane) + xyz(in_slot(predicted, next.slot[lane])) -
-                   xyz(in_slot(predicted, row.slot[lane]));
-    if (!is_within_tolerance(substep.topology.links[link], length(d), substep.settings.tolerance))
-      return false;
-  }
-  return true;
 }
 
 }  // namespace taut

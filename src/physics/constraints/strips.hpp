@@ -74,8 +74,6 @@ class StripBatches {
   void begin_substep(const Substep& substep);
   void solve(std::span<ParticleBlock> predicted);
   void report_tensions(const Substep& substep);
-  [[nodiscard]] bool is_converged(const Substep& substep,
-                                  std::span<const ParticleBlock> predicted) const;
 
  private:
   void add_batch(std::span<const Strip> strips, ParticleSlots slots);

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "physics/forces/air.hpp"
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 #include "physics/model/integration.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"

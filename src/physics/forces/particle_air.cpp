@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "physics/forces/gas.hpp"
-#include "physics/geometry/mesh_connectivity.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/point_ref.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"

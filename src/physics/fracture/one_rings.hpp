@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "physics/geometry/triangle_mesh.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "physics/fracture/tearer.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/math/graph.hpp"
 #include "platform/profile.hpp"
 
 namespace taut {

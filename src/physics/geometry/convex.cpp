@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 
 namespace taut {
 namespace {

@@ -1,4 +1,4 @@
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 
 #include <algorithm>
 #include <cmath>

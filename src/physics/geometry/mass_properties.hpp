@@ -3,7 +3,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 
 namespace taut {
 

@@ -4,7 +4,8 @@
 #include <numbers>
 
 #include "physics/geometry/closest_points.hpp"
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
 
 namespace taut {
 namespace {

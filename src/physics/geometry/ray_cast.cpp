@@ -1,10 +1,10 @@
-#include "physics/geometry/ray_cast.hpp"
+#include "physics/geometry/posed_shape.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "physics/geometry/closest_points.hpp"
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 
 namespace taut {

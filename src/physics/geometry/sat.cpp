@@ -3,7 +3,7 @@
 #include <glm/matrix.hpp>
 
 #include "physics/geometry/convex.hpp"
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 
 namespace taut {
 namespace {

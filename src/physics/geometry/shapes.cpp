@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "physics/geometry/hull.hpp"
-
 namespace taut {
 namespace {
 

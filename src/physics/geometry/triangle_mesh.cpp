@@ -3,7 +3,6 @@
 #include <numbers>
 
 #include "physics/geometry/closest_points.hpp"
-#include "physics/geometry/mesh_connectivity.hpp"
 
 namespace taut {
 namespace {

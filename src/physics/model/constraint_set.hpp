@@ -1,6 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <span>
 #include <vector>
+
+#include "physics/math/math.hpp"
 
 namespace taut {
 
@@ -37,6 +43,138 @@ class ConstraintSet {
   virtual void store(const Substep& /*substep*/) {}
 
   virtual void end_step(const Substep& substep) { store(substep); }
+};
+
+// A scalar constraint low ≤ C ≤ high, linearised about its particles' predicted positions.
+struct ParticleRow {
+  double value = 0;  // C
+  double low = 0;
+  double high = 0;
+  std::array<Vec3, 8> gradient{};  // ∇C for each particle: its Jacobian row
+};
+
+// Moves the predicted positions to the nearest at which the row holds (Müller et al. 2007). If C
+// overshoots its range by ΔC, that is Δxᵢ = -wᵢ·∇ᵢC·ΔC / Σ wⱼ·|∇ⱼC|².
+void project_row(const Substep& substep, std::span<const Index> particles, const ParticleRow& row);
+
+// A type of constraint on a few particles: a value that lists them, and has one or both of
+//   ParticleRow linearise(const Substep&) const   which the direct solve takes as one of its rows
+//   void solve(const Substep&) const              an iteration; by default, it projects that row.
+// It may also have
+//   void stabilise(const Substep&) const      to correct positions before any force acts, and
+//   bool is_converged(const Substep&) const   to keep the iterations from stopping early.
+template <typename T>
+concept ParticleConstraint = requires(const T& constraint) {
+  std::span<const Index>(constraint.particles);
+} && (requires { &T::linearise; } || requires { &T::solve; });
+
+// The set of such a type, which a Topology holds. Every method solves it once in an iteration,
+// after the links and before the contacts.
+class ConstraintList : public ConstraintSet {
+ public:
+  [[nodiscard]] virtual std::size_t size() const = 0;
+  [[nodiscard]] virtual std::span<const Index> particles(std::size_t index) const = 0;
+  void mark_particles(std::vector<bool>& marked) const final;
+
+  [[nodiscard]] virtual bool has_rows() const = 0;
+  [[nodiscard]] virtual ParticleRow linearise(std::size_t index, const Substep& substep) const = 0;
+
+  // Removes the constraints that act on both ends of a link that has broken.
+  virtual void remove_across(Index a, Index b) = 0;
+
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+  [[nodiscard]] virtual std::unique_ptr<ConstraintList> clone() const = 0;
+};
+
+// A value that holds a list for each type in use, in the order in which the types were first added.
+class ConstraintLists {
+ public:
+  ConstraintLists() = default;
+  ConstraintLists(const ConstraintLists& other) {
+    for (const auto& list : other) lists_.push_back(list->clone());
+  }
+  ConstraintLists(ConstraintLists&& other) noexcept = default;
+  ConstraintLists& operator=(ConstraintLists other) noexcept {
+    lists_.swap(other.lists_);
+    return *this;
+  }
+  ~ConstraintLists() = default;
+
+  template <ParticleConstraint T>
+  void add(const T& constraint) {
+    if (find<T>() == nullptr) lists_.push_back(std::make_unique<ListOf<T>>());
+    find<T>()->constraints.push_back(constraint);
+  }
+
+  template <ParticleConstraint T>
+  [[nodiscard]] std::span<const T> of_type() const {
+    const ListOf<T>* list = find<T>();
+    return list == nullptr ? std::span<const T>() : list->constraints;
+  }
+
+  [[nodiscard]] const std::unique_ptr<ConstraintList>* begin() const { return lists_.data(); }
+  [[nodiscard]] const std::unique_ptr<ConstraintList>* end() const {
+    return begin() + lists_.size();
+  }
+
+ private:
+  template <typename T>
+  struct ListOf final : ConstraintList {
+    [[nodiscard]] std::size_t size() const override { return constraints.size(); }
+    [[nodiscard]] std::span<const Index> particles(std::size_t index) const override {
+      return constraints[index].particles;
+    }
+    void stabilise(const Substep& substep) override {
+      if constexpr (requires { &T::stabilise; }) {
+        for (const T& each : constraints) each.stabilise(substep);
+      }
+    }
+    void solve(const Substep& substep) override {
+      for (const T& each : constraints) {
+        if constexpr (requires { &T::solve; }) {
+          each.solve(substep);
+        } else {
+          project_row(substep, each.particles, each.linearise(substep));
+        }
+      }
+    }
+    [[nodiscard]] bool is_converged(const Substep& substep) override {
+      if constexpr (requires { &T::is_converged; }) {
+        return std::ranges::all_of(constraints,
+                                   [&](const T& each) { return each.is_converged(substep); });
+      }
+      return true;
+    }
+    [[nodiscard]] bool has_rows() const override {
+      return requires { &T::linearise; };
+    }
+    [[nodiscard]] ParticleRow linearise(std::size_t index, const Substep& substep) const override {
+      if constexpr (requires { &T::linearise; }) return constraints[index].linearise(substep);
+      return {};
+    }
+    void remove_across(Index a, Index b) override {
+      std::erase_if(constraints, [&](const T& each) {
+        return std::ranges::count(each.particles, a) > 0 &&
+               std::ranges::count(each.particles, b) > 0;
+      });
+    }
+    [[nodiscard]] std::size_t bytes() const override { return constraints.size() * sizeof(T); }
+    [[nodiscard]] std::unique_ptr<ConstraintList> clone() const override {
+      return std::make_unique<ListOf>(*this);
+    }
+
+    std::vector<T> constraints;
+  };
+
+  template <typename T>
+  [[nodiscard]] ListOf<T>* find() const {
+    for (const auto& list : lists_) {
+      if (auto* found = dynamic_cast<ListOf<T>*>(list.get())) return found;
+    }
+    return nullptr;
+  }
+
+  std::vector<std::unique_ptr<ConstraintList>> lists_;
 };
 
 }  // namespace taut

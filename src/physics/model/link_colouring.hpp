@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "physics/math/compressed_adjacency.hpp"
-#include "physics/math/greedy_colouring.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/topology.hpp"
 
 namespace taut {

@@ -4,6 +4,7 @@
 #include <glm/mat3x3.hpp>
 #include <span>
 
+#include "physics/model/tolerances.hpp"
 #include "physics/model/world.hpp"
 
 namespace taut {

@@ -10,7 +10,7 @@
 
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
-#include "physics/model/constraint_list.hpp"
+#include "physics/model/constraint_set.hpp"
 #include "physics/model/point_ref.hpp"
 
 namespace taut {

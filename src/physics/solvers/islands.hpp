@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "physics/collision/broad_phase.hpp"
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut {
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/model/integration.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 

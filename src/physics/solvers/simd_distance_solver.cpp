@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "physics/constraints/stick.hpp"
+#include "physics/geometry/mass_properties.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
@@ -24,11 +27,36 @@ std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
 }
 
+// Links and gas act along gradients found at predicted positions, so their corrections leave a
+// small torque about the current ones. On a taut membrane it accumulates, and a balloon left alone
+// starts to rotate. This removes the change ΔL in the angular momentum of each free object that
+// holds gas: v -= (I⁻¹·ΔL) × r, with I and r about its centre of mass.
+void restore_angular_momentum(const Substep& substep, const Object& object,
+                              std::span<const Vec3> before) {
+  const Vec3 origin = substep.position[object.particles.front()];
+  Moments moments;
+  Vec3 angular_momentum_change(0);  // the same about any point, as linear momentum is conserved
+  for (const Index i : object.particles) {
+    if (substep.inverse_mass[i] == 0) return;  // a pin gives a true torque
+    const double m = 1 / substep.inverse_mass[i];
+    const Vec3 r = substep.position[i] - origin;
+    moments.add(m, r);
+    angular_momentum_change += cross(m * r, substep.velocity[i] - before[i]);
+  }
+  const Vec3 centre = moments.centre();
+  const Vec3 angular_velocity =
+      inverse_inertia_of(moments.central_second(), 1e-6) * angular_momentum_change;
+  for (const Index i : object.particles) {
+    substep.velocity[i] -= cross(angular_velocity, substep.position[i] - origin - centre);
+  }
+}
+
 }  // namespace
 
 SimdDistanceSolver::SimdDistanceSolver(const Topology& topology,
                                        std::span<const double> inverse_mass,
-                                       std::span<const Index> links, Method method) {
+                                       std::span<const Index> links, Method method)
+    : method_(method), links_(links.begin(), links.end()) {
   assign_slots(topology, inverse_mass, links);
   std::ranges::copy_if(links, std::back_inserter(springs_), [&](Index id) {
     const Link& link = topology.links[id];
@@ -39,7 +67,7 @@ SimdDistanceSolver::SimdDistanceSolver(const Topology& topology,
     batches_ = LinkBatches(topology, links, slots());
     return;
   }
-  local_ = LocalRelaxation(topology, links);
+
   StripPartition partition = find_strips(topology, links);
   batches_ = LinkBatches(topology, partition.unassigned, slots());
   strips_ = StripBatches(topology, std::move(partition.colours), slots());
@@ -122,7 +150,7 @@ void SimdDistanceSolver::read_particles(const Substep& substep) {
     set_xyz(in_slot(velocity_, slot), substep.velocity[i]);
   });
   batches_.begin_step(substep, slots());
-  local_.begin_step(substep, slots());
+  if (method_ == Method::strips) local_.begin_step(substep, slots(), links_);
   dihedrals_.begin_step(substep.topology, substep.position);
   in_substep_ = false;
 }
@@ -146,13 +174,9 @@ void SimdDistanceSolver::prepare(const Substep& substep) {
   bending_done_ = false;
 }
 
-void SimdDistanceSolver::copy_shared_in(const Substep& substep) {
+void SimdDistanceSolver::solve(const Substep& substep) {
   parallel_each(shared_.size(), block_grain,
                 [&](std::size_t s) { shared_[s].copy_to(predicted_, substep); });
-}
-
-void SimdDistanceSolver::solve(const Substep& substep) {
-  copy_shared_in(substep);
   if (!std::exchange(bending_done_, true)) dihedrals_.solve(predicted_);
   batches_.solve_forward(predicted_);
   strips_.solve(predicted_);
@@ -163,9 +187,17 @@ void SimdDistanceSolver::solve(const Substep& substep) {
                 [&](std::size_t s) { shared_[s].copy_from(predicted_, substep, inverse_h); });
 }
 
+// Each slot is made an offset from the particle's position in the world.
 bool SimdDistanceSolver::is_converged(const Substep& substep) {
-  copy_shared_in(substep);
-  return batches_.is_converged(substep, predicted_) && strips_.is_converged(substep, predicted_);
+  for (const SharedParticle& shared : shared_)
+    set_xyz(in_slot(predicted_, shared.slot), substep.h * substep.velocity[shared.particle]);
+  return std::ranges::all_of(links_, [&](Index id) {
+    const Link& link = substep.topology.links[id];
+    const Float4& a = in_slot(predicted_, slot_of_[link.a]);
+    const Float4& b = in_slot(predicted_, slot_of_[link.b]);
+    const Vec3 d = substep.position[link.b] - substep.position[link.a] + xyz(b) - xyz(a);
+    return a[3] + b[3] == 0 || is_within_tolerance(link, length(d), substep.settings.tolerance);
+  });
 }
 
 void SimdDistanceSolver::end_step(const Substep& substep) {
@@ -209,6 +241,26 @@ void SimdDistanceSolver::advance(const SimdMotion& motion) {
         motion, in_substep_);
   });
   in_substep_ = true;
+}
+
+void Membranes::mark_particles(std::vector<bool>& marked) const {
+  for (Index i = 0; i < marked.size(); ++i) marked[i] = marked[i] || contains(i);
+}
+
+// With the gas at both ends, the whole iteration is symmetric.
+void Membranes::solve(const Substep& substep) {
+  if (std::ranges::all_of(gas_.direct_chambers, std::identity())) return;
+  const Topology& topology = substep.topology;
+  velocity_.resize(substep.velocity.size());
+  for (const Chamber& chamber : topology.chambers) {
+    for (const Index i : topology.objects[chamber.object].particles)
+      velocity_[i] = substep.velocity[i];
+  }
+  gas_.solve(substep);
+  SimdDistanceSolver::solve(substep);
+  gas_.solve(substep);
+  for (const Chamber& chamber : topology.chambers)
+    restore_angular_momentum(substep, topology.objects[chamber.object], velocity_);
 }
 
 }  // namespace taut

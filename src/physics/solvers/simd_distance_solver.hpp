@@ -5,8 +5,8 @@
 
 #include "physics/constraints/bending.hpp"
 #include "physics/constraints/link_batches.hpp"
-#include "physics/constraints/local_relaxation.hpp"
 #include "physics/constraints/strips.hpp"
+#include "physics/forces/gas.hpp"
 #include "physics/model/substep.hpp"
 #include "platform/huge_pages.hpp"
 
@@ -29,7 +29,7 @@ namespace taut {
 class SimdDistanceSolver : public ConstraintSet {
  public:
   enum class Method : std::uint8_t {
-    strips,  // whole strips directly, between two sweeps over the links that are in none
+    strips,  // whole strips directly, between two sweeps over the rest; then local relaxation
     links,   // link by link
   };
 
@@ -57,12 +57,14 @@ class SimdDistanceSolver : public ConstraintSet {
   void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);
-  void copy_shared_in(const Substep& substep);
+
   void advance(const SimdMotion& motion);
   [[nodiscard]] ParticleSlots slots() const {
     return {.slot_of = slot_of_, .particle_of = particle_of_};
   }
 
+  Method method_;
+  std::vector<Index> links_;
   std::vector<Index> slot_of_;      // for each particle of the world
   std::vector<Index> particle_of_;  // for each slot: the free particles first, then the pinned
   std::size_t free_count_ = 0;
@@ -81,6 +83,21 @@ class SimdDistanceSolver : public ConstraintSet {
   std::vector<Index> springs_;            // the links that are not rigid
   std::vector<double> earlier_tensions_;  // of those, before the step's last substep
   std::span<double> spring_error_;
+};
+
+// The iterated links of objects that hold gas, with that gas.
+class Membranes final : public SimdDistanceSolver {
+ public:
+  Membranes(const Topology& topology, std::span<const double> inverse_mass,
+            std::span<const Index> links, GasSolver& gas)
+      : SimdDistanceSolver(topology, inverse_mass, links, Method::links), gas_(gas) {}
+
+  void mark_particles(std::vector<bool>& marked) const override;
+  void solve(const Substep& substep) override;
+
+ private:
+  GasSolver& gas_;
+  std::vector<Vec3> velocity_;  // before the iteration
 };
 
 }  // namespace taut

@@ -7,11 +7,11 @@
 #include "physics/constraints/attachments.hpp"
 #include "physics/constraints/bending.hpp"
 #include "physics/forces/dampers.hpp"
-#include "physics/solvers/contact/hexahedron_impacts.hpp"
+#include "physics/solvers/contact/particle_contact_solver.hpp"
 #include "physics/solvers/direct/direct_solver.hpp"
 #include "physics/solvers/direct/link_partition.hpp"
-#include "physics/solvers/membranes.hpp"
 #include "physics/solvers/particle_solver.hpp"
+#include "physics/solvers/simd_distance_solver.hpp"
 
 namespace taut {
 namespace {

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <span>
 
-#include "physics/geometry/hull.hpp"
+#include "physics/geometry/shapes.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 
 namespace taut {

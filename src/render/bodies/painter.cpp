@@ -5,7 +5,6 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
-#include "physics/geometry/hull.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "render/hooks.hpp"
 

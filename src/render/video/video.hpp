@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "io/video_encoder.hpp"
 #include "lab/recording.hpp"
 #include "render/renderer.hpp"
 

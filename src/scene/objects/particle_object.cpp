@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "physics/constraints/bend_elements.hpp"
-#include "physics/math/compressed_adjacency.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut {
 namespace {

@@ -2,7 +2,10 @@
 
 #include <vector>
 
+#include "scene/checks.hpp"
 #include "scene/object_builder.hpp"
+#include "scene/object_type.hpp"
+#include "scene/objects/shared_settings.hpp"
 
 namespace taut {
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "physics/geometry/mass_properties.hpp"
+#include "scene/checks.hpp"
 #include "scene/object_builder.hpp"
+#include "scene/object_type.hpp"
+#include "scene/objects/shared_settings.hpp"
 
 namespace taut {
 

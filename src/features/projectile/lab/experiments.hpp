@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "features/projectile/lab/flight.hpp"
+#include "io/text.hpp"
 
 // The lesson's experiments. Each keeps the launch's height, gravity, air and projectile, and throws
 // InputError if those are outside throw_limits.

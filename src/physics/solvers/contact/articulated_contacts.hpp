@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/constraints/constraint_row.hpp"
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/solvers/contact/contact_batches.hpp"
 #include "physics/solvers/direct/articulation.hpp"
 

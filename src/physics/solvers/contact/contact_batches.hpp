@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "physics/math/greedy_colouring.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/substep.hpp"
 #include "physics/solvers/contact/contact_kernels.hpp"
 

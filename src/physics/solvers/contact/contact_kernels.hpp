@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include "physics/collision/manifold.hpp"
 #include "physics/math/simd.hpp"
 
 namespace taut {

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 #include "physics/model/integration.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "physics/solvers/contact/contact_law.hpp"
 #include "platform/parallel.hpp"
 

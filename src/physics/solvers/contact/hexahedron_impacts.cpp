@@ -1,4 +1,4 @@
-#include "physics/solvers/contact/hexahedron_impacts.hpp"
+#include "physics/solvers/contact/particle_contact_solver.hpp"
 
 #include <algorithm>
 #include <glm/mat3x3.hpp>
@@ -50,8 +50,10 @@ void resolve_impact(const Substep& substep, const Hexahedron& hexahedron, const 
                            .bodies = {&body, 1},
                            .mass_data = {&mass_data, 1},
                            .h = substep.h};
+  Substep as_body = substep;
+  as_body.bodies = &bodies;
   ParticleContactList list;
-  list.begin_substep(substep, bodies);
+  list.begin_substep(as_body);
   list.inverse_masses.push_back(
       {.linear = glm::dmat3(mass_data.inverse_mass), .angular = mass_data.inverse_inertia});
   const auto arm = [&](Index i) { return substep.position[i] - body.position; };

@@ -9,14 +9,14 @@
 
 namespace taut {
 
-void ParticleContactBuilder::begin_substep(const Substep& substep, const BodySubstep& bodies,
+void ParticleContactBuilder::begin_substep(const Substep& substep,
                                            const ConstrainedInverseMasses& inverse_masses,
                                            Boundaries& boundaries,
                                            const ParticleBroadPhase* broad_phase) {
   substep_ = &substep;
   boundaries_ = &boundaries;
   broad_phase_ = broad_phase;
-  list.begin_substep(substep, bodies);
+  list.begin_substep(substep);
   keys.clear();
   for (auto* indices :
        {&with_features, &with_bodies, &with_boundaries, &with_dynamic_, &with_static_}) {
@@ -31,12 +31,12 @@ void ParticleContactBuilder::begin_substep(const Substep& substep, const BodySub
 
   if (broad_phase != nullptr) {
     feature_narrow_phase_.begin_substep(*broad_phase);
-    body_narrow_phase_.begin_substep(substep, bodies, inverse_masses, *broad_phase, list);
+    body_narrow_phase_.begin_substep(substep, inverse_masses, *broad_phase, list);
     boundaries_checked_.assign(particle_count, 0);
   }
   if (broad_phase != nullptr && broad_phase->collision_mesh.has_restitution) {
     initial_velocity_.assign(substep.velocity.begin(), substep.velocity.end());
-    initial_bodies_.assign(bodies.bodies.begin(), bodies.bodies.end());
+    initial_bodies_.assign(substep.bodies->bodies.begin(), substep.bodies->bodies.end());
   } else if (boundaries.has_restitution()) {
     initial_velocity_.resize(substep.velocity.size());
     for (const Index i : substep.moving) initial_velocity_[i] = substep.velocity[i];

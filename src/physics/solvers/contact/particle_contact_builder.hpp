@@ -29,9 +29,8 @@ class ParticleContactBuilder {
   };
 
   // Comes before any force has acted. `broad_phase` is null if it has no pairs.
-  void begin_substep(const Substep& substep, const BodySubstep& bodies,
-                     const ConstrainedInverseMasses& inverse_masses, Boundaries& boundaries,
-                     const ParticleBroadPhase* broad_phase);
+  void begin_substep(const Substep& substep, const ConstrainedInverseMasses& inverse_masses,
+                     Boundaries& boundaries, const ParticleBroadPhase* broad_phase);
 
   // Adds the contacts of embedded particles with boundaries. Comes before any other is found.
   void find_embedded_contacts();

@@ -60,7 +60,7 @@ void ParticleContactSolver::search(const Substep& substep, const State& state, i
   broad_phase_->search(substep, state.bodies, substeps_done, false);
 }
 
-void ParticleContactSolver::collide(const Substep& substep, const BodySubstep& bodies) {
+void ParticleContactSolver::collide(const Substep& substep) {
   substep_ = &substep;
   has_pairs_ = broad_phase_ && !broad_phase_->empty();
   pass_through_found_ = false;
@@ -71,7 +71,7 @@ void ParticleContactSolver::collide(const Substep& substep, const BodySubstep& b
     boundaries.depenetrate(substep);
   }
   const ProfileScope timed(has_pairs_ ? Phase::narrow_phase : Phase::links);
-  builder_.begin_substep(substep, bodies, constrained_masses, boundaries,
+  builder_.begin_substep(substep, constrained_masses, boundaries,
                          has_pairs_ ? &*broad_phase_ : nullptr);
 
   if (!cache_->empty()) first_cached_.resize(substep.position.size(), no_index);

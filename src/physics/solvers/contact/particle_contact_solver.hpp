@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "physics/constraints/embedded_points.hpp"
+#include "physics/collision/boundaries.hpp"
+#include "physics/constraints/attachments.hpp"
 #include "physics/solvers/contact/particle_contact_builder.hpp"
 #include "physics/solvers/contact/pass_through_contacts.hpp"
 
@@ -33,7 +34,7 @@ class ParticleContactSolver {
   }
 
   // Begins a substep, before any force has acted, and moves particles out of boundaries.
-  void collide(const Substep& substep, const BodySubstep& bodies);
+  void collide(const Substep& substep);
 
   // Sets up the constraints of embedded particles, once the forces have acted.
   void prepare();
@@ -83,5 +84,11 @@ class ParticleContactSolver {
   bool pass_through_found_ = false;
   std::size_t started_keys_ = 0;
 };
+
+// Solves the impact of a hexahedron of rigid, braced sticks on a boundary as that of one rigid
+// body. Left to the particles' contacts, a fast one would be crushed for a few substeps and spring
+// back whatever its restitution, and a bouncy one would lose its bounce to the corners that had not
+// yet touched. The particles still handle resting contact.
+void resolve_hexahedron_impacts(const Substep& substep, const Boundaries& boundaries);
 
 }  // namespace taut

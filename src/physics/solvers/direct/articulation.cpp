@@ -3,7 +3,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <utility>
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 #include "physics/model/integration.hpp"
 
 namespace taut {

@@ -1,14 +1,39 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "physics/math/disjoint_sets.hpp"
-#include "physics/solvers/direct/frame_presolve.hpp"
+#include "physics/math/graph.hpp"
+#include "physics/solvers/contact/particle_contact_solver.hpp"
 #include "physics/solvers/direct/newton_system.hpp"
 #include "physics/solvers/particle_solver.hpp"
 
 namespace taut {
+
+// Finds the impulses of embedded particles' contacts and pins, before the direct solve.
+//
+// That solves the sticks exactly, but once. A corner that met the floor only afterwards would stop
+// one particle's worth of the body, and the rest would squash and spring back. So the impulses are
+// first found together with the nearby sticks, by a few iterations of relaxation (Jakobsen 2001),
+// which moves a stick's ends by ±w·C/(wa + wb) along it. The sticks' own corrections are then
+// undone, for the direct solve to find them again with no loss of energy.
+class FramePresolve {
+ public:
+  // Takes those of `links`, which are solved directly, that are rigid and end at a parent.
+  FramePresolve(const Topology& topology, std::span<const Index> links);
+
+  void run(const Substep& substep, ParticleContactSolver& contacts);
+
+ private:
+  struct Stick {
+    Index link = 0;
+    double effective_mass = 0;
+    Vec3 correction{0};  // on its first end, so far
+  };
+
+  std::vector<Stick> sticks_;
+};
 
 // Solves all of a world's Newton systems. Those that are pulled taut over something are solved
 // together with those contacts, and with the other systems that the contacts reach.

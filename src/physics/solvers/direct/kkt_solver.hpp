@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/constraints/constraint_row.hpp"
-#include "physics/math/minimum_degree.hpp"
+#include "physics/math/block_matrix.hpp"
 #include "physics/model/substep.hpp"
 
 namespace taut {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "physics/math/disjoint_sets.hpp"
+#include "physics/math/graph.hpp"
 
 namespace taut {
 namespace {

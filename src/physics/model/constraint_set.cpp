@@ -1,4 +1,4 @@
-#include "physics/model/constraint_list.hpp"
+#include "physics/model/constraint_set.hpp"
 
 #include "physics/model/substep.hpp"
 
