@@ -312,7 +312,7 @@ TEST(LocalRelaxation, CutsTheWorstLinkAtALonePinAndKeepsTheLoadOnThePins) {
         4);
   };
   const World plain = at_rest(0);
-  const World relaxed = at_rest(0.002);
+  const World relaxed = at_rest(0.005);
   EXPECT_LT(reading_of(relaxed, Quantity::worst_stretch),
             reading_of(plain, Quantity::worst_stretch) / 2);
   EXPECT_NEAR(lift_at_pins(relaxed) / hanging_weight(relaxed), 1, 0.02);

@@ -104,9 +104,8 @@ void LinkBatches::report_tensions(const Substep& substep) {
 void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
                                  std::span<const Index> links) {
   const WorldSettings& settings = substep.settings;
-  const double slack = (settings.controls_error() ? settings.accuracy * tolerances.lasting_strain
-                                                  : settings.tolerance) /
-                       2;
+  const double slack = settings.controls_error() ? settings.accuracy * tolerances.lasting_strain / 3
+                                                 : settings.tolerance / 2;
   selected_.clear();
   for (const Index id : links.first(slack > 0 ? links.size() : 0)) {
     const Link link = substep.link_with_offset(id);

@@ -72,8 +72,9 @@ class LinkBatches {
 // tension falls as 1/r (local relaxation; Bai and Brandt 1987). There k iterations cut the error
 // k times, for which the whole sheet would need √k times the substeps.
 //
-// They solve the inequality |strain| ≤ s, for half the strain that is allowed. A link is selected
-// well before it reaches s, so its force does not jump.
+// They solve the inequality |strain| ≤ s, for half the world's tolerance, or a third of error
+// control's bound: with more, that would never lower the substeps. A link is selected well before
+// it reaches s, so its force does not jump.
 class LocalRelaxation {
  public:
   // Selects among `links`, by their present strain. With no tolerance or error control there are
