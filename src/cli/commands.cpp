@@ -66,7 +66,7 @@ std::string describe_failure(const SweepRow& row) {
     values += fmt::format("{}{}={}", values.empty() ? "" : ", ", path, to_json(value));
   }
   return fmt::format("with {}: {}", values,
-                     row.blow_up ? row.blow_up->message() : row.error + row.miss);
+                     row.blow_up ? row.blow_up->message() : row.error + row.misses);
 }
 
 }  // namespace
@@ -151,7 +151,7 @@ int execute(const SweepCommand& command) {
   sweep.run([&](const SweepRow& row) {
     progress.clear();
     print(sweep.csv_line(row));
-    if (row.values.empty() || !row.miss.empty()) print_message(describe_failure(row));
+    if (row.values.empty() || !row.misses.empty()) print_message(describe_failure(row));
     if (row.values.empty() && status != exit_bad_input)
       status = row.blow_up ? exit_blew_up : exit_bad_input;
     progress.show(++done / static_cast<double>(sweep.size()));

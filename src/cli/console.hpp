@@ -1,7 +1,15 @@
 #pragma once
 
-#include <string_view>
+#include <fmt/core.h>
 
+#include <cerrno>
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "io/errors.hpp"
+#include "platform/files.hpp"
 #include "platform/process.hpp"
 #include "platform/profile.hpp"
 
@@ -9,23 +17,46 @@
 namespace taut {
 
 // A result, on standard output. Throws SystemError.
-void print(std::string_view text);
+inline void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw SystemError("cannot write to standard output: " + std::generic_category().message(errno));
+  }
+}
 
 // A message, as a line on standard error.
-void print_message(std::string_view message);
+inline void print_message(std::string_view message) {
+  std::fputs(fmt::format("taut: {}\n", message).c_str(), stderr);
+}
 
 // A line on standard error that is rewritten as work goes on and cleared at the end. It appears
 // only on a terminal, and only once the work has taken a moment.
 class ProgressLine {
  public:
-  explicit ProgressLine(std::string_view activity);
+  explicit ProgressLine(std::string_view activity)
+      : activity_(activity), on_terminal_(stderr_is_terminal()) {}
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() { clear(); }
 
-  void show(double fraction_done);
+  void show(double fraction_done) {
+    if (!on_terminal_) return;
+    const double elapsed = stopwatch_.seconds();
+    if (elapsed < next_) return;
+    next_ = elapsed + 0.1;
+    std::string line = fmt::format("\r{} {:3.0f}%", activity_, 100 * fraction_done);
+    if (fraction_done > 0) {
+      line += fmt::format(", about {:.0f} s left", elapsed * (1 - fraction_done) / fraction_done);
+    }
+    std::fputs((line + "\x1b[K").c_str(), stderr);
+    shown_ = true;
+  }
   // Erases the line, for other output; the next show() redraws it.
-  void clear();
+  void clear() {
+    if (!shown_) return;
+    std::fputs("\r\x1b[K", stderr);
+    shown_ = false;
+    next_ = 0;
+  }
 
  private:
   std::string_view activity_;

@@ -53,7 +53,7 @@ std::int64_t ClockLog::first_step_at(double time) const {
 
 std::vector<SolverMiss> Pane::worst_misses() const {
   std::vector<SolverMiss> worst = misses_;
-  for (const SolverMiss& miss : readings().misses) {
+  for (const SolverMiss& miss : find_misses(world())) {
     const auto known = std::ranges::find(worst, miss.object, &SolverMiss::object);
     if (known == worst.end()) {
       worst.push_back(miss);
@@ -100,8 +100,8 @@ void Pane::step() {
   blow_up_ = sandbox_.step();
   readings_.reset();
   if (blow_up_) return;
-  if (std::ranges::any_of(world().state.control.objects, &ObjectControl::has_missed))
-    misses_ = worst_misses();
+  constexpr int steps_between_misses = 8;  // as looking for them takes a pass over the links
+  if (clock().steps % steps_between_misses == 0) misses_ = worst_misses();
   // A cumulative mean at first, then an exponential moving average. The first step also builds the
   // solver's caches, so the second replaces it. A sample is clamped to twice the mean, in case the
   // thread was preempted.
@@ -140,6 +140,7 @@ void Pane::apply(const Command& command) {
     steps_timed_ = 0;
   }
   if (!std::holds_alternative<Drag>(command)) readings_.reset();
+  misses_.clear();
   clocks_.discard_after(clock().steps);
   history_.discard_after(clock().steps);
   trails_.discard_after(clock().steps);

@@ -55,7 +55,7 @@ class Pane {
   [[nodiscard]] const Scene& scene() const { return sandbox_.scene(); }
   [[nodiscard]] const World& world() const { return sandbox_.world(); }
   [[nodiscard]] const Readings& readings() const;  // at the current step
-  // For each object that has had one since the pane began, at its greatest strain.
+  // For each object that has had one since the last command, at its greatest strain.
   [[nodiscard]] std::vector<SolverMiss> worst_misses() const;
   [[nodiscard]] const History& history() const { return history_; }
   [[nodiscard]] const Trails& trails() const { return trails_; }
@@ -85,7 +85,7 @@ class Pane {
   mutable std::optional<Readings> readings_;  // computed lazily
   mutable FeatureValues cache_;
   std::optional<BlowUp> blow_up_;
-  std::vector<SolverMiss> misses_;  // of error control, in the steps so far
+  std::vector<SolverMiss> misses_;
   double initial_energy_ = 0;
   double step_seconds_ = 0;
   int steps_timed_ = 0;

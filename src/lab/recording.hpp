@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
+#include "io/errors.hpp"
 #include "lab/comparison.hpp"
 
 namespace taut {
@@ -38,13 +42,21 @@ struct RecordingSpec {
 // interpolated between steps, so the result is independent of the wall clock.
 class Recording {
  public:
-  Recording(const RecordingSpec& spec, std::unique_ptr<FrameWriter> writer);
+  Recording(const RecordingSpec& spec, std::unique_ptr<FrameWriter> writer)
+      : spec_(spec), writer_(std::move(writer)) {}
 
   // Writes the next frame if the run has reached it, and returns whether it did. Call it until it
   // returns false, before every step.
-  bool add_due_frame(const Comparison& comparison);
+  bool add_due_frame(const Comparison& comparison) {
+    constexpr double epsilon = 1e-6;
+    const double steps_ago = (comparison.time() - spec_.from - elapsed()) / comparison.timestep();
+    if (complete() || steps_ago < -epsilon) return false;
+    writer_->add(comparison, steps_ago < epsilon ? 1 : std::max(1 - steps_ago, 0.0), seconds());
+    ++frames_;
+    return true;
+  }
   // After a jump in time, makes `time` that of the next frame.
-  void cut_to(double time);
+  void cut_to(double time) { spec_.from = time - elapsed(); }
   void end_at(double time) { spec_.to = time; }
   void finish() { writer_->finish(); }
 
@@ -54,7 +66,12 @@ class Recording {
   [[nodiscard]] double progress() const { return static_cast<double>(frames_) / total_frames(); }
 
  private:
-  [[nodiscard]] double total_frames() const;
+  [[nodiscard]] double total_frames() const {
+    constexpr double epsilon = 1e-6;
+    const double periods = (spec_.to - spec_.from) * spec_.fps / spec_.speed;
+    return std::max(1.0, writer_->needs_closing_frame() ? std::floor(periods + epsilon) + 1
+                                                        : std::ceil(periods - epsilon));
+  }
   [[nodiscard]] double elapsed() const { return seconds() * spec_.speed; }
 
   RecordingSpec spec_;
@@ -66,10 +83,27 @@ class Recording {
 // timeline's end if the recording goes further. It works incrementally, on a copy.
 class Replay {
  public:
-  Replay(Comparison comparison, double from);
+  // It starts a step early, since the first frame may lie between two.
+  Replay(Comparison comparison, double from) : comparison_(std::move(comparison)) {
+    const ClockLog& clocks = comparison_.clocks();
+    comparison_.seek(clocks.first_step_at(from) - 1);
+  }
 
   // Writes a frame or takes a step. Throws InputError if the run blows up.
-  void advance(Recording& recording);
+  void advance(Recording& recording) {
+    if (recording.add_due_frame(comparison_)) return;
+    if (!past_timeline_ && comparison_.steps() == comparison_.latest().steps) {
+      past_timeline_ = true;
+      if (comparison_.pane(0).world().state.mouse) comparison_.apply(Release{});
+      // The copy is never rewound, so its timeline need not grow.
+      MemoryBudget memory = comparison_.memory();
+      memory.timeline_bytes = std::min(memory.timeline_bytes, 2 * comparison_.timeline_bytes());
+      comparison_.set_memory(memory);
+    }
+    if (const std::optional<BlowUp> blow_up = comparison_.step()) {
+      throw InputError(blow_up->message());
+    }
+  }
 
  private:
   Comparison comparison_;

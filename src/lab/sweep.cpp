@@ -134,8 +134,8 @@ SweepRow Sweep::run_one(std::size_t index) const {
     if (row.blow_up) return row;
 
     const Readings readings = take_readings(sandbox.world(), sandbox.step_seconds());
-    if (!readings.misses.empty())
-      row.miss = miss_message(*sandbox.world().topology, readings.misses[0]);
+    for (const SolverMiss& miss : readings.misses)
+      row.misses += miss_message(*sandbox.world().topology, miss) + ". ";
     for (const std::string& path : measures_) {
       row.values.push_back(readings[find_measure(*sandbox.world().topology, path)]);
     }

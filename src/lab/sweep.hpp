@@ -45,8 +45,8 @@ struct SweepRow {
   std::vector<Change> changes;  // one for each variation
   std::vector<double> values;   // one for each measure, at the end; none if the run failed
   std::optional<BlowUp> blow_up;
-  std::string miss;   // the solver's first, if it has one at the end
-  std::string error;  // why the scene could not be built with these values, if so
+  std::string misses;  // the solver's at the end, if the run did not fail
+  std::string error;   // why the scene could not be built with these values, if so
 };
 
 // Runs a scene once for each combination of the variations' values; the last varies fastest.

@@ -25,12 +25,23 @@ double offset_decay(const World& world) {
   return 1 / (1 + world.settings.timestep / tolerances.offset_time);
 }
 
+// An offset that is made under a light load and shrinks under a heavy one does far more work than
+// there was in the links. So while they hold next to nothing, they may gain a little instead.
 void stiffen(World& world, Index object, double rigid_ratio, double spring_ratio) {
+  constexpr double allowed_lift = 0.04;  // m/s, of their own weight
   const Topology& topology = *world.topology;
   State& state = world.state;
   if (std::min(rigid_ratio, spring_ratio) >= 1) return;
-  for (const Index id : topology.objects[object].links) {
-    const double kept = topology.is_rigid(id) ? rigid_ratio : spring_ratio;
+  const Object& parts = topology.objects[object];
+  double stored = 0;
+  for (const Index id : parts.links)
+    stored += std::abs(state.tension[id] * net_error(world, id)) / 2;
+  if (stored == 0) return;
+  const double allowed = particle_mass(topology, parts) * length(world.settings.gravity) *
+                         allowed_lift * world.settings.timestep;
+  const double surplus = std::sqrt(1 + allowed / stored);
+  for (const Index id : parts.links) {
+    const double kept = surplus * (topology.is_rigid(id) ? rigid_ratio : spring_ratio);
     const double offset = kept < 1 ? net_error(world, id) * (1 - kept * kept) : 0;
     if (offset == 0) continue;
     state.link_offset.resize(state.tension.size());

@@ -5,7 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 #include "physics/constraints/bend_elements.hpp"
-#include "physics/constraints/rod.hpp"
+#include "physics/constraints/bending.hpp"
 #include "physics/forces/gas.hpp"
 #include "physics/solvers/direct/link_partition.hpp"
 #include "physics/workspace.hpp"

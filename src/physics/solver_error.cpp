@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <map>
+#include "physics/constraints/mouse_constraint.hpp"
 #include "physics/link_offsets.hpp"
 #include "physics/queries.hpp"
 
@@ -95,19 +95,20 @@ void measure_errors(const World& world, const Workspace& work, std::vector<Objec
 double rigid_link_load(const World& world, const Object& object) {
   const Topology& topology = *world.topology;
   const State& state = world.state;
-  std::map<Index, Vec3> resultants;
+  if (object.particles.empty()) return infinity;  // a tie's link bears its load directly
+  std::vector<Vec3> resultants(object.particles.size(), Vec3(0));
   for (const Index id : object.links) {
     const Link& link = topology.links[id];
     const double length = link_length(state, link);
     if (!topology.is_rigid(id) || length == 0) continue;
     const Vec3 force =
         (state.position[link.b] - state.position[link.a]) * (state.tension[id] / length);
-    resultants.try_emplace(link.a, 0).first->second += force;
-    resultants.try_emplace(link.b, 0).first->second -= force;
+    resultants[local_index(object, link.a)] += force;
+    resultants[local_index(object, link.b)] -= force;
   }
   double load = standard_gravity * particle_mass(topology, object);
-  for (const auto& [particle, resultant] : resultants)
-    load += topology.particles[particle].pinned ? 0 : length(resultant);
+  for (std::size_t k = 0; k < resultants.size(); ++k)
+    load += topology.particles[object.particles[k]].pinned ? 0 : length(resultants[k]);
   return load;
 }
 
@@ -152,9 +153,28 @@ std::vector<SolverMiss> find_misses(const World& world) {
     if (!missed && !miss.cannot_fit) continue;
     for (const Index id : topology.objects[i].links) {
       const double rest = topology.links[id].rest_length();
-      if (rest > 0) miss.strain = std::max(miss.strain, std::abs(link_error(world, id)) / rest);
+      const double error =
+          topology.is_rigid(id)
+              ? topology.links[id].extension(link_length(state, topology.links[id]))
+              : link_error(world, id);
+      if (rest > 0) miss.strain = std::max(miss.strain, std::abs(error) / rest);
     }
     if (missed || miss.strain > tolerances.negligible_strain) misses.push_back(miss);
+  }
+  // A misfit can also hold an attachment open.
+  constexpr double min_gap = 0.005;  // m
+  for (std::size_t i = 0; i < state.attachments.size(); ++i) {
+    const Attachment& attachment = topology.attachments[i];
+    const Index object = topology.particles[attachment.particle].object;
+    const double gap =
+        distance(state.position[attachment.particle], attachment.other.position(state));
+    if (gap < min_gap || std::ranges::count(misses, object, &SolverMiss::object) > 0 ||
+        length(state.attachments[i].force) <
+            100 * standard_gravity * mass_with_attachments(topology, object))
+      continue;
+    double size = gap;
+    for (const Index id : topology.objects[object].links) size += topology.links[id].rest_length();
+    misses.push_back({.object = object, .cannot_fit = true, .strain = gap / size});
   }
   return misses;
 }

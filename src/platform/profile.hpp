@@ -3,6 +3,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <utility>
 
 namespace taut {
 
@@ -52,10 +53,10 @@ struct Profile {
 // While it lives, the phases that this thread goes through are added to a profile.
 class Profiler {
  public:
-  explicit Profiler(Profile& profile);
+  explicit Profiler(Profile& profile) : profile_(profile), outer_(std::exchange(active, this)) {}
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
-  ~Profiler();
+  ~Profiler() { active = outer_; }
 
   static void count_step() {
     if (active != nullptr) ++active->profile_.steps;
@@ -73,7 +74,16 @@ class Profiler {
   };
 
   // Charges the time since the last switch to the current activity, and returns that activity.
-  Activity switch_to(Activity next);
+  Activity switch_to(Activity next) {
+    const auto now = std::chrono::steady_clock::now();
+    const double seconds = std::chrono::duration<double>(now - std::exchange(since_, now)).count();
+    if (activity_.phase != Phase::none) {
+      Profile::Time& time = profile_.phases[static_cast<std::size_t>(activity_.phase)];
+      time.seconds += seconds;
+      if (activity_.parallel) time.parallel_seconds += seconds;
+    }
+    return std::exchange(activity_, next);
+  }
 
   static constinit inline thread_local Profiler* active = nullptr;
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "physics/geometry/posed_shape.hpp"
-#include "render/view.hpp"
+#include "render/draw_mode.hpp"
 
 namespace taut {
 namespace {

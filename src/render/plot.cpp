@@ -7,7 +7,6 @@
 
 #include "io/errors.hpp"
 #include "lab/comparison.hpp"
-#include "render/view.hpp"
 
 namespace taut {
 namespace {

@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 
 #include "io/errors.hpp"
 #include "platform/profile.hpp"
-#include "render/frame.hpp"
 #include "render/gl/objects.hpp"
 #include "render/gl/passes.hpp"
 #include "render/view.hpp"

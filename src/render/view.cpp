@@ -1,10 +1,7 @@
 #include "render/view.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-
-#include "physics/fracture/one_rings.hpp"
 
 namespace taut {
 namespace {
@@ -118,34 +115,6 @@ Color color_ramp(const View& view, double fraction) {
   const double position = (fraction > 0 ? std::min(fraction, 1.0) : 0) * (stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
   return blend(stops[below], stops[below + 1], position - static_cast<double>(below));
-}
-
-DrawMode draw_mode_of(const Topology& topology, const Object& object) {
-  constexpr std::size_t max_wireframe_corners = 20;
-  if (object.planar) return DrawMode::polygon;
-  if (object.triangles.empty()) return DrawMode::lines;
-  if (object.broken_frame) return DrawMode::wireframe;
-  const bool small = object.particles.size() > 3 &&
-                     object.particles.size() <= max_wireframe_corners &&
-                     object.links.size() <= max_wireframe_corners * max_wireframe_corners / 2;
-  if (!small || object.chamber != no_index) return DrawMode::surface;
-  return is_closed_hull(topology, object) ? DrawMode::wireframe : DrawMode::surface;
-}
-
-bool is_brace(const Topology& topology, const Object& wireframe, const Link& link) {
-  const auto length_sq = [](const Link& side) { return side.rest_length() * side.rest_length(); };
-  for (const Index first : wireframe.links) {
-    const Index corner = other_end(topology.links[first], link.a);
-    if (corner == no_index || corner == link.b) continue;
-    for (const Index second : wireframe.links) {
-      if (other_end(topology.links[second], corner) != link.b) continue;
-      // By Pythagoras, the angle at the corner is a right angle or wider.
-      if (length_sq(link) >
-          0.999 * (length_sq(topology.links[first]) + length_sq(topology.links[second])))
-        return true;
-    }
-  }
-  return false;
 }
 
 double load_growth(double load) {

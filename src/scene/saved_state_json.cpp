@@ -227,6 +227,7 @@ SavedState read_saved_state(const Value& value) {
                                      "chain_tension",
                                      "spring_error",
                                      "link_offset",
+                                     "local_iterations",
                                      "substeps",
                                      "error_control",
                                      "bodies",
@@ -252,6 +253,7 @@ SavedState read_saved_state(const Value& value) {
   state.direct_tension = read_list(saved, "chain_tension", read_real);
   state.spring_error = read_list(saved, "spring_error", read_real);
   state.link_offset = read_list(saved, "link_offset", read_real);
+  state.local_iterations = read_list(saved, "local_iterations", read_real);
   if (!saved.member("substeps").is_null()) {
     state.control.substeps = read_member(saved, "substeps", [](const Value& count) {
       return static_cast<int>(checked_integer(count, {.low = 1, .high = 10'000}));
@@ -301,6 +303,7 @@ Value write_saved_state(const SavedState& saved_state) {
       {"chain_tension", Value::List(state.direct_tension.begin(), state.direct_tension.end())}};
   write_list(saved, "spring_error", state.spring_error, std::identity());
   write_list(saved, "link_offset", state.link_offset, std::identity());
+  write_list(saved, "local_iterations", state.local_iterations, std::identity());
   if (state.control.substeps != default_substeps)
     saved.emplace_back("substeps", static_cast<double>(state.control.substeps));
   write_list(saved, "error_control", state.control.objects, write_object_control);

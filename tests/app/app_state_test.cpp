@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "app/model/actions.hpp"
-#include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/session.hpp"
 #include "app/model/settings_editor.hpp"

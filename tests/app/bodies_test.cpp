@@ -2,7 +2,7 @@
 
 #include "app/hooks.hpp"
 #include "app/model/actions.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/relevance.hpp"
 #include "app/model/settings_editor.hpp"
 #include "gestures.hpp"

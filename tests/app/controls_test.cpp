@@ -6,7 +6,7 @@
 
 #include "app/model/actions.hpp"
 #include "app/model/layout.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/relevance.hpp"
 #include "app/model/session.hpp"
 #include "app/model/settings_editor.hpp"

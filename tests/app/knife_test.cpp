@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "app/model/actions.hpp"
 #include "app/model/settings_editor.hpp"
 #include "gestures.hpp"
 #include "lab/measures.hpp"
@@ -19,6 +20,23 @@ constexpr std::string_view curtain = R"({"type": "cloth", "origin": [0, 1, 0], "
 void cut(AppState& app, const Vec3& from, const Vec3& to) {
   drag(app, ToolKind::knife, from, to);
   app.tool(ToolKind::knife).release(app.session);
+}
+
+TEST(KnifeAndPush, EscOrAnotherToolAbandonsTheDrag) {
+  for (const ToolKind tool : {ToolKind::knife, ToolKind::push}) {
+    for (const ActionId interruption : {ActionId::deselect, ActionId::grab}) {
+      AppState app(scene_of(curtain));
+      app.tool_kind = tool;
+      drag(app, tool, {0.5, 0.5, 0}, {1.2, 0.4, 0});
+      const Pointer pointer = pointer_at(app, {1.2, 0.4, 0});
+      ASSERT_FALSE(app.tool(tool).overlays(app.session, pointer).empty());
+      perform(app, interruption);
+      app.tool(tool).drag(app.session, pointer);
+      EXPECT_TRUE(app.tool(tool).overlays(app.session, pointer).empty());
+      app.tool(tool).release(app.session);
+      EXPECT_TRUE(app.session.active_pane().sandbox().timeline().commands().empty());
+    }
+  }
 }
 
 TEST(KnifeTool, OneStrokeCutsEveryPaneHoweverFineItsCloth) {

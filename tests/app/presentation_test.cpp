@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/model/actions.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/settings_editor.hpp"
 #include "gestures.hpp"
 #include "io/errors.hpp"

@@ -319,6 +319,44 @@ TEST(LocalRelaxation, CutsTheWorstLinkAtALonePinAndKeepsTheLoadOnThePins) {
   EXPECT_LT(reading_of(relaxed, Quantity::speed), 0.01);
 }
 
+TEST(LocalRelaxation, LetsADampedBannerComeToRest) {
+  for (const int side : {26, 32}) {
+    const World world =
+        world_after(scene_of(fmt::format(R"({{"type": "cloth", "u": [2, 0, 0], "v": [0, -2, 0.1],
+        "columns": {0}, "rows": {0}, "pins": [0, {1}], "self_collision": false}})",
+                                         side, side - 1),
+                             damped),
+                    8);
+    EXPECT_LT(reading_of(world, Quantity::speed), 0.002) << side;
+  }
+}
+
+TEST(ErrorControl, ALoadedTetrahedronWithFacesLandsDead) {
+  bool landed = false;
+  world_after(scene_of(R"({"type": "plane"}, {"type": "particles", "mass": 0.1, "edges": true,
+      "positions": [[0, 1, 0], [0.4, 1, 0], [0.2, 1, 0.35], [0.2, 1.3, 0.12]], "loads": [{"particle": 3, "mass": 20}],
+      "triangles": [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]]})"),
+              1, [&](const World& world) {
+                const double height = world.state.position[3].y;
+                ASSERT_TRUE(!landed || height < 0.32);
+                landed = landed || height < 0.31;
+              });
+  EXPECT_TRUE(landed);
+}
+
+TEST(ErrorControl, ARopeThatIsTooShortForItsTiesCannotFit) {
+  const World world = world_after(scene_of(R"(
+      {"type": "rope", "from": [0, 0, 0], "to": [2, 0, 0], "particles": 8, "length": 1.9},
+      {"type": "body", "name": "l", "fixed": true, "size": [0.1, 0.1, 0.1], "position": [-0.06, 0, 0]},
+      {"type": "body", "name": "r", "fixed": true, "size": [0.1, 0.1, 0.1], "position": [2.06, 0, 0]},
+      {"type": "tie", "object": "rope", "particle": 0, "to": "l"},
+      {"type": "tie", "object": "rope", "particle": -1, "to": "r"})"),
+                                  0.5);
+  const std::vector<SolverMiss> misses = find_misses(world);
+  ASSERT_EQ(misses.size(), 1);
+  EXPECT_TRUE(misses[0].cannot_fit);
+}
+
 TEST(ErrorControl, AFastHeavyLoadKeepsItsEnergyOverThousandsOfSubsteps) {
   const std::string sheet =
       level_sheet(11, R"("mass": 0.09, "pins": [0, 10], "loads": [{"particle": 91, "mass": 73}])");

@@ -144,6 +144,15 @@ TEST(Boundaries, FrictionHoldsThenSlidesAsCoulombSays) {
   EXPECT_NEAR(slide(35), 1.609 * 4 * 4 / 2, 0.03);
 }
 
+TEST(Boundaries, AnElasticParticleCrossesABoxInItsTrueTime) {
+  const World world = world_after(scene_of(R"({"type": "particles", "positions": [[0.5, 0.5, 0]],
+      "velocity": [13, 0, 0], "thickness": 0})",
+                                           R"("gravity": [0, 0, 0],
+      "bounds": [[0, 0, -1], [1, 1, 1]], "bounds_restitution": 1)"),
+                                  4);
+  EXPECT_NEAR(world.state.position[0].x, 0.5, 1e-6);  // after 26 round trips
+}
+
 TEST(Boundaries, BoundsKeepFastThingsInside) {
   for (const char* solver : {"xpbd", "verlet", "symplectic"}) {
     const Scene scene = scene_of(

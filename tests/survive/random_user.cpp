@@ -7,7 +7,7 @@
 
 #include "app/model/add_objects.hpp"
 #include "app/model/editing.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/settings_editor.hpp"
 #include "io/errors.hpp"
 #include "io/json.hpp"

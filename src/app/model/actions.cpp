@@ -1,7 +1,6 @@
 #include "app/model/actions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "app/hooks.hpp"

@@ -10,7 +10,6 @@
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
-#include "render/view.hpp"
 #include "scene/edits.hpp"
 #include "scene/object_transform.hpp"
 #include "scene/setting.hpp"

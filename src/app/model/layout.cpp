@@ -6,7 +6,6 @@
 
 #include "app/hooks.hpp"
 #include "app/model/app_state.hpp"
-#include "app/model/scene_files.hpp"
 #include "scene/presets.hpp"
 
 namespace taut::app {

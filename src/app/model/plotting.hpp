@@ -1,6 +1,12 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
 #include "app/model/session.hpp"
+#include "io/errors.hpp"
 
 namespace taut::app {
 
@@ -8,22 +14,112 @@ namespace taut::app {
 
 inline constexpr std::size_t max_plots = 4;
 
+// Theory lines belong to a plot's first measure, and are removed with it.
+inline bool remove_measure(PlotSpec& plot, const std::string& path) {
+  if (!plot.measures.empty() && plot.measures.front() == path) plot.theory.clear();
+  return std::erase(plot.measures, path) > 0;
+}
+
+inline void store_plots(Session& session, std::vector<PlotSpec> plots) {
+  std::erase_if(plots, [](const PlotSpec& plot) { return plot.measures.empty(); });
+  session.comparison.set_plots(plots);
+}
+
+inline std::string path_of(const Session& session, MeasureId measure) {
+  return measure_path(session.active_topology(), measure);
+}
+
 // Adds a measure to a plot, or takes it off. A plot one past the last is made; an empty one goes.
-void toggle_measure(Session& session, std::size_t plot, MeasureId measure);
-void show_only_measure(Session& session, std::size_t plot, MeasureId measure);
-void remove_plot(Session& session, std::size_t plot);
+inline void toggle_measure(Session& session, std::size_t plot, MeasureId measure) {
+  std::vector<PlotSpec> plots = session.comparison.plots();
+  if (plot == plots.size()) plots.emplace_back();
+  const std::string path = path_of(session, measure);
+  if (!remove_measure(plots.at(plot), path)) plots[plot].measures.push_back(path);
+  store_plots(session, std::move(plots));
+}
+
+inline void show_only_measure(Session& session, std::size_t plot, MeasureId measure) {
+  std::vector<PlotSpec> plots = session.comparison.plots();
+  const std::string path = path_of(session, measure);
+  if (plots.at(plot).measures.front() != path) plots[plot].theory.clear();
+  plots[plot].measures = {path};
+  store_plots(session, std::move(plots));
+}
+
+inline void remove_plot(Session& session, std::size_t plot) {
+  std::vector<PlotSpec> plots = session.comparison.plots();
+  plots.at(plot).measures.clear();
+  store_plots(session, std::move(plots));
+}
+
+inline bool is_plotted(const Session& session, MeasureId measure) {
+  const std::string path = path_of(session, measure);
+  return std::ranges::any_of(session.comparison.plots(), [&](const PlotSpec& plot) {
+    return std::ranges::find(plot.measures, path) != plot.measures.end();
+  });
+}
 
 // Gives a measure a plot of its own, or takes it off every plot if it is on one.
-void toggle_plot_of(Session& session, MeasureId measure);
-bool is_plotted(const Session& session, MeasureId measure);
+inline void toggle_plot_of(Session& session, MeasureId measure) {
+  std::vector<PlotSpec> plots = session.comparison.plots();
+  if (is_plotted(session, measure)) {
+    for (PlotSpec& plot : plots) remove_measure(plot, path_of(session, measure));
+    store_plots(session, std::move(plots));
+  } else if (plots.size() < max_plots) {
+    toggle_measure(session, plots.size(), measure);
+  } else {
+    throw InputError(fmt::format(
+        "There is room for {} plots. Close one, or add this to a plot's measures.", max_plots));
+  }
+}
 
 // Adds a plot of something that is not plotted yet, of the selection if there is one.
-void add_plot(Session& session);
+inline void add_plot(Session& session) {
+  const Topology& topology = session.active_topology();
+  std::vector<MeasureId> choices = measures_of(topology, whole_world);
+  if (session.selected_object() != nullptr) {
+    const std::vector<MeasureId> own = measures_of(topology, session.annotations.selected.object);
+    choices.insert(choices.begin(), own.begin(), own.end());
+  }
+  const auto rank = [&](MeasureId id) {
+    const bool informative = id.quantity == Quantity::energy || id.quantity == Quantity::stretch;
+    return is_plotted(session, id) ? 2 : (informative ? 0 : 1);
+  };
+  const auto best = std::ranges::min_element(choices, {}, rank);
+  if (best != choices.end() && rank(*best) < 2) toggle_plot_of(session, *best);
+}
+
+inline Series recent_series(const Pane& pane, MeasureId measure) {
+  constexpr double span = 120;  // s
+  const double now = pane.sandbox().time();
+  return pane.history().series(measure, now - span, now);
+}
 
 // Of a measure up to the present, in one pane.
-std::optional<Period> period_of(const Pane& pane, MeasureId measure);
+inline std::optional<Period> period_of(const Pane& pane, MeasureId measure) {
+  const Series series = recent_series(pane, measure);
+  if (series.empty()) return std::nullopt;
+  // A ripple in the seventh digit, as in a rigid rope's length, is solver noise.
+  const auto [low, high] = std::ranges::minmax(series, {}, &Sample::value);
+  if (high.value - low.value < 1e-6 * std::abs(high.value)) return std::nullopt;
+  return estimate_period(series);
+}
 
 // Of an object's centre of mass, along the axis on which it has lately moved most.
-std::optional<Period> period_of_motion(const Pane& pane, Index object);
+inline std::optional<Period> period_of_motion(const Pane& pane, Index object) {
+  Series widest;
+  double widest_span = 0;
+  for (const Quantity axis : {Quantity::x, Quantity::z, Quantity::height}) {
+    Series series = recent_series(pane, {object, axis});
+    if (series.empty()) continue;
+    const auto [low, high] = std::ranges::minmax(series, {}, &Sample::value);
+    // A wide swing rises nearly as far as it travels, but twice in each period.
+    const double span = (high.value - low.value) * (axis == Quantity::height ? 0.5 : 1);
+    if (span <= widest_span) continue;
+    widest_span = span;
+    widest = std::move(series);
+  }
+  return estimate_period(widest);
+}
 
 }  // namespace taut::app

@@ -136,6 +136,17 @@ std::string bending_note(const World& world, std::string_view path) {
 
 }  // namespace
 
+bool Relevance::has_iterated_links(const World& world) {
+  std::erase_if(direct_links_, [](const DirectLinks& known) { return known.topology.expired(); });
+  auto found = std::ranges::find(direct_links_, world.topology,
+                                 [](const DirectLinks& known) { return known.topology.lock(); });
+  if (found == direct_links_.end()) {
+    const bool all = count_direct_links(*world.topology) == world.topology->links.size();
+    found = direct_links_.insert(direct_links_.begin(), {world.topology, all});
+  }
+  return !found->cover_all_links;
+}
+
 std::string_view Relevance::iterations_inactive_reason(const World& world) {
   const Topology& topology = *world.topology;
   if (is_all_bodies(topology)) return bodies_use_own_solver;
@@ -143,22 +154,18 @@ std::string_view Relevance::iterations_inactive_reason(const World& world) {
   if (!topology.constraints.of_type<Limit>().empty()) return {};
   if (topology.links.empty()) return "there are no links";
   if (world.settings.solver != Method::xpbd) return {};
-  std::erase_if(direct_links_, [](const DirectLinks& known) { return known.topology.expired(); });
-  auto found = std::ranges::find(direct_links_, world.topology,
-                                 [](const DirectLinks& known) { return known.topology.lock(); });
-  if (found == direct_links_.end()) {
-    const bool all = count_direct_links(topology) == topology.links.size();
-    found = direct_links_.insert(direct_links_.begin(), {world.topology, all});
-  }
-  return found->cover_all_links ? "ropes are solved exactly" : "";
+  return has_iterated_links(world) ? "" : "ropes are solved exactly";
 }
 
 std::string_view Relevance::inactive_reason(const Session& session, std::size_t pane,
                                             std::string_view path) {
   const World& world = session.comparison.pane(pane).world();
-  if (path == "world.tolerance" && world.settings.iterations == 1 &&
-      (world.settings.solver != Method::xpbd || world.settings.controls_error()))
-    return "there is only one iteration";
+  if (path == "world.tolerance" && world.settings.iterations == 1) {
+    if (world.settings.solver != Method::xpbd || world.topology->triangles.empty() ||
+        !has_iterated_links(world))
+      return "there is only one iteration";
+    return world.settings.controls_error() ? "the substeps are automatic" : "";
+  }
   if (path == "world.accuracy" && !world.settings.controls_error())
     return "the substeps are not automatic";
   if (path == "world.iterations" || path == "world.tolerance")

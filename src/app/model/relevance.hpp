@@ -34,6 +34,7 @@ class Relevance {
 
   std::string_view inactive_reason(const Session& session, std::size_t pane, std::string_view path);
   std::string_view iterations_inactive_reason(const World& world);
+  bool has_iterated_links(const World& world);  // that no direct solver covers
 
   std::vector<DirectLinks> direct_links_;
 };

@@ -12,7 +12,6 @@
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "lab/tables.hpp"
-#include "render/view.hpp"
 #include "scene/build.hpp"
 #include "scene/scene_file.hpp"
 

@@ -6,12 +6,11 @@
 #include <array>
 #include <cmath>
 
-#include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
+#include "app/model/readouts.hpp"
 #include "io/errors.hpp"
 #include "lab/variants.hpp"
 #include "render/frame.hpp"
-#include "render/view.hpp"
 #include "scene/setting_paths.hpp"
 #include "scene/view_settings.hpp"
 

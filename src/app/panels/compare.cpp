@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/session.hpp"
 #include "app/model/settings_editor.hpp"
 #include "app/panels/panels.hpp"

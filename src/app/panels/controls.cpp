@@ -6,8 +6,8 @@
 
 #include "app/hooks.hpp"
 #include "app/model/editing.hpp"
-#include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
+#include "app/model/readouts.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
 #include "app/widgets/widgets.hpp"
@@ -47,10 +47,6 @@ constexpr std::array tab_labels{"Try", "World", "Object", "View", "Measures"};
 
 bool is_main_slider(std::string_view key) {
   return key == "solver" || key == "substeps" || key == "iterations";
-}
-
-bool is_classic_solver_key(std::string_view key) {
-  return key == "tolerance" || key == "floor_friction";
 }
 
 // The selection's name, to type over, and the buttons that copy and delete it.
@@ -181,7 +177,7 @@ void draw_object(AppState& app) {
 void draw_world(Session& session) {
   for (const bool last : {false, true}) {
     for (const Setting& setting : world_settings()) {
-      if (is_main_slider(setting.key) || is_classic_solver_key(setting.key) != last) continue;
+      if (is_main_slider(setting.key) || (setting.key == "floor_friction") != last) continue;
       const std::string path = fmt::format("world.{}", setting.key);
       if (setting.key == "wind")
         edit_magnitude(session, path, session.relevance.note(session, path));

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/hooks.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/widgets.hpp"
 

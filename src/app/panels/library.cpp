@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/session.hpp"
 #include "app/panels/panels.hpp"

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "app/hooks.hpp"
-#include "app/widgets/ui_context.hpp"
 #include "app/widgets/widgets.hpp"
-#include "platform/profile.hpp"
 
 namespace taut::app {
 namespace {

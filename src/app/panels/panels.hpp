@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/model/app_state.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/settings_editor.hpp"
 #include "app/panels/plots.hpp"
 #include "app/panels/viewport.hpp"

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <utility>
 
-#include "app/model/numbers.hpp"
 #include "app/model/plotting.hpp"
 #include "app/model/preferences.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/widgets/ui_context.hpp"
 #include "app/widgets/widgets.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "app/model/add_objects.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
@@ -364,7 +364,8 @@ void draw_status(AppState& app, const Rect& area) {
   draw_counts(world);
   if (session.comparison.size() == 1 && !world.topology->links.empty())
     status_field("stretch " + percent_text(session.active_pane().stats().stretch), 112);
-  if (session.comparison.size() == 1 && world.settings.tolerance > 0 && iterations_made(world) > 0)
+  if (session.comparison.size() == 1 && world.settings.tolerance > 0 &&
+      world.settings.iterations > 1 && iterations_made(world) > 0)
     status_field(
         fmt::format("{:.1f} of {} iterations", iterations_made(world), world.settings.iterations),
         128);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/hooks.hpp"
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/ui_context.hpp"
 #include "app/widgets/widgets.hpp"

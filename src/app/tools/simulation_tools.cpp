@@ -339,6 +339,8 @@ class PushTool : public Tool {
     session.playback.play();
   }
 
+  void cancel() override { picked_.reset(); }
+
   [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& /*session*/,
                                                   const Pointer& /*pointer*/) const override {
     if (!picked_ || distance(latest_, pressed_.pixel) < pressed_.pick_radius) return {};
@@ -395,8 +397,7 @@ class KnifeTool : public Tool {
   void drag(Session& /*session*/, const Pointer& pointer) override { to_ = pointer.pixel; }
 
   void release(Session& session) override {
-    cutting_ = false;
-    if (from_.pane >= session.comparison.size()) return;
+    if (!std::exchange(cutting_, false) || from_.pane >= session.comparison.size()) return;
     // A click issues no command, so it does not truncate a rewound timeline.
     if (distance(from_.pixel, to_) < from_.pick_radius / 3) {
       session.notices.show_info("Drag the knife across what you want to cut.");
@@ -416,6 +417,8 @@ class KnifeTool : public Tool {
     session.annotations.selected.link = no_index;  // the links have new numbers
     session.playback.play();
   }
+
+  void cancel() override { cutting_ = false; }
 
   [[nodiscard]] std::vector<ToolOverlay> overlays(const Session& /*session*/,
                                                   const Pointer& /*pointer*/) const override {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/relevance.hpp"
 #include "app/model/settings_editor.hpp"
 

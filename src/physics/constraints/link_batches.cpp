@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t link_batch_grain = 512;  // less is not worth another thread's cache misses
 
-constexpr std::size_t max_local_iterations = 32;
+constexpr double max_local_iterations = 32;
 constexpr double selection_margin = 1.5;  // of s over the least strain that is selected
 
 }  // namespace
@@ -102,23 +102,32 @@ void LinkBatches::report_tensions(const Substep& substep) {
 }
 
 void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
-                                 std::span<const Index> links) {
+                                 std::span<const Index> links, State& state) {
   const WorldSettings& settings = substep.settings;
   const double slack = settings.controls_error() ? settings.accuracy * tolerances.lasting_strain / 3
                                                  : settings.tolerance / 2;
+  std::vector<double>& active = state.local_iterations;
+  double before = 0;
   selected_.clear();
   for (const Index id : links.first(slack > 0 ? links.size() : 0)) {
     const Link link = substep.link_with_offset(id);
     const double error =
         link.extension(distance(substep.position[link.a], substep.position[link.b]));
-    if (std::abs(error) * selection_margin > slack * link.rest_length() &&
+    const bool was_active = !active.empty() && active[id] > 0;
+    if (was_active) before = active[id];
+    if ((was_active || std::abs(error) * selection_margin > slack * link.rest_length()) &&
         substep.topology.is_rigid(id))
       selected_.push_back(id);
   }
-  // They cost at most half an iteration of all the links.
-  iterations_ =
-      selected_.empty() ? 0 : std::min(links.size() / 2 / selected_.size(), max_local_iterations);
+  // They cost about half an iteration of all the links, at most.
+  const double budget = selected_.empty() ? 0
+                                          : std::min(0.5 * static_cast<double>(links.size()) /
+                                                         static_cast<double>(selected_.size()),
+                                                     max_local_iterations);
+  iterations_ = static_cast<int>(before < 1.5 * budget && budget < 2 * before ? before : budget);
   if (iterations_ == 0) selected_.clear();
+  active.assign(iterations_ == 0 ? 0 : substep.tension.size(), 0);
+  active_ = active;
   if (selected_ != batched_) {
     batches_ = LinkBatches(substep.topology, selected_, slots);
     batched_ = selected_;
@@ -128,7 +137,16 @@ void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
 }
 
 void LocalRelaxation::solve(std::span<ParticleBlock> predicted) {
-  for (std::size_t i = 0; i < iterations_; ++i) batches_.solve_forward(predicted);
+  for (int i = 0; i < iterations_; ++i) batches_.solve_forward(predicted);
+}
+
+void LocalRelaxation::report_tensions(const Substep& substep) {
+  for (std::size_t i = 0; i < batches_.lanes_.ids.size(); ++i) {
+    if (batches_.batches_[i / simd_width].total_multiplier[i % simd_width] != 0 &&
+        batches_.lanes_.ids[i] != no_index)
+      active_[batches_.lanes_.ids[i]] = iterations_;
+  }
+  batches_.report_tensions(substep);
 }
 
 }  // namespace taut

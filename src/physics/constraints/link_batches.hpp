@@ -12,14 +12,14 @@ namespace taut {
 // Links of one colour, a lane each.
 struct alignas(64) LinkBatch {
   Lanes<Index> a{}, b{};          // the ends' slots in the particle arrays
-  Lanes<float> dx{}, dy{}, dz{};  // from a to b at the start of the step
+  Lanes<float> dx{}, dy{}, dz{};  // from a's origin to b's
   Lanes<float> min_length{}, max_length{};
   Lanes<float> effective_mass{};    // 1 / (w_a + w_b + 1/(k·h²))
   Lanes<float> multiplier{};        // tension × h², so far in this substep
   Lanes<float> total_multiplier{};  // and summed over the step
 };
 
-// Positions are offsets from the start of the step, with the inverse mass as their fourth number.
+// Positions are offsets from their origins, with the inverse mass as their fourth number.
 struct SimdParticles {
   std::span<ParticleBlock> offset;
   std::span<ParticleBlock> predicted;
@@ -55,6 +55,8 @@ class LinkBatches {
   void report_tensions(const Substep& substep);
 
  private:
+  friend class LocalRelaxation;
+
   // Each batch's minimum lengths, and then its maximum ones.
   auto lengths() {
     return [this](std::size_t i) -> Lanes<float>& {
@@ -74,18 +76,21 @@ class LinkBatches {
 //
 // They solve the inequality |strain| ≤ s, for half the world's tolerance, or a third of error
 // control's bound: with more, that would never lower the substeps. A link is selected well before
-// it reaches s, so its force does not jump.
+// it reaches s. The selection and the number of iterations have hysteresis, which the state keeps,
+// or a sheet at rest would tremble.
 class LocalRelaxation {
  public:
   // Selects among `links`, by their present strain. With no tolerance or error control there are
   // none.
-  void begin_step(const Substep& substep, ParticleSlots slots, std::span<const Index> links);
+  void begin_step(const Substep& substep, ParticleSlots slots, std::span<const Index> links,
+                  State& state);
   void begin_substep(const Substep& substep) { batches_.begin_substep(substep); }
   void solve(std::span<ParticleBlock> predicted);
-  void report_tensions(const Substep& substep) { batches_.report_tensions(substep); }
+  void report_tensions(const Substep& substep);
 
  private:
-  std::size_t iterations_ = 0;
+  int iterations_ = 0;
+  std::span<double> active_;  // State::local_iterations
   std::vector<Index> selected_;
   std::vector<Index> batched_;
   LinkBatches batches_;

@@ -1,4 +1,4 @@
-#include "physics/constraints/rod.hpp"
+#include "physics/constraints/bending.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -31,7 +31,7 @@ inline Vec3 xyz(const Float4& from) {
 struct SharedParticle {
   Index particle = 0;
   Index slot = 0;
-  Vec3 origin{0};   // where it began the step
+  Vec3 origin{0};   // where it was when the offsets were last zero
   Float4 before{};  // its predicted offset from there, and its inverse mass
 
   void copy_to(std::span<ParticleBlock> predicted, const Substep& substep) {

@@ -13,7 +13,7 @@ namespace taut {
 // One particle from each of up to 16 strips, with the link from it to its strip's next.
 struct alignas(64) StripRow {
   Lanes<Index> slot{};            // the particle's index in the particle arrays
-  Lanes<float> dx{}, dy{}, dz{};  // to the next particle, at the start of the step
+  Lanes<float> dx{}, dy{}, dz{};  // from its origin to the next particle's
   Lanes<float> rest_length{};     // 0 where there is no link, or one that cannot move
   Lanes<float> compliance{};      // 1/(k·h²)
 };
@@ -35,7 +35,7 @@ struct alignas(64) WidestThomasEntry {
 };
 void* thomas_scratch(std::size_t count);
 
-// Sets each row's dx, dy and dz. A particle starts the step at the sum of `coarse` and `fine`.
+// Sets each row's dx, dy and dz. A particle's origin is the sum of `coarse` and `fine`.
 void measure_strips(std::span<StripRow> rows, const ParticleBlock* coarse,
                     const ParticleBlock* fine);
 

@@ -252,7 +252,7 @@ void Tearer::remove_link(Index object, Index link) {
     const bool of_sheet = particles[3] != no_index && !one_rings_[ends.a].triangles.empty();
     if (!of_sheet && has_both_ends(particles, ends)) removed_bends_.push_back(bend);
   }
-  for (const auto& set : topology_->constraints) set->remove_across(ends.a, ends.b);
+  topology_->constraints.remove_across(ends.a, ends.b);
   if (std::optional<MouseConstraint>& mouse = world_->state.mouse)
     keep_nearer_end(mouse->grabbed, ends);
   if (!owner.particles.empty()) release_embedded(*topology_, ends);

@@ -87,22 +87,12 @@ class ConstraintList : public ConstraintSet {
 };
 
 // A value that holds a list for each type in use, in the order in which the types were first added.
+// Copies share the lists, so add() is only for a topology that is being built.
 class ConstraintLists {
  public:
-  ConstraintLists() = default;
-  ConstraintLists(const ConstraintLists& other) {
-    for (const auto& list : other) lists_.push_back(list->clone());
-  }
-  ConstraintLists(ConstraintLists&& other) noexcept = default;
-  ConstraintLists& operator=(ConstraintLists other) noexcept {
-    lists_.swap(other.lists_);
-    return *this;
-  }
-  ~ConstraintLists() = default;
-
   template <ParticleConstraint T>
   void add(const T& constraint) {
-    if (find<T>() == nullptr) lists_.push_back(std::make_unique<ListOf<T>>());
+    if (find<T>() == nullptr) lists_.push_back(std::make_shared<ListOf<T>>());
     find<T>()->constraints.push_back(constraint);
   }
 
@@ -112,10 +102,12 @@ class ConstraintLists {
     return list == nullptr ? std::span<const T>() : list->constraints;
   }
 
-  [[nodiscard]] const std::unique_ptr<ConstraintList>* begin() const { return lists_.data(); }
-  [[nodiscard]] const std::unique_ptr<ConstraintList>* end() const {
-    return begin() + lists_.size();
+  void remove_across(Index a, Index b) {
+    for (auto& list : lists_) (list = list->clone())->remove_across(a, b);
   }
+
+  [[nodiscard]] auto begin() const { return lists_.begin(); }
+  [[nodiscard]] auto end() const { return lists_.end(); }
 
  private:
   template <typename T>
@@ -174,7 +166,7 @@ class ConstraintLists {
     return nullptr;
   }
 
-  std::vector<std::unique_ptr<ConstraintList>> lists_;
+  std::vector<std::shared_ptr<ConstraintList>> lists_;
 };
 
 }  // namespace taut

@@ -118,10 +118,11 @@ struct State {
   std::vector<Vec3> velocity;  // m/s, for each particle
   // N, for each link: positive when pulled, the mean over the last step. Only a result.
   std::vector<double> tension;
-  // These three are for each link too, or are empty if all are zero.
+  // These four are for each link too, or are empty if all are zero.
   std::vector<double> direct_tension;  // N: the direct solve's last solution, for warm starting
   std::vector<double> spring_error;    // m that iterations have left a spring longer than T/k says
   std::vector<double> link_offset;     // m added to its rest length; see link_offsets.hpp
+  std::vector<double> local_iterations;  // that it has had, if LocalRelaxation has acted on it
   ControlState control;
   std::vector<BodyState> bodies;
   std::vector<JointState> joints;
@@ -134,7 +135,8 @@ struct State {
 
   // The members that have an entry for each link.
   static constexpr std::array link_members{&State::tension, &State::direct_tension,
-                                           &State::spring_error, &State::link_offset};
+                                           &State::spring_error, &State::link_offset,
+                                           &State::local_iterations};
 };
 
 }  // namespace taut

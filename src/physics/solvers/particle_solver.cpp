@@ -9,7 +9,8 @@ namespace taut {
 
 void ParticleSolver::use_sets(const Topology& topology, std::vector<ConstraintSet*> sets) {
   sets_ = std::move(sets);
-  for (const auto& list : topology.constraints) sets_.push_back(list.get());
+  for (const auto& list : topology.constraints)
+    sets_.push_back(lists_.emplace_back(list->clone()).get());
 }
 
 void ParticleSolver::begin_step(Substep& substep, State& state) {

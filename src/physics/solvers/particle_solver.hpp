@@ -61,6 +61,7 @@ class ParticleSolver {
 
   ParticleEnvironment& environment_;
   std::vector<ConstraintSet*> sets_;
+  std::vector<std::unique_ptr<ConstraintList>> lists_;  // copies, as panes share a topology
 };
 
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,

@@ -123,12 +123,8 @@ void SimdDistanceSolver::update_coefficients(const Substep& substep) {
 }
 
 void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
+  state_ = &state;
   if (!springs_.empty()) state.spring_error.resize(state.tension.size());
-  spring_error_ = state.spring_error;
-  read_particles(substep);
-}
-
-void SimdDistanceSolver::read_particles(const Substep& substep) {
   shared_.clear();
   if (particle_of_.front() == no_index) return;
   const auto share = [&](Index i) {
@@ -150,7 +146,7 @@ void SimdDistanceSolver::read_particles(const Substep& substep) {
     set_xyz(in_slot(velocity_, slot), substep.velocity[i]);
   });
   batches_.begin_step(substep, slots());
-  if (method_ == Method::strips) local_.begin_step(substep, slots(), links_);
+  if (method_ == Method::strips) local_.begin_step(substep, slots(), links_, state);
   dihedrals_.begin_step(substep.topology, substep.position);
   in_substep_ = false;
 }
@@ -158,7 +154,7 @@ void SimdDistanceSolver::read_particles(const Substep& substep) {
 void SimdDistanceSolver::prepare(const Substep& substep) {
   if (in_substep_ && substep.index % substeps_per_origin == 0) {
     end_step(substep);
-    read_particles(substep);
+    begin_step(substep, *state_);
   }
   if (substep.index + 1 == substep.count && !springs_.empty()) {
     store(substep);
@@ -218,7 +214,7 @@ void SimdDistanceSolver::measure_springs(const Substep& substep) {
   for (std::size_t i = 0; i < springs_.size(); ++i) {
     const Link link = substep.link_with_offset(springs_[i]);
     const double tension = (substep.tension[springs_[i]] - earlier_tensions_[i]) * substep.count;
-    spring_error_[springs_[i]] =
+    state_->spring_error[springs_[i]] =
         link.extension(distance(substep.position[link.a], substep.position[link.b])) -
         tension / substep.topology.materials[link.material].stiffness;
   }

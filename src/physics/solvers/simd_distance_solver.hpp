@@ -53,7 +53,6 @@ class SimdDistanceSolver : public ConstraintSet {
   void end_step(const Substep& substep) override;
 
  private:
-  void read_particles(const Substep& substep);
   void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
                     std::span<const Index> links);
@@ -82,7 +81,7 @@ class SimdDistanceSolver : public ConstraintSet {
 
   std::vector<Index> springs_;            // the links that are not rigid
   std::vector<double> earlier_tensions_;  // of those, before the step's last substep
-  std::span<double> spring_error_;
+  State* state_ = nullptr;                // during a step
 };
 
 // The iterated links of objects that hold gas, with that gas.

@@ -4,9 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
-#include <span>
 
-#include "physics/geometry/shapes.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 
 namespace taut {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "render/draw/draw_context.hpp"
-#include "render/view.hpp"
+#include "render/draw_mode.hpp"
 #include "scene/textures.hpp"
 
 namespace taut {

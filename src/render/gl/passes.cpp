@@ -9,7 +9,6 @@
 #include <optional>
 
 #include "io/image.hpp"
-#include "render/view.hpp"
 
 namespace taut::gl {
 namespace {

@@ -18,7 +18,7 @@
 #include "render/bodies/meshes.hpp"
 #include "render/draw/draw_context.hpp"
 #include "render/framing.hpp"
-#include "render/model/nodes.hpp"
+#include "render/model/particle_recording.hpp"
 #include "render/view.hpp"
 #include "sandbox/sandbox.hpp"
 

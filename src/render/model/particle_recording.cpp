@@ -1,3 +1,5 @@
+#include "render/model/particle_recording.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -8,7 +10,6 @@
 
 #include "physics/queries.hpp"
 #include "render/draw/draw_context.hpp"
-#include "render/model/nodes.hpp"
 
 namespace taut {
 namespace {

@@ -9,7 +9,7 @@
 #include <glm/trigonometric.hpp>
 #include <vector>
 
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 #include "app/model/scene_files.hpp"
 #include "app/model/settings_editor.hpp"
 #include "app/tools/tool.hpp"

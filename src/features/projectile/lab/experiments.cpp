@@ -9,7 +9,6 @@
 #include <limits>
 
 #include "io/errors.hpp"
-#include "io/text.hpp"
 
 namespace taut {
 namespace {

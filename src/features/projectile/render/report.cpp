@@ -9,7 +9,6 @@
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 
-#include "features/projectile/lab/experiments.hpp"
 #include "features/projectile/render/html.hpp"
 #include "render/numbers.hpp"
 

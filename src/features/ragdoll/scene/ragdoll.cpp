@@ -1,3 +1,4 @@
+#include <cctype>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
@@ -85,11 +86,16 @@ std::vector<Setting> ragdoll_settings() {
           drag_setting(),
           self_collision_setting("Whether its limbs collide with each other."),
       });
-  for (const Bone& bone : skeleton()) {
+  static std::vector<std::string> labels(skeleton().size());  // a Setting does not own its label
+  for (std::size_t i = 0; i < skeleton().size(); ++i) {
+    const Bone& bone = skeleton()[i];
     if (bone.parent == no_index) continue;
     settings.push_back(as_live(numeric_setting(
         bone.muscle, Unset{bone.starts_limb ? "as `muscle`" : "as the bone that it hangs from"},
         number_in(0, 1), linear_slider(0, 1), "The muscle that holds this bone.")));
+    labels[i] = bone_name(i);
+    labels[i][0] = static_cast<char>(std::toupper(labels[i][0]));
+    settings.back().label = labels[i];
   }
   return settings;
 }

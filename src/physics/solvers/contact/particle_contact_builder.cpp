@@ -116,7 +116,7 @@ Index ParticleContactBuilder::end_on_boundary(Index particle, Index boundary, co
   entry.boundary = boundary;
   entry.next = std::exchange(first_boundary_contact_[particle], index);
   entry.separation = separation;
-  entry.bounces = material.restitution > 0;
+  entry.restitution = material.restitution;
   return contact;
 }
 

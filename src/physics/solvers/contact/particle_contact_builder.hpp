@@ -18,7 +18,7 @@ class ParticleContactBuilder {
     Index boundary = 0;
     Index next = no_index;  // of the same particle
     double separation = 0;
-    bool bounces = false;
+    double restitution = 0;
   };
 
   // What a contact is between, to know it again in the next substep.

@@ -224,9 +224,9 @@ void ParticleContactSolver::reduce_embedded_slip(double fraction) const {
   }
 }
 
-// A particle that has just arrived still has the velocity that closed its separation. The impulse
-// that removes it is an impact's, so it is not kept for the warm start. One that bounces keeps it,
-// for its next contact to reflect.
+// A particle that has just arrived still has the velocity that closed its separation d. The impulse
+// that removes it is an impact's, so it is not kept for the warm start. One that has bounced did so
+// d early, and is moved back by (1 + e)·d, with the speed that it would gain by falling so far.
 void ParticleContactSolver::relax() {
   if (builder_.boundary_contacts().empty()) return;
   const ProfileScope timed(Phase::boundaries);
@@ -234,12 +234,19 @@ void ParticleContactSolver::relax() {
   const ParticleContactList& list = builder_.list;
   for (const auto& each : builder_.boundary_contacts()) {
     const Vec3& normal = list.contacts[each.contact].normal;
-    const double closing = -dot(substep.velocity[each.particle], normal);
-    if (each.bounces || closing <= 0 ||
-        each.separation - substep.h * closing > tolerances.touching_distance)
+    const double speed = dot(substep.velocity[each.particle], normal);
+    const double height = each.separation + substep.h * speed;
+    const bool bounced = list.contacts[each.contact].target_velocity > 0;
+    if (!bounced && (each.restitution > 0 || speed >= 0 || height > tolerances.touching_distance))
       continue;
     ParticleContact impact = list.contacts[each.contact];
-    impact.target_velocity = 0;
+    const double early =
+        bounced ? std::clamp(height, 0.0, (1 + each.restitution) * each.separation) : 0;
+    const double target = std::max(impact.target_velocity, 0.0);
+    impact.target_velocity = std::sqrt(
+        std::max(target * target - 2 * early * dot(substep.settings.gravity, normal), 0.0));
+    substep.position[each.particle] -=
+        list.terms(impact)[0].weighted_inverse_mass * normal * (impact.effective_mass * early);
     solve_contact(list, impact);
   }
 }

@@ -8,11 +8,12 @@
 namespace taut {
 namespace {
 
-// With no error measured, an island is solved directly only if a factorisation costs no more than
-// the rest of a Newton iteration. For each link a rope needs 1 product of blocks, a truss under 3,
-// and a net of 12 × 12 nodes about this many.
-constexpr auto products_per_link =
-    static_cast<std::size_t>(newton_costs.iteration / newton_costs.factorisation);
+// The products of blocks for each link that a factorisation may take with no error measured. At 30
+// it costs about as much as the rest of a Newton iteration: a net of 12 × 12 nodes needs 25. A
+// surface is served well by iterations, unless it has no more fill-in than a tetrahedron or a
+// ladder.
+constexpr std::size_t products_per_link = 30;
+constexpr std::size_t products_per_surface_link = 3;
 
 // A graph whose nodes are the particles and then the bodies, and whose edges are the links and then
 // the attachments.
@@ -76,12 +77,23 @@ class LinkPartitioner {
     }
   }
 
+  // Within that budget a node has under 2.5 links, so a large sheet needs no analysis.
+  [[nodiscard]] bool is_cheap_surface(const Object& object) const {
+    if (object.chamber != no_index || object.triangles.empty() ||
+        2 * object.links.size() > 5 * object.particles.size())
+      return false;
+    const std::size_t budget = products_per_surface_link * object.links.size();
+    return NewtonSystem(
+               topology_, inverse_mass_,
+               {.links = object.links, .particles = object.particles, .max_products = budget})
+        .analyse();
+  }
+
   std::vector<Index> find_candidates() {
-    // Iterations serve a surface well, at a twentieth of the cost. The frame of a solid is none.
     std::vector<bool> iterated(node_count());
     for (Index i = 0; i < topology_.objects.size(); ++i) {
       const Object& object = topology_.objects[i];
-      if (chosen_[i]) continue;
+      if (chosen_[i] || is_cheap_surface(object)) continue;
       for (std::size_t k = 0; object.planar && k < object.particles.size(); ++k)
         iterated[object.particles[k]] = true;
       for (const Index triangle : object.triangles) {

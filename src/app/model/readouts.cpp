@@ -1,4 +1,4 @@
-#include "app/model/numbers.hpp"
+#include "app/model/readouts.hpp"
 
 #include <fmt/core.h>
 
