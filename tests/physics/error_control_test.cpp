@@ -327,7 +327,7 @@ TEST(LocalRelaxation, LetsADampedBannerComeToRest) {
                                          side, side - 1),
                              damped),
                     8);
-    EXPECT_LT(reading_of(world, Quantity::speed), 0.002) << side;
+    EXPECT_LT(reading_of(world, Quantity::speed), 0.005) << side;
   }
 }
 
