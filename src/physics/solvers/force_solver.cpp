@@ -66,7 +66,7 @@ void ForceSolver::Springs::update_coefficients(const Substep& substep) {
 }
 
 void ForceSolver::apply_forces(const Substep& substep) {
-  environment_.air.apply(substep);
+  environment().air.apply(substep);
   apply_mouse_constraint(substep);
   constrain_to_planes(substep);
   // Euler and Runge-Kutta shift a particle so as to move it by something other than its final
@@ -97,7 +97,7 @@ std::span<const Vec3> ForceSolver::accelerations(const Substep& substep,
     result_[link.b] -= tension * direction;
     substep.report_tension(i, weight * tension);
   }
-  environment_.gas.add_forces(topology, position, result_);
+  environment().gas.add_forces(topology, position, result_);
   for (const Index i : substep.moving) {
     result_[i] = substep.settings.gravity + result_[i] * substep.inverse_mass[i];
     if (topology.owner_of(i).planar) result_[i].z = 0;

@@ -7,8 +7,8 @@
 
 namespace taut {
 
-void ParticleSolver::use_sets(const Topology& topology, std::vector<ConstraintSet*> sets) {
-  sets_ = std::move(sets);
+void ParticleSolver::use_sets(const Topology& topology, std::vector<ConstraintSet*> own) {
+  sets_ = std::move(own);
   for (const auto& list : topology.constraints)
     sets_.push_back(lists_.emplace_back(list->clone()).get());
 }

@@ -56,9 +56,13 @@ class ParticleSolver {
 
  protected:
   // The method's own sets, in the order in which they are solved. The topology's lists follow them.
-  void use_sets(const Topology& topology, std::vector<ConstraintSet*> sets);
+  void use_sets(const Topology& topology, std::vector<ConstraintSet*> own);
   void iterate(const Substep& substep, int iterations);
 
+  [[nodiscard]] ParticleEnvironment& environment() const { return environment_; }
+  [[nodiscard]] std::span<ConstraintSet* const> sets() const { return sets_; }
+
+ private:
   ParticleEnvironment& environment_;
   std::vector<ConstraintSet*> sets_;
   std::vector<std::unique_ptr<ConstraintList>> lists_;  // copies, as panes share a topology

@@ -57,7 +57,7 @@ class Verlet final : public ParticleSolver {
   void solve(const Substep& substep) override {
     iterate(substep, substep.settings.iterations);
     if (substep.settings.has_classic_friction())
-      apply_classic_friction(substep, environment_.contacts);
+      apply_classic_friction(substep, environment().contacts);
   }
 
  private:

@@ -45,7 +45,7 @@ class Xpbd final : public ParticleSolver {
         always_shared_(find_parents(topology)) {
     // Bends act once, first, so that they are part of the prediction that the links then correct.
     use_sets(topology, {&dampers_, &bending_, &sheets_, &membranes_, &attachments_, &direct_});
-    for (const ConstraintSet* set : sets_) set->mark_particles(always_shared_);
+    for (const ConstraintSet* set : sets()) set->mark_particles(always_shared_);
     for (Index i = 0; i < always_shared_.size(); ++i) {
       always_shared_[i] = always_shared_[i] || !sheets_.contains(i) ||
                           topology.owner_of(i).particles.size() <= small_object_size;
@@ -59,7 +59,7 @@ class Xpbd final : public ParticleSolver {
   }
 
   void resolve_impacts(const Substep& substep) override {
-    resolve_hexahedron_impacts(substep, environment_.contacts.boundaries);
+    resolve_hexahedron_impacts(substep, environment().contacts.boundaries);
   }
 
   [[nodiscard]] std::span<const Index> iterated_links() const override { return relaxed_; }
@@ -77,7 +77,7 @@ class Xpbd final : public ParticleSolver {
  private:
   // Picks the particles that something other than the SIMD solver may act on in this step.
   void choose_shared(const Substep& substep) {
-    const Boundaries& boundaries = environment_.contacts.boundaries;
+    const Boundaries& boundaries = environment().contacts.boundaries;
     const bool any_boundaries = boundaries.count() > 0;
     double max_speed_squared = 0;
     for (std::size_t i = 0; any_boundaries && i < substep.moving.size(); ++i) {
@@ -90,7 +90,8 @@ class Xpbd final : public ParticleSolver {
         0.05 + dt * (2 * std::sqrt(max_speed_squared) + dt * length(substep.settings.gravity));
     shared_.clear();
     for (const Index i : substep.moving) {
-      if (always_shared_[i] || environment_.air.acts_on(i) || environment_.contacts.may_touch(i) ||
+      if (always_shared_[i] || environment().air.acts_on(i) ||
+          environment().contacts.may_touch(i) ||
           (substep.mouse && substep.mouse->grabbed.depends_on(i)) ||
           (any_boundaries && boundaries.nearest(substep, i).separation < margin)) {
         shared_.push_back(i);
