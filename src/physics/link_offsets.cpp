@@ -42,7 +42,9 @@ void stiffen(World& world, Index object, double rigid_ratio, double spring_ratio
   const double surplus = std::sqrt(1 + allowed / stored);
   for (const Index id : parts.links) {
     const double kept = surplus * (topology.is_rigid(id) ? rigid_ratio : spring_ratio);
-    const double offset = kept < 1 ? net_error(world, id) * (1 - kept * kept) : 0;
+    // A spring keeps its energy instead: a larger offset would use up its bound for a peak.
+    const double offset =
+        kept < 1 ? net_error(world, id) * (1 - (topology.is_rigid(id) ? kept * kept : kept)) : 0;
     if (offset == 0) continue;
     state.link_offset.resize(state.tension.size());
     state.link_offset[id] += offset;

@@ -22,11 +22,11 @@ void ObjectError::add(const World& world, Index id, double error) {
   offset_strain = std::max(offset_strain, std::abs(offset) / rest);
   length_strain = std::max(length_strain, (error + offset) / rest);
   load += force * rest;
-  excess += force * (std::abs(error) - allowed);
   growth += error * rest;
   size += rest * rest;
   if (stiffness == rigid) {
     rigid_force = std::max(rigid_force, force);
+    excess += force * std::abs(error);  // a spring's is bounded by its extension
     return;
   }
   of_springs += force * std::abs(error);
@@ -62,8 +62,8 @@ double ObjectError::over_bound(const World& world, const Object& object) const {
 
 double ObjectError::over_peak(const WorldSettings& settings, double lasting) const {
   const double peak = settings.accuracy * tolerances.peak_strain;
-  // What a load sinks by must be lifted again, which adds energy. So the mean strain, weighted by
-  // tension, has no margin for peaks.
+  // What a load sinks by must be lifted again, which adds energy. So the mean strain of rigid
+  // links, weighted by tension, has no margin for peaks.
   const double mean = load > 0 ? excess / load : 0;
   return std::max({lasting * tolerances.lasting_strain / tolerances.peak_strain,
                    strain / std::max(0.9 * peak - offset_strain, peak / 20),
