@@ -67,10 +67,10 @@ double steadied(double now, double wanted, const WorldSettings& settings) {
 
 void adopt(World& world, const SolverPlan& plan) {
   State& state = world.state;
-  const Workspace& work = Workspace::of(world);
   const double substeps = std::exchange(state.control.substeps, plan.substeps);
   for (Index i = 0; i < plan.equivalent.size(); ++i) {
     ObjectControl& object = state.control.objects[i];
+    if (state.is_asleep(i)) continue;
     const double before = std::exchange(object.equivalent, plan.equivalent[i]);
     if (object.needed == 0) continue;
     if (object.is_direct()) {
@@ -86,17 +86,24 @@ void adopt(World& world, const SolverPlan& plan) {
       for (const Index id : world.topology->objects[i].links)
         state.direct_tension[id] = state.tension[id];
     }
-    relieve_compression(world, work.substep_of(world), i);
   }
 }
 
-// What a substep cannot resolve is softened, whichever way the links are solved.
+// What a substep cannot resolve is softened, whichever way the links are solved. And what is
+// asleep must have its substeps as soon as it wakes.
 double substeps_to_resolve(World& world, const Workspace& work) {
   const double accuracy = world.settings.accuracy;
+  double of_sleepers = 0;
+  for (Index i = 0; i < world.state.control.objects.size(); ++i) {
+    const ObjectControl& object = world.state.control.objects[i];
+    if (world.state.is_asleep(i) && !object.is_direct())
+      of_sleepers = std::max(of_sleepers, object.needed);
+  }
   const double drag_ratio = work.environment.air.max_drag_ratio(work.substep_of(world));
-  return world.substeps() *
-         std::max(std::sqrt(work.solver->bending_ratio() / std::max(accuracy, 1.0)),
-                  drag_ratio / (max_drag_ratio * std::sqrt(std::sqrt(accuracy))));
+  return std::max(
+      of_sleepers,
+      world.substeps() * std::max(std::sqrt(work.solver->bending_ratio() / std::max(accuracy, 1.0)),
+                                  drag_ratio / (max_drag_ratio * std::sqrt(std::sqrt(accuracy)))));
 }
 
 }  // namespace
@@ -132,8 +139,8 @@ bool ErrorControl::rejects_step(World& world) {
 
   const double min_substeps = substeps_to_resolve(world, *work);
   if (work->solver->iterated_links().empty() && work->direct_objects.empty() &&
-      control.substeps == default_substeps && world.state.link_offset.empty() &&
-      !(min_substeps > default_substeps)) {
+      work->sleeping_objects.empty() && control.substeps == default_substeps &&
+      world.state.link_offset.empty() && !(min_substeps > default_substeps)) {
     control.objects.clear();
     return false;
   }
@@ -162,6 +169,8 @@ bool ErrorControl::update_needs(World& world) {
   demands_.resize(errors_.size());
   bool missed_peak = false;
   for (Index i = 0; i < errors_.size(); ++i) {
+    demands_[i] = 0;
+    if (world.state.is_asleep(i)) continue;
     const Object& parts = world.topology->objects[i];
     ObjectControl& object = control.objects[i];
     const double ratio = errors_[i].over_bound(world, parts);
@@ -183,6 +192,7 @@ bool ErrorControl::plan_next_step(World& world, Workspace& work, double min_subs
   bool same_methods = true;
   bool stiffer = false;
   for (Index i = 0; i < control.objects.size(); ++i) {
+    if (world.state.is_asleep(i)) continue;
     ObjectControl& object = control.objects[i];
     double& equivalent = plan_.equivalent[i];
     same_methods = same_methods && object.is_direct() == (equivalent > 0);

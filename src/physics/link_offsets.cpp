@@ -13,8 +13,7 @@ double net_error(const World& world, Index id) {
   const State& state = world.state;
   const Link& link = world.topology->links[id];
   if (!world.topology->is_rigid(id)) return state.spring_error.empty() ? 0 : state.spring_error[id];
-  return link.extension(link_length(state, link) -
-                        (state.link_offset.empty() ? 0 : state.link_offset[id]));
+  return link.extension(link_length(state, link) - state.offset_of(id));
 }
 
 double offset_decay(const World& world) {
@@ -52,35 +51,6 @@ void stiffen(World& world, Index object, double rigid_ratio, double spring_ratio
   }
 }
 
-void relieve_compression(World& world, const Substep& substep, Index object) {
-  if (substep.buckling_objects[object] == 0) return;
-  const Object& sheet = world.topology->objects[object];
-  State& state = world.state;
-  const double weight = standard_gravity * particle_mass(*world.topology, sheet);
-  const ObjectControl& control = state.control.objects[object];
-  const double h =
-      world.settings.timestep / (control.is_direct() ? control.equivalent : world.substeps());
-  const auto is_pressed = [&](Index id) { return state.tension[id] < -weight; };
-  const double load =
-      std::ranges::any_of(sheet.links, is_pressed) ? rigid_link_load(world, sheet) : infinity;
-  if (load < infinity) state.link_offset.resize(state.tension.size());
-  if (state.link_offset.empty()) return;
-  for (const Index id : sheet.links) {
-    double& offset = state.link_offset[id];
-    if (!substep.may_buckle(id) || (offset >= 0 && state.tension[id] >= -load)) continue;
-    const double error = net_error(world, id);
-    // A straight strip has next to no error, whatever its tension.
-    const Link& link = world.topology->links[id];
-    const double compliance =
-        iteration_compliance(substep.inverse_mass[link.a] + substep.inverse_mass[link.b], h);
-    if (offset < 0)
-      offset = std::min(offset + std::max({error, state.tension[id] * compliance, 0.0}), 0.0);
-    constexpr double yield_rate = 0.2;  // of its excess compression, in a step
-    if (error < 0 && state.tension[id] < -load)
-      offset += yield_rate * error * (1 + load / state.tension[id]);
-  }
-}
-
 void stiffen_iterated_links(World& world, double previous_h) {
   const double ratio = world.substep_length() / previous_h;
   if (world.settings.solver != Method::xpbd || ratio >= 1) return;
@@ -92,13 +62,13 @@ void stiffen_iterated_links(World& world, double previous_h) {
   }
 }
 
-void decay_link_offsets(World& world, const Substep& substep) {
+void decay_link_offsets(World& world) {
   constexpr double negligible = 1e-8;  // strain
   std::vector<double>& offsets = world.state.link_offset;
   const double decay = offset_decay(world);
   bool any = false;
   for (Index i = 0; i < offsets.size(); ++i) {
-    if (!substep.has_buckled(i)) offsets[i] *= decay;
+    if (!world.state.is_asleep(world.topology->object_of_link(i))) offsets[i] *= decay;
     any = any || std::abs(offsets[i]) > negligible * world.topology->links[i].rest_length();
   }
   if (!any) offsets.clear();
@@ -106,8 +76,7 @@ void decay_link_offsets(World& world, const Substep& substep) {
 
 double link_error(const World& world, Index link) {
   if (world.settings.solver != Method::xpbd) return 0;
-  return net_error(world, link) +
-         (world.state.link_offset.empty() ? 0 : world.state.link_offset[link]);
+  return net_error(world, link) + world.state.offset_of(link);
 }
 
 }  // namespace taut

@@ -13,23 +13,19 @@ namespace taut {
 double net_error(const World& world, Index id);
 double link_error(const World& world, Index link);
 
-// Keeps the tensions of an object's links as they are, when the substep that sets their stiffness
-// is scaled by these ratios. The energy that this takes out makes the snap of a sheet inelastic.
+// For when the substep that sets the stiffness of an object's links is scaled by these ratios. A
+// rigid link keeps its tension, and the energy that this takes out makes the snap of a sheet
+// inelastic. A spring keeps its energy.
 void stiffen(World& world, Index object, double rigid_ratio, double spring_ratio);
 
 // The same for each iterated object, after the user has shortened the substep.
 void stiffen_iterated_links(World& world, double previous_h);
-
-// The folds of a sheet of rigid links can lock, under a stress far past its load. A real one would
-// buckle between the particles. So a link that is compressed by more than the sheet's whole load
-// yields, by an offset that does not decay, and that the next tension takes out again.
-void relieve_compression(World& world, const Substep& substep, Index object);
 
 // The factor by which the next step scales the offsets. They wait while a load is at a peak:
 // shrinking against the force of an impact, they would do far more work than the load has lost.
 double offset_decay(const World& world);
 
 // Scales the offsets by a step's decay, and drops them once all are negligible.
-void decay_link_offsets(World& world, const Substep& substep);
+void decay_link_offsets(World& world);
 
 }  // namespace taut

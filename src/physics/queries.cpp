@@ -159,6 +159,52 @@ std::uint32_t hash_rigid_setup(const World& world) {
   return static_cast<std::uint32_t>(hash);
 }
 
+std::uint64_t hash_particle_setup(const Topology& topology) {
+  std::uint64_t hash = topology.triangles.size();
+  for (const Particle& particle : topology.particles)
+    hash_combine(hash, Vec3(particle.mass, particle.pinned ? 1 : 0, 0));
+  for (const Link& link : topology.links) {
+    hash_combine(
+        hash, Vec3(link.min_length, link.max_length, topology.materials[link.material].stiffness));
+  }
+  for (const Bend& bend : topology.bends)
+    hash_combine(hash, Vec3(bend.stiffness, bend.rest_angle, 0));
+  for (const Chamber& chamber : topology.chambers)
+    hash_combine(hash, Vec3(chamber.amount, chamber.relative_density, chamber.hole_area));
+  for (const Object& object : topology.objects) {
+    hash_combine(hash, Vec3(object.thickness, object.break_force, object.self_collision ? 1 : 0));
+    hash_combine(hash, object.material);
+  }
+  for (const Attachment& attachment : topology.attachments)
+    hash_combine(
+        hash, attachment.other.local_point + Vec3(attachment.particle, attachment.other.body, 0));
+  for (const Body& body : topology.bodies) {
+    hash_combine(hash, body.initial_pose.position);
+    hash_combine(hash, body.initial_pose.orientation);
+  }
+  for (const auto& list : topology.constraints)
+    hash_combine(hash, Vec3(static_cast<double>(list->size())));
+  return hash;
+}
+
+std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology) {
+  const WorldSettings& settings = world.settings;
+  hash_combine(of_topology,
+               Vec3(settings.air_density, settings.air_pressure, hash_rigid_setup(world)));
+  hash_combine(of_topology,
+               Vec3(settings.timestep, settings.substeps.value_or(0), settings.iterations));
+  hash_combine(of_topology, Vec3(settings.accuracy, settings.tolerance, 0));
+  return static_cast<std::uint32_t>(of_topology);
+}
+
+std::optional<Index> find_crowded_object(const World& world) {
+  const Workspace* work = world.caches.workspace.get();
+  const std::optional<Index> particle =
+      work == nullptr ? std::nullopt : work->environment.contacts.crowded_particle();
+  if (!particle) return std::nullopt;
+  return work->topology->particles[*particle].object;
+}
+
 std::uint64_t hash_motion(const State& state) {
   std::uint64_t hash = 0;
   for (const Vec3& position : state.position) hash_combine(hash, position);

@@ -57,6 +57,13 @@ std::uint64_t hash_motion(const State& state);
 // A hash of everything, other than their motion, that decides whether bodies stay at rest.
 std::uint32_t hash_rigid_setup(const World& world);
 
+// The same for particles, in two parts: that of the topology is slow, and goes into the other.
+std::uint64_t hash_particle_setup(const Topology& topology);
+std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology);
+
+// An object that had more features near each other in the last step than can be paired.
+std::optional<Index> find_crowded_object(const World& world);
+
 // The mean number of iterations in a substep of the last step; 0 if this copy of the world has made
 // none.
 double iterations_made(const World& world);

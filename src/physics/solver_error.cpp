@@ -9,7 +9,7 @@
 
 namespace taut {
 
-void ObjectError::add(const World& world, Index id, double error) {
+void ObjectError::add(const World& world, Index id, double error, double misfit) {
   const Link& link = world.topology->links[id];
   const double stiffness = world.topology->materials[link.material].stiffness;
   const double force = std::abs(world.state.tension[id]);
@@ -18,7 +18,8 @@ void ObjectError::add(const World& world, Index id, double error) {
   const double extension = force / stiffness;
   const double allowed = world.settings.accuracy * tolerances.relative_error * extension;
   strain = std::max(strain, (std::abs(error) - allowed) / rest);
-  const double offset = world.state.link_offset.empty() ? 0 : world.state.link_offset[id];
+  lasting_strain = std::max(lasting_strain, (std::abs(error) - misfit - allowed) / rest);
+  const double offset = world.state.offset_of(id);
   offset_strain = std::max(offset_strain, std::abs(offset) / rest);
   length_strain = std::max(length_strain, (error + offset) / rest);
   load += force * rest;
@@ -26,7 +27,7 @@ void ObjectError::add(const World& world, Index id, double error) {
   size += rest * rest;
   if (stiffness == rigid) {
     rigid_force = std::max(rigid_force, force);
-    excess += force * std::abs(error);  // a spring's is bounded by its extension
+    excess += force * (std::abs(error) - misfit);  // a spring's is bounded by its extension
     return;
   }
   of_springs += force * std::abs(error);
@@ -42,7 +43,7 @@ void ObjectError::add(const World& world, Index id, double error) {
 double ObjectError::over_bound(const World& world, const Object& object) const {
   const double accuracy = world.settings.accuracy;
   const double allowed = tolerances.relative_error * elastic;
-  double worst = strain / tolerances.lasting_strain;
+  double worst = lasting_strain / tolerances.lasting_strain;
   if (load > 0)
     worst = std::max(worst, of_springs / (allowed + tolerances.negligible_strain * load));
   constexpr double local_excess = 1.5;  // that a single spring may have over the mean's bound
@@ -71,23 +72,51 @@ double ObjectError::over_peak(const WorldSettings& settings, double lasting) con
 }
 
 // The direct solve leaves a spring no error, so it gets the one that iterations would leave.
-void measure_errors(const World& world, const Workspace& work, std::vector<ObjectError>& errors) {
+//
+// A real sheet folds along any line, but a mesh only along its edges, so elsewhere its links are at
+// odds (membrane locking; English and Bridson 2008). Stiffer links would only raise that stress,
+// and make the sheet stand up like card. It shows as compression, which a sheet cannot bear. So a
+// link's force is put down to locking as far as the compression at its ends explains it.
+void measure_errors(const World& world, Workspace& work, std::vector<ObjectError>& errors) {
+  constexpr double locked_leverage = 2;
+  constexpr double locked_strain = 0.01;  // the lasting bound of a link that is all locked
+  constexpr double max_share = 1 - tolerances.lasting_strain / locked_strain;
   const Topology& topology = *world.topology;
-  errors.assign(topology.objects.size(), {});
-  const auto mobility = [&](Index id) {
-    return work.inverse_mass[topology.links[id].a] + work.inverse_mass[topology.links[id].b];
-  };
-  for (const Index id : work.solver->iterated_links()) {
-    if (mobility(id) > 0) errors[topology.object_of_link(id)].add(world, id, net_error(world, id));
-  }
-  for (const Index object : work.direct_objects) {
-    const double h = world.settings.timestep / world.state.control.objects[object].equivalent;
-    for (const Index id : topology.objects[object].links) {
-      if (mobility(id) == 0) continue;
-      errors[object].add(world, id,
-                         world.state.tension[id] * iteration_compliance(mobility(id), h));
+  const auto for_each_link = [&](const auto& visit) {
+    const auto mobility = [&](Index id) {
+      return work.inverse_mass[topology.links[id].a] + work.inverse_mass[topology.links[id].b];
+    };
+    for (const Index id : work.solver->iterated_links()) {
+      if (mobility(id) > 0)
+        visit(topology.object_of_link(id), id, [&] { return net_error(world, id); });
     }
-  }
+    for (const Index object : work.direct_objects) {
+      const double h = world.settings.timestep / world.state.control.objects[object].equivalent;
+      for (const Index id : topology.objects[object].links) {
+        if (mobility(id) == 0) continue;
+        visit(object, id,
+              [&] { return world.state.tension[id] * iteration_compliance(mobility(id), h); });
+      }
+    }
+  };
+  std::vector<float>& compression = work.compression;
+  compression.assign(topology.particles.size(), 0);
+  for_each_link([&](Index object, Index id, const auto& /*error*/) {
+    const auto push = static_cast<float>(-world.state.tension[id]);
+    if (push <= 0 || work.open_sheets[object] == 0) return;
+    for (const Index end : {topology.links[id].a, topology.links[id].b})
+      compression[end] = std::max(compression[end], push);
+  });
+  errors.assign(topology.objects.size(), {});
+  for_each_link([&](Index object, Index id, const auto& error_of) {
+    const Link& link = topology.links[id];
+    const double error = error_of();
+    const double locked = locked_leverage * std::max(compression[link.a], compression[link.b]);
+    const double share = locked > 0 && topology.is_rigid(id)
+                             ? std::min(locked / std::abs(world.state.tension[id]), max_share)
+                             : 0;
+    errors[object].add(world, id, error, share * std::abs(error));
+  });
 }
 
 // The load, whatever its source, is what the links' forces add up to at the free particles. A

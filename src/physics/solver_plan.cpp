@@ -43,7 +43,8 @@ double measure_costs(World& world, Workspace& work) {
   work.solver->add_direct_costs(topology, costs);
   // A cost is a mean over a fifth of a second. Once it is out of date, it fades over five.
   const double dt = world.settings.timestep;
-  for (std::size_t i = 0; i < costs.size(); ++i) {
+  for (Index i = 0; i < costs.size(); ++i) {
+    if (world.state.is_asleep(i)) continue;
     ObjectControl& control = world.state.control.objects[i];
     const double own = costs[i] / world.substeps();
     if (control.is_direct()) {

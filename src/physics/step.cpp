@@ -9,6 +9,7 @@
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/point_ref.hpp"
 #include "physics/model/world.hpp"
+#include "physics/object_sleep.hpp"
 #include "physics/workspace.hpp"
 #include "platform/profile.hpp"
 
@@ -42,6 +43,7 @@ class Substeps {
       apply_forces();
       prepare();
       solve();
+      bound_motion();
       integrate();
       relax();
       store();
@@ -120,21 +122,35 @@ class Substeps {
     bodies_.solve();
   }
 
-  // 7. x += h·v.
+  // 7. Continuous collision detection on the final velocities, which are changed until nothing will
+  // pass through anything.
+  void bound_motion() {
+    if (!particles_.bounds_motion() || particles_.has_given_up() || !contacts_.begin_bounding())
+      return;
+    do {
+      if (contacts_.has_drifted() || particles_.has_drifted(substep_)) {
+        particles_.share_all(substep_);
+        substep_.moving = work_.moving;
+        contacts_.search_again();
+      }
+    } while (contacts_.prevent_crossings());
+  }
+
+  // 8. x += h·v.
   void integrate() {
     integrate_positions(substep_);
     integrate_kinematic(world_);
     bodies_.integrate();
   }
 
-  // 8. Contacts remove the velocity that only served to correct a position.
+  // 9. Contacts remove the velocity that only served to correct a position.
   void relax() {
     contacts_.relax();
     place_embedded(substep_.topology, world_.state);
     bodies_.relax();
   }
 
-  // 9. Impulses are kept for the next warm start, gas leaks, and overloaded links are found.
+  // 10. Impulses are kept for the next warm start, gas leaks, and overloaded links are found.
   void store() {
     contacts_.store();
     environment_.gas.end_substep(world_);
@@ -155,28 +171,46 @@ class Substeps {
   int& done_;
 };
 
+// What is asleep keeps its last ones.
+void clear_link_results(World& world) {
+  State& state = world.state;
+  for (const auto results : {&State::tension, &State::spring_error}) {
+    std::vector<double>& values = state.*results;
+    if (state.sleep.empty()) std::ranges::fill(values, 0);
+    for (Index i = 0; !state.sleep.empty() && i < values.size(); ++i) {
+      if (!state.is_asleep(world.topology->object_of_link(i))) values[i] = 0;
+    }
+  }
+}
+
 class CpuSolver final : public Solver {
   // A step whose error is too great is taken again from its start.
   void step(World& world) override {
     const ProfileScope scope(Phase::setup);
+    islands_.wake_disturbed(world);
     control_.begin_step(world);
     do {
       take_substeps(world);
     } while (control_.rejects_step(world));
+    islands_.update_sleep(world);
   }
 
   static void take_substeps(World& world) {
     State& state = world.state;
     Workspace& work = Workspace::of(world);
     ParticleContactSolver& contacts = work.environment.contacts;
-    std::ranges::fill(state.tension, 0);
-    std::ranges::fill(state.spring_error, 0);
+    clear_link_results(world);
     set_kinematic_velocities(world, 0);
     wake_around_kinematic(world);
     work.body_air.begin_step(world);
     contacts.begin_step(work.substep_of(world), state, 0);
     work.rigid.begin_step(world, contacts.boundaries.planes());
-    std::ranges::fill(state.attachments, AttachmentState());  // the bodies have read the last ones
+    // The bodies have read the attachments' last forces.
+    for (std::size_t i = 0; i < state.attachments.size(); ++i) {
+      if (!state.is_asleep(
+              world.topology->particles[world.topology->attachments[i].particle].object))
+        state.attachments[i] = {};
+    }
 
     // A tear changes the topology, so the particles continue in a new workspace. It does not affect
     // the bodies, which finish the step in the first one.
@@ -190,11 +224,11 @@ class CpuSolver final : public Solver {
       overloads.break_found(world);
     }
     work.rigid.end_step();
-    if (!world.state.link_offset.empty())
-      decay_link_offsets(world, Workspace::of(world).substep_of(world));
+    if (!world.state.link_offset.empty()) decay_link_offsets(world);
   }
 
   ErrorControl control_;
+  ObjectIslands islands_;
 };
 
 }  // namespace

@@ -25,16 +25,34 @@ std::unique_ptr<ParticleSolver> make_solver(Workspace& work) {
     case Method::xpbd:
       break;
   }
-  return make_xpbd(topology, environment, work.inverse_mass, work.direct_objects);
+  return make_xpbd(topology, environment, work.inverse_mass, work.direct_objects,
+                   work.sleeping_objects);
 }
 
 std::vector<Index> find_direct_objects(const World& world) {
   std::vector<Index> objects;
   for (Index i = 0; world.settings.controls_error() && i < world.state.control.objects.size();
        ++i) {
-    if (world.state.control.objects[i].is_direct()) objects.push_back(i);
+    if (world.state.control.objects[i].is_direct() && !world.state.is_asleep(i))
+      objects.push_back(i);
   }
   return objects;
+}
+
+bool has_same_sleepers(const Workspace& work, const State& state) {
+  if (work.sleeping_objects.empty()) return std::ranges::none_of(state.sleep, &ObjectSleep::asleep);
+  return std::ranges::equal(
+      work.sleeping_objects, state.sleep,
+      [](std::uint8_t flag, const ObjectSleep& now) { return (flag != 0) == now.asleep; });
+}
+
+// What is asleep is as if pinned.
+std::vector<double> awake_inverse_masses(const World& world, Index pin) {
+  std::vector<double> inverse_mass = inverse_masses(*world.topology, pin);
+  for (Index i = 0; !world.state.sleep.empty() && i < inverse_mass.size(); ++i) {
+    if (world.state.is_asleep(world.topology->particles[i].object)) inverse_mass[i] = 0;
+  }
+  return inverse_mass;
 }
 
 std::unique_ptr<Workspace> make_workspace(const World& world, Index pin) {
@@ -42,7 +60,11 @@ std::unique_ptr<Workspace> make_workspace(const World& world, Index pin) {
   work->topology = world.topology;
   work->method = world.settings.solver;
   work->grabbed_pin = pin;
-  work->inverse_mass = inverse_masses(*world.topology, pin);
+  if (std::ranges::any_of(world.state.sleep, &ObjectSleep::asleep)) {
+    for (const ObjectSleep& each : world.state.sleep)
+      work->sleeping_objects.push_back(each.asleep ? 1 : 0);
+  }
+  work->inverse_mass = awake_inverse_masses(world, pin);
   for (Index i = 0; i < work->inverse_mass.size(); ++i) {
     if (work->inverse_mass[i] > 0) work->moving.push_back(i);
   }
@@ -84,7 +106,7 @@ Workspace& Workspace::of(World& world) {
   const std::optional<MouseConstraint>& mouse = world.state.mouse;
   const Index pin = taut::grabbed_pin(*world.topology, mouse);
   if (!work || work->topology != world.topology || work->method != world.settings.solver ||
-      work->grabbed_pin != pin) {
+      work->grabbed_pin != pin || !has_same_sleepers(*work, world.state)) {
     work.reset();  // first, so that two are never in memory at once
     work = make_workspace(world, pin);
   }
@@ -103,7 +125,7 @@ Workspace& Workspace::of(World& world) {
     work->h = h;
     work->grabbed = grabbed;
     work->facets.reset();
-    work->inverse_mass = inverse_masses(*world.topology, pin);
+    work->inverse_mass = awake_inverse_masses(world, pin);
     if (grabbed) add_mouse_mass(*world.topology, *grabbed, h, work->inverse_mass);
     work->solver->each_set(&ConstraintSet::update_coefficients, work->substep_of(world));
   }
@@ -124,9 +146,8 @@ Substep Workspace::substep_of(World& world) const {
           .count = world.substeps(),
           .controls = direct_objects.empty() ? std::span<const ObjectControl>()
                                              : world.state.control.objects,
-          .buckling_objects =
-              world.settings.controls_error() ? open_sheets : std::span<const std::uint8_t>(),
-          .link_offset = world.state.link_offset};
+          .link_offset = world.state.link_offset,
+          .sleeping_objects = sleeping_objects};
 }
 
 }  // namespace taut

@@ -35,6 +35,7 @@ struct Workspace {
   std::shared_ptr<const Topology> topology;
   Method method = Method::xpbd;
   Index grabbed_pin = no_index;
+  std::vector<std::uint8_t> sleeping_objects;  // as in Substep
   std::vector<Index> direct_objects;
 
   // What its coefficients were last computed for.
@@ -43,8 +44,9 @@ struct Workspace {
 
   // For each object that error control has asked about: the products of a factorisation.
   std::vector<double> products;
-  std::vector<double> direct_costs;  // these two are its scratch space
+  std::vector<double> direct_costs;  // these three are its scratch space
   std::vector<Index> needy_objects;
+  std::vector<float> compression;  // for each particle: see measure_errors()
 
   // For readings, which fill it in when they first need it at this h.
   std::shared_ptr<const std::vector<PlateElement>> facets;

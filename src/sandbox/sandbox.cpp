@@ -40,6 +40,19 @@ std::string advice_for(const World& world, const Object& object) {
   return "Raise substeps, or lower the speeds and forces that act on it.";
 }
 
+std::optional<BlowUp> find_blow_up(const World& world) {
+  const double time = world.state.clock.time();
+  if (const Object* object = find_blown_up_object(world))
+    return BlowUp{.object = object->name, .time = time, .advice = advice_for(world, *object)};
+  const std::optional<Index> crowded = find_crowded_object(world);
+  if (!crowded) return std::nullopt;
+  return BlowUp{.object = world.topology->objects[*crowded].name,
+                .time = time,
+                .advice =
+                    "Too many particles are in one place to collide: move them apart, lower their "
+                    "thickness or their speed, or turn self_collision off."};
+}
+
 // A previous position for a particle that this step split off: the nearest one among the particles
 // that share its origin.
 Vec3 previous_position(const World& world, std::span<const Vec3> previous, std::size_t added) {
@@ -111,8 +124,7 @@ std::optional<BlowUp> Sandbox::step() {
   taut::step(world);
   step_seconds_ = stopwatch.seconds();
 
-  if (const Object* object = find_blown_up_object(world)) {
-    BlowUp blow_up{.object = object->name, .time = time(), .advice = advice_for(world, *object)};
+  if (std::optional<BlowUp> blow_up = find_blow_up(world)) {
     world.state = previous_;
     world.topology = untorn;
     return blow_up;

@@ -28,8 +28,9 @@ std::size_t bytes_of(const State& state) {
   std::size_t of_links = 0;
   for (const auto member : State::link_members) of_links += bytes_of(state.*member);
   return sizeof(Run) + bytes_of(state.position) + bytes_of(state.velocity) + of_links +
-         bytes_of(state.control.objects) + bytes_of(state.bodies) + bytes_of(state.joints) +
-         bytes_of(state.attachments) + bytes_of(state.contacts) + bytes_of(state.particle_contacts);
+         bytes_of(state.control.objects) + bytes_of(state.sleep) + bytes_of(state.bodies) +
+         bytes_of(state.joints) + bytes_of(state.attachments) + bytes_of(state.contacts) +
+         bytes_of(state.particle_contacts);
 }
 
 std::size_t bytes_of(const Topology& topology) {

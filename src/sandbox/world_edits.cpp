@@ -265,6 +265,7 @@ void restore_state(const State& saved, World& world) {
   }
   if (saved.control.objects.size() != world.topology->objects.size())
     world.state.control.objects.clear();
+  if (saved.sleep.size() != world.topology->objects.size()) world.state.sleep.clear();
   std::erase_if(world.state.particle_contacts, [&](const CachedParticleContact& contact) {
     return contact.particles[0] >= particles;  // the only one that is used as an index
   });

@@ -140,12 +140,17 @@ Value write_contact(const CachedContact& contact) {
 
 // There are many, so each is a bare list.
 CachedParticleContact read_particle_contact(const Value& value) {
-  const Value::List& parts =
-      checked_tuple(value, 8, "four particles, what they touch, and a force's x, y and z");
+  const bool is_long = value.is_list() && value.list().size() > 8;
+  const Value::List& parts = checked_tuple(
+      value, is_long ? 12 : 8,
+      "four particles, what they touch, a force's x, y and z, and perhaps a slip's and an overlap");
   CachedParticleContact contact{
       .other = parts[4] == Value(-1) ? no_index : read_index(parts[4]),
       .force = {read_real(parts[5]), read_real(parts[6]), read_real(parts[7])}};
   for (std::size_t i = 0; i < 4; ++i) contact.particles[i] = read_index(parts[i]);
+  if (!is_long) return contact;
+  contact.slip = {read_real(parts[8]), read_real(parts[9]), read_real(parts[10])};
+  contact.overlap = read_real(parts[11]);
   return contact;
 }
 
@@ -153,6 +158,9 @@ Value write_particle_contact(const CachedParticleContact& contact) {
   Value::List parts = write_items(contact.particles, write_index);
   parts.emplace_back(contact.other == no_index ? -1 : static_cast<double>(contact.other));
   for (int i = 0; i < 3; ++i) parts.emplace_back(contact.force[i]);
+  if (contact.slip == Vec3(0) && contact.overlap == 0) return parts;
+  for (int i = 0; i < 3; ++i) parts.emplace_back(contact.slip[i]);
+  parts.emplace_back(contact.overlap);
   return parts;
 }
 
@@ -214,31 +222,27 @@ Value write_object_control(const ObjectControl& control) {
                      control.over_bound, control.missed_time, control.jammed};
 }
 
+ObjectSleep read_object_sleep(const Value& item) {
+  const Value::List& parts = checked_tuple(item, 3, "[still time, kinetic energy, asleep]");
+  return {.time = read_non_negative(parts[0]),
+          .energy = read_non_negative(parts[1]),
+          .asleep = checked_flag(parts[2])};
+}
+
+Value write_object_sleep(const ObjectSleep& sleep) {
+  return Value::List{sleep.time, sleep.energy, sleep.asleep};
+}
+
 }  // namespace
 
 SavedState read_saved_state(const Value& value) {
-  std::vector<std::string_view> keys{"clock",
-                                     "events_fired",
-                                     "event_changes",
-                                     "filling_pressure",
-                                     "position",
-                                     "velocity",
-                                     "tension",
-                                     "chain_tension",
-                                     "spring_error",
-                                     "link_offset",
-                                     "local_iterations",
-                                     "substeps",
-                                     "error_control",
-                                     "bodies",
-                                     "joints",
-                                     "ties",
-                                     "contacts",
-                                     "setup",
-                                     "tears",
-                                     "split_pins",
-                                     "escaped_gas",
-                                     "particle_contacts"};
+  std::vector<std::string_view> keys{
+      "clock",         "events_fired", "event_changes",    "filling_pressure",
+      "position",      "velocity",     "tension",          "chain_tension",
+      "spring_error",  "link_offset",  "local_iterations", "substeps",
+      "error_control", "sleep",        "sleep_setup",      "bodies",
+      "joints",        "ties",         "contacts",         "setup",
+      "tears",         "split_pins",   "escaped_gas",      "particle_contacts"};
   for (const SceneHooks& hooks : scene_hooks()) {
     if (hooks.saved) keys.push_back(hooks.saved->key);
   }
@@ -260,6 +264,9 @@ SavedState read_saved_state(const Value& value) {
     });
   }
   state.control.objects = read_list(saved, "error_control", read_object_control);
+  state.sleep = read_list(saved, "sleep", read_object_sleep);
+  if (!state.sleep.empty())
+    state.sleep_setup = static_cast<std::uint32_t>(read_member(saved, "sleep_setup", read_count));
   state.filling_pressure = read_member(saved, "filling_pressure", read_non_negative);
   saved_state.events_fired =
       static_cast<std::size_t>(read_member(saved, "events_fired", read_count));
@@ -307,6 +314,9 @@ Value write_saved_state(const SavedState& saved_state) {
   if (state.control.substeps != default_substeps)
     saved.emplace_back("substeps", static_cast<double>(state.control.substeps));
   write_list(saved, "error_control", state.control.objects, write_object_control);
+  write_list(saved, "sleep", state.sleep, write_object_sleep);
+  if (!state.sleep.empty())
+    saved.emplace_back("sleep_setup", static_cast<double>(state.sleep_setup));
   if (!state.bodies.empty())
     saved.emplace_back("setup", static_cast<double>(saved_state.setup_hash));
   write_list(saved, "tears", saved_state.tears, write_tear);

@@ -73,8 +73,8 @@ std::vector<Setting> declare_world_settings(const WorldSettings& defaults) {
           "The walls' coefficient of restitution: the fraction of speed a bounce keeps."),
       flag_setting(
           "sleep", true,
-          "Whether resting bodies stop being simulated until they are disturbed. Particles "
-          "never do."),
+          "Whether what is at rest stops being simulated until it is disturbed. Ropes, cloth and "
+          "balloons sleep only under the xpbd solver."),
   };
 }
 

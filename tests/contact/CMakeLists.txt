@@ -1,1 +1,1 @@
-taut_tests(contact)
+taut_tests(contact taut_lab)

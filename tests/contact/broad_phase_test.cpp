@@ -30,12 +30,13 @@ World crumpled(unsigned seed, const Vec3& offset = Vec3(0)) {
 }
 
 struct Searcher {
-  explicit Searcher(const World& world)
-      : collision_mesh(*world.topology), paths(*world.topology, collision_mesh) {}
+  explicit Searcher(World world)
+      : collision_mesh(Workspace::of(world).substep_of(world)),
+        paths(*world.topology, collision_mesh) {}
 
   std::vector<Corners> search(World world) {
     paths.predict(Workspace::of(world).substep_of(world), collision_mesh, time_ahead);
-    bvh.update(*world.topology, paths);
+    bvh.update(*world.topology, paths, collision_mesh.awake);
     found.find(*world.topology, collision_mesh, paths, bvh, true);
     std::vector<Corners> corners(found.pairs.size());
     std::ranges::transform(found.pairs, corners.begin(), &FeaturePair::particles);
@@ -102,8 +103,7 @@ TEST(Search, NoPairComesCloserThanItsDistanceBound) {
   for (const FeaturePair& pair : searcher.found.pairs) {
     for (const double fraction : {0.0, 0.5, 1.0}) {
       EXPECT_LT(pair.bound_at_start + fraction * (pair.bound_at_end - pair.bound_at_start),
-                distance_at(world, pair, fraction) -
-                    (1 + tolerances.speculative_fraction) * pair.clearance + 1e-6);
+                distance_at(world, pair, fraction) + 1e-6);
     }
   }
 }

@@ -38,7 +38,8 @@ TEST(ContactLaw, TheWarmStartHalvesTheSinkingOfAColumn) {
   const auto sinking = [&](bool warm) {
     World world = Sandbox(scene_of(objects, R"("timestep": 0.002, "substeps": 1)"), 0).world();
     for (int i = 0; i < 1000; ++i) {
-      if (!warm) world.state.particle_contacts.clear();
+      for (CachedParticleContact& contact : world.state.particle_contacts)
+        contact.force *= warm ? 1 : 0;
       step(world);
     }
     return 0.75 - world.state.position.back().y;

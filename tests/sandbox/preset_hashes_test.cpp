@@ -39,7 +39,7 @@ class Hasher {
         contact.friction, contact.twist);
   }
   void add(const CachedParticleContact& contact) {
-    add(contact.particles, contact.other, contact.force);
+    add(contact.particles, contact.other, contact.force, contact.slip, contact.overlap);
   }
   template <std::ranges::range Items>
   void add(const Items& items) {

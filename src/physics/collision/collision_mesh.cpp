@@ -72,8 +72,13 @@ void exclude(const CollisionMesh& mesh, Index particle, Index to, const Within& 
 
 }  // namespace
 
-CollisionMesh::CollisionMesh(const Topology& topology)
-    : rest_scale(rest_scales(topology)), body_count_(static_cast<Index>(topology.bodies.size())) {
+CollisionMesh::CollisionMesh(const Substep& substep)
+    : rest_scale(rest_scales(substep.topology)),
+      body_count_(static_cast<Index>(substep.topology.bodies.size())) {
+  const Topology& topology = substep.topology;
+  for (Index i = 0; i < topology.particles.size(); ++i) {
+    if (!substep.is_asleep(topology.particles[i].object)) awake.push_back(i);
+  }
   triangles_at.build(topology.particles.size(), [&](const auto& add) {
     for (const Object& object : topology.objects) {
       for (const Index i : object.triangles) {
@@ -89,7 +94,7 @@ CollisionMesh::CollisionMesh(const Topology& topology)
       if (b != a) add(b, i);
     }
   });
-  find_triangle_pairs(topology);
+  find_triangle_pairs(substep);
   find_exclusions(topology);
   const auto one_ring = [&](Index particle) { return triangles_at[particle]; };
   for (const Object& object : topology.objects) {
@@ -137,7 +142,8 @@ void CollisionMesh::find_edges(const Topology& topology) {
   }
 }
 
-void CollisionMesh::find_triangle_pairs(const Topology& topology) {
+void CollisionMesh::find_triangle_pairs(const Substep& substep) {
+  const Topology& topology = substep.topology;
   std::size_t count = 0;
   const auto add = [&](const std::array<Index, 4>& particles, double fold_threshold) {
     const std::size_t lane = count++ % simd_width;
@@ -147,7 +153,8 @@ void CollisionMesh::find_triangle_pairs(const Topology& topology) {
     triangle_pairs.back().fold_threshold[lane] = static_cast<float>(fold_threshold);
   };
   for (const CollisionEdge& edge : edges) {
-    if (!topology.owner_of(edge.ends[0]).self_collision) continue;
+    const Index object = topology.particles[edge.ends[0]].object;
+    if (!topology.objects[object].self_collision || substep.is_asleep(object)) continue;
     Index last = no_index;
     for (const Index triangle : triangles_at[edge.ends[0]]) {
       const Index opposite = opposite_vertex(topology.triangles[triangle], edge);
@@ -160,8 +167,9 @@ void CollisionMesh::find_triangle_pairs(const Topology& topology) {
         };
         const double size =
             std::min(length_squared(at(b)), length_squared(at(opposite) - at(last)));
-        const double fold_threshold =
-            std::max(fold_measure(at(b), at(last), at(opposite)), -0.2 * size) + 0.1 * size;
+        // Half way from the rest shape to a right angle, unless that is hardly any further.
+        const double at_rest = std::max(fold_measure(at(b), at(last), at(opposite)), -0.2 * size);
+        const double fold_threshold = at_rest < -0.002 * size ? at_rest / 2 : at_rest + 0.1 * size;
         add({a, b, last, opposite}, fold_threshold);
       }
       last = opposite;

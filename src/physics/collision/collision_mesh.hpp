@@ -6,6 +6,7 @@
 #include "physics/collision/feature_kernels.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 #include "physics/math/graph.hpp"
+#include "physics/model/substep.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/model/topology.hpp"
 
@@ -23,7 +24,9 @@ struct CollisionEdge {
 // which contacts are excluded.
 class CollisionMesh {
  public:
-  explicit CollisionMesh(const Topology& topology);
+  explicit CollisionMesh(const Substep& substep);
+
+  std::vector<Index> awake;  // the particles that collide
 
   std::vector<CollisionEdge> edges;  // in the order of their first ends, which are the lower
   std::vector<TrianglePairBatch> triangle_pairs;  // of the objects with self-collision
@@ -50,7 +53,7 @@ class CollisionMesh {
  private:
   [[nodiscard]] bool reach_same_junction(std::span<const Index> a, std::span<const Index> b) const;
   void find_edges(const Topology& topology);
-  void find_triangle_pairs(const Topology& topology);
+  void find_triangle_pairs(const Substep& substep);
   void find_exclusions(const Topology& topology);
 
   CompressedAdjacency exclusions_;  // for each particle

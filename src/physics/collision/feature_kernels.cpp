@@ -165,6 +165,7 @@ void add_folded_pairs(const SimdSweptPath* paths, std::span<const TrianglePairBa
                                      fold_measure(b.at_end, c.at_end, d.at_end) > fold_threshold));
       for (; bits != 0; bits &= bits - 1) {
         const std::size_t k = first + std::countr_zero(bits);
+        pairs.push_back({batch.particles[0][k], batch.particles[1][k]});
         pairs.push_back({batch.particles[2][k], batch.particles[3][k]});
       }
     }

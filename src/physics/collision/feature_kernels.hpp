@@ -53,7 +53,8 @@ void add_close_pairs(const SimdSweptPath* paths, std::span<const Index> particle
                      std::span<const Index> others, bool same_list, std::vector<Pair>& pairs);
 
 // When two triangles fold shut, their sides can meet with no corners close but those that are
-// neighbours anyway, which add_close_pairs skips. So their opposite vertices count as close.
+// neighbours anyway, which add_close_pairs skips. So their opposite vertices count as close, and
+// so do the ends of the fold.
 void add_folded_pairs(const SimdSweptPath* paths, std::span<const TrianglePairBatch> triangle_pairs,
                       std::vector<Pair>& pairs);
 

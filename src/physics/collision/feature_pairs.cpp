@@ -208,10 +208,8 @@ inline void FeatureSearch::add_pair(const Candidate& candidate, const Separation
   pair.particles = candidate.particles;
   pair.first_count = first_count_;
   pair.clearance = (clearance_at(all[0]) + clearance_at(all[3])) / 2;
-  const auto contact_distance =
-      static_cast<float>((1 + tolerances.speculative_fraction) * pair.clearance);
-  pair.bound_at_start = separations.now - contact_distance;
-  pair.bound_at_end = separations.at_end - contact_distance;
+  pair.bound_at_start = separations.now;
+  pair.bound_at_end = separations.at_end;
   if (first_count_ == 1) return;
   const auto [first, second] = candidate.edges;
   pair.owned_ends =
@@ -362,13 +360,21 @@ void FeaturePairs::find_close_particles(const CollisionMesh& collision_mesh,
                          found);
         append(found);
       });
-  if (too_many) close_pairs_.clear();
+  if (!too_many) return;
+  std::vector<Index> counts(paths.exact.size());
+  for (const Pair& pair : close_pairs_) ++counts[pair.a];
+  crowded = static_cast<Index>(std::ranges::max_element(counts) - counts.begin());
+  close_pairs_.clear();
 }
 
 void FeaturePairs::find(const Topology& topology, const CollisionMesh& collision_mesh,
                         const SweptPaths& paths, const SweptBvh& bvh, bool with_intersections) {
   pairs.clear();
-  if (with_intersections) intersections.clear();
+  if (with_intersections) {
+    intersections.clear();
+    crowded.reset();
+  }
+  if (crowded) return;
   find_close_particles(collision_mesh, paths, bvh);
   if (close_pairs_.empty()) return;
   neighbours_.build(paths.exact.size(), [&](const auto& add) {

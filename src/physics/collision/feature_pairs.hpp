@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <optional>
 #include "physics/collision/swept_paths.hpp"
 
 namespace taut {
@@ -9,7 +10,7 @@ namespace taut {
 // A vertex–triangle or edge–edge pair (Bridson et al. 2002) that may touch before the next search.
 struct FeaturePair {
   std::array<Index, 4> particles{};  // the first feature's, then the second's
-  // Lower bounds, in m, on the distance left before contact, at the start and end of their paths.
+  // Lower bounds, in m, on their distance, at the start and end of their paths.
   float bound_at_start = 0;
   float bound_at_end = 0;
   double clearance = 0;          // m
@@ -46,6 +47,8 @@ class FeaturePairs {
             const SweptBvh& bvh, bool with_intersections);
 
   std::vector<FeaturePair> pairs;
+  // If there were too many close particles to pair: the one that has the most.
+  std::optional<Index> crowded;
   std::vector<EdgeTriangleIntersection> intersections;  // from the last search that asked for them
 
  private:

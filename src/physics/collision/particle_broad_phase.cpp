@@ -277,7 +277,7 @@ void TerrainPairs::find(const Topology& topology, const CollisionMesh& collision
     const Terrain& terrain = topology.terrains[t];
     near_.assign(paths.size(), false);
     bool any = false;
-    for (Index i = 0; i < paths.size(); ++i) {
+    for (const Index i : collision_mesh.awake) {
       const SweptPath& path = paths[i];
       const double radius = std::sqrt(path.radius_squared);
       const double to_border =
@@ -312,9 +312,10 @@ void ParticleBroadPhase::search(const Substep& substep, std::span<const BodyStat
   const Topology& topology = substep.topology;
   const double time = (substep.count - substeps_done) * substep.h;
   searched_at_ = substeps_done;
+  ++search_count_;
   path_fraction_ = 1.0 / (substep.count - substeps_done);
   paths_.predict(substep, collision_mesh, time);
-  bvh_.update(topology, paths_);
+  bvh_.update(topology, paths_, collision_mesh.awake);
   feature_pairs.find(topology, collision_mesh, paths_, bvh_, with_intersections);
   if (with_intersections) recovery.begin_step(substep, collision_mesh, feature_pairs);
   body_pairs.find(substep, bodies, collision_mesh, paths_.exact, bvh_, time);
@@ -336,14 +337,12 @@ void ParticleBroadPhase::search(const Substep& substep, std::span<const BodyStat
 
 bool ParticleBroadPhase::out_of_date(const Substep& substep, std::span<const BodyState> bodies,
                                      int substeps_done) {
-  if (substeps_done == searched_at_) return false;
   const int since = substeps_done - searched_at_;
   path_fraction_ = (since + 1.0) / (substep.count - searched_at_);
   return body_pairs.has_drifted(substep.topology, bodies, since * substep.h, substep.h) ||
          parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
            const Index i = substep.moving[k];
-           return length_squared(drift(substep, i)) >
-                  paths_.exact[i].max_drift * paths_.exact[i].max_drift;
+           return has_drifted(i, substep.position[i] + substep.h * substep.velocity[i]);
          });
 }
 

@@ -67,17 +67,21 @@ class TerrainPairs {
 // too far from its path.
 class ParticleBroadPhase {
  public:
-  explicit ParticleBroadPhase(const Topology& topology)
-      : collision_mesh(topology), terrain_pairs_(topology), paths_(topology, collision_mesh) {}
+  explicit ParticleBroadPhase(const Substep& substep)
+      : collision_mesh(substep),
+        terrain_pairs_(substep.topology),
+        paths_(substep.topology, collision_mesh) {}
 
   // Every particle's position must be up to date. `substeps_done` counts those of this step.
   void search(const Substep& substep, std::span<const BodyState> bodies, int substeps_done,
               bool with_intersections);
 
-  // Call before each substep. Looks at the particles in `substep.moving`, which must include the
-  // watched ones.
+  // Call before each substep, and after its velocities have changed. Looks at the particles in
+  // `substep.moving`, which must include the watched ones.
   [[nodiscard]] bool out_of_date(const Substep& substep, std::span<const BodyState> bodies,
                                  int substeps_done);
+
+  [[nodiscard]] std::size_t search_count() const { return search_count_; }
 
   // The fraction of the paths that is covered by the end of this substep.
   [[nodiscard]] double path_fraction() const { return path_fraction_; }
@@ -87,6 +91,13 @@ class ParticleBroadPhase {
     const SweptPath& path = paths_.exact[particle];
     return substep.position[particle] - path.start + substep.h * substep.velocity[particle] -
            path_fraction_ * path.displacement;
+  }
+
+  // Whether a particle that ends this substep at `position` is too far from its path.
+  [[nodiscard]] bool has_drifted(Index particle, const Vec3& position) const {
+    const SweptPath& path = paths_.exact[particle];
+    return length_squared(position - path.start - path_fraction_ * path.displacement) >
+           path.max_drift * path.max_drift;
   }
 
   // The particles that are in feature pairs.
@@ -110,6 +121,7 @@ class ParticleBroadPhase {
   std::vector<std::uint8_t> watched_;
   std::vector<Index> paired_;
   double path_fraction_ = 0;
+  std::size_t search_count_ = 0;
   int searched_at_ = 0;  // substeps into the step
 };
 

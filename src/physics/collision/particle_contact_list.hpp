@@ -37,6 +37,7 @@ struct ParticleContact {
   Vec3 friction_impulse{0};        // N·s
   bool on_body = false;            // or on terrain
   bool on_boundary = false;
+ bool in_impact = false;  // of a stick box; see HexahedronImpacts
   bool coupled = true;         // false on a boundary, while its particles touch nothing else
   bool isotropic = true;       // its effective mass is the same in every direction
   Vec3 kinematic_velocity{0};  // m/s, from pins and kinematic bodies
@@ -76,6 +77,13 @@ class ParticleContactList {
   std::vector<ParticleContact> contacts;
   std::vector<ConstrainedInverseMass> inverse_masses;
 
+  // For each contact that a direct solve may take, as in CachedParticleContact.
+  struct Slip {
+    Vec3 before{0};
+    Vec3 after{0};
+  };
+  std::vector<Slip> slips;
+
  private:
   ParticleContact blank_;  // copying it is faster than zeroing a new one
   const Substep* substep_ = nullptr;
@@ -89,6 +97,7 @@ inline void ParticleContactList::begin_substep(const Substep& substep) {
   substep_ = &substep;
   contacts.clear();
   inverse_masses.clear();
+  slips.clear();
   terms_.clear();
   ended_terms_ = 0;
 }

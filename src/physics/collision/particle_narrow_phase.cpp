@@ -199,117 +199,31 @@ SignedDistance separation_of(const ParticleBodyPair& pair, const Terrain& terrai
 
 }  // namespace
 
-void FeatureNarrowPhase::begin_substep(const ParticleBroadPhase& broad_phase) {
-  reported_.assign(broad_phase.feature_pairs.pairs.size(), 0);
-  first_query_ = true;
+std::span<const ContactCandidate> FeatureNarrowPhase::find(const Substep& substep,
+                                                           const ParticleBroadPhase& broad_phase) {
+  candidates_.collect(filter.find_touching(substep, broad_phase),
+                      [&](Index pair) { return test_pair(substep, broad_phase, pair); });
+  return candidates_.all;
 }
 
-std::span<const FeatureNarrowPhase::Chunk> FeatureNarrowPhase::find(
-    const Substep& substep, const ParticleBroadPhase& broad_phase) {
-  if (reported_.empty() || !update_paths(substep, broad_phase)) return {};
-  const std::size_t count = (reported_.size() + chunk_size - 1) / chunk_size;
-  chunks_.resize(std::max(chunks_.size(), count));
-  parallel_each_dynamic(count, 2, [&](std::size_t k) {
-    std::array<Index, chunk_size> buffer;
-    chunks_[k].candidates.clear();
-    filter_by_axis(substep, broad_phase, filter_by_drift(broad_phase, k, buffer), chunks_[k]);
-  });
-  return std::span(chunks_).first(count);
-}
-
-// A substep queries again after each direct solve and each impact, which leave most velocities
-// unchanged. Returns whether any has changed.
-bool FeatureNarrowPhase::update_paths(const Substep& substep,
-                                      const ParticleBroadPhase& broad_phase) {
-  const std::size_t particles = substep.position.size();
-  drifts_.resize(particles);
-  paths_.resize(particles);
-  last_velocity_.resize(particles);
-  changed_.resize(particles);
-  const bool first = std::exchange(first_query_, false);
-  const std::span<const Index> paired = broad_phase.paired();
-  parallel_each(paired.size(), 2048, [&](std::size_t k) {
-    const Index i = paired[k];
-    const bool changed = first || substep.velocity[i] != last_velocity_[i];
-    changed_[i] = changed ? 1 : 0;
-    if (!changed) return;
-    last_velocity_[i] = substep.velocity[i];
-    drifts_[i] = std::sqrt(static_cast<float>(length_squared(broad_phase.drift(substep, i))));
-    set_path(paths_[i], substep.position[i], substep.h * substep.velocity[i]);
-    if (!first) return;
-    constexpr double rounding_factor = 1.01;
-    const double clearance =
-        broad_phase.collision_mesh.clearances[substep.topology.particles[i].object];
-    paths_[i].margin =
-        static_cast<float>(rounding_factor * (1 + tolerances.speculative_fraction) * clearance / 2);
-  });
-  return std::ranges::any_of(paired, [&](Index i) { return changed_[i] != 0; });
-}
-
-// Branchless, to avoid mispredictions.
-std::span<const Index> FeatureNarrowPhase::filter_by_drift(const ParticleBroadPhase& broad_phase,
-                                                           std::size_t chunk,
-                                                           std::span<Index> buffer) const {
-  const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
-  const auto fraction = static_cast<float>(broad_phase.path_fraction());
-  const float* drift = drifts_.data();
-  const std::size_t end = std::min((chunk + 1) * chunk_size, pairs.size());
-  std::size_t drifted = 0;
-  for (std::size_t i = chunk * chunk_size; i < end; ++i) {
-    const FeaturePair& pair = pairs[i];
-    const auto [a, b, c, d] = pair.particles;
-    const float distance_bound =
-        pair.bound_at_start + fraction * (pair.bound_at_end - pair.bound_at_start);
-    const float moved = std::max(drift[a], drift[b]) + std::max({drift[b], drift[c], drift[d]});
-    buffer[drifted] = static_cast<Index>(i);
-    drifted += moved >= distance_bound ? 1 : 0;
-  }
-  std::size_t pending = 0;
-  for (const Index i : buffer.first(drifted)) {
-    const auto [a, b, c, d] = pairs[i].particles;
-    buffer[pending] = i;
-    pending += (changed_[a] | changed_[b] | changed_[c] | changed_[d]) & (reported_[i] ^ 1U);
-  }
-  return buffer.first(pending);
-}
-
-// A batch holds a run of pairs of one kind: vertex–triangle or edge–edge.
-void FeatureNarrowPhase::filter_by_axis(const Substep& substep,
-                                        const ParticleBroadPhase& broad_phase,
-                                        std::span<const Index> pending, Chunk& chunk) {
-  const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
-  FeaturePairBatch batch;
-  while (!pending.empty()) {
-    const int first_count = pairs[pending[0]].first_count;
-    const std::size_t max_count = std::min(simd_width, pending.size());
-    std::size_t count = 0;
-    for (; count < max_count && pairs[pending[count]].first_count == first_count; ++count) {
-      batch.set_particles(count, pairs[pending[count]].particles);
-    }
-    unsigned lanes = test_separating_axes(paths_.data(), batch, first_count) & ((1U << count) - 1);
-    for (; lanes != 0; lanes &= lanes - 1)
-      test_pair(substep, broad_phase, pending[std::countr_zero(lanes)], chunk);
-    pending = pending.subspan(count);
-  }
-}
-
-void FeatureNarrowPhase::test_pair(const Substep& substep, const ParticleBroadPhase& broad_phase,
-                                   Index index, Chunk& chunk) {
+std::optional<ContactCandidate> FeatureNarrowPhase::test_pair(const Substep& substep,
+                                                              const ParticleBroadPhase& broad_phase,
+                                                              Index index) {
   const FeaturePair& pair = broad_phase.feature_pairs.pairs[index];
   std::array<Vec3, 4> start;
   for (int i = 0; i < 4; ++i) start[i] = substep.position[pair.particles[i]];
   FeatureDistance closest = feature_distance(pair, start);
-  if (is_duplicate(pair, closest)) return;
+  if (is_duplicate(pair, closest)) return std::nullopt;
   if (closest.distance < pair.clearance / 4)
     fix_flush_normal(substep, broad_phase.collision_mesh, pair, closest.normal);
   Vec3 velocity(0);
   for (int i = 0; i < 4; ++i) velocity += closest.weights[i] * substep.velocity[pair.particles[i]];
   const double predicted = closest.distance + substep.h * dot(velocity, closest.normal);
   if (predicted > (1 + tolerances.speculative_fraction) * pair.clearance || is_diverging(velocity))
-    return;
-  reported_[index] = 1;
+    return std::nullopt;
+  filter.skip(index);
   if (broad_phase.recovery.any() && broad_phase.recovery.suppresses(substep, pair, closest.normal))
-    return;
+    return std::nullopt;
   ContactCandidate candidate{
       .particles = pair.particles,
       .weights = closest.weights,
@@ -322,7 +236,7 @@ void FeatureNarrowPhase::test_pair(const Substep& substep, const ParticleBroadPh
     candidate.plane_offset = plane_offset_of(candidate.separation, predicted - pair.clearance,
                                              {at_end.normal, at_end.distance - pair.clearance});
   }
-  chunk.candidates.push_back(candidate);
+  return candidate;
 }
 
 void ParticleBodyNarrowPhase::begin_substep(const Substep& substep,
@@ -338,9 +252,11 @@ void ParticleBodyNarrowPhase::begin_substep(const Substep& substep,
   closest_.resize(reported_.size());
   posed_shapes_.resize(bodies.bodies.size());
   mass_index_of_.resize(bodies.bodies.size());
+  spins_.resize(bodies.bodies.size());
   for (const Index i : broad_phase.body_pairs.near_bodies) {
     posed_shapes_[i] = PosedShape(substep.topology.bodies[i].shape, bodies.bodies[i].pose());
     mass_index_of_[i] = no_index;
+    spins_[i] = bodies.bodies[i].angular_velocity;
   }
 }
 
@@ -397,6 +313,13 @@ std::optional<ContactCandidate> ParticleBodyNarrowPhase::test_pair(const Particl
     body_point = body_point_at(
         pair.body, closest.point - closest.separation.distance * closest.separation.normal);
     if (topology.bodies[pair.body].kinematic) kinematic_velocity = body.velocity;
+    if (body_point.mass_index != no_index) {
+      // Its point moves along a chord of its arc, and so must what sticks to it.
+      const Vec3& spin = spins_[pair.body];
+      const Vec3 chord = substep.h / 2 * cross(spin, cross(spin, body_point.arm));
+      kinematic_velocity =
+          chord - closest.separation.normal * dot(chord, closest.separation.normal);
+    }
     velocity -= kinematic_velocity;
     if (body_point.mass_index != no_index)
       velocity -= list_->inverse_masses[body_point.mass_index].velocity_at(body, body_point.arm);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "physics/collision/feature_filter.hpp"
 #include "physics/collision/particle_broad_phase.hpp"
 #include "physics/collision/particle_contact_list.hpp"
 #include "physics/geometry/posed_shape.hpp"
@@ -16,9 +17,8 @@ namespace taut {
 //
 // Contacts are speculative (Catto 2013). The point, the normal and the separation d come from the
 // start of the substep, when the two are known to be on the right sides of each other, and the
-// normal velocity must satisfy vₙ ≥ -d/h. This is not continuous collision detection: it stops a
-// small ball at 60 m/s on a coarse cloth at the default substeps, but with one substep a fast ball
-// can still tunnel.
+// normal velocity must satisfy vₙ ≥ -d/h. What that linearisation misses is left to
+// crossing_search.hpp.
 struct ContactCandidate {
   std::array<Index, 4> particles{};
   std::array<double, 4> weights{};
@@ -26,7 +26,7 @@ struct ContactCandidate {
   SignedDistance separation;
   ContactMaterial material;
   BodyContactPoint body_point;
-  Vec3 kinematic_velocity{0};  // of a kinematic body
+  Vec3 kinematic_velocity{0};  // of a kinematic body, or the chord of a turning one
   double plane_offset = 0;     // m that it may approach beyond the separation
 };
 
@@ -50,43 +50,23 @@ inline double plane_offset_of(const SignedDistance& now, double predicted,
   return same_side ? std::clamp(at_end.distance - predicted, 0.0, std::max(-predicted, 0.0)) : 0;
 }
 
-// The narrow phase for feature pairs: finds a substep's contact candidates. Few pairs qualify, so
-// they pass through three tests, each more exact and more costly than the last:
-//   1. have their particles drifted from their paths by the broad phase's distance bound?
-//   2. in floats, a SIMD batch at a time: does a separating axis fail to keep them apart?
-//   3. in doubles: are their closest points predicted to touch?
-// It changes no velocity, so chunks of pairs can run on any thread.
+// The narrow phase for feature pairs: finds a substep's contact candidates, which are the pairs
+// whose closest points are predicted to touch. It changes no velocity, so it can run on any thread.
 class FeatureNarrowPhase {
  public:
-  struct Chunk {
-    std::vector<ContactCandidate> candidates;
-  };
-
-  void begin_substep(const ParticleBroadPhase& broad_phase);
+  void begin_substep(const ParticleBroadPhase& broad_phase) { filter.begin_substep(broad_phase); }
 
   // The candidates not yet reported in this substep, in the order of the pairs.
-  std::span<const Chunk> find(const Substep& substep, const ParticleBroadPhase& broad_phase);
+  std::span<const ContactCandidate> find(const Substep& substep,
+                                         const ParticleBroadPhase& broad_phase);
+
+  FeatureFilter filter;
 
  private:
-  static constexpr std::size_t chunk_size = 512;  // pairs
+  std::optional<ContactCandidate> test_pair(const Substep& substep,
+                                            const ParticleBroadPhase& broad_phase, Index index);
 
-  bool update_paths(const Substep& substep, const ParticleBroadPhase& broad_phase);
-  std::span<const Index> filter_by_drift(const ParticleBroadPhase& broad_phase, std::size_t chunk,
-                                         std::span<Index> buffer) const;
-  void filter_by_axis(const Substep& substep, const ParticleBroadPhase& broad_phase,
-                      std::span<const Index> pending, Chunk& chunk);
-  void test_pair(const Substep& substep, const ParticleBroadPhase& broad_phase, Index index,
-                 Chunk& chunk);
-
-  std::vector<Chunk> chunks_;
-  std::vector<std::uint8_t> reported_;  // for each pair
-  bool first_query_ = true;             // of this substep
-
-  // For each particle; only those in pairs are kept up to date.
-  std::vector<float> drifts_;          // m from its path to its predicted position
-  std::vector<SimdSweptPath> paths_;   // its path through this substep
-  std::vector<Vec3> last_velocity_;    // its velocity at the last query
-  std::vector<std::uint8_t> changed_;  // whether that had changed since the query before
+  OrderedResults<ContactCandidate> candidates_;
 };
 
 // The narrow phase against bodies and terrain: finds a substep's contact candidates.
@@ -111,6 +91,9 @@ class ParticleBodyNarrowPhase {
     }
   }
 
+  // None if the body does not move in response to forces.
+  BodyContactPoint body_point_at(Index body, const Vec3& point);
+
  private:
   // The point of a pair's feature that is to be kept out of the body.
   struct Closest {
@@ -124,7 +107,6 @@ class ParticleBodyNarrowPhase {
   void find_closest_points();
   bool find_closest_point(const ParticleBodyPair& pair, Closest& closest) const;
   std::optional<ContactCandidate> test_pair(const ParticleBodyPair& pair, const Closest& closest);
-  BodyContactPoint body_point_at(Index body, const Vec3& point);
 
   const Substep* substep_ = nullptr;
   const ConstrainedInverseMasses* inverse_masses_ = nullptr;
@@ -133,6 +115,7 @@ class ParticleBodyNarrowPhase {
 
   std::vector<PosedShape> posed_shapes_;  // for each body that is near
   std::vector<Index> mass_index_of_;      // likewise
+  std::vector<Vec3> spins_;               // likewise: rad/s, before any force
   std::vector<Closest> closest_;          // for each pair
   std::vector<std::uint8_t> reported_;    // likewise
 };

@@ -74,13 +74,15 @@ void SweptPaths::find_radii(const Substep& substep, const CollisionMesh& collisi
   }
 }
 
-void SweptBvh::update(const Topology& topology, const SweptPaths& paths) {
+void SweptBvh::update(const Topology& topology, const SweptPaths& paths,
+                      std::span<const Index> particles) {
   paths_ = paths.simd.data();
   if (node_count() > 0 && !(refit(topology) > 1.5 * built_size_)) return;
-  std::vector<Tree::Item> items(paths.simd.size());
-  for (Index i = 0; i < items.size(); ++i) {
+  std::vector<Tree::Item> items;
+  items.reserve(particles.size());
+  for (const Index i : particles) {
     const glm::vec3& start = paths_[i].start;
-    items[i] = {.centre = std::isnan(l1_norm(start)) ? Vec3(0) : Vec3(start), .index = i};
+    items.push_back({.centre = std::isnan(l1_norm(start)) ? Vec3(0) : Vec3(start), .index = i});
   }
   tree_.build(items);
   built_size_ = refit(topology);

@@ -64,7 +64,7 @@ inline PaddedVec3 padded_max(PaddedVec3 a, PaddedVec3 b) {
 class SweptBvh {
  public:
   // The paths must outlive the searches that follow.
-  void update(const Topology& topology, const SweptPaths& paths);
+  void update(const Topology& topology, const SweptPaths& paths, std::span<const Index> particles);
 
   [[nodiscard]] std::size_t node_count() const { return tree_.nodes().size(); }
 
@@ -72,10 +72,10 @@ class SweptBvh {
   // node. They come in no particular order. It stops soon after there are too many.
   void add_pairs(Index node, std::vector<Pair>& pairs) const;
 
-  // Only a blow-up, or a heap of objects in one place, makes more. Pairing all of their features
-  // would take minutes.
+  // Only a blow-up, or a heap of objects built in one place, makes more. Their pairs of features
+  // would not fit in memory.
   [[nodiscard]] std::size_t max_pairs() const {
-    return 200'000 + 16 * std::size_t{tree_.nodes()[0].count};
+    return 2'000'000 + 100 * std::size_t{tree_.nodes()[0].count};
   }
 
   // The particles that may have a feature which touches a box, in increasing order.

@@ -4,16 +4,12 @@
 #include <tuple>
 
 #include "physics/model/link_colouring.hpp"
-#include "physics/model/tolerances.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
 namespace {
 
 constexpr std::size_t link_batch_grain = 512;  // less is not worth another thread's cache misses
-
-constexpr double max_local_iterations = 32;
-constexpr double selection_margin = 1.5;  // of s over the least strain that is selected
 
 }  // namespace
 
@@ -89,6 +85,13 @@ void LinkBatches::solve_colour(std::size_t colour, std::span<ParticleBlock> pred
   });
 }
 
+void LinkBatches::mark_loaded(std::span<double> values, double value) const {
+  for (std::size_t i = 0; i < lanes_.ids.size(); ++i) {
+    if (batches_[i / simd_width].total_multiplier[i % simd_width] != 0 && lanes_.ids[i] != no_index)
+      values[lanes_.ids[i]] = value;
+  }
+}
+
 void LinkBatches::report_tensions(const Substep& substep) {
   const double to_mean_tension = 1 / (substep.h * substep.h * substep.count);
   parallel_each(batches_.size(), link_batch_grain, [&](std::size_t p) {
@@ -99,54 +102,6 @@ void LinkBatches::report_tensions(const Substep& substep) {
     }
     batches_[p].total_multiplier = {};
   });
-}
-
-void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
-                                 std::span<const Index> links, State& state) {
-  const WorldSettings& settings = substep.settings;
-  const double slack = settings.controls_error() ? settings.accuracy * tolerances.lasting_strain / 3
-                                                 : settings.tolerance / 2;
-  std::vector<double>& active = state.local_iterations;
-  double before = 0;
-  selected_.clear();
-  for (const Index id : links.first(slack > 0 ? links.size() : 0)) {
-    const Link link = substep.link_with_offset(id);
-    const double error =
-        link.extension(distance(substep.position[link.a], substep.position[link.b]));
-    const bool was_active = !active.empty() && active[id] > 0;
-    if (was_active) before = active[id];
-    if ((was_active || std::abs(error) * selection_margin > slack * link.rest_length()) &&
-        substep.topology.is_rigid(id))
-      selected_.push_back(id);
-  }
-  // They cost about half an iteration of all the links, at most.
-  const double budget = selected_.empty() ? 0
-                                          : std::min(0.5 * static_cast<double>(links.size()) /
-                                                         static_cast<double>(selected_.size()),
-                                                     max_local_iterations);
-  iterations_ = static_cast<int>(before < 1.5 * budget && budget < 2 * before ? before : budget);
-  if (iterations_ == 0) selected_.clear();
-  active.assign(iterations_ == 0 ? 0 : substep.tension.size(), 0);
-  active_ = active;
-  if (selected_ != batched_) {
-    batches_ = LinkBatches(substep.topology, selected_, slots);
-    batched_ = selected_;
-  }
-  batches_.update_coefficients(substep, slack);
-  batches_.begin_step(substep, slots);
-}
-
-void LocalRelaxation::solve(std::span<ParticleBlock> predicted) {
-  for (int i = 0; i < iterations_; ++i) batches_.solve_forward(predicted);
-}
-
-void LocalRelaxation::report_tensions(const Substep& substep) {
-  for (std::size_t i = 0; i < batches_.lanes_.ids.size(); ++i) {
-    if (batches_.batches_[i / simd_width].total_multiplier[i % simd_width] != 0 &&
-        batches_.lanes_.ids[i] != no_index)
-      active_[batches_.lanes_.ids[i]] = iterations_;
-  }
-  batches_.report_tensions(substep);
 }
 
 }  // namespace taut

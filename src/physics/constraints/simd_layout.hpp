@@ -65,8 +65,7 @@ class LaneOffsets {
   void set(std::size_t index, std::size_t lane, const Substep& substep, Index link) {
     Batch& batch = batches_[index];
     if (batch.length[lane] == 0) return;
-    (substep.has_buckled(link) ? batch.held : batch.offset)[lane] =
-        static_cast<float>(substep.link_offset[link]);
+    batch.offset[lane] = static_cast<float>(substep.link_offset[link]);
   }
 
   void apply(double scale, const auto& lengths_of) const {
@@ -75,13 +74,13 @@ class LaneOffsets {
       const Batch batch = batches_[i];
       Lanes<float>& lengths = lengths_of(i);
       for (std::size_t lane = 0; lane < simd_width; ++lane)
-        lengths[lane] = batch.length[lane] + (batch.held[lane] + factor * batch.offset[lane]);
+        lengths[lane] = batch.length[lane] + factor * batch.offset[lane];
     }
   }
 
  private:
   struct Batch {
-    Lanes<float> length{}, offset{}, held{};
+    Lanes<float> length{}, offset{};
   };
 
   std::vector<Batch> batches_;

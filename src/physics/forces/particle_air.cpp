@@ -217,12 +217,15 @@ double ParticleAir::max_drag_ratio(const Substep& substep) const {
   return largest;
 }
 
-void ParticleAir::build(const Topology& topology) {
+void ParticleAir::build(const Substep& substep) {
+  const Topology& topology = substep.topology;
   built_ = true;
   std::vector<Index> local_index_of;
   std::size_t particles = 0;
   for (const Object& object : topology.objects) {
-    if (object.drag == 0 || object.particles.empty()) continue;
+    if (object.drag == 0 || object.particles.empty() ||
+        substep.is_asleep(topology.particles[object.particles[0]].object))
+      continue;
     if (surfaces_.empty()) {
       dragged_.resize(topology.particles.size());
       local_index_of.assign(topology.particles.size(), no_index);
@@ -245,7 +248,7 @@ void ParticleAir::begin_step(const Substep& substep, const State& state) {
   if (density == 0) return;
   const ProfileScope timed(Phase::air);
 
-  if (!built_) build(topology);
+  if (!built_) build(substep);
   has_drag_ = !surfaces_.empty();
   const Wind wind = Wind::during_step(substep.settings, state.clock);
   parallel_each(surfaces_.size(), surface_grain_,

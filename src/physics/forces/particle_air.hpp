@@ -88,7 +88,7 @@ class ParticleAir {
     Vec3 force{0};  // N
   };
 
-  void build(const Topology& topology);
+  void build(const Substep& substep);
   void add_buoyancy(const Substep& substep, const Object& object, double density_difference);
   static void clamp_to_sound_speed(const Substep& substep, std::span<BuoyantForce> buoyant_forces);
 

@@ -44,6 +44,8 @@ struct CachedParticleContact {
   std::array<Index, 4> particles{};  // of the features; one that has fewer repeats its last
   Index other = no_index;            // counts the bodies, then the terrains, then the boundaries
   Vec3 force{0};                     // N on the side that the normal points to
+  Vec3 slip{0};        // m that its sides have crept since it stuck, which friction takes back
+  double overlap = 0;  // m that is left of what it began with
 };
 
 struct BodyState {
@@ -111,6 +113,13 @@ struct ControlState {
   std::vector<ObjectControl> objects;  // empty while no error has been measured
 };
 
+// How near an object of particles is to sleep (physics/object_sleep.hpp).
+struct ObjectSleep {
+  double time = 0;    // s that its island has been nearly at rest
+  double energy = 0;  // J, kinetic, when it was last tested
+  bool asleep = false;
+};
+
 // Everything that moves, and all else that the next step depends on.
 struct State {
   Clock clock;
@@ -124,6 +133,10 @@ struct State {
   std::vector<double> link_offset;     // m added to its rest length; see link_offsets.hpp
   std::vector<double> local_iterations;  // that it has had, if LocalRelaxation has acted on it
   ControlState control;
+
+  std::vector<ObjectSleep> sleep;  // for each object; empty if none is even slow
+  std::uint32_t sleep_setup = 0;   // a hash of the topology and settings in which they fell asleep
+
   std::vector<BodyState> bodies;
   std::vector<JointState> joints;
   std::vector<AttachmentState> attachments;
@@ -137,6 +150,13 @@ struct State {
   static constexpr std::array link_members{&State::tension, &State::direct_tension,
                                            &State::spring_error, &State::link_offset,
                                            &State::local_iterations};
+
+  [[nodiscard]] double offset_of(Index link) const {
+    return link_offset.empty() ? 0 : link_offset[link];
+  }
+  [[nodiscard]] bool is_asleep(Index object) const {
+    return !sleep.empty() && sleep[object].asleep;
+  }
 };
 
 }  // namespace taut

@@ -36,23 +36,19 @@ struct Substep {
   int count = 1;                            // of substeps in the step
   int index = 0;                            // of this one
   std::span<const ObjectControl> controls;  // empty if error control has made no object direct
-  std::span<const std::uint8_t> buckling_objects;  // a flag for each; empty without error control
   std::span<const double> link_offset;
-  const BodySubstep* bodies = nullptr;  // null outside a step
-  double offset_scale = 1;              // what is left of those offsets at the end of this substep
+  std::span<const std::uint8_t> sleeping_objects;  // a flag for each; empty if none sleeps
+  const BodySubstep* bodies = nullptr;             // null outside a step
+  double offset_scale = 1;  // what is left of those offsets at the end of this substep
 
-  // Whether a link is one that may buckle: see relieve_compression().
-  [[nodiscard]] bool may_buckle(Index id) const {
-    return !buckling_objects.empty() && buckling_objects[topology.object_of_link(id)] != 0 &&
-           topology.links[id].solid && topology.is_rigid(id);
+  [[nodiscard]] bool is_asleep(Index object) const {
+    return !sleeping_objects.empty() && sleeping_objects[object] != 0;
   }
-  // If so, its offset does not shrink.
-  [[nodiscard]] bool has_buckled(Index id) const { return link_offset[id] < 0 && may_buckle(id); }
 
   [[nodiscard]] Link link_with_offset(Index id) const {
     Link link = topology.links[id];
     if (link_offset.empty()) return link;
-    const double offset = (has_buckled(id) ? 1 : offset_scale) * link_offset[id];
+    const double offset = offset_scale * link_offset[id];
     if (link.min_length > 0) link.min_length += offset;
     link.max_length += offset;
     return link;

@@ -23,7 +23,10 @@ void Islands::wake_active(World& world) {
   };
   if (!world.settings.sleep) std::ranges::for_each(state.bodies, taut::wake);
   if (state.mouse) wake_body(state.mouse->grabbed.body);
-  for (const Attachment& attachment : topology.attachments) wake_body(attachment.other.body);
+  for (const Attachment& attachment : topology.attachments) {
+    if (!state.is_asleep(topology.particles[attachment.particle].object))
+      wake_body(attachment.other.body);
+  }
   for (std::size_t i = 0; i < topology.joints.size(); ++i) {
     const Joint& joint = topology.joints[i];
     if (state.joints[i].broken || joint.motor.effort == 0 || joint.motor.speed == 0) continue;

@@ -43,6 +43,13 @@ class ParticleSolver {
   virtual void apply_forces(const Substep& substep);
   virtual void solve(const Substep& substep) { iterate(substep, substep.settings.iterations); }
 
+  // Whether it keeps things from passing through each other. The classic methods do not.
+  [[nodiscard]] virtual bool bounds_motion() const { return false; }
+  // For after the solve. Whether a particle that is not in `substep.moving` has left the path that
+  // the broad phase expects; and a way to bring all those back into it.
+  [[nodiscard]] virtual bool has_drifted(const Substep& /*substep*/) const { return false; }
+  virtual void share_all(const Substep& /*substep*/) {}
+
   // For error control: the links that it iterates over, in increasing order; how far its bends are
   // past what a substep resolves; and the cost of each object's direct solves in this step.
   [[nodiscard]] virtual std::span<const Index> iterated_links() const { return {}; }
@@ -71,7 +78,8 @@ class ParticleSolver {
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,
                                           ParticleEnvironment& environment,
                                           std::span<const double> inverse_mass,
-                                          std::span<const Index> direct_objects);
+                                          std::span<const Index> direct_objects,
+                                          std::span<const std::uint8_t> sleeping_objects);
 std::unique_ptr<ParticleSolver> make_verlet(const Topology& topology,
                                             ParticleEnvironment& environment,
                                             bool square_root_free);

@@ -126,12 +126,21 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
   state_ = &state;
   if (!springs_.empty()) state.spring_error.resize(state.tension.size());
   shared_.clear();
+  unshared_.clear();
   if (particle_of_.front() == no_index) return;
   const auto share = [&](Index i) {
     if (!contains(i)) return;
     shared_.push_back({.particle = i, .slot = slot_of_[i], .origin = substep.position[i]});
   };
   std::ranges::for_each(substep.moving, share);
+  // Both the slots and the moving particles are in the world's order.
+  for (Index slot = 0, next = 0; slot < free_count_; ++slot) {
+    if (next < shared_.size() && shared_[next].slot == slot) {
+      ++next;
+    } else {
+      unshared_.push_back(slot);
+    }
+  }
   for (const auto& trajectory : substep.topology.trajectories) {
     for (const Index pin : trajectory->particles) {
       if (substep.inverse_mass[pin] == 0) share(pin);
@@ -198,15 +207,24 @@ bool SimdDistanceSolver::is_converged(const Substep& substep) {
 
 void SimdDistanceSolver::end_step(const Substep& substep) {
   advance({.h = static_cast<float>(substep.h)});
-  // The shared particles have moved already. A negative inverse mass marks them to be skipped.
-  for (const SharedParticle& shared : shared_) in_slot(offset_, shared.slot)[3] = -1;
-  parallel_each(free_count_, slot_grain, [&](std::size_t slot) {
-    if (in_slot(offset_, slot)[3] < 0) return;
+  parallel_each(unshared_.size(), slot_grain, [&](std::size_t k) {
+    const Index slot = unshared_[k];
     substep.position[particle_of_[slot]] += xyz(in_slot(offset_, slot));
     substep.velocity[particle_of_[slot]] = xyz(in_slot(velocity_, slot));
   });
   store(substep);
   if (substep.index == substep.count) measure_springs(substep);
+}
+
+void SimdDistanceSolver::share_all(const Substep& substep) {
+  for (const Index slot : unshared_) {
+    const Index i = particle_of_[slot];
+    const Vec3 offset = xyz(in_slot(offset_, slot));
+    shared_.push_back({.particle = i, .slot = slot, .origin = substep.position[i]});
+    substep.position[i] += offset;
+    substep.velocity[i] = (xyz(in_slot(predicted_, slot)) - offset) / substep.h;
+  }
+  unshared_.clear();
 }
 
 // A spring's error is its extension less T/k, with T the last substep's tension but for dampers.

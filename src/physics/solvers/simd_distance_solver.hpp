@@ -5,6 +5,7 @@
 
 #include "physics/constraints/bending.hpp"
 #include "physics/constraints/link_batches.hpp"
+#include "physics/constraints/local_relaxation.hpp"
 #include "physics/constraints/strips.hpp"
 #include "physics/forces/gas.hpp"
 #include "physics/model/substep.hpp"
@@ -52,6 +53,18 @@ class SimdDistanceSolver : public ConstraintSet {
   void store(const Substep& substep) override;
   void end_step(const Substep& substep) override;
 
+  // Whether test(particle, offset) holds for any that is not shared. The offset runs from its
+  // position in the world to its predicted one.
+  template <typename Test>
+  [[nodiscard]] bool any_unshared(const Test& test) const {
+    return parallel_any(unshared_.size(), 4096, [&](std::size_t k) {
+      return test(particle_of_[unshared_[k]], xyz(in_slot(predicted_, unshared_[k])));
+    });
+  }
+
+  // After an iteration: gives the world those particles' positions and velocities, and shares them.
+  void share_all(const Substep& substep);
+
  private:
   void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
@@ -70,6 +83,7 @@ class SimdDistanceSolver : public ConstraintSet {
   std::size_t free_blocks_ = 0;
   LargeArray<ParticleBlock> offset_, predicted_, velocity_;
   std::vector<SharedParticle> shared_;
+  std::vector<Index> unshared_;  // slots
   bool in_substep_ = false;
 
   SimdDihedralSolver dihedrals_;

@@ -28,17 +28,30 @@ std::vector<Index> select_links(const Topology& topology, std::span<const Index>
   return selected;
 }
 
+std::vector<Index> with_sleeping_bends(const Topology& topology, std::vector<Index> bends,
+                                       std::span<const std::uint8_t> sleeping_objects) {
+  if (sleeping_objects.empty()) return bends;
+  for (Index i = 0; i < topology.bends.size(); ++i) {
+    if (sleeping_objects[topology.particles[topology.bends[i].particles[0]].object] != 0)
+      bends.push_back(i);
+  }
+  sort_distinct(bends);
+  return bends;
+}
+
 class Xpbd final : public ParticleSolver {
  public:
   Xpbd(const Topology& topology, ParticleEnvironment& environment,
-       std::span<const double> inverse_mass, LinkPartition partition)
+       std::span<const double> inverse_mass, LinkPartition partition,
+       std::span<const std::uint8_t> sleeping_objects)
       : ParticleSolver(environment),
         dampers_(topology, partition.relaxed),
         sheets_(topology, inverse_mass, select_links(topology, partition.relaxed, false),
                 SimdDistanceSolver::Method::strips),
         membranes_(topology, inverse_mass, select_links(topology, partition.relaxed, true),
                    environment.gas),
-        bending_(topology, sheets_.adopt_dihedrals(topology)),
+        bending_(topology, with_sleeping_bends(topology, sheets_.adopt_dihedrals(topology),
+                                               sleeping_objects)),
         attachments_(topology, partition.relaxed_attachments),
         direct_(std::move(partition.systems), topology, inverse_mass, environment),
         relaxed_(std::move(partition.relaxed)),
@@ -58,9 +71,18 @@ class Xpbd final : public ParticleSolver {
     ParticleSolver::begin_step(substep, state);
   }
 
-  void resolve_impacts(const Substep& substep) override {
-    resolve_hexahedron_impacts(substep, environment().contacts.boundaries);
+  void resolve_impacts(const Substep& /*substep*/) override {
+    environment().contacts.resolve_impacts();
   }
+
+  [[nodiscard]] bool bounds_motion() const override { return true; }
+  [[nodiscard]] bool has_drifted(const Substep& substep) const override {
+    const ParticleBroadPhase& broad_phase = environment().contacts.broad_phase();
+    return sheets_.any_unshared([&](Index i, const Vec3& offset) {
+      return broad_phase.has_drifted(i, substep.position[i] + offset);
+    });
+  }
+  void share_all(const Substep& substep) override { sheets_.share_all(substep); }
 
   [[nodiscard]] std::span<const Index> iterated_links() const override { return relaxed_; }
 
@@ -117,9 +139,15 @@ class Xpbd final : public ParticleSolver {
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,
                                           ParticleEnvironment& environment,
                                           std::span<const double> inverse_mass,
-                                          std::span<const Index> direct_objects) {
-  return std::make_unique<Xpbd>(topology, environment, inverse_mass,
-                                partition_links(topology, inverse_mass, direct_objects));
+                                          std::span<const Index> direct_objects,
+                                          std::span<const std::uint8_t> sleeping_objects) {
+  LinkPartition partition = partition_links(topology, inverse_mass, direct_objects);
+  if (!sleeping_objects.empty()) {
+    std::erase_if(partition.relaxed,
+                  [&](Index link) { return sleeping_objects[topology.object_of_link(link)] != 0; });
+  }
+  return std::make_unique<Xpbd>(topology, environment, inverse_mass, std::move(partition),
+                                sleeping_objects);
 }
 
 }  // namespace taut

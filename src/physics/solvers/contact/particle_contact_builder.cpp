@@ -8,6 +8,19 @@
 #include "platform/profile.hpp"
 
 namespace taut {
+namespace {
+
+// An overlap that iterations leave is corrected at once. One that a contact began with, as between
+// boxes built flush, is allowed for, and shrinks exponentially: the speeds of depenetration add up
+// through a stack, and must fall off more slowly than gravity would stop it.
+double allowed_overlap(double depth, const CachedParticleContact* cached, double h) {
+  constexpr double time = 0.2;        // s
+  constexpr double min_speed = 0.01;  // m/s
+  const double before = cached == nullptr ? depth : std::min(depth, cached->overlap);
+  return std::max(before - h * (min_speed + before / time), 0.0);
+}
+
+}  // namespace
 
 void ParticleContactBuilder::begin_substep(const Substep& substep,
                                            const ConstrainedInverseMasses& inverse_masses,
@@ -18,8 +31,9 @@ void ParticleContactBuilder::begin_substep(const Substep& substep,
   broad_phase_ = broad_phase;
   list.begin_substep(substep);
   keys.clear();
-  for (auto* indices :
-       {&with_features, &with_bodies, &with_boundaries, &with_dynamic_, &with_static_}) {
+  cache.begin_substep(substep.position.size());
+  for (auto* indices : {&with_features, &with_bodies, &with_boundaries, &of_crossings,
+                        &with_dynamic_, &with_static_}) {
     indices->clear();
   }
   const std::size_t particle_count = boundaries.count() > 0 ? substep.position.size() : 0;
@@ -30,8 +44,7 @@ void ParticleContactBuilder::begin_substep(const Substep& substep,
   first_boundary_contact_.resize(particle_count, no_index);
 
   if (broad_phase != nullptr) {
-    feature_narrow_phase_.begin_substep(*broad_phase);
-    body_narrow_phase_.begin_substep(substep, inverse_masses, *broad_phase, list);
+    use_pairs(inverse_masses, *broad_phase);
     boundaries_checked_.assign(particle_count, 0);
   }
   if (broad_phase != nullptr && broad_phase->collision_mesh.has_restitution) {
@@ -40,6 +53,29 @@ void ParticleContactBuilder::begin_substep(const Substep& substep,
   } else if (boundaries.has_restitution()) {
     initial_velocity_.resize(substep.velocity.size());
     for (const Index i : substep.moving) initial_velocity_[i] = substep.velocity[i];
+  }
+}
+
+void ParticleContactBuilder::use_pairs(const ConstrainedInverseMasses& inverse_masses,
+                                       const ParticleBroadPhase& broad_phase) {
+  broad_phase_ = &broad_phase;
+  feature_narrow_phase_.begin_substep(broad_phase);
+  body_narrow_phase_.begin_substep(*substep_, inverse_masses, broad_phase, list);
+}
+
+void ParticleContactBuilder::add_crossings(std::span<const Crossing> crossings) {
+  for (const Crossing& crossing : crossings) {
+    for (Index i = 0; i < crossing.count; ++i) add_term(crossing.particles[i], crossing.weights[i]);
+    ParticleContact added{.normal = crossing.normal,
+                          .target_velocity = -crossing.slack / substep_->h};
+    if (crossing.body != no_index) {
+      added.negative_body = body_narrow_phase_.body_point_at(crossing.body, crossing.point);
+      if (added.negative_body.mass_index == no_index)
+        added.kinematic_velocity = -substep_->bodies->bodies[crossing.body].velocity;
+    }
+    list.contacts.push_back(added);
+    if (const Index contact = list.end_contact(); contact != no_index)
+      of_crossings.push_back(contact);
   }
 }
 
@@ -122,10 +158,10 @@ Index ParticleContactBuilder::end_on_boundary(Index particle, Index boundary, co
 
 void ParticleContactBuilder::add_boundary_key(Index contact, Index particle, Index boundary) {
   const Topology& topology = substep_->topology;
-  keys.push_back(
-      {.contact = contact,
-       .particles = {particle, particle, particle, particle},
-       .other = static_cast<Index>(topology.bodies.size() + topology.terrains.size()) + boundary});
+  const std::array particles{particle, particle, particle, particle};
+  const auto other =
+      static_cast<Index>(topology.bodies.size() + topology.terrains.size()) + boundary;
+  keys.push_back({contact, particles, other, cache.find(particles, other)});
 }
 
 bool ParticleContactBuilder::find_contacts() {
@@ -133,12 +169,9 @@ bool ParticleContactBuilder::find_contacts() {
   const std::size_t old_count = list.contacts.size();
   if (with_features.empty() && broad_phase_->recovery.any())
     broad_phase_->recovery.add_contacts(*substep_, list, with_features);
-  for (const FeatureNarrowPhase::Chunk& chunk :
-       feature_narrow_phase_.find(*substep_, *broad_phase_)) {
-    for (const ContactCandidate& candidate : chunk.candidates) {
-      const Index contact = add(candidate, no_index);
-      if (contact != no_index) with_features.push_back(contact);
-    }
+  for (const ContactCandidate& candidate : feature_narrow_phase_.find(*substep_, *broad_phase_)) {
+    const Index contact = add(candidate, no_index);
+    if (contact != no_index) with_features.push_back(contact);
   }
   overlaps_.clear();
   body_narrow_phase_.find(
@@ -255,9 +288,11 @@ Index ParticleContactBuilder::add(const ContactCandidate& candidate, Index other
   added.on_body = candidate.count < 4;
   added.kinematic_velocity = -candidate.kinematic_velocity;
   added.negative_body = candidate.body_point;
-  const Index contact = end_contact(candidate.separation.distance + candidate.plane_offset,
-                                    candidate.material.restitution);
-  if (contact != no_index) keys.push_back({contact, candidate.particles, other});
+  const CachedParticleContact* cached = cache.find(candidate.particles, other);
+  const double separation = candidate.separation.distance + candidate.plane_offset;
+  const double overlap = allowed_overlap(-separation, cached, substep_->h);
+  const Index contact = end_contact(separation + overlap, candidate.material.restitution);
+  if (contact != no_index) keys.push_back({contact, candidate.particles, other, cached, overlap});
   return contact;
 }
 

@@ -3,7 +3,9 @@
 #include <vector>
 
 #include "physics/collision/boundaries.hpp"
+#include "physics/collision/crossing_search.hpp"
 #include "physics/collision/particle_narrow_phase.hpp"
+#include "physics/solvers/contact/particle_contact_cache.hpp"
 
 namespace taut {
 
@@ -26,11 +28,20 @@ class ParticleContactBuilder {
     Index contact = 0;
     std::array<Index, 4> particles{};
     Index other = no_index;  // as in CachedParticleContact
+    const CachedParticleContact* cached = nullptr;
+    double overlap = 0;  // m that it is allowed
   };
 
   // Comes before any force has acted. `broad_phase` is null if it has no pairs.
   void begin_substep(const Substep& substep, const ConstrainedInverseMasses& inverse_masses,
                      Boundaries& boundaries, const ParticleBroadPhase* broad_phase);
+
+  // For a search of the broad phase within the substep.
+  void use_pairs(const ConstrainedInverseMasses& inverse_masses,
+                 const ParticleBroadPhase& broad_phase);
+
+  // Adds a contact with no friction for each.
+  void add_crossings(std::span<const Crossing> crossings);
 
   // Adds the contacts of embedded particles with boundaries. Comes before any other is found.
   void find_embedded_contacts();
@@ -42,6 +53,8 @@ class ParticleContactBuilder {
   // Adds those of all other particles with boundaries.
   void find_boundary_contacts();
 
+  FeatureFilter& feature_filter() { return feature_narrow_phase_.filter; }
+
   // Of the embedded particles, and of the others.
   [[nodiscard]] std::span<const BoundaryContact> embedded_contacts() const {
     return std::span(boundary_contacts_).first(embedded_count_);
@@ -51,6 +64,7 @@ class ParticleContactBuilder {
   }
 
   ParticleContactList list;
+  ParticleContactCache cache;
 
   // Of the contacts that may share a particle with another. One iteration solves each of the rest.
   std::vector<Key> keys;
@@ -59,6 +73,7 @@ class ParticleContactBuilder {
   std::vector<Index> with_features;
   std::vector<Index> with_bodies;  // dynamic bodies, then static ones and boundaries
   std::vector<Index> with_boundaries;
+  std::vector<Index> of_crossings;
 
  private:
   // A contact that starts inside a body.

@@ -11,8 +11,13 @@
 namespace taut {
 namespace {
 
-bool has_particle_collisions(const Topology& topology) {
-  if (topology.particles.empty()) return false;
+bool has_particle_collisions(const Substep& substep) {
+  const Topology& topology = substep.topology;
+  const auto is_asleep = [&](const Object& object) {
+    return object.particles.empty() ||
+           substep.is_asleep(topology.particles[object.particles[0]].object);
+  };
+  if (std::ranges::all_of(topology.objects, is_asleep)) return false;
   const Index first = topology.particles.front().object;
   return !topology.bodies.empty() || !topology.terrains.empty() ||
          topology.objects[first].self_collision ||
@@ -34,11 +39,10 @@ double iterate_contacts(ParticleContactList& list, const std::ranges::range auto
 }  // namespace
 
 void ParticleContactSolver::begin_step(const Substep& substep, State& state, int substeps_done) {
-  cache_ = &state.particle_contacts;
+  builder_.cache.begin_step(substep.topology, state);
   boundaries.begin_step(substep.topology, substep.settings);
   embedded_points_.begin_step(substep);
-  if (!broad_phase_ && has_particle_collisions(substep.topology))
-    broad_phase_.emplace(substep.topology);
+  if (!broad_phase_ && has_particle_collisions(substep)) broad_phase_.emplace(substep);
   if (!broad_phase_) return;
   const ProfileScope timed(Phase::broad_phase);
   broad_phase_->search(substep, state.bodies, substeps_done, true);
@@ -64,8 +68,14 @@ void ParticleContactSolver::collide(const Substep& substep) {
   substep_ = &substep;
   has_pairs_ = broad_phase_ && !broad_phase_->empty();
   pass_through_found_ = false;
+  rigid_impacts_ = false;
   pass_through_.clear();
   started_keys_ = 0;
+  start_positions_.clear();
+  shifts_.clear();
+  for (const Index i : substep.moving.first(has_pairs_ ? substep.moving.size() : 0))
+    start_positions_.push_back(substep.position[i]);
+
   if (boundaries.count() > 0) {
     const ProfileScope timed(Phase::boundaries);
     boundaries.depenetrate(substep);
@@ -73,11 +83,11 @@ void ParticleContactSolver::collide(const Substep& substep) {
   const ProfileScope timed(has_pairs_ ? Phase::narrow_phase : Phase::links);
   builder_.begin_substep(substep, constrained_masses, boundaries,
                          has_pairs_ ? &*broad_phase_ : nullptr);
+}
 
-  if (!cache_->empty()) first_cached_.resize(substep.position.size(), no_index);
-  next_cached_.resize(cache_->size());
-  for (Index i = 0; i < cache_->size(); ++i)
-    next_cached_[i] = std::exchange(first_cached_[(*cache_)[i].particles[0]], i);
+void ParticleContactSolver::resolve_impacts() {
+  rigid_impacts_ = true;
+  impacts_.resolve_on_boundaries(*substep_, boundaries);
 }
 
 void ParticleContactSolver::prepare() {
@@ -87,8 +97,14 @@ void ParticleContactSolver::prepare() {
 
 ParticleContactList* ParticleContactSolver::find_contacts() {
   if (!has_pairs_) return nullptr;
+  const std::size_t known = builder_.keys.size();
   builder_.find_contacts();
-  return &builder_.list;
+  ParticleContactList& list = builder_.list;
+  list.slips.resize(list.contacts.size());
+  for (const ParticleContactBuilder::Key& key : std::span(builder_.keys).subspan(known)) {
+    if (key.cached != nullptr) list.slips[key.contact].before = key.cached->slip;
+  }
+  return &list;
 }
 
 // Gives the new contacts a fraction β of the impulses that they had in the last substep (Catto
@@ -103,7 +119,7 @@ void ParticleContactSolver::warm_start() {
   ParticleContactList& list = builder_.list;
   const auto keys = std::span(builder_.keys).subspan(started_keys_);
   started_keys_ = builder_.keys.size();
-  if (keys.empty() || cache_->empty()) return;
+
   const auto work = [&](const ParticleContact& contact) {
     return dot(impulse_of(contact), list.velocity(contact)) -
            contact.normal_impulse * contact.target_velocity;
@@ -111,13 +127,9 @@ void ParticleContactSolver::warm_start() {
   double energy = 0;
   warm_.clear();
   for (const ParticleContactBuilder::Key& key : keys) {
-    Index i = first_cached_[key.particles[0]];
-    while (i != no_index &&
-           ((*cache_)[i].particles != key.particles || (*cache_)[i].other != key.other))
-      i = next_cached_[i];
-    if (i == no_index) continue;
+    if (key.cached == nullptr) continue;
     ParticleContact& contact = list.contacts[key.contact];
-    const Vec3 impulse = (*cache_)[i].force * (warm_start_factor * substep_->h);
+    const Vec3 impulse = key.cached->force * (warm_start_factor * substep_->h);
     const double along_normal = dot(impulse, contact.normal);
     if (along_normal <= 0) continue;
     contact.normal_impulse = along_normal;
@@ -162,11 +174,13 @@ void ParticleContactSolver::solve_coupled() {
   const ProfileScope timed(Phase::contact_solver);
   builder_.find_contacts();
   if (builder_.with_features.empty() && builder_.with_bodies.empty()) return;
+  if (rigid_impacts_) impacts_.resolve_contacts(*substep_, boundaries, builder_.list);
   warm_start();
   // The direct solve leaves the particles that it presses on a boundary moving into it.
   iterate_contacts(builder_.list, builder_.with_boundaries);
   if (!std::exchange(pass_through_found_, true))
     pass_through_.find(*substep_, builder_.list, builder_.with_features, builder_.with_bodies);
+
   const auto displacement = [&] {
     const double of_features = iterate_contacts(builder_.list, builder_.with_features);
     pass_through_.solve(builder_.list);
@@ -224,10 +238,85 @@ void ParticleContactSolver::reduce_embedded_slip(double fraction) const {
   }
 }
 
+// Depenetration moves a particle's start, and so does a direct solve in several intervals. For as
+// long as paths are tested, it starts where it really did.
+bool ParticleContactSolver::begin_bounding() {
+  if (!broad_phase_) return false;
+  const Substep& substep = *substep_;
+  const ProfileScope timed(Phase::narrow_phase);
+  for (std::size_t k = 0; k < start_positions_.size(); ++k) {
+    const Index i = substep.moving[k];
+    if (substep.position[i] == start_positions_[k]) continue;
+    const Vec3 own = substep.velocity[i];
+    substep.velocity[i] += (substep.position[i] - start_positions_[k]) / substep.h;
+    shifts_.push_back({.particle = i, .velocity = own, .along_path = substep.velocity[i]});
+    substep.position[i] = start_positions_[k];
+  }
+  constrain_to_planes(substep);
+  update_embedded_velocities();
+  bounding_rounds_ = 0;
+  zones_.clear();
+  if (has_pairs_) crossings_.begin_substep(substep, *broad_phase_);
+  return true;
+}
+
+void ParticleContactSolver::update_embedded_velocities() {
+  const Substep& substep = *substep_;
+  for (const Embedded& embedded : substep.topology.embedded) {
+    if (!is_held_by_pin(substep.topology, substep.mouse, embedded.particle))
+      substep.velocity[embedded.particle] = embedded.point.interpolate(substep.velocity);
+  }
+}
+
+bool ParticleContactSolver::has_drifted() {
+  const ProfileScope timed(Phase::broad_phase);
+  return broad_phase_->out_of_date(*substep_, substep_->bodies->bodies, substep_->index);
+}
+
+void ParticleContactSolver::search_again() {
+  const ProfileScope timed(Phase::broad_phase);
+  broad_phase_->search(*substep_, substep_->bodies->bodies, substep_->index, false);
+  has_pairs_ = !broad_phase_->empty();
+  builder_.use_pairs(constrained_masses, *broad_phase_);
+  crossings_.begin_substep(*substep_, *broad_phase_);
+}
+
+bool ParticleContactSolver::prevent_crossings() {
+  constexpr int contact_rounds = 4;
+  constexpr int iterations = 8;
+  constexpr int rounds_before_stopping = 16;
+  if (!has_pairs_) return false;
+  const Substep& substep = *substep_;
+  const auto crossings = [&] {
+    const ProfileScope timed(Phase::narrow_phase);
+    return crossings_.find(substep, *broad_phase_, builder_.feature_filter());
+  }();
+  if (crossings.empty()) return false;
+  const ProfileScope timed(Phase::contact_solver);
+  bool changed = true;
+  if (++bounding_rounds_ <= contact_rounds) {
+    builder_.add_crossings(crossings);
+    for (int i = 0; i < iterations; ++i) iterate_contacts(builder_.list, builder_.of_crossings);
+    if (boundaries.count() > 0) {
+      builder_.find_boundary_contacts();
+      iterate_boundaries();
+    }
+  } else {
+    changed = zones_.add(substep, *broad_phase_, boundaries, crossings,
+                         bounding_rounds_ > rounds_before_stopping);
+  }
+  constrain_to_planes(substep);
+  update_embedded_velocities();
+  return changed;
+}
+
 // A particle that has just arrived still has the velocity that closed its separation d. The impulse
 // that removes it is an impact's, so it is not kept for the warm start. One that has bounced did so
 // d early, and is moved back by (1 + e)·d, with the speed that it would gain by falling so far.
 void ParticleContactSolver::relax() {
+  for (const auto& [particle, velocity, along_path] : shifts_) {
+    if (substep_->velocity[particle] == along_path) substep_->velocity[particle] = velocity;
+  }
   if (builder_.boundary_contacts().empty()) return;
   const ProfileScope timed(Phase::boundaries);
   const Substep& substep = *substep_;
@@ -251,15 +340,21 @@ void ParticleContactSolver::relax() {
   }
 }
 
-// The impulses of a layer that a pass-through contact acts across are not its own.
+// The impulses of a layer that a pass-through contact acts across are not its own. A contact of
+// an impact begins anew, so that what it has sunk in is not thrown back.
 void ParticleContactSolver::store() {
-  for (const CachedParticleContact& old : *cache_) first_cached_[old.particles[0]] = no_index;
-  cache_->clear();
+  builder_.cache.clear();
   const double inverse_h = 1 / substep_->h;
   for (const ParticleContactBuilder::Key& key : builder_.keys) {
     const ParticleContact& contact = builder_.list.contacts[key.contact];
-    if (contact.normal_impulse > 0 && contact.transmitted_impulse == 0)
-      cache_->push_back({key.particles, key.other, impulse_of(contact) * inverse_h});
+    if (contact.in_impact) continue;
+    const bool is_loaded = contact.normal_impulse > 0 && contact.transmitted_impulse == 0;
+    const Vec3 slip =
+        key.contact < builder_.list.slips.size() ? builder_.list.slips[key.contact].after : Vec3(0);
+    if (is_loaded || slip != Vec3(0) || key.overlap > 0 || contact.target_velocity > 0)
+      builder_.cache.add({key.particles, key.other,
+                          is_loaded ? impulse_of(contact) * inverse_h : Vec3(0), slip,
+                          key.overlap});
   }
 }
 

@@ -3,7 +3,10 @@
 #include <optional>
 
 #include "physics/collision/boundaries.hpp"
+#include "physics/collision/crossing_search.hpp"
 #include "physics/constraints/attachments.hpp"
+#include "physics/solvers/contact/hexahedron_impacts.hpp"
+#include "physics/solvers/contact/impact_zones.hpp"
 #include "physics/solvers/contact/particle_contact_builder.hpp"
 #include "physics/solvers/contact/pass_through_contacts.hpp"
 
@@ -27,6 +30,11 @@ class ParticleContactSolver {
     return broad_phase_ && broad_phase_->may_touch(particle);
   }
 
+  [[nodiscard]] const ParticleBroadPhase& broad_phase() const { return *broad_phase_; }
+  [[nodiscard]] std::optional<Index> crowded_particle() const {
+    return broad_phase_ ? broad_phase_->feature_pairs.crowded : std::nullopt;
+  }
+
   // The pairs that the last search found, each of which costs a test in every substep.
   [[nodiscard]] std::size_t pair_count() const {
     if (!broad_phase_) return 0;
@@ -35,6 +43,10 @@ class ParticleContactSolver {
 
   // Begins a substep, before any force has acted, and moves particles out of boundaries.
   void collide(const Substep& substep);
+
+  // Solves the impacts of stick boxes as those of rigid bodies: now on boundaries, and in solve()
+  // on all else. Without this call they are left to their particles.
+  void resolve_impacts();
 
   // Sets up the constraints of embedded particles, once the forces have acted.
   void prepare();
@@ -49,6 +61,16 @@ class ParticleContactSolver {
   // largest change of speed.
   double iterate_embedded();
 
+  // The bound on motion, once all velocities are solved. Begins it; false if nothing can collide.
+  bool begin_bounding();
+  // If so, the broad phase's pairs may not be all. Bring every particle up to date and search
+  // again.
+  [[nodiscard]] bool has_drifted();
+  void search_again();
+  // Changes the velocities of what would cross: at first by more contacts, and then by impact
+  // zones. Call it until it has found nothing to change, and so returns false.
+  bool prevent_crossings();
+
   // Stops the particles that have just reached a boundary.
   void relax();
 
@@ -62,33 +84,39 @@ class ParticleContactSolver {
   ConstrainedInverseMasses constrained_masses;
 
  private:
+  // A particle whose start has moved: its own velocity, and the one that covers its whole path.
+  struct Shift {
+    Index particle = 0;
+    Vec3 velocity{0};
+    Vec3 along_path{0};
+  };
+
   void warm_start();
   void solve_coupled();
   void iterate_boundaries();
   void iterate_stick_bodies();
+  void update_embedded_velocities();
 
   std::optional<ParticleBroadPhase> broad_phase_;  // none if nothing in this topology can collide
   ParticleContactBuilder builder_;
   PassThroughContacts pass_through_;
+  CrossingSearch crossings_;
+  ImpactZones zones_;
+  HexahedronImpacts impacts_;
   EmbeddedPoints embedded_points_;
   std::vector<Index> stick_body_contacts_;
 
-  std::vector<CachedParticleContact>* cache_ = nullptr;  // the state's, during a step
-  std::vector<Index> first_cached_;  // for each particle: an entry that begins with it
-  std::vector<Index> next_cached_;   // for each entry: another that begins with the same
-  std::vector<Index> warm_;          // the contacts that the last warm start gave an impulse
+  std::vector<Index> warm_;  // the contacts that the last warm start gave an impulse
 
   // In this substep.
   const Substep* substep_ = nullptr;
   bool has_pairs_ = false;
+  bool rigid_impacts_ = false;
   bool pass_through_found_ = false;
   std::size_t started_keys_ = 0;
+  int bounding_rounds_ = 0;
+  std::vector<Vec3> start_positions_;  // of the moving particles, if there are pairs
+  std::vector<Shift> shifts_;
 };
-
-// Solves the impact of a hexahedron of rigid, braced sticks on a boundary as that of one rigid
-// body. Left to the particles' contacts, a fast one would be crushed for a few substeps and spring
-// back whatever its restitution, and a bouncy one would lose its bounce to the corners that had not
-// yet touched. The particles still handle resting contact.
-void resolve_hexahedron_impacts(const Substep& substep, const Boundaries& boundaries);
 
 }  // namespace taut

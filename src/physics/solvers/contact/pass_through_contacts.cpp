@@ -17,6 +17,7 @@ void PassThroughContacts::find(const Substep& substep, ParticleContactList& list
   supports_.resize(substep.position.size());
   supported_.clear();
   pass_throughs_.clear();
+  foundations_.clear();
   if (with_bodies.empty() || (list.inverse_masses.empty() && with_features.empty())) return;
 
   support_on_bodies(list, with_bodies);
@@ -24,11 +25,11 @@ void PassThroughContacts::find(const Substep& substep, ParticleContactList& list
     if (!support_on_layers(list, with_features)) break;
   }
   for (const Index i : with_bodies) {
-    if (list.contacts[i].negative_body.mass_index != no_index) add(list, i, 1);
+    if (list.contacts[i].negative_body.mass_index != no_index) add(substep, list, i, 1);
   }
   for (const Index i : with_features) {
-    add(list, i, 1);
-    add(list, i, -1);
+    add(substep, list, i, 1);
+    add(substep, list, i, -1);
   }
 }
 
@@ -111,7 +112,19 @@ PassThroughContacts::Side PassThroughContacts::supported_side(const ParticleCont
   return side;
 }
 
-void PassThroughContacts::add(ParticleContactList& list, Index top, double sign) {
+// A top that is no body has one of its own.
+Index PassThroughContacts::foundation_of(const ParticleContact& contact, const Vec3& normal) {
+  const std::array bodies{contact.negative_body.mass_index, contact.positive_body.mass_index};
+  for (Index i = 0; contact.count == 0 && i < foundations_.size(); ++i) {
+    if (foundations_[i].bodies == bodies && dot(foundations_[i].normal, normal) > collinear_cosine)
+      return i;
+  }
+  foundations_.push_back({.bodies = bodies, .normal = contact.count == 0 ? normal : Vec3(0)});
+  return static_cast<Index>(foundations_.size() - 1);
+}
+
+void PassThroughContacts::add(const Substep& substep, ParticleContactList& list, Index top,
+                              double sign) {
   const Side side = supported_side(list, list.contacts[top], sign);
   if (side.particle == no_index) return;
   ParticleContact pass_through = list.contacts[top];
@@ -136,12 +149,35 @@ void PassThroughContacts::add(ParticleContactList& list, Index top, double sign)
   list.contacts.push_back(pass_through);
   const Index contact = list.end_contact();
   if (contact == no_index) return;
+  const double thickness =
+      std::max(substep.topology.owner_of(side.particle).thickness, tolerances.min_clearance);
   pass_throughs_.push_back(
-      {.contact = contact, .top = top, .particle = side.particle, .sign = sign});
+      {.contact = contact,
+       .top = top,
+       .particle = side.particle,
+       .sign = sign,
+       .foundation = foundation_of(list.contacts[contact], list.contacts[support.contact].normal),
+       .compression_speed = tolerances.speculative_fraction * thickness / substep.h});
 }
 
-void PassThroughContacts::solve(ParticleContactList& list) const {
+void PassThroughContacts::solve(ParticleContactList& list) {
   for (const PassThrough& pass_through : pass_throughs_) {
+    ParticleContact& contact = list.contacts[pass_through.contact];
+    const double delta = normal_impulse_change(contact, list.velocity(contact));
+    contact.normal_impulse += delta;
+    if (delta != 0) list.apply_impulse(contact, delta * contact.normal);
+  }
+  for (Foundation& foundation : foundations_) foundation.impulse = foundation.shares = 0;
+  for (PassThrough& pass_through : pass_throughs_) {
+    const ParticleContact& contact = list.contacts[pass_through.contact];
+    const double parting = dot(list.velocity(contact), contact.normal) - contact.target_velocity;
+    pass_through.share = contact.normal_impulse > 0
+                             ? 1
+                             : std::clamp(1 - parting / pass_through.compression_speed, 0.0, 1.0);
+    foundations_[pass_through.foundation].impulse += contact.normal_impulse;
+    foundations_[pass_through.foundation].shares += pass_through.share;
+  }
+  for (PassThrough& pass_through : pass_throughs_) {
     // Visits the layers' contacts, with the sign that the pass-through impulse has in each.
     const auto for_each_layer = [&](const auto& visit) {
       visit(list.contacts[pass_through.top], 1.0);
@@ -151,12 +187,13 @@ void PassThroughContacts::solve(ParticleContactList& list) const {
         i = supports_[i].below;
       }
     };
-    ParticleContact& contact = list.contacts[pass_through.contact];
-    const double delta = normal_impulse_change(contact, list.velocity(contact));
-    if (delta == 0 && contact.normal_impulse == 0) continue;
-    contact.normal_impulse += delta;
-    list.apply_impulse(contact, delta * contact.normal);
+    const Foundation& foundation = foundations_[pass_through.foundation];
+    const double load =
+        foundation.impulse > 0 ? foundation.impulse * pass_through.share / foundation.shares : 0;
+    const double delta = load - std::exchange(pass_through.load, load);
+    if (delta == 0 && load == 0) continue;
 
+    const ParticleContact& contact = list.contacts[pass_through.contact];
     Vec3 friction_impulse = friction_impulse_change(list, contact, list.velocity(contact));
     for_each_layer([&](ParticleContact& layer, double sign) {
       layer.transmitted_impulse += delta;

@@ -14,12 +14,18 @@ namespace taut {
 // contact runs directly from the crate to the floor, with the sum of the layers' target velocities.
 // Its normal impulse widens the friction cone of every layer, and its friction impulse is clamped
 // to each of those cones: a cloth can still be pulled from under a dish.
+//
+// Rigid contacts would leave a clamp's whole load on its highest particle, and the rest with no
+// friction. Real layers are compressed a little. So for friction, those that press one body from
+// one side share their normal impulses as the springs of an elastic foundation (Winkler 1867)
+// would:
+//   λⱼ ∝ max(0, 1 - gapⱼ/δ),   with δ a tenth of the layer's thickness.
 class PassThroughContacts {
  public:
   // The lists index the contacts between features, and those with bodies or boundaries.
   void find(const Substep& substep, ParticleContactList& list, std::span<const Index> with_features,
             std::span<const Index> with_bodies);
-  void solve(ParticleContactList& list) const;
+  void solve(ParticleContactList& list);
   void clear() { pass_throughs_.clear(); }
 
  private:
@@ -48,18 +54,31 @@ class PassThroughContacts {
     Index top = 0;      // the contact that presses the layers
     Index particle = 0;
     double sign = 1;  // of the layers' side of `top`
+    Index foundation = 0;
+    double compression_speed = 0;  // δ/h
+    double share = 0;              // λⱼ, over that with no gap
+    double load = 0;               // λⱼ
+  };
+
+  struct Foundation {
+    std::array<Index, 2> bodies{};
+    Vec3 normal{0};
+    double impulse = 0;
+    double shares = 0;
   };
 
   void support_on_bodies(const ParticleContactList& list, std::span<const Index> with_bodies);
   bool support_on_layers(const ParticleContactList& list, std::span<const Index> with_features);
   [[nodiscard]] Side supported_side(const ParticleContactList& list, const ParticleContact& contact,
                                     double sign) const;
-  void add(ParticleContactList& list, Index top, double sign);
+  void add(const Substep& substep, ParticleContactList& list, Index top, double sign);
+  Index foundation_of(const ParticleContact& contact, const Vec3& normal);
   void set_support(Index particle, const LayerSupport& support);
 
   std::vector<LayerSupport> supports_;  // for each particle
   std::vector<Index> supported_;
   std::vector<PassThrough> pass_throughs_;
+  std::vector<Foundation> foundations_;
 };
 
 }  // namespace taut

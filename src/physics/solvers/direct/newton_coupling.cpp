@@ -17,6 +17,17 @@ constexpr double min_row_compliance = 1e-8;
 constexpr double min_joint_compliance = 1e-10;
 constexpr double set_row_compliance = 1e-6;  // they are often redundant, as the links on a loop are
 
+// Of a rope's thickness. Were it stiffer, the least mismatch between a rigid rope and the wheel
+// that it sticks to would raise or lower its tension there as far as friction allows.
+constexpr double max_elastic_slip = 0.02;
+
+// That spring has a damper beside it, so its force is k·(s + τ·ds/dt). With δ this substep's slip
+// and s the earlier, that is k/c·(c·s + δ), for this share c.
+double spring_share(double h) {
+  constexpr double damping_time = 0.005;  // s: τ
+  return h / (h + damping_time);
+}
+
 // The matrix that takes a rotation φ to φ × arm.
 Mat3 rotation_jacobian(const Vec3& arm) {
   return {0, -arm.z, arm.y, arm.z, 0, -arm.x, -arm.y, arm.x, 0};
@@ -108,9 +119,15 @@ void NewtonSystem::read_contacts(const NewtonContext& context, std::span<const I
     contact.law.normal = source.normal;
     contact.law.on_body = source.on_body;
     contact.law.friction = source.friction;
+    const double thickness =
+        context.substep.topology.owner_of(list.terms(source)[0].particle).thickness;
+    contact.law.max_slip = spring_share(context.bodies.h) * max_elastic_slip *
+                           std::max(thickness, tolerances.min_clearance);
     contact.law.inverse_effective_mass = 1 / source.effective_mass;
     Row& row = add_row();
-    row.velocity = source.kinematic_velocity;
+    const Vec3 slip = spring_share(context.bodies.h) * list.slips[id].before;
+    row.velocity = source.kinematic_velocity +
+                   (slip - source.normal * dot(slip, source.normal)) / context.bodies.h;
     for (const ParticleTerm& term : list.terms(source))
       add_term(node_of(term.particle), Mat3(term.weight));
     if (source.negative_body.mass_index == no_index) continue;
@@ -227,7 +244,7 @@ void NewtonSystem::prepare_rows(const Substep& substep, bool backward_euler) {
       inertial += term.jacobian * (h_ * node.velocity);
       constrained += term.jacobian * node.projected(node.constrained);
     }
-    contact.law.prepare(inertial, constrained, h_, backward_euler);
+    contact.law.prepare(inertial, constrained, backward_euler);
   }
   for (const ScalarRow& scalar : scalars_) {
     Row& row = rows_[scalar.row];
@@ -341,6 +358,12 @@ void NewtonSystem::write_rows(const NewtonContext& context) {
   }
   for (const ContactRow& contact : contacts_) {
     const double reached = dot(row_of(contact).prior, contact.law.normal) / h;
+    Vec3 slip =
+        row_of(contact).prior + (1 - spring_share(h)) * context.contacts->slips[contact.id].before;
+    slip -= contact.law.normal * dot(slip, contact.law.normal);
+    set(context.contacts->slips[contact.id].after,
+        contact.active ? slip * length_clamp_factor(slip, contact.law.max_slip / spring_share(h))
+                       : Vec3(0));
     context.contacts->contacts[contact.id].target_velocity =
         std::min(contact.target_velocity, contact.active ? reached : infinity);
   }

@@ -181,17 +181,16 @@ bool BoundedRow::update(double multiplier, double error) {
   return bound != before;
 }
 
-void ContactRowLaw::prepare(const Vec3& inertial, const Vec3& constrained, double h,
-                            bool backward_euler) {
+void ContactRowLaw::prepare(const Vec3& inertial, const Vec3& constrained, bool backward_euler) {
   slip_ = tangential(inertial);
-  creep_ = tolerances.direct_creep_speed * h;
+
   normal_load_ =
       std::max(min_displacement - dot(constrained, normal), 0.0) / inverse_effective_mass;
   // What slides over a curved surface separates from it a little in each substep.
   const double activation_distance = 2 * tolerances.max_direct_penetration + 0.05 * length(slip_);
   active_ = normal_load_ > 0 && dot(inertial, normal) - min_displacement < activation_distance;
   may_slide_ = on_body && !backward_euler;
-  sliding_ = may_slide_ && length(slip_) > creep_;
+  sliding_ = may_slide_ && length(slip_) > max_slip;
 }
 
 Mat3 ContactStiffness::matrix() const {
@@ -218,7 +217,7 @@ ContactStiffness ContactRowLaw::stiffness() const {
           .friction = friction,
           .spring = std::max(1 / (direct_contact_compliance * inverse_effective_mass),
                              normal_load_ / tolerances.max_direct_penetration),
-          .damper = friction * normal_load_ / std::max(slip, creep_)};
+          .damper = friction * normal_load_ / std::max(slip, max_slip)};
 }
 
 bool ContactRowLaw::update(const Vec3& multiplier, const Vec3& displacement) {
@@ -232,7 +231,7 @@ bool ContactRowLaw::update(const Vec3& multiplier, const Vec3& displacement) {
   if (was_active && !active_) may_slide_ = false;
   const bool reversed = was_active && was_sliding && dot(slip, slip_) <= 0;
   slip_ = reversed ? Vec3(0) : slip;
-  sliding_ = may_slide_ && length(slip_) > creep_;
+  sliding_ = may_slide_ && length(slip_) > max_slip;
   if (active_ != was_active)
     return !was_active || dot(multiplier, normal) * inverse_effective_mass > 1e-7;
   if (!active_ || friction == 0) return false;

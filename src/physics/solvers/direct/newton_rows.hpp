@@ -150,20 +150,22 @@ struct ContactStiffness {
 // sides:
 //   p = K·(δ - n·min_displacement).
 // An active-set method chooses among three states: inactive, with p = 0; sliding, with Coulomb
-// friction; or sticking. Sticking is regularised as a stiff damper in proportion to the normal
-// load. That creeps, by 3 mm a minute at most, but has one solution where exact sticking on a rigid
-// rope would have many: the contacts share the load, and all slip together.
+// friction; or sticking. Sticking is a stiff spring in proportion to the normal load (Cundall and
+// Strack 1979): δ includes the slip since the contact stuck, which reaches the friction limit at a
+// fiftieth of its thickness. That has one solution where exact sticking on a rigid rope would have
+// many: the contacts share the load, and all slip together.
 struct ContactRowLaw {
   Vec3 normal{0};
   double min_displacement = 0;  // m along the normal
   double friction = 0;
+  double max_slip = 0;                // m, at which sticking reaches the friction limit
   double inverse_effective_mass = 0;  // 1/kg
   // In a knot, sliding friction can self-lock, and then has no solution. So between two ropes it is
   // always a damper, set from the last iterate's normal load and speed.
   bool on_body = false;
 
   // From its displacement with no forces, and the one that the last tensions would cause.
-  void prepare(const Vec3& inertial, const Vec3& constrained, double h, bool backward_euler);
+  void prepare(const Vec3& inertial, const Vec3& constrained, bool backward_euler);
 
   [[nodiscard]] ContactStiffness stiffness() const;
 
@@ -179,8 +181,8 @@ struct ContactRowLaw {
   bool sliding_ = false;
   bool may_slide_ = true;
   double normal_load_ = 0;  // kg·m
-  double creep_ = 0;        // m in this interval, at which sticking reaches the friction limit
-  Vec3 slip_{0};            // m in this interval
+
+  Vec3 slip_{0};  // m in this interval
 };
 
 }  // namespace taut

@@ -1,0 +1,158 @@
+#include "physics/collision/feature_filter.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "physics/model/tolerances.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double contact_reach = 1 + tolerances.speculative_fraction;  // of a clearance
+
+// Keeps the pairs that no axis separates by their paths' margins. A batch holds a run of pairs of
+// one kind: vertex–triangle or edge–edge.
+std::span<Index> filter_by_axis(std::span<const FeaturePair> pairs, const SimdSweptPath* paths,
+                                std::span<Index> pending) {
+  FeaturePairBatch batch;
+  std::size_t kept = 0;
+  for (std::span<const Index> rest = pending; !rest.empty();) {
+    const int first_count = pairs[rest[0]].first_count;
+    const std::size_t max_count = std::min(simd_width, rest.size());
+    std::size_t count = 0;
+    for (; count < max_count && pairs[rest[count]].first_count == first_count; ++count)
+      batch.set_particles(count, pairs[rest[count]].particles);
+    unsigned lanes = test_separating_axes(paths, batch, first_count) & ((1U << count) - 1);
+    for (; lanes != 0; lanes &= lanes - 1) pending[kept++] = rest[std::countr_zero(lanes)];
+    rest = rest.subspan(count);
+  }
+  return pending.first(kept);
+}
+
+}  // namespace
+
+bool FeatureFilter::Paths::update(const Substep& substep, const ParticleBroadPhase& broad_phase,
+                                  double slop, double reach) {
+  paths.resize(substep.position.size());
+  changed.resize(paths.size());
+  const bool first = std::exchange(is_first, false);
+  const std::span<const Index> paired = broad_phase.paired();
+  parallel_each(paired.size(), 2048, [&](std::size_t k) {
+    const Index i = paired[k];
+    const double clearance =
+        broad_phase.collision_mesh.clearances[substep.topology.particles[i].object];
+    const Vec3 displacement = substep.h * substep.velocity[i];
+    SimdSweptPath& path = paths[i];
+    const bool differs = first ||
+                         glm::vec3(substep.position[i] - Vec3(path.start)) != path.remainder ||
+                         length_squared(Vec3(glm::vec3(displacement) - path.displacement)) >
+                             slop * slop * clearance * clearance;
+    changed[i] = differs ? 1 : 0;
+    if (!differs) return;
+    constexpr double rounding_factor = 1.01;
+    set_path(path, substep.position[i], displacement);
+    path.margin = static_cast<float>(rounding_factor * reach * clearance / 2);
+  });
+  return std::ranges::any_of(paired, [&](Index i) { return changed[i] != 0; });
+}
+
+void FeatureFilter::begin_substep(const ParticleBroadPhase& broad_phase) {
+  states_.assign(broad_phase.feature_pairs.pairs.size(), PairState::far);
+  near_.clear();
+  searched_.is_first = exact_.is_first = true;
+}
+
+// Each side of a pair may use up half of the distance between what it was tested for and what is
+// asked.
+std::span<const Index> FeatureFilter::find_touching(const Substep& substep,
+                                                    const ParticleBroadPhase& broad_phase) {
+  search(substep, broad_phase, (contact_reach - 1) / 4);
+  return found_;
+}
+
+std::span<const Index> FeatureFilter::find_within(const Substep& substep,
+                                                  const ParticleBroadPhase& broad_phase,
+                                                  double fraction) {
+  search(substep, broad_phase, (contact_reach - fraction) / 2);
+  found_.clear();
+  if (near_.empty() || !exact_.update(substep, broad_phase, 0, fraction)) return {};
+  const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
+  std::ranges::copy_if(near_, std::back_inserter(found_),
+                       [&](Index pair) { return exact_.has_changed(pairs[pair].particles); });
+  return filter_by_axis(pairs, exact_.paths.data(), found_);
+}
+
+void FeatureFilter::search(const Substep& substep, const ParticleBroadPhase& broad_phase,
+                           double slop) {
+  found_.clear();
+  if (states_.empty() || !searched_.update(substep, broad_phase, slop, contact_reach)) return;
+  drifts_.resize(substep.position.size());
+  float max_drift = 0;
+  for (const Index i : broad_phase.paired()) {
+    if (searched_.changed[i] != 0)
+      drifts_[i] = std::sqrt(static_cast<float>(length_squared(broad_phase.drift(substep, i))));
+    max_drift = std::max(max_drift, drifts_[i]);
+  }
+  const bool is_new =
+      std::exchange(search_, broad_phase.search_count()) != broad_phase.search_count();
+  if (is_new || max_drift > active_drift_) activate(broad_phase, max_drift);
+
+  const std::size_t count = (active_.size() + chunk_size - 1) / chunk_size;
+  chunks_.resize(std::max(chunks_.size(), count));
+  parallel_each_dynamic(count, 4, [&](std::size_t k) {
+    std::array<Index, chunk_size> buffer;
+    const std::span<const Index> kept =
+        filter_by_axis(broad_phase.feature_pairs.pairs, searched_.paths.data(),
+                       filter_by_drift(broad_phase, k, buffer));
+    chunks_[k].assign(kept.begin(), kept.end());
+  });
+  for (const std::vector<Index>& chunk : std::span(chunks_).first(count))
+    found_.insert(found_.end(), chunk.begin(), chunk.end());
+  for (const Index pair : found_) {
+    if (std::exchange(states_[pair], PairState::near) == PairState::far) near_.push_back(pair);
+  }
+}
+
+void FeatureFilter::activate(const ParticleBroadPhase& broad_phase, float max_drift) {
+  active_drift_ =
+      std::max(2 * max_drift, static_cast<float>(broad_phase.collision_mesh.min_clearance / 16));
+  const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
+  active_.clear();
+  for (Index i = 0; i < pairs.size(); ++i) {
+    const FeaturePair& pair = pairs[i];
+    const auto reach = static_cast<float>(contact_reach * pair.clearance);
+    if (std::min(pair.bound_at_start, pair.bound_at_end) - reach > 2 * active_drift_) continue;
+    active_.push_back({.particles = pair.particles,
+                       .bound_at_start = pair.bound_at_start - reach,
+                       .bound_change = pair.bound_at_end - pair.bound_at_start,
+                       .pair = i});
+  }
+}
+
+// Branchless, to avoid mispredictions.
+std::span<Index> FeatureFilter::filter_by_drift(const ParticleBroadPhase& broad_phase,
+                                                std::size_t chunk, std::span<Index> buffer) const {
+  const auto fraction = static_cast<float>(broad_phase.path_fraction());
+  const float* drift = drifts_.data();
+  const std::size_t end = std::min((chunk + 1) * chunk_size, active_.size());
+  std::size_t drifted = 0;
+  for (std::size_t i = chunk * chunk_size; i < end; ++i) {
+    const ActivePair& pair = active_[i];
+    const auto [a, b, c, d] = pair.particles;
+    const float moved = std::max(drift[a], drift[b]) + std::max({drift[b], drift[c], drift[d]});
+    buffer[drifted] = static_cast<Index>(i);
+    drifted += moved >= pair.bound_at_start + fraction * pair.bound_change ? 1 : 0;
+  }
+  std::size_t pending = 0;
+  for (const Index i : buffer.first(drifted)) {
+    const Index pair = active_[i].pair;
+    buffer[pending] = pair;
+    pending += static_cast<unsigned>(searched_.has_changed(active_[i].particles)) &
+               static_cast<unsigned>(states_[pair] != PairState::skipped);
+  }
+  return buffer.first(pending);
+}
+
+}  // namespace taut

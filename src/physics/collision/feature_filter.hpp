@@ -1,0 +1,108 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "physics/collision/particle_broad_phase.hpp"
+#include "platform/parallel.hpp"
+
+namespace taut {
+
+// Picks out the broad phase's feature pairs that may touch in a substep. Few do, so they pass
+// through two tests, each more exact and more costly than the last:
+//   1. have their particles drifted from their paths by the broad phase's distance bound?
+//   2. in floats, a SIMD batch at a time: does a separating axis fail to keep them apart?
+// A substep asks several times, as its velocities change. Those that have passed are *near* until
+// it ends, and the rest are tested again only if a velocity has changed by enough to matter.
+class FeatureFilter {
+ public:
+  // Also after each search of the broad phase.
+  void begin_substep(const ParticleBroadPhase& broad_phase);
+
+  // Leaves a pair out of find_touching() for the rest of the substep. Any thread may call it.
+  void skip(Index pair) { states_[pair] = PairState::skipped; }
+
+  // The pairs that may come within their clearance, and may not have done so at the last call.
+  std::span<const Index> find_touching(const Substep& substep,
+                                       const ParticleBroadPhase& broad_phase);
+
+  // Likewise for a fraction of their clearance, of up to a quarter.
+  std::span<const Index> find_within(const Substep& substep, const ParticleBroadPhase& broad_phase,
+                                     double fraction);
+
+ private:
+  static constexpr std::size_t chunk_size = 512;  // pairs
+
+  enum class PairState : std::uint8_t { far, near, skipped };
+
+  // A pair that the drifts so far could have brought into contact.
+  struct ActivePair {
+    std::array<Index, 4> particles{};
+    float bound_at_start = 0;  // m left before it is, as in FeaturePair
+    float bound_change = 0;
+    Index pair = 0;
+  };
+
+  // For each particle; only those in pairs are kept up to date.
+  struct Paths {
+    // Takes the velocities that would move a particle by more than `slop` of its clearance from
+    // where its path ends. Its margin is `reach` of that clearance. Returns whether there were any.
+    bool update(const Substep& substep, const ParticleBroadPhase& broad_phase, double slop,
+                double reach);
+    [[nodiscard]] bool has_changed(const std::array<Index, 4>& particles) const {
+      return (changed[particles[0]] | changed[particles[1]] | changed[particles[2]] |
+              changed[particles[3]]) != 0;
+    }
+
+    std::vector<SimdSweptPath> paths;   // through this substep
+    std::vector<std::uint8_t> changed;  // in the last update
+    bool is_first = true;
+  };
+
+  void search(const Substep& substep, const ParticleBroadPhase& broad_phase, double slop);
+  void activate(const ParticleBroadPhase& broad_phase, float max_drift);
+  std::span<Index> filter_by_drift(const ParticleBroadPhase& broad_phase, std::size_t chunk,
+                                   std::span<Index> buffer) const;
+
+  Paths searched_;             // as the pairs that are not near were tested
+  Paths exact_;                // as find_within() tested the near ones
+  std::vector<float> drifts_;  // for each particle: m from its path in the broad phase
+
+  std::vector<PairState> states_;  // for each pair
+  std::vector<ActivePair> active_;
+  float active_drift_ = 0;  // m, up to which those are all
+  std::size_t search_ = 0;  // of the broad phase, that they are from
+  std::vector<Index> near_;
+  std::vector<Index> found_;
+  std::vector<std::vector<Index>> chunks_;
+};
+
+// Gathers what test(item) returns, on any thread, in the order of the items.
+template <typename Result>
+class OrderedResults {
+ public:
+  template <typename Test>
+  void collect(std::span<const Index> items, const Test& test) {
+    constexpr std::size_t chunk_size = 256;
+    all.clear();
+    const std::size_t count = (items.size() + chunk_size - 1) / chunk_size;
+    chunks_.resize(std::max(chunks_.size(), count));
+    parallel_each_dynamic(count, 2, [&](std::size_t k) {
+      chunks_[k].clear();
+      for (const Index item :
+           items.subspan(k * chunk_size, std::min(chunk_size, items.size() - k * chunk_size))) {
+        if (const std::optional<Result> result = test(item)) chunks_[k].push_back(*result);
+      }
+    });
+    for (const std::vector<Result>& chunk : std::span(chunks_).first(count))
+      all.insert(all.end(), chunk.begin(), chunk.end());
+  }
+
+  std::vector<Result> all;
+
+ private:
+  std::vector<std::vector<Result>> chunks_;
+};
+
+}  // namespace taut
