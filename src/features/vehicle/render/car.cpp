@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "features/vehicle/scene/bodywork.hpp"
 #include "features/vehicle/scene/car.hpp"
 #include "physics/model/topology.hpp"
 #include "render/bodies/meshes.hpp"
@@ -56,8 +57,7 @@ class BodyworkBuilder {
                   Mesh& mesh)
       : dimensions_(dimensions),
         half_(dimensions.half_size),
-        belt_(std::max(half_.y, dimensions.arch_top() + 0.3F * dimensions.wheel_radius)),
-        roof_(belt_ + 0.24F * half_.x),
+        outline_(half_, dimensions.mount.y, dimensions.wheel_radius),
         transform_(transform),
         paint_(paint),
         mesh_(mesh) {}
@@ -129,7 +129,7 @@ class BodyworkBuilder {
     for (const float x : {-0.97F * door_half_length, -0.1F * door_half_length})
       add(side, linspace(x, x + 0.08F * half_.x, 1), linspace(1.84F, 1.9F, 1), {0, 0, 1}, trim,
           normal_offset);
-    const vec3 centre = cabin(0.93F, 0.3F, 1.14F);
+    const vec3 centre = outline_.cabin(0.93, 0.3, 1.14);
     const ParametricSurface mirror = [centre, this](float azimuth, float rise) {
       const vec3 out(std::cos(azimuth) * std::cos(rise), std::sin(rise),
                      std::sin(azimuth) * std::cos(rise));
@@ -139,11 +139,11 @@ class BodyworkBuilder {
   }
 
   void add_cabin() {
-    const ParametricSurface side = [this](float u, float v) { return cabin(u, v, 1); };
+    const ParametricSurface side = [this](float u, float v) {
+      return vec3(outline_.cabin(u, v, 1));
+    };
     const ParametricSurface roof = [this](float u, float v) {
-      const float crown = (1 - v * v) * 4 * u * (1 - u);
-      return cabin(u, 1, v) +
-             up * (0.03F * half_.x * std::sqrt(std::max(crown, 0.F) + 0.1F) - 0.0095F * half_.x);
+      return vec3(outline_.roof_point(u, v));
     };
     const float normal_offset = 0.004F * half_.x;
     add(side, linspace(0, 1, 6), linspace(0, 1, 4), {0, 0, 1}, paint_);
@@ -153,7 +153,7 @@ class BodyworkBuilder {
           normal_offset);
     for (const float end : {0.F, 1.F}) {
       const ParametricSurface screen = [this, end](float across, float v) {
-        return cabin(end, v, across);
+        return vec3(outline_.cabin(end, v, across));
       };
       const vec3 out(2 * end - 1, 0, 0);
       add(screen, linspace(0, 1, 4), linspace(0, 1, 4), out, paint_);
@@ -180,14 +180,9 @@ class BodyworkBuilder {
     return xs;
   }
 
-  // Near 0 for most of the car's length, and 1 at its ends.
-  [[nodiscard]] float end_weight(float x) const { return std::pow(std::abs(x) / half_.x, 10.F); }
-  [[nodiscard]] float width(float x) const { return half_.z * (1.02F - 0.12F * end_weight(x)); }
-  [[nodiscard]] float beltline(float x) const {
-    const float nose = std::max(x / half_.x - 0.3F, 0.F);
-    return belt_ - half_.x * (0.05F * nose * nose + (x > 0 ? 0.05F : 0.012F) * end_weight(x));
-  }
-  [[nodiscard]] float shoulder() const { return 0.2F * dimensions_.wheel_radius; }
+  [[nodiscard]] float width(float x) const { return static_cast<float>(outline_.width(x)); }
+  [[nodiscard]] float beltline(float x) const { return static_cast<float>(outline_.beltline(x)); }
+  [[nodiscard]] float shoulder() const { return static_cast<float>(outline_.shoulder); }
 
   // The lower edge of the side, including the wheel arches.
   [[nodiscard]] float sill_height(float x) const {
@@ -204,7 +199,7 @@ class BodyworkBuilder {
     const float high = beltline(x) - shoulder();
     const float strip = std::lerp(low, high, 0.2F);
     const float y = v < 1 ? std::lerp(low, strip, v) : std::lerp(strip, high, v - 1);
-    const float depth = (high - y) / (belt_ + half_.y);
+    const float depth = (high - y) / (static_cast<float>(outline_.belt) + half_.y);
     return {x, y, width(x) * (1 - 0.07F * depth * depth)};
   }
 
@@ -215,17 +210,6 @@ class BodyworkBuilder {
     const float crown = 0.05F * half_.z * inward * (2 - inward);
     return {x, beltline(x) - shoulder() * (1 - std::sin(angle)) + crown,
             (width(x) - 0.12F * half_.z * (1 - std::cos(angle))) * (1 - inward)};
-  }
-
-  // `along` runs from the back to the front, `rise` from the beltline to the roof, and `across`
-  // from the middle to the side.
-  [[nodiscard]] vec3 cabin(float along, float rise, float across) const {
-    const float lean = rise * (0.75F + 0.25F * rise);
-    const float bow = (2 * along - 1) * 0.05F * (1 - across * across);
-    const float x = std::lerp(std::lerp(-0.92F, -0.72F, lean), std::lerp(0.5F, 0.1F, lean), along);
-    const float arc = 0.03F * half_.x * rise * along * (1 - along) * 4;
-    return {half_.x * (x + bow), std::lerp(belt_ - 0.4F * shoulder(), roof_, rise) + arc,
-            half_.z * across * std::lerp(0.93F, 0.74F, lean)};
   }
 
   // Tessellates part of a surface and its mirror image, facing roughly `out`, and displaced by
@@ -266,8 +250,7 @@ class BodyworkBuilder {
 
   const CarDimensions& dimensions_;
   vec3 half_;
-  float belt_;  // the height of the bonnet and the window sills
-  float roof_;
+  Bodywork outline_;
   const MeshTransform& transform_;
   Color paint_;
   Mesh& mesh_;

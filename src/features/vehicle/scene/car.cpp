@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "features/vehicle/scene/bodywork.hpp"
 #include "scene/hooks.hpp"
 #include "scene/objects/rigid_object.hpp"
 
@@ -30,8 +31,8 @@ double depth_below_mounts(const Settings& settings, double height) {
   return std::clamp(clearance, 0.0, height / 3);
 }
 
-// The body below the windows. By default its centre of mass is at about a third of the track above
-// the road, so the tyres slide before it rolls over.
+// Its mass is that of a box below the windows, and all its bodywork collides. By default its centre
+// of mass is at about a third of the track above the road, so the tyres slide before it rolls over.
 Index add_chassis(const Settings& settings, const Pose& root_pose, ObjectBuilder& builder) {
   const double wheelbase = settings.number("wheelbase");
   const double radius = settings.number("wheel_radius");
@@ -39,9 +40,11 @@ Index add_chassis(const Settings& settings, const Pose& root_pose, ObjectBuilder
                   settings.number("track") + 0.4 * radius);
   const double mount_height = radius - settings.number("suspension.rest");
   const Vec3 centre(0, mount_height - depth_below_mounts(settings, size.y) + size.y / 2, 0);
-  return builder.add_body({.kind = ShapeKind::box, .half_size = size / 2.0},
-                          compose_poses(root_pose, {.position = centre}), settings.number("mass"),
-                          {.friction = 0.4});
+  const Index chassis = builder.add_body({.kind = ShapeKind::box, .half_size = size / 2.0},
+                                         compose_poses(root_pose, {.position = centre}),
+                                         settings.number("mass"), {.friction = 0.4});
+  builder.body(chassis).shape = Bodywork(size / 2.0, mount_height - centre.y, radius).shape();
+  return chassis;
 }
 
 // Ackermann steering: both front wheels turn about one point on the line of the rear axle, so the
