@@ -16,10 +16,11 @@ constexpr double max_equivalent = 50'000;  // substeps; a stiffer link would be 
 constexpr double max_over_bound = 1e12;
 constexpr int max_attempts = 5;
 
-constexpr double lasting_time = 0.15;    // s over which an error counts as lasting
-constexpr double substep_margin = 1.15;  // over those needed, so that the number seldom changes
-constexpr double max_surplus = 1.3;      // over that, before it falls
-constexpr double max_drag_ratio = 0.3;   // see drag_response()
+constexpr double lasting_time = 0.15;        // s over which an error counts as lasting
+constexpr double substep_margin = 1.15;      // over those needed, so that the number seldom changes
+constexpr double max_surplus = 1.3;          // over that, before it falls
+constexpr double max_drag_ratio = 0.3;       // see drag_response()
+constexpr double max_contact_shortfall = 2;  // of the substeps, before a step is taken again
 
 // The share of a step in a mean over the lasting time.
 double lasting_weight(const WorldSettings& settings) {
@@ -99,6 +100,12 @@ double substeps_to_resolve(World& world, const Workspace& work) {
                   drag_ratio / (max_drag_ratio * std::sqrt(std::sqrt(accuracy))));
 }
 
+// A contact of bodies sinks in by a depth that falls as h², as a link's error does.
+double substeps_for_contacts(const World& world, const Workspace& work) {
+  const double bound = world.settings.accuracy * tolerances.lasting_strain;
+  return world.substeps() * std::sqrt(work.rigid.contact_strain() / bound);
+}
+
 }  // namespace
 
 void ErrorControl::begin_step(World& world) {
@@ -110,7 +117,9 @@ void ErrorControl::begin_step(World& world) {
   }
   const Workspace& work = Workspace::of(world);
   const std::size_t links = work.solver->iterated_links().size();
-  if (work.direct_objects.empty() && (links == 0 || !can_afford_more_substeps(links))) return;
+  const bool nothing_to_refine = links == 0 && world.state.bodies.empty();
+  if (work.direct_objects.empty() && (nothing_to_refine || !can_afford_more_substeps(links)))
+    return;
   const ProfileScope timed(Phase::error_control);
   start_topology_ = world.topology;
   start_ = world.state;
@@ -130,7 +139,9 @@ bool ErrorControl::rejects_step(World& world) {
     return true;
   }
 
-  const double min_substeps = substeps_to_resolve(world, *work);
+  const double to_resolve = substeps_to_resolve(world, *work);
+  const double for_contacts = substeps_for_contacts(world, *work);
+  const double min_substeps = std::max(to_resolve, for_contacts);
   if (work->solver->iterated_links().empty() && work->direct_objects.empty() &&
       control.substeps == default_substeps && world.state.link_offset.empty() &&
       !(min_substeps > default_substeps)) {
@@ -140,7 +151,9 @@ bool ErrorControl::rejects_step(World& world) {
   if (!std::isfinite(min_substeps) || find_blown_up_particle(world.state)) return false;
 
   measure_errors(world, *work, errors_);
-  const bool missed_peak = update_needs(world) || min_substeps > substep_margin * control.substeps;
+  const double contact_margin = is_first_step(world) ? substep_margin : max_contact_shortfall;
+  const bool missed_peak = update_needs(world) || to_resolve > substep_margin * control.substeps ||
+                           for_contacts > contact_margin * control.substeps;
   const bool stiffer = plan_next_step(world, *work, min_substeps);
   if (!missed_peak || !stiffer || !start_topology_ || ++attempts_ >= max_attempts) {
     adopt(world, plan_);

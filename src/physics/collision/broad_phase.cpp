@@ -176,12 +176,12 @@ void BroadPhase::begin_step(const BodySubstep& substep, const State& state,
     const BodyState& body = substep.bodies[i];
     const Index object = topology.bodies[i].object;
     spheres_[i] = {.centre = body.position,
-                   .radius = swept_bodies[i].radius + tolerances.contact_margin / 2,
+                   .radius = swept_bodies[i].radius + swept_bodies[i].margin,
                    .group = topology.objects[object].self_collision ? no_index : object,
                    .is_static = topology.bodies[i].is_static};
     if (substep.mass_data[i].inverse_mass > 0) continue;
     const Aabb box = aabb_of(topology.bodies[i].shape, body.pose());
-    boxes_[i] = {box.low - tolerances.contact_margin / 2, box.high + tolerances.contact_margin / 2};
+    boxes_[i] = {box.low - swept_bodies[i].margin, box.high + swept_bodies[i].margin};
   }
   for (const auto& trajectory : topology.trajectories) {
     if (trajectory->body == no_index) continue;
@@ -248,14 +248,14 @@ void BroadPhase::update_fat_aabb(const BodySubstep& substep, Index body, const S
   const Vec3 back = min(displacement, Vec3(0));
   const Vec3 ahead = max(displacement, Vec3(0));
   // A margin for likely changes of velocity: a new AABB costs more than a few extra pairs.
-  const double velocity_margin = tolerances.contact_margin / 2 + 0.1 * swept.inner_radius +
-                                 std::min(0.2 * length(displacement), swept.radius);
+  const double velocity_margin =
+      swept.margin + 0.02 * swept.inner_radius + std::min(0.2 * length(displacement), swept.radius);
   const double margin = velocity_margin + std::min(time_left * swept.surface_speed, swept.radius);
   fat_aabbs_[body] = {.path = {state.position + back, state.position + ahead},
                       .margin = margin,
                       .rotation_travel = swept.rotation_travel};
   const Aabb box = aabb_of(substep.topology.bodies[body].shape, state.pose());
-  const double padding = margin + tolerances.contact_margin / 2;
+  const double padding = margin + swept.margin;
   boxes_[body] = {box.low + back - padding, box.high + ahead + padding};
   spheres_[body].centre = state.position + displacement / 2.0;
   spheres_[body].radius = swept.radius + length(displacement) / 2 + padding;

@@ -12,8 +12,9 @@ namespace taut {
 
 // A body's size and predicted motion, for conservative bounds on how far its surface moves.
 struct SweptBody {
-  double radius = 0;        // m from its centre to its furthest point
-  double inner_radius = 0;  // m from its centre to its nearest side
+  double radius = 0;                              // m from its centre to its furthest point
+  double inner_radius = 0;                        // m from its centre to its nearest side
+  double margin = tolerances.contact_margin / 2;  // m: its half of a pair's contact margin
 
   Vec3 predicted{0};                     // of its centre, after this substep
   double surface_speed = 0;              // m/s at which rotation moves its surface; 0 for a sphere

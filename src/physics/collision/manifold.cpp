@@ -21,13 +21,10 @@ Manifold collide_sphere(double radius, const Vec3& centre, const Shape& b, const
   return manifold;
 }
 
-// Four points cannot fill a disc. So on a floor they follow even the slight lean that a load gives
-// a cylinder, which can then bear on the side that it leans to.
-constexpr double disc_level_tolerance = 2e-6;
-
-double level_tolerance_for(const Convex& a, const Convex& b) {
-  const bool one_disc = a.is(ShapeKind::cylinder) != b.is(ShapeKind::cylinder);
-  return one_disc ? disc_level_tolerance : default_level_tolerance;
+// How far above a disc's lowest point the corners of its 16-gon may be: R·tilt·(1 - cos 11.25°).
+double polygon_error(const Convex& convex) {
+  if (!convex.is(ShapeKind::cylinder)) return 0;
+  return 0.02 * convex.shape->radius * (level_tolerance + length(convex.load_bias));
 }
 
 using ClipPolygon = std::array<Vec3, ManifoldClipper::capacity>;
@@ -77,10 +74,10 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
   if (!(guess.separation <= max_distance)) return {};
 
   const double scale = std::min(a.scale, b.scale);
-  const double tolerance = 1e-4 * scale;
+  const double tolerance = 1e-4 * scale + polygon_error(a) + polygon_error(b);
   const double separation = guess.separation - convex_radius;
   if (boxes || separation > -0.01 * scale) {
-    ManifoldClipper clipper(guess.normal, margin, scale, level_tolerance_for(a, b));
+    ManifoldClipper clipper(guess.normal, margin, scale, a.load_bias);
     clipper.clip_features(a, b);
     if (clipper.min_separation() <= (boxes ? std::max(separation, 0.0) : separation) + tolerance) {
       return clipper.manifold();
@@ -89,7 +86,7 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
 
   const auto [axis, on_a] = closest_points(a, b, guess, max_distance);
   if (!(axis.separation <= max_distance)) return {};
-  ManifoldClipper clipper(axis.normal, margin, scale, level_tolerance_for(a, b));
+  ManifoldClipper clipper(axis.normal, margin, scale, a.load_bias);
   clipper.clip_features(a, b);
   if (clipper.min_separation() > axis.separation - convex_radius + tolerance) {
     clipper.add(on_a - a.convex_radius * axis.normal, axis.separation - convex_radius);
@@ -100,10 +97,8 @@ Manifold collide(const Convex& a, const Convex& b, double margin) {
 Manifold collide(const Convex& a, const Plane& plane, double margin) {
   if (dot(a.support(-plane.normal) - plane.point, plane.normal) - a.convex_radius > margin)
     return {};
-  const double level_tolerance =
-      a.is(ShapeKind::cylinder) ? disc_level_tolerance : default_level_tolerance;
   const SupportFeature feature = a.support_feature(-plane.normal, level_tolerance);
-  ManifoldClipper clipper(plane.normal, margin, a.scale, level_tolerance);
+  ManifoldClipper clipper(plane.normal, margin, a.scale, a.load_bias);
   for (std::size_t i = 0; i < feature.count; ++i) {
     const Vec3 point = feature.vertices[i] - a.convex_radius * plane.normal;
     clipper.add(point, dot(point - plane.point, plane.normal));
@@ -112,7 +107,7 @@ Manifold collide(const Convex& a, const Plane& plane, double margin) {
 }
 
 Manifold collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
-                 double margin) {
+                 double margin, const Vec3& load_bias) {
   if (a.kind == ShapeKind::sphere && b.kind != ShapeKind::hull) {
     return collide_sphere(a.radius, pose_a.position, b, pose_b, margin);
   }
@@ -122,14 +117,15 @@ Manifold collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose&
     manifold.points[0].position += manifold.points[0].separation * manifold.normal;
     return manifold;
   }
-  const Convex first(a, pose_a);
-  Manifold manifold = collide(first, Convex(b, pose_b), margin);
+  const Convex first(a, pose_a, load_bias);
+  Manifold manifold = collide(first, Convex(b, pose_b, load_bias), margin);
   assign_feature_ids(manifold, first);
   return manifold;
 }
 
-Manifold collide(const Shape& a, const Pose& pose, const Plane& plane, double margin) {
-  const Convex convex(a, pose);
+Manifold collide(const Shape& a, const Pose& pose, const Plane& plane, double margin,
+                 const Vec3& load_bias) {
+  const Convex convex(a, pose, load_bias);
   Manifold manifold = collide(convex, plane, margin);
   assign_feature_ids(manifold, convex);
   return manifold;
@@ -162,8 +158,8 @@ void ManifoldClipper::add(const Vec3& position, double separation) {
 }
 
 void ManifoldClipper::clip_features(const Convex& a, const Convex& b) {
-  const SupportFeature of_a = a.support_feature(-normal_, level_tolerance_);
-  const SupportFeature of_b = b.support_feature(normal_, level_tolerance_);
+  const SupportFeature of_a = a.support_feature(-normal_, level_tolerance);
+  const SupportFeature of_b = b.support_feature(normal_, level_tolerance);
   if (of_a.count < 3 && of_b.count < 3) {
     if (of_a.count == 2 && of_b.count == 2)
       clip_segments(of_a, of_b, a.convex_radius, b.convex_radius);
@@ -216,24 +212,46 @@ void ManifoldClipper::clip_segments(const SupportFeature& a, const SupportFeatur
   }
 }
 
-// On a level patch, the point furthest in an arbitrary direction, not whichever rounding has
-// put lowest.
+// On a level patch or edge, the point furthest in an arbitrary direction, not whichever rounding
+// has put lowest.
 std::size_t ManifoldClipper::deepest() const {
+  const auto height = [&](std::size_t i) {
+    return separations_[i] - dot(positions_[i] - positions_[0], load_bias_);
+  };
   double spread = 0;
+  double lowest = separations_[0];
+  double highest = lowest;
   for (std::size_t i = 1; i < count_; ++i) {
     spread = std::max(spread, length_squared(positions_[i] - positions_[0]));
+    lowest = std::min(lowest, height(i));
+    highest = std::max(highest, height(i));
   }
-  const double lowest =
-      min_separation_ + level_tolerance_ * std::min(std::sqrt(spread), 4 * scale_);
+  const bool level = highest - lowest <= level_tolerance * std::sqrt(spread);
+  const double low_enough =
+      level ? highest : lowest + std::min(0.01 * (highest - lowest), 1e-4 * scale_);
   std::size_t best = 0;
   double best_along = -infinity;
   for (std::size_t i = 0; i < count_; ++i) {
     const double along = dot(positions_[i], Vec3(0.87, 0.31, 0.37));
-    if (separations_[i] > lowest || along <= best_along) continue;
+    if (height(i) > low_enough || along <= best_along) continue;
     best_along = along;
     best = i;
   }
   return best;
+}
+
+// Whether there are four points, in order round a convex patch, of which none is negligible.
+bool ManifoldClipper::is_quadrilateral() const {
+  if (count_ != 4) return false;
+  const Vec3 first = positions_[2] - positions_[0];
+  const Vec3 second = positions_[3] - positions_[1];
+  const Vec3 left = cross(normal_, first);
+  const double whole = dot(second, left);  // twice its area
+  const double part = dot(positions_[0] - positions_[1], left) / whole;
+  const double other_part = dot(cross(positions_[1] - positions_[0], second), normal_) / whole;
+  // The diagonals cross near their middles.
+  return std::abs(whole) > 0.01 * scale_ * scale_ && std::abs(part - 0.5) < 0.25 &&
+         std::abs(other_part - 0.5) < 0.25;
 }
 
 Manifold ManifoldClipper::manifold() const {
@@ -243,6 +261,10 @@ Manifold ManifoldClipper::manifold() const {
     return positions_[i];
   };
   if (count_ == 0) return manifold;
+  if (is_quadrilateral()) {
+    for (const std::size_t i : {0U, 2U, 1U, 3U}) keep(i);
+    return manifold;
+  }
   const Vec3 a = keep(deepest());
 
   const auto [second, distance_squared] = stable_argmax(
@@ -251,9 +273,27 @@ Manifold ManifoldClipper::manifold() const {
   const Vec3 b = keep(second);
 
   const Vec3 left = cross(normal_, b - a);
+  const double negligible = 1e-3 * scale_ * std::sqrt(distance_squared);
+  // A load near the rim needs support on both sides of it: the ends of the chord through it, but
+  // at least 45° away. Nearer ones would share its load, and their springs make a soft rocker.
+  const Vec3 load = (load_bias_ - dot(load_bias_, normal_) * normal_) / load_bias_tilt;
+  if (count_ > 4 && length_squared(load) > min_biased_load * min_biased_load) {
+    const double along = std::min(length(load), 0.7);
+    const double across = std::sqrt(1 - along * along);
+    for (const Vec3& side : {left, -left}) {
+      const Vec3 direction = across * side + along * (a - b);
+      const auto [end, reach] = stable_argmax(count_, [&](std::size_t i) {
+        return dot(positions_[i] - a, side) > negligible
+                   ? distance_squared + dot(positions_[i] - b, direction)
+                   : 0;
+      });
+      if (reach > 0) keep(end);
+    }
+    return manifold;
+  }
+
   const auto [third, area] =
       stable_argmax(count_, [&](std::size_t i) { return std::abs(dot(positions_[i] - a, left)); });
-  const double negligible = 1e-3 * scale_ * std::sqrt(distance_squared);
   if (area <= negligible) return manifold;
   const Vec3 c = keep(third);
 

@@ -40,12 +40,13 @@ inline double min_separation(const Manifold& manifold) {
 }
 
 // Each keeps the points whose separation is at most `margin`. However wide that is, the normal of
-// two shapes that are apart joins their closest points.
+// two shapes that are apart joins their closest points. `load_bias` is as in Convex.
 
 Manifold collide(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
-                 double margin);
+                 double margin, const Vec3& load_bias = Vec3(0));
 
-Manifold collide(const Shape& a, const Pose& pose, const Plane& plane, double margin);
+Manifold collide(const Shape& a, const Pose& pose, const Plane& plane, double margin,
+                 const Vec3& load_bias = Vec3(0));
 
 Manifold collide(const Convex& a, const Convex& b, double margin);
 Manifold collide(const Convex& a, const Plane& plane, double margin);
@@ -57,26 +58,31 @@ void assign_feature_ids(Manifold& manifold, const Convex& a);
 
 // Appends a manifold for each plane of the terrain that the shape is near, in order of `part`.
 void collide(const Shape& a, const Pose& pose, const Terrain& terrain, double margin,
-             std::vector<Manifold>& manifolds);
+             std::vector<Manifold>& manifolds, const Vec3& load_bias = Vec3(0));
 
 // Appends a manifold for each plane of a collider that the shape is near, in order of `part`.
 // `displacement` is how far the shape will move relative to it before the next narrow phase.
 void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const Pose& pose_mesh,
-             double margin, const Vec3& displacement, std::vector<Manifold>& manifolds);
+             double margin, const Vec3& displacement, std::vector<Manifold>& manifolds,
+             const Vec3& load_bias = Vec3(0));
 
 // The tilt, in rad, below which a patch counts as level and keeps the same points from step to
-// step.
-inline constexpr double default_level_tolerance = 1e-4;
+// step. A load gives less, and points that followed that, a step late, would rock a stack for ever.
+inline constexpr double level_tolerance = 1e-3;
+
+// The length of Convex::load_bias for a load on the rim of its patch, in rad.
+inline constexpr double load_bias_tilt = 3e-3;
+// A load that is nearer the middle than this fraction of the radius lies within any four points.
+inline constexpr double min_biased_load = 0.45;
 
 // Builds a manifold by clipping, and reduces it to at most four points (Gregorius 2015).
 class ManifoldClipper {
  public:
   // Points further apart than `margin` are left out, and those that are very near on `scale` count
   // as one.
-  ManifoldClipper(
-      const Vec3& normal, double margin, double scale,
-      double level_tolerance = default_level_tolerance)  // NOLINT(*-member-init): see positions_
-      : normal_(normal), margin_(margin), scale_(scale), level_tolerance_(level_tolerance) {}
+  // NOLINTNEXTLINE(*-member-init): see positions_
+  ManifoldClipper(const Vec3& normal, double margin, double scale, const Vec3& load_bias)
+      : normal_(normal), load_bias_(load_bias), margin_(margin), scale_(scale) {}
 
   void add(const Vec3& position, double separation);
 
@@ -86,7 +92,8 @@ class ManifoldClipper {
   // Of all that were offered, even beyond the margin.
   [[nodiscard]] double min_separation() const { return min_separation_; }
 
-  // The deepest point, and up to three more that span the most area.
+  // The deepest point, the furthest from it, and up to two more that span the most area or, with a
+  // load bias, that flank the load.
   [[nodiscard]] Manifold manifold() const;
 
   static constexpr std::size_t capacity = 2 * SupportFeature::max_vertices + 2;
@@ -95,11 +102,12 @@ class ManifoldClipper {
   void clip_segments(const SupportFeature& a, const SupportFeature& b, double radius_a,
                      double radius_b);
   [[nodiscard]] std::size_t deepest() const;
+  [[nodiscard]] bool is_quadrilateral() const;
 
   Vec3 normal_;
+  Vec3 load_bias_;
   double margin_;
   double scale_;
-  double level_tolerance_;
   double min_separation_ = infinity;
   std::size_t count_ = 0;
   std::array<Vec3, capacity> positions_;  // left unset: clearing them would double a box's cost

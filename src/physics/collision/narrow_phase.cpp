@@ -10,10 +10,10 @@ namespace {
 
 // How far a body may move before its contacts are out of date.
 double contact_motion_bound(const SweptBody& swept) {
-  return std::max(tolerances.contact_margin / 2, 0.1 * swept.inner_radius);
+  return std::max(swept.margin, 0.1 * swept.inner_radius);
 }
 
-constexpr double advancement_tolerance = 2e-5;  // m
+constexpr double advancement_tolerance = 0.02;  // of the graze depth
 
 Manifold translated(Manifold manifold, const Vec3& shift) {
   for (Manifold::Point& point : manifold.contacts()) {
@@ -24,9 +24,9 @@ Manifold translated(Manifold manifold, const Vec3& shift) {
 }
 
 // Whether a manifold, taken as a plane, would stop a from moving by `displacement` relative to b.
-bool blocks_motion(const Manifold& manifold, const Vec3& displacement) {
+bool blocks_motion(const Manifold& manifold, const Vec3& displacement, double graze_depth) {
   return -dot(displacement, manifold.normal) >
-         std::max(min_separation(manifold), 0.0) + advancement_tolerance;
+         std::max(min_separation(manifold), 0.0) + advancement_tolerance * graze_depth;
 }
 
 // Two shapes that are near each other. A speculative contact is an infinite plane, so the one
@@ -71,7 +71,8 @@ struct ConservativeAdvancement {
       }
       const double lower_bound =
           min_separation(plane) - std::max(closing, 0.0);  // anywhere on the way
-      if (lower_bound >= std::min(separation, 0.0) - advancement_tolerance) return plane;
+      if (lower_bound >= std::min(separation, 0.0) - advancement_tolerance * graze_depth)
+        return plane;
       (closing > 0 ? before : after) = t;
     }
     return closest;
@@ -81,7 +82,7 @@ struct ConservativeAdvancement {
   [[nodiscard]] bool at_seam(const Manifold& closest, const Vec3& up) const {
     constexpr double cos_60 = 0.5;  // the cosine of 60°
     if (dot(closest.normal, up) > cos_60) return false;
-    const SupportFeature top = Convex(b, pose_b).support_feature(up, default_level_tolerance);
+    const SupportFeature top = Convex(b, pose_b).support_feature(up, level_tolerance);
     if (top.count < 3 || dot(top.normal, up) < cos_60) return false;
     if (std::abs(dot(closest.normal, top.normal)) > cos_60) return false;
     const Convex solid(a, pose_a);
@@ -107,32 +108,32 @@ double NarrowPhase::run(double time_left, std::vector<Manifold>& manifolds) cons
       substep.bodies[a].velocity - (two_bodies ? substep.bodies[b].velocity : Vec3(0));
   const double speed = length(velocity) + swept_bodies[a].surface_speed +
                        (two_bodies ? swept_bodies[b].surface_speed : 0);
+  const double contact_margin =
+      swept_bodies[a].margin + swept_bodies[b_is_dynamic() ? b : a].margin;
   // Only what may be reached in this substep is a contact. The plane of one that is further off
   // would stop a body that is about to pass it by.
-  const double speculative_distance = tolerances.contact_margin + substep.h * speed;
+  const double speculative_distance = contact_margin + substep.h * speed;
 
   double touching_bound = contact_motion_bound(swept_bodies[a]);
   bool on_mesh = false;
   if (two_bodies) {
     const double apart = distance(substep.bodies[a].position, substep.bodies[b].position) -
                          swept_bodies[a].radius - swept_bodies[b].radius;
-    if (apart > speculative_distance) return apart - tolerances.contact_margin / 2;
-    const Body& other = substep.topology.bodies[b];
-    if (!other.is_static)
+    if (apart > speculative_distance) return apart - contact_margin / 2;
+    if (b_is_dynamic())
       touching_bound = std::min(touching_bound, contact_motion_bound(swept_bodies[b]));
-    on_mesh = mesh_of(other.shape) != nullptr;
+    on_mesh = mesh_of(substep.topology.bodies[b].shape) != nullptr;
   }
   // A mesh query costs in proportion to the triangles in range, so the range is kept short.
   const double query_range = on_mesh ? touching_bound + 2 * substep.h * speed : infinity;
-  const double margin = tolerances.contact_margin + std::min(time_left * speed, query_range);
+  const double margin = contact_margin + std::min(time_left * speed, query_range);
   find_manifolds(margin, substep.h * velocity, manifolds);
 
   double motion_bound = margin;
   std::erase_if(manifolds, [&](const Manifold& manifold) {
     const double separation = min_separation(manifold);
     const bool near = separation <= speculative_distance;
-    motion_bound =
-        std::min(motion_bound, near ? touching_bound : separation - tolerances.contact_margin / 2);
+    motion_bound = std::min(motion_bound, near ? touching_bound : separation - contact_margin / 2);
     return !near;
   });
   if (two_bodies && !on_mesh && !manifolds.empty()) {
@@ -158,15 +159,16 @@ void NarrowPhase::find_manifolds(double margin, const Vec3& displacement,
     const Shape& other = topology.bodies[pair.b].shape;
     const Pose other_pose = substep.bodies[pair.b].pose();
     if (const TriangleMesh* mesh = mesh_of(other)) {
-      collide(shape, pose, *mesh, other_pose, margin, displacement, manifolds);
+      collide(shape, pose, *mesh, other_pose, margin, displacement, manifolds, load_bias);
     } else {
-      keep(collide(shape, pose, other, other_pose, margin));
+      keep(collide(shape, pose, other, other_pose, margin, load_bias));
     }
   } else if (const std::size_t boundary = pair.b - swept_bodies.size();
              boundary < boundaries.size()) {
-    keep(collide(shape, pose, boundaries[boundary], margin));
+    keep(collide(shape, pose, boundaries[boundary], margin, load_bias));
   } else {
-    collide(shape, pose, topology.terrains[boundary - boundaries.size()], margin, manifolds);
+    collide(shape, pose, topology.terrains[boundary - boundaries.size()], margin, manifolds,
+            load_bias);
   }
 }
 
@@ -180,6 +182,15 @@ ContactMaterial NarrowPhase::material() const {
                                     : topology.terrains[boundary - boundaries.size()].material);
 }
 
+bool NarrowPhase::b_is_dynamic() const {
+  return pair.b < swept_bodies.size() && !substep.topology.bodies[pair.b].is_static;
+}
+
+double NarrowPhase::thickness() const {
+  return 2 * std::min(swept_bodies[pair.a].inner_radius,
+                      swept_bodies[b_is_dynamic() ? pair.b : pair.a].inner_radius);
+}
+
 ContactKey NarrowPhase::key(const Manifold& manifold) const {
   const Body* other = pair.b < swept_bodies.size() ? &substep.topology.bodies[pair.b] : nullptr;
   const Vec3& gravity = substep.settings.gravity;
@@ -187,7 +198,7 @@ ContactKey NarrowPhase::key(const Manifold& manifold) const {
   const bool steep = 4 * up * up <= length_squared(gravity);
   return {.a = pair.a,
           .b = pair.b,
-          .b_dynamic = other != nullptr && !other->is_static,
+          .b_dynamic = b_is_dynamic(),
           .b_kinematic = other != nullptr && other->kinematic,
           .a_on_b = !steep && up > 0,
           .b_on_a = !steep && up < 0};
@@ -199,34 +210,34 @@ double NarrowPhase::avoid_ghost_collision(const Vec3& displacement, double margi
                                           std::vector<Manifold>& manifolds) const {
   Manifold& manifold = manifolds.front();
   const bool is_static = substep.topology.bodies[pair.b].is_static;
-  const bool blocked = blocks_motion(manifold, displacement);
+  const double inner_radius =
+      std::min(swept_bodies[pair.a].inner_radius, swept_bodies[pair.b].inner_radius);
+  const double graze_depth = tolerances.max_graze_depth * length_scale(2 * inner_radius);
+  const bool blocked = blocks_motion(manifold, displacement, graze_depth);
   if (!is_static && !blocked) return infinity;
 
-  const double thickness =
-      std::min(swept_bodies[pair.a].inner_radius, swept_bodies[pair.b].inner_radius);
   const double rotation_travel =
       substep.h * (swept_bodies[pair.a].surface_speed + swept_bodies[pair.b].surface_speed);
-  const ConservativeAdvancement advancement{
-      .a = substep.topology.bodies[pair.a].shape,
-      .pose_a = substep.bodies[pair.a].pose(),
-      .b = substep.topology.bodies[pair.b].shape,
-      .pose_b = substep.bodies[pair.b].pose(),
-      .graze_depth = std::min(tolerances.max_graze_depth, 0.05 * thickness)};
+  const ConservativeAdvancement advancement{.a = substep.topology.bodies[pair.a].shape,
+                                            .pose_a = substep.bodies[pair.a].pose(),
+                                            .b = substep.topology.bodies[pair.b].shape,
+                                            .pose_b = substep.bodies[pair.b].pose(),
+                                            .graze_depth = graze_depth};
 
   // What starts from rest at a seam has no path yet to tell the next box's side from a wall.
   const Vec3& gravity = substep.settings.gravity;
-  const bool slow = substep.h * length(substep.bodies[pair.a].velocity) + rotation_travel <
-                    advancement.graze_depth / 2;
+  const bool slow =
+      substep.h * length(substep.bodies[pair.a].velocity) + rotation_travel < graze_depth / 2;
   if (is_static && slow && gravity != Vec3(0) &&
       advancement.at_seam(manifold, -normalize(gravity))) {
     manifolds.clear();
-    return advancement.graze_depth;
+    return graze_depth;
   }
 
   // A straight path says too little about a body that rotates fast.
-  if (!blocked || rotation_travel > 0.25 * thickness) return infinity;
+  if (!blocked || rotation_travel > 0.25 * inner_radius) return infinity;
   const Manifold ahead = advancement.manifold_along(displacement, manifold, margin);
-  const bool collides = blocks_motion(ahead, displacement);
+  const bool collides = blocks_motion(ahead, displacement, graze_depth);
   // An impact between two dynamic bodies must act on one line through both, as they stand now.
   if (is_static || !collides) manifold = ahead;
   // Something else, such as the floor before a seam, may yet deflect it.

@@ -13,6 +13,7 @@ struct NarrowPhase {
   std::span<const SweptBody> swept_bodies;
   std::span<const Plane> boundaries;
   Pair pair;
+  Vec3 load_bias{0};  // as in Convex
 
   // Finds the manifolds that the two may reach in this substep, as speculative contacts. Returns
   // the motion bound: how far they may move relative to each other before the result is stale.
@@ -21,7 +22,10 @@ struct NarrowPhase {
   // The contact material of the pair.
   [[nodiscard]] ContactMaterial material() const;
   [[nodiscard]] ContactKey key(const Manifold& manifold) const;
+  // Of the thinner of its dynamic bodies, in m. The contact's tolerances follow it.
+  [[nodiscard]] double thickness() const;
 
+  [[nodiscard]] bool b_is_dynamic() const;
   void find_manifolds(double margin, const Vec3& displacement,
                       std::vector<Manifold>& manifolds) const;
   double avoid_ghost_collision(const Vec3& displacement, double margin,

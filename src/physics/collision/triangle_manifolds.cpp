@@ -87,7 +87,7 @@ class ManifoldReducer {
   }
 
   [[nodiscard]] Manifold merged(const Manifold& one, const Manifold& other) const {
-    ManifoldClipper clipper(one.normal, infinity, a_->scale);
+    ManifoldClipper clipper(one.normal, infinity, a_->scale, a_->load_bias);
     for (const Manifold* manifold : {&one, &other}) {
       for (const Manifold::Point& point : manifold->contacts()) {
         clipper.add(point.position, point.separation);
@@ -133,9 +133,9 @@ class MeshCollider {
     // A small triangle under a broad face takes that face's normal. On flat ground it must keep its
     // own, or a box that tilts slightly would lose its raised corners, and rock for ever.
     const bool flat = neighbour ? dot(plane_of(*neighbour).normal, plane.normal) > 1 - 1e-12
-                                : alignment > 1 - default_level_tolerance * default_level_tolerance;
+                                : alignment > 1 - 1e-8;
     if (flat && alignment > 0.999) {
-      ManifoldClipper clipper(plane.normal, margin_, a_.scale);
+      ManifoldClipper clipper(plane.normal, margin_, a_.scale, a_.load_bias);
       clipper.clip_features(a_, face);
       if (const Manifold face_manifold = clipper.manifold(); face_manifold.count > 0)
         return face_manifold;
@@ -292,9 +292,10 @@ void collide_from_above(const Convex& a, Aabb bounds, const Terrain& terrain, do
 }  // namespace
 
 void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const Pose& pose_mesh,
-             double margin, const Vec3& displacement, std::vector<Manifold>& manifolds) {
+             double margin, const Vec3& displacement, std::vector<Manifold>& manifolds,
+             const Vec3& load_bias) {
   const Pose pose = relative_pose(pose_mesh, pose_a);
-  const Convex convex(a, pose);
+  const Convex convex(a, pose, conjugate(pose_mesh.orientation) * load_bias);
   const double range = margin + mesh.convex_radius;
   const double radius = bounding_radius(a) + range;
   Aabb box = aabb_of(a, pose);
@@ -326,12 +327,12 @@ void collide(const Shape& a, const Pose& pose_a, const TriangleMesh& mesh, const
 }
 
 void collide(const Shape& a, const Pose& pose, const Terrain& terrain, double margin,
-             std::vector<Manifold>& manifolds) {
+             std::vector<Manifold>& manifolds, const Vec3& load_bias) {
   const Aabb bounds = aabb_of(a, pose);
   const Vec3 extent(terrain.size / 2 + margin, infinity, terrain.size / 2 + margin);
   if (!overlap(bounds, {.low = -extent, .high = extent})) return;
 
-  const Convex convex(a, pose);
+  const Convex convex(a, pose, load_bias);
   ManifoldReducer reducer(manifolds, convex);
   const double ground = height_at(terrain, pose.position.x, pose.position.z);
   if (pose.position.y < ground) {

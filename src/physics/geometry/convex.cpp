@@ -30,10 +30,13 @@ void cylinder_feature(const Convex& cylinder, const Vec3& local, double level_to
                       SupportFeature& feature) {
   const Shape& shape = *cylinder.shape;
   constexpr double on_end = 0.9;  // the cosine of the greatest tilt at which the end is taken
-  const double tilt = std::sqrt(local.x * local.x + local.z * local.z);
-  Vec3 u = shape.radius * (tilt > level_tolerance ? cylinder.axes * Vec3(local.x, 0, local.z) / tilt
-                                                  : cylinder.axes[0]);
-  if (std::abs(local.y) <= on_end) {
+  const bool on_side = std::abs(local.y) <= on_end;
+  const Vec3 radial =
+      (on_side ? local : local + cylinder.load_bias * cylinder.axes) * Vec3(1, 0, 1);
+  const double tilt = length(radial);
+  Vec3 u =
+      shape.radius * (tilt > level_tolerance ? cylinder.axes * radial / tilt : cylinder.axes[0]);
+  if (on_side) {
     for (const double y : {-shape.half_length, shape.half_length}) {
       feature.vertices[feature.count++] = cylinder.centre + y * cylinder.axes[1] + u;
     }
@@ -81,14 +84,15 @@ void hull_face(const Convex& convex, const Vec3& local, SupportFeature& feature)
 
 }  // namespace
 
-Convex::Convex(const Shape& source, const Pose& pose)
+Convex::Convex(const Shape& source, const Pose& pose, const Vec3& bias)
     : shape(&source),
       centre(pose.position),
       axes(mat3_cast(pose.orientation)),
       convex_radius(source.kind == ShapeKind::sphere || source.kind == ShapeKind::capsule
                         ? source.radius
                         : 0),
-      scale(inner_radius(source)) {}
+      scale(inner_radius(source)),
+      load_bias(bias) {}
 
 Convex::Convex(const std::array<Vec3, 3>& triangle)
     : centre((triangle[0] + triangle[1] + triangle[2]) / 3.0),

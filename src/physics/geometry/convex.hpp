@@ -19,11 +19,12 @@ struct SupportFeature {
 // A shape in its pose, or a triangle. A sphere is a point and a capsule a segment, each with a
 // convex radius; all queries here are about that core, in the world's axes.
 struct Convex {
-  Convex(const Shape& source, const Pose& pose);
+  Convex(const Shape& source, const Pose& pose, const Vec3& bias = Vec3(0));
   explicit Convex(const std::array<Vec3, 3>& triangle);
 
   [[nodiscard]] Vec3 support(const Vec3& direction) const;
-  // Contains the support point, except on a cylinder's end tilted by less than `level_tolerance`.
+  // Contains the support point, except on a cylinder's end that is tilted by little more than
+  // `level_tolerance` or the load bias.
   [[nodiscard]] SupportFeature support_feature(const Vec3& direction, double level_tolerance) const;
   [[nodiscard]] bool is(ShapeKind kind) const { return shape != nullptr && shape->kind == kind; }
 
@@ -32,6 +33,10 @@ struct Convex {
   glm::dmat3 axes;  // or a triangle's corners
   double convex_radius = 0;
   double scale = infinity;  // m: about half its smallest width. Tolerances scale with it.
+  // Four points cannot span a disc or an octagon, so they must include the side that bears the
+  // load. They are chosen as if the patch were tilted down toward this vector, by its length in
+  // rad.
+  Vec3 load_bias{0};
 };
 
 // A direction from b toward a, and how far apart their cores are along it.

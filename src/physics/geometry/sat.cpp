@@ -85,11 +85,16 @@ SeparatingAxis best_box_axis(const Convex& a, const Convex& b, double max_distan
   const std::array<const Convex*, 2> owners{&b, &a};
   SeparatingAxis best{owners[face % 2]->axes[face / 2], max_separation};
 
+  // If the boxes share an axis, each cross product of their edges is the normal of a face.
+  constexpr double parallel = 1 - 1e-5;  // the cosine of a quarter of a degree
+  const Vec3 alignment = max(max(abs_rotation[0], abs_rotation[1]), abs_rotation[2]);
+  const bool share_an_axis = std::max({alignment.x, alignment.y, alignment.z}) > parallel;
+
   // A pair of edges must do clearly better than a face, whose normal is the steadier.
   double threshold = best.separation + 1e-4 * std::min(a.scale, b.scale);
 #pragma GCC unroll 3
   for (int i = 0; i < 3; ++i) {
-    if (best.separation > max_distance) break;
+    if (share_an_axis || best.separation > max_distance) break;
     const int i1 = (i + 1) % 3;
     const int i2 = (i + 2) % 3;
 #pragma GCC unroll 3

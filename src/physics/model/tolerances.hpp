@@ -8,7 +8,8 @@ inline constexpr double standard_gravity = 9.81;  // m/s², for a scale where a 
 struct Tolerances {
   // The error that the solver may add, at an `accuracy` of 1.
 
-  // The strain of a link, for long and at any moment.
+  // The strain of a link, for long and at any moment. The first also bounds the depth of a resting
+  // contact, over its body's thickness.
   double lasting_strain = 0.002;
   double peak_strain = 0.05;
   // Of an object's elastic extension, or its gauge pressure.
@@ -17,11 +18,16 @@ struct Tolerances {
   double negligible_strain = 1e-5;
   double negligible_pressure = 10;
 
+  // m. The lengths below that are marked "scaled" hold for a body at least this thick, and shrink
+  // in proportion for a thinner one; scaled speeds shrink as the square root, as those of a fall
+  // do.
+  double full_scale_thickness = 0.05;
+
   // Where contact begins.
 
   // m. A particle this near a boundary touches it; rounding leaves less.
   double touching_distance = 1e-9;
-  // m. Bodies nearer than this have a speculative contact, whatever their speed.
+  // m, scaled. Bodies nearer than this have a speculative contact, whatever their speed.
   double contact_margin = 0.008;
   // Of its clearance. A pair of particle features that is predicted to come so near to touching
   // gets a contact already, as other constraints may push it the rest of the way.
@@ -32,20 +38,19 @@ struct Tolerances {
   double max_sheet_clearance = 5e-3;
   // m between a resting particle and a body's triangle, for the same reason.
   double min_rest_distance = 2.5e-4;
-  // m of overlap along a body's path that is no collision, as a resting body sinks in a little.
+  // m, scaled, of overlap along a body's path that is no collision, as a resting body sinks in a
+  // little.
   double max_graze_depth = 1e-3;
-  // m along the normal. Points so nearly level touch together, so that a face lands flat.
+  // m, scaled, along the normal. Points so nearly level touch together, so that a face lands flat.
   double level_distance = 1e-3;
 
   // How far things sink in.
 
-  // Hz of a body contact's spring, if the substep resolves it. It sets the depth at rest.
-  double contact_frequency = 120;
-  // Of that spring. It is overdamped, so that an overlap is cleared without a bounce.
-  double contact_damping_ratio = 10;
-  // m deep at which that spring is twice as stiff, so that a heap does not sink into itself.
+  // m, scaled, deep at which a body's contact is twice as stiff, so that a heap does not sink into
+  // itself.
   double contact_hardening_depth = 0.01;
-  // m. Under an articulation a contact is rigid at this depth, as its load could crush the spring.
+  // m, scaled. Under an articulation a contact is rigid at this depth, as its load could crush the
+  // spring.
   double max_contact_depth = 3e-3;
   // m/s², a hundred times gravity. A contact that loads such a body more is solved with the joints.
   double max_iterated_contact_load = 1000;
@@ -77,9 +82,10 @@ struct Tolerances {
 
   // m/s. A slower impact does not bounce, even with no gravity, so that bounces come to an end.
   double min_bounce_speed = 1e-3;
-  // m/s. Without restitution, a slower approach is left to the soft contact, which costs less.
+  // m/s, scaled. Without restitution, a slower approach is left to the soft contact, which costs
+  // less.
   double min_inelastic_impact_speed = 0.5;
-  // m. A deeper point is being depenetrated, and has no impact.
+  // m, scaled. A deeper point is being depenetrated, and has no impact.
   double max_impact_depth = 1e-3;
 
   // Friction.
@@ -95,10 +101,12 @@ struct Tolerances {
 
   // Sleep.
 
-  // m/s, under the Earth's gravity. A slower body looks still.
+  // m/s, scaled, under the Earth's gravity. A slower body looks still.
   double sleep_speed = 5e-3;
   // m/s, for one that touches nothing. It must not be caught at the top of its flight or swing.
   double airborne_sleep_speed = 5e-5;
+  // m/s. A slower body only drifts by rounding, so it may sleep even if it is speeding up.
+  double rounding_speed = 1e-7;
   // s for which a whole island must be so slow, so that a brief pause does not count.
   double time_to_sleep = 0.5;
 
@@ -111,5 +119,11 @@ struct Tolerances {
 };
 
 inline constexpr Tolerances tolerances;
+
+// The factor, at most 1, of the scaled lengths for a body of this thickness.
+constexpr double length_scale(double thickness) {
+  return thickness < tolerances.full_scale_thickness ? thickness / tolerances.full_scale_thickness
+                                                     : 1;
+}
 
 }  // namespace taut

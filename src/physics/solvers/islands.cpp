@@ -1,6 +1,7 @@
 #include "physics/solvers/islands.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "physics/model/integration.hpp"
 
@@ -8,14 +9,15 @@ namespace taut {
 namespace {
 
 // Under weaker gravity all is slower, and with none nothing that moves is about to stop.
-double sleep_speed(const WorldSettings& settings, bool touches) {
+double sleep_speed(const WorldSettings& settings, bool touches, double thickness) {
   const double on_earth = touches ? tolerances.sleep_speed : tolerances.airborne_sleep_speed;
-  return 1e-9 + on_earth * std::min(length(settings.gravity) / 9.81, 1.0);
+  return 1e-9 + on_earth * std::sqrt(length_scale(thickness)) *
+                    std::min(length(settings.gravity) / 9.81, 1.0);
 }
 
 }  // namespace
 
-void Islands::wake_active(World& world) {
+void Islands::begin_step(World& world) {
   const Topology& topology = *world.topology;
   State& state = world.state;
   const auto wake_body = [&](Index body) {
@@ -30,6 +32,10 @@ void Islands::wake_active(World& world) {
     wake_body(joint.a);
     wake_body(joint.b);
   }
+  start_.clear();
+  if (!world.settings.sleep) return;
+  for (const BodyState& body : state.bodies)
+    start_.push_back({body.velocity, body.angular_velocity});
 }
 
 void Islands::wake(const Topology& topology, State& state, std::span<const Index> to_wake,
@@ -56,14 +62,22 @@ void Islands::update_sleep(World& world, std::span<const Index> awake,
     touches[contact.a] = true;
     if (contact.b < touches.size()) touches[contact.b] = true;
   }
+  // One step is never enough, however long: a body that was woken for it must stay awake.
+  const double needed = std::max(tolerances.time_to_sleep, 2 * world.settings.timestep);
   bool any_ready = false;
   for (const Index i : awake) {
     BodyState& body = state.bodies[i];
-    const double speed =
-        length(body.velocity) + length(body.angular_velocity) * swept_bodies[i].radius;
-    const bool still = speed < sleep_speed(world.settings, touches[i]);
-    body.sleep_time = still ? body.sleep_time + world.settings.timestep : 0;
-    any_ready = any_ready || body.sleep_time >= tolerances.time_to_sleep;
+    const auto speed_of = [&](const auto& motion) {
+      return length(motion.velocity) + length(motion.angular_velocity) * swept_bodies[i].radius;
+    };
+    const double speed = speed_of(body);
+    const bool still =
+        speed < sleep_speed(world.settings, touches[i], 2 * swept_bodies[i].inner_radius);
+    // What topples speeds up in every step, however slow it is; what trembles does so in half.
+    const bool speeds_up = speed > std::max(speed_of(start_[i]), tolerances.rounding_speed);
+    const double gain = (speeds_up ? -0.25 : 1) * world.settings.timestep;
+    body.sleep_time = still ? std::clamp(body.sleep_time + gain, 0.0, 1.2 * needed) : 0;
+    any_ready = any_ready || body.sleep_time >= needed;
   }
   if (!any_ready) return;
 
@@ -71,8 +85,6 @@ void Islands::update_sleep(World& world, std::span<const Index> awake,
   std::vector<bool>& stays_awake = marks_;
   stays_awake.assign(state.bodies.size(), false);
   for (const Index i : awake) {
-    // One step is never enough, however long: a body that was woken for it must stay awake.
-    const double needed = std::max(tolerances.time_to_sleep, 2 * world.settings.timestep);
     if (state.bodies[i].sleep_time < needed) stays_awake[sets_.find(i)] = true;
   }
   for (const Index i : awake) {

@@ -12,7 +12,7 @@ namespace taut {
 class Islands {
  public:
   // Wakes the bodies that may not sleep: grabbed, attached or motor-driven; all if sleep is off.
-  static void wake_active(World& world);
+  void begin_step(World& world);
 
   // Wakes the islands of the bodies in `to_wake`, and appends all that woke to `woken`.
   void wake(const Topology& topology, State& state, std::span<const Index> to_wake,
@@ -27,6 +27,7 @@ class Islands {
 
   DisjointSets sets_;
   std::vector<bool> marks_;
+  std::vector<Motion> start_;  // of each body, as the step began
 };
 
 }  // namespace taut

@@ -23,7 +23,8 @@ void RigidSolver::begin_step(World& world, std::span<const Plane> boundaries) {
                                .h = world.substep_length(),
                                .count = world.substeps()});
   substeps_left_ = world.substeps();
-  Islands::wake_active(world);
+  contact_strain_ = 0;
+  islands_.begin_step(world);
   find_awake();
   if (!awake()) return;
 
@@ -71,6 +72,8 @@ void RigidSolver::warm_start() {
   articulations_.for_each(
       [&](Articulation& each) { each.warm_start(substep(), substeps_left_ == 1); });
   contacts_.warm_start(substep());
+  if (world_->state.clock.steps == 0 && substeps_left_ == substep().count)
+    contacts_.cold_start(substep());
 }
 
 void RigidSolver::solve() {
@@ -131,6 +134,8 @@ void RigidSolver::end_step() {
   if (!awake()) return;
   const ProfileScope scope(Phase::bodies);
   manager_.store_cache(substep(), world_->state.contacts);
+  if (world_->settings.controls_error())
+    contact_strain_ = contacts_.strain(substep(), articulations_);
   islands_.update_sleep(*world_, awake_, manager_.swept_bodies());
 }
 

@@ -43,6 +43,9 @@ class RigidSolver {
   // Caches the contacts' forces, and lets resting islands fall asleep.
   void end_step();
 
+  // Of the step that has ended: ContactSolver::strain(), or 0 if error control is off.
+  [[nodiscard]] double contact_strain() const { return contact_strain_; }
+
  private:
   [[nodiscard]] bool awake() const { return !awake_.empty(); }
   void solve_velocities();
@@ -55,6 +58,7 @@ class RigidSolver {
   World* world_ = nullptr;
   std::optional<BodySubstep> substep_;
   int substeps_left_ = 0;
+  double contact_strain_ = 0;
   std::vector<Index> awake_;
   std::vector<Index> to_wake_;
   std::vector<BodyMassData> mass_data_;

@@ -53,8 +53,8 @@ double patch_radius(const ScalarContact& contact) {
 }
 
 // How much further a point may go in.
-double depth_left(double separation) {
-  return std::max(separation + tolerances.max_contact_depth, 0.0);
+double depth_left(double separation, double thickness) {
+  return std::max(separation + tolerances.max_contact_depth * length_scale(thickness), 0.0);
 }
 
 bool is_loaded(const ScalarContact& contact) {
@@ -85,7 +85,9 @@ bool ContactConstraint::is_violated(const BodySubstep& substep,
     const double speed =
         centre_velocity +
         dot(motion.angular_velocity, contact.vector_at(point + offsetof(Rows::Point, r_cross_n)));
-    if (h * (speed + closing_tolerance) < -depth_left(separation)) return true;
+    if (h * (speed + closing_tolerance) <
+        -depth_left(separation, contact.at(offsetof(Rows, thickness))))
+      return true;
   }
   const double max_inverse_mass =
       std::max(substep.mass_data[contact.key.a].inverse_mass,
@@ -114,25 +116,28 @@ Constraint ContactConstraint::begin(const BodySubstep& substep, double mass) {
                             h * impulse_scale / ((1 - impulse_scale) * point.effective_mass),
               .low = 0};
     stop = {.jacobian = spring.jacobian,
-            .target = -depth_left(point.separation) / h,
+            .target = -depth_left(point.separation, contact_.rows.thickness) / h,
             .compliance = rigid_compliance_,
             .low = 0,
             .high = point.separation > 0 ? 0 : infinity};
     const double force = point.normal_impulse / h;
-    spring.warm_start(point.separation > -tolerances.max_contact_depth / 2
+    spring.warm_start(depth_left(2 * point.separation, contact_.rows.thickness) > 0
                           ? force
                           : std::min(force, spring.target / spring.compliance));
     stop.warm_start(force - spring.force);
+    // Nearly proximal, as friction is, but so that the force of a jam has a bound.
+    stop.target += 0.9 * stop.compliance * stop.force;
   }
 
   begin_friction(substep);
-  for (ConstraintRow& row : rows_) row.rate_slack = closing_tolerance / 10;
+  for (ConstraintRow& row : rows_) row.rate_slack = tolerances.contact_velocity;
   return {contact_.key.a, contact_.key.moving_b(),
           std::span(rows_).first(friction_rows + 2 * points.size())};
 }
 
 // Friction is a vector (f₁, f₂, τ/r), at most μ·N long, against the slip (v₁, v₂, r·ω). The first
-// row lies along that slip.
+// row lies along that slip. The compliance acts only on the change of the force since the last
+// substep (a proximal point iteration), so a steady force holds with no creep.
 void ContactConstraint::begin_friction(const BodySubstep& substep) {
   constexpr double min_slip_speed = 1e-3;  // m/s; below this, the direction is taken from the force
   const Vec3 normal = vec_of(contact_.rows.normal);
@@ -148,6 +153,8 @@ void ContactConstraint::begin_friction(const BodySubstep& substep) {
       Vec3(dot(impulse, tangent), dot(impulse, bitangent), contact_.rows.twist / radius) /
       substep.h;
   slip_ = length(slip);
+  // Inside its cone it sticks, and a slow slip is only what the iterations have left.
+  if (length(friction) < 0.95 * friction_limit() && slip_ < 10 * min_slip_speed) slip_ = 0;
 
   Vec3 along = slip_ > min_slip_speed || friction == Vec3(0) ? -slip : friction;
   along = length_squared(along) > 1e-30 ? normalize(along) : Vec3(1, 0, 0);
@@ -158,6 +165,7 @@ void ContactConstraint::begin_friction(const BodySubstep& substep) {
     twist_arms_[i] = radius * axis.z;
     rows_[i] = {.jacobian = row_along(contact_, axis.x * tangent + axis.y * bitangent,
                                       twist_arms_[i] * normal),
+                .target = rigid_compliance_ * dot(friction, axis),
                 .compliance = rigid_compliance_,
                 .force = dot(friction, axis)};
   }

@@ -70,7 +70,7 @@ bool ScalarContact::is_resting(const BodySubstep& substep) {
   const laws::SpatialVelocity<double> motion = pair.relative_velocity();
   bool touches = false;
   for (Index i = 0; i < count; ++i) {
-    if (rows.points[i].separation > tolerances.level_distance) continue;
+    if (rows.points[i].separation > tolerances.level_distance * pair.scale()) continue;
     const double speed = pair.normal_velocity(motion, i);
     if (speed < -rows.impact_speed) return false;
     touches = touches || speed < rows.impact_speed;
@@ -92,8 +92,10 @@ void ScalarContact::begin_impact(const BodySubstep& substep) {
   const double first_separation =
       std::max(laws::first_impact_separation(solver_contact_of(substep, *this), substep.h), 0.0);
   for (auto& point : rows.points)
-    point.separation =
-        point.separation < first_separation + tolerances.level_distance ? 0 : infinity;
+    point.separation = point.separation < first_separation + tolerances.level_distance *
+                                                                 length_scale(rows.thickness)
+                           ? 0
+                           : infinity;
 }
 
 void ScalarContact::apply_restitution(const BodySubstep& substep) {

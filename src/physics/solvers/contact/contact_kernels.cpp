@@ -123,7 +123,7 @@ bool run_pass(const ContactPass& pass, std::span<const ContactBatch> batches, Bo
     gather_body(records, batch.b, contact.b);
     switch (pass.kind) {
       case Kind::prepare:
-        prepare(contact);
+        prepare(contact, pass.h);
         continue;
       case Kind::impacts:
         pending = solve_impacts(contact, pass.h) || pending;
@@ -139,6 +139,7 @@ bool run_pass(const ContactPass& pass, std::span<const ContactBatch> batches, Bo
       case Kind::relax:
         integrate_separations(contact, pass.h);
         relax(contact, pass.h);
+        turn_with_bodies<SimdReal>(contact, pass.h, pass.h);
         break;
     }
     scatter_body(contact.a, records, batch.a);

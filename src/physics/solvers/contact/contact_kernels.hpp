@@ -26,9 +26,9 @@ Triple<Real> triple_of(const Vec3& v) {
 // impulse. Friction acts at the centre, the centroid of the loaded points, and twists about the
 // normal through it.
 //
-// The arms stay fixed in the world's axes, and each separation is integrated from its normal
-// velocity. That is exact for rolling, and otherwise good for a short distance, after which
-// ContactManager rebuilds the contact.
+// The arms stay fixed in the world's axes, unless the two bodies turn as one, and each separation
+// is integrated from its normal velocity. That is exact for rolling, and otherwise good for a short
+// distance, after which ContactManager rebuilds the contact.
 //
 // It holds nothing but Reals, so it is stored as a list of them, without the points that it lacks.
 template <typename Real>
@@ -56,6 +56,7 @@ struct ContactRows {
   Real friction_coefficient;
   Real restitution;
   Real impact_speed;    // m/s of approach above which it is an impact
+  Real thickness;       // m, of the thinner dynamic body
   Triple<Real> normal;  // from b to a
   Triple<Real> arm_a;   // from each centre of mass to the contact's centre
   Triple<Real> arm_b;
@@ -75,9 +76,8 @@ constexpr std::size_t real_count(Index points) {
   return (offsetof(Rows, points) + points * sizeof(Rows::Point)) / sizeof(float);
 }
 
-// A soft constraint (Catto 2011, 2024): a damped spring on the contact's own effective mass. For an
-// angular frequency ω and a damping ratio ζ,
-//   bias_rate = ω/(2ζ + h·ω),   impulse_scale = 1/(1 + h·ω·(2ζ + h·ω)).
+// A soft constraint (Catto 2011, 2024): a damped spring on the contact's own effective mass m. With
+// the bias rate β and the impulse scale γ, its stiffness is m·β·(1 - γ)/(γ·h).
 // The default is rigid, and does not correct penetration.
 struct ContactSoftness {
   static ContactSoftness for_substep(double h);

@@ -10,77 +10,12 @@
 
 #include <hwy/highway.h>
 
-#include <cmath>
-
-#include "physics/math/simd_lanes-inl.hpp"
-#include "physics/math/symmetric_matrix.hpp"
+#include "physics/math/simd_real-inl.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/solvers/contact/contact_kernels.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace taut::HWY_NAMESPACE::reals {
-
-// First, arithmetic that reads the same for a double and for a SIMD vector of floats.
-
-// A float in each lane.
-struct SimdReal {
-  SimdReal() = default;
-  HWY_INLINE SimdReal(Floats each) : lanes(each) {}
-  HWY_INLINE SimdReal(double all) : lanes(hn::Set(Tag(), static_cast<float>(all))) {}
-
-  Floats lanes;
-};
-
-// A bool in each lane.
-struct SimdBool {
-  hn::Mask<Tag> lanes;
-};
-
-// clang-format off
-HWY_INLINE SimdReal operator+(SimdReal a, SimdReal b) { return a.lanes + b.lanes; }
-HWY_INLINE SimdReal operator-(SimdReal a, SimdReal b) { return a.lanes - b.lanes; }
-HWY_INLINE SimdReal operator*(SimdReal a, SimdReal b) { return a.lanes * b.lanes; }
-HWY_INLINE SimdReal operator/(SimdReal a, SimdReal b) { return a.lanes / b.lanes; }
-HWY_INLINE SimdReal operator-(SimdReal a) { return hn::Neg(a.lanes); }
-HWY_INLINE void operator+=(SimdReal& a, SimdReal b) { a = a + b; }
-HWY_INLINE SimdBool operator<(SimdReal a, SimdReal b) { return {a.lanes < b.lanes}; }
-HWY_INLINE SimdBool operator>(SimdReal a, SimdReal b) { return {a.lanes > b.lanes}; }
-HWY_INLINE SimdBool operator!(SimdBool a) { return {hn::Not(a.lanes)}; }
-HWY_INLINE SimdBool operator!=(SimdReal a, SimdReal b) { return !SimdBool{a.lanes == b.lanes}; }
-HWY_INLINE SimdBool operator&&(SimdBool a, SimdBool b) { return {hn::And(a.lanes, b.lanes)}; }
-HWY_INLINE SimdBool operator||(SimdBool a, SimdBool b) { return {hn::Or(a.lanes, b.lanes)}; }
-
-HWY_INLINE bool any(SimdBool mask) { return !hn::AllFalse(Tag(), mask.lanes); }
-HWY_INLINE SimdReal select(SimdBool mask, SimdReal yes, SimdReal no) {
-  return hn::IfThenElse(mask.lanes, yes.lanes, no.lanes);
-}
-HWY_INLINE SimdReal min(SimdReal a, SimdReal b) { return hn::Min(a.lanes, b.lanes); }
-HWY_INLINE SimdReal max(SimdReal a, SimdReal b) { return hn::Max(a.lanes, b.lanes); }
-HWY_INLINE SimdReal sqrt(SimdReal a) { return hn::Sqrt(a.lanes); }
-
-HWY_INLINE bool any(bool mask) { return mask; }
-HWY_INLINE double select(bool mask, double yes, double no) { return mask ? yes : no; }
-HWY_INLINE double min(double a, double b) { return a < b ? a : b; }
-HWY_INLINE double max(double a, double b) { return a > b ? a : b; }
-HWY_INLINE double sqrt(double a) { return std::sqrt(a); }
-// clang-format on
-
-// Those above would hide Triple's.
-using HWY_NAMESPACE::operator+;
-using HWY_NAMESPACE::operator-;
-using HWY_NAMESPACE::operator*;
-using HWY_NAMESPACE::operator+=;
-
-template <typename Bool, typename Real>
-HWY_INLINE Triple<Real> select(Bool mask, const Triple<Real>& yes, const Triple<Real>& no) {
-  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
-}
-
-template <typename Real>
-HWY_INLINE Triple<Real> operator*(const Symmetric<Real>& m, const Triple<Real>& v) {
-  return {m.xx * v.x + m.xy * v.y + m.xz * v.z, m.xy * v.x + m.yy * v.y + m.yz * v.z,
-          m.xz * v.x + m.yz * v.y + m.zz * v.z};
-}
 
 template <typename Real>
 struct SpatialVelocity {
@@ -116,6 +51,11 @@ struct SolverContact {
   bool b_dynamic;
   SolverBody<Real> a;
   SolverBody<Real> b;
+
+  // As length_scale().
+  [[nodiscard]] HWY_INLINE Real scale() const {
+    return min(rows.thickness * (1 / tolerances.full_scale_thickness), 1);
+  }
 
   // Of a relative to b, at the contact's centre.
   [[nodiscard]] HWY_INLINE SpatialVelocity<Real> relative_velocity(
@@ -182,9 +122,11 @@ void compute_friction_mass(SolverContact<Real>& contact, Mask mask) {
 }
 
 // Moves the contact's centre to the centroid of the points whose `weights` are positive, if there
-// are any and it is not there already.
+// are any and it is not there already. `applied` is the friction that has acted at the old centre.
+// Its moment about the new one joins the twist, or taking it back would leave the bodies spinning.
 template <typename Real>
-HWY_INLINE void move_centre(SolverContact<Real>& contact, const std::array<Real, 4>& weights) {
+HWY_INLINE void move_centre(SolverContact<Real>& contact, const std::array<Real, 4>& weights,
+                            const Triple<Real>& applied) {
   ContactRows<Real>& rows = contact.rows;
   Real loaded_bits = 0;
   for (Index i = contact.count; i-- > 0;)
@@ -201,17 +143,52 @@ HWY_INLINE void move_centre(SolverContact<Real>& contact, const std::array<Real,
     loaded_count += select(weights[i] > 0, 1, 0);
   }
   r_cross_n = select(mask, 1 / loaded_count * r_cross_n, zero);
+  rows.twist += dot(applied, r_cross_n);
   rows.arm_a += cross(rows.normal, r_cross_n);
   rows.arm_b += cross(rows.normal, r_cross_n);
   for (Index i = 0; i < contact.count; ++i) rows.points[i].r_cross_n -= r_cross_n;
   compute_friction_mass(contact, mask);
 }
 
+// Turns a contact's frame for `time` with two bodies that move as one, such as a turntable and what
+// it carries. Friction then compares their velocities at one point, midway through each substep;
+// with stale arms, the load would leave along the tangent. To second order, r ← r + θ × (r + θ ×
+// r/2).
+template <typename Real>
+HWY_INLINE void turn_with_bodies(SolverContact<Real>& contact, const Real& time,
+                                 const Real& friction_time) {
+  if (!contact.b_dynamic) return;
+  constexpr double tolerance = 0.1;   // of their common motion, for the relative one
+  constexpr double min_angle = 1e-7;  // rad; a float does not hold less
+  const SpatialVelocity<Real>& a = contact.a.initial;
+  const SpatialVelocity<Real>& b = contact.b.initial;
+  const SpatialVelocity<Real> slip = contact.relative_velocity(a, b);
+  const Triple<Real> omega = Real(0.5) * (a.angular_velocity + b.angular_velocity);
+  const Triple<Real> orbit = a.velocity - b.velocity;
+  const auto as_one =
+      dot(slip.angular_velocity, slip.angular_velocity) <
+          tolerance * tolerance * dot(omega, omega) &&
+      dot(slip.velocity, slip.velocity) < tolerance * tolerance * dot(orbit, orbit) &&
+      time * time * dot(omega, omega) > min_angle * min_angle;
+  if (!any(as_one)) return;
+  const auto turn = [&](Triple<Real>& r, const Real& duration) {
+    const Triple<Real> angle = select(as_one, duration, 0) * omega;
+    r += cross(angle, r + Real(0.5) * cross(angle, r));
+  };
+  ContactRows<Real>& rows = contact.rows;
+  turn(rows.friction, friction_time);
+  for (Triple<Real>* r : {&rows.normal, &rows.arm_a, &rows.arm_b, &rows.friction_mass.tangent})
+    turn(*r, time);
+  for (Index i = 0; i < contact.count; ++i) turn(rows.points[i].r_cross_n, time);
+}
+
 // Computes the effective masses of new contacts. Friction starts at the centroid of the loaded
 // points, or else of those that will touch first.
 template <typename Real>
-void prepare(SolverContact<Real>& contact) {
+void prepare(SolverContact<Real>& contact, double h) {
   ContactRows<Real>& rows = contact.rows;
+  // One that has never had a centre is from the substep's start. Its friction is from its middle.
+  turn_with_bodies<Real>(contact, select(rows.centroid_mask > 0, 0, h / 2), 0);
   const auto is_new = rows.needs_prepare > 0;
   rows.needs_prepare = 0;
   const Triple<Real> normal = rows.normal;
@@ -230,11 +207,11 @@ void prepare(SolverContact<Real>& contact) {
   }
   std::array<Real, 4> weights;  // NOLINT(*-member-init): only `count` are read
   for (Index i = 0; i < contact.count; ++i) {
-    const Real touches_first =
-        select(rows.points[i].separation > nearest + tolerances.level_distance, 0, 1);
+    const Real touches_first = select(
+        rows.points[i].separation > nearest + tolerances.level_distance * contact.scale(), 0, 1);
     weights[i] = select(is_new, select(load > 0, rows.points[i].normal_impulse, touches_first), 0);
   }
-  move_centre(contact, weights);
+  move_centre(contact, weights, {0, 0, 0});
 
   const auto centre_torques = contact.torques(normal);
   for (Index i = 0; i < contact.count; ++i) {
@@ -275,13 +252,17 @@ HWY_INLINE void warm_start(SolverContact<Real>& contact) {
       select(normal_impulse > 0, torque, zero));
 }
 
-// A hardening spring: at a depth d the impulse scale is γ/(1 + (d/1 cm)²), so d grows only as the
+// A hardening spring: at a depth d the impulse scale is γ/(1 + (d/d₀)²), so d grows only as the
 // cube root of a great load. With few substeps the spring has to be soft, and a deep heap would
-// otherwise sink into itself.
+// otherwise sink into itself. The impulse tends to -m·bias/γ, and in a jam that must have a bound:
+// when the points change, some fraction of it is left unbalanced.
 template <typename Real>
-HWY_INLINE Real hardened_impulse_scale(const Real& impulse_scale, const Real& separation) {
-  const Real depth = separation * (1 / tolerances.contact_hardening_depth);
-  return impulse_scale / (1 + depth * depth);
+HWY_INLINE Real hardened_impulse_scale(const Real& impulse_scale, const Real& separation,
+                                       const Real& bias, const Real& scale) {
+  constexpr double max_impulse = 1000;  // m/s: over the effective mass
+  const Real depth = tolerances.contact_hardening_depth * scale;
+  return max(impulse_scale * (depth * depth / (depth * depth + separation * separation)),
+             bias * (-1 / max_impulse));
 }
 
 // Projected Gauss–Seidel (Catto 2005) on soft constraints (Catto 2011). A point with the separation
@@ -297,19 +278,21 @@ HWY_INLINE void solve_points(SolverContact<Real>& contact, const NormalSettings<
   const SpatialVelocity<Real> motion = contact.relative_velocity();
   // NOLINTNEXTLINE(*-member-init): only `count` are read.
   std::array<Real, 4> biased_velocity, mass_scale, impulses;
+  const Real scale = contact.scale();
   bool active = false;
 #pragma GCC unroll 4
   for (Index i = 0; i < count; ++i) {
     const Real separation = points[i].separation;
     const Real speed = contact.normal_velocity(motion, i);
     const auto is_impact =
-        speed < -settings.impact_speed && separation > -tolerances.max_impact_depth;
+        speed < -settings.impact_speed && separation > -tolerances.max_impact_depth * scale;
     const Real bias =
         select(separation > 0, separation * settings.inverse_h,
                max(settings.bias_rate * separation, -tolerances.max_depenetration_speed));
     biased_velocity[i] = select(is_impact, 0, speed + bias);
-    mass_scale[i] = select(is_impact || separation > 0, 1,
-                           1 - hardened_impulse_scale(settings.impulse_scale, separation));
+    mass_scale[i] =
+        select(is_impact || separation > 0, 1,
+               1 - hardened_impulse_scale(settings.impulse_scale, separation, bias, scale));
     impulses[i] = points[i].normal_impulse;
     active = active || any(impulses[i] > 0 || biased_velocity[i] < 0);
   }
@@ -335,7 +318,7 @@ HWY_INLINE void solve_points(SolverContact<Real>& contact, const NormalSettings<
     points[i].normal_impulse = impulses[i];
   }
   contact.apply_impulse(normal_impulse * contact.rows.normal, torque);
-  if constexpr (count > 1) move_centre(contact, impulses);
+  if constexpr (count > 1) move_centre(contact, impulses, contact.rows.friction);
 }
 
 template <typename Real>

@@ -1,61 +1,14 @@
 #include "physics/solvers/contact/contact_manager.hpp"
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
 #include <iterator>
 #include <utility>
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
-#include "physics/solvers/contact/contact_law.hpp"
 #include "platform/parallel.hpp"
 
 namespace taut {
 namespace {
-
-double impact_speed_for(const BodySubstep& substep, const ContactMaterial& material) {
-  const double settling = settling_speed(substep.h, length(substep.settings.gravity));
-  return material.restitution > 0 ? settling
-                                  : std::max(settling, tolerances.min_inelastic_impact_speed);
-}
-
-// Matches by feature id, or else takes the nearest point, so that the total load is kept.
-Index match_point(const CachedContact::Point& old, const ContactId& id) {
-  if (id.count == 1) return 0;
-  for (Index i = 0; i < id.count; ++i) {
-    if (id.features[i] == old.feature) return i;
-  }
-  Index match = 0;
-  double best = infinity;
-  for (Index i = 0; i < id.count; ++i) {
-    const double distance_squared = length_squared(vec_of(id.anchors[i]) - old.anchor);
-    if (distance_squared >= best) continue;
-    best = distance_squared;
-    match = i;
-  }
-  return match;
-}
-
-// Fills in all of a cached contact but its two bodies.
-void cache_forces(const ContactBatches& batches, const ContactId& id, double h,
-                  CachedContact& cached) {
-  using Rows = ContactRows<float>;
-  const double inverse_h = 1 / h;
-  // Adding zero turns -0 into 0: the sign of a zero may depend on what shared its batch.
-  const auto force = [&](const auto& impulse) { return impulse * inverse_h + 0.0; };
-  const ContactBatches::View contact = batches.view(id.slot);
-  cached.part = id.part;
-  cached.count = id.count;
-  cached.friction = force(contact.vector_at(offsetof(Rows, friction)));
-  cached.twist = force(contact.at(offsetof(Rows, twist)));
-  for (Index i = 0; i < id.count; ++i) {
-    const std::size_t point = offsetof(Rows, points) + i * sizeof(Rows::Point);
-    cached.points[i] = {
-        .feature = id.features[i],
-        .normal_force = force(contact.at(point + offsetof(Rows::Point, normal_impulse))),
-        .anchor = vec_of(id.anchors[i])};
-  }
-  for (Index i = id.count; i < 4; ++i) cached.points[i] = {};
-}
 
 constexpr std::size_t narrow_phase_chunk_size = 64;  // pairs
 
@@ -73,45 +26,6 @@ const CachedContact* match_cached(std::span<const CachedContact> previous, const
 
 }  // namespace
 
-// NOLINTNEXTLINE(*-member-init): the rows that a new contact lacks are never read.
-NewContact::NewContact(const BodySubstep& substep, const ContactKey& key, const Manifold& manifold,
-                       const ContactMaterial& material, const CachedContact* previous)
-    : id{.part = manifold.part, .count = manifold.count} {
-  const Vec3& normal = manifold.normal;
-  rows.needs_prepare = 1;
-  rows.friction_coefficient = static_cast<float>(material.friction);
-  rows.restitution = static_cast<float>(material.restitution);
-  rows.impact_speed = static_cast<float>(impact_speed_for(substep, material));
-  rows.normal = triple_of<float>(normal);
-
-  const std::span<const Manifold::Point> found = manifold.contacts();
-  const Manifold::Point& nearest = manifold.nearest();
-  const BodyState& a = substep.bodies[key.a];
-  rows.arm_a = triple_of<float>(nearest.position - a.position);
-  rows.arm_b = rows.friction = {};
-  rows.twist = 0;
-  if (key.b_dynamic) {
-    rows.arm_b = triple_of<float>(nearest.position - nearest.separation * normal -
-                                  substep.bodies[key.b].position);
-  }
-  for (Index i = 0; i < manifold.count; ++i) {
-    rows.points[i].r_cross_n =
-        triple_of<float>(cross(found[i].position - nearest.position, normal));
-    rows.points[i].separation = static_cast<float>(found[i].separation);
-    rows.points[i].normal_impulse = 0;
-    id.features[i] = found[i].feature;
-    id.anchors[i] = triple_of<float>(conjugate(a.orientation) * (found[i].position - a.position));
-  }
-
-  if (previous == nullptr) return;
-  for (const CachedContact::Point& old : std::span(previous->points).first(previous->count))
-    rows.points[match_point(old, id)].normal_impulse +=
-        static_cast<float>(substep.h * old.normal_force);
-  rows.friction =
-      triple_of<float>(substep.h * (previous->friction - dot(previous->friction, normal) * normal));
-  rows.twist = static_cast<float>(substep.h * previous->twist);
-}
-
 void ContactManager::begin_step(const BodySubstep& substep, const State& state,
                                 std::span<const Plane> boundaries) {
   boundaries_ = boundaries;
@@ -124,10 +38,12 @@ void ContactManager::begin_step(const BodySubstep& substep, const State& state,
   for (auto i = static_cast<Index>(cache_.size()); i-- > 0;) first_cached_[cache_[i].a] = i;
   swept_bodies_.resize(substep.bodies.size());
   for (Index i = 0; i < swept_bodies_.size(); ++i) {
-    const Shape& shape = substep.topology.bodies[i].shape;
-    swept_bodies_[i] = {.radius = bounding_radius(shape),
-                        .inner_radius = inner_radius(shape),
-                        .predicted = substep.bodies[i].position};
+    const Body& body = substep.topology.bodies[i];
+    SweptBody& swept = swept_bodies_[i];
+    swept = {.radius = bounding_radius(body.shape),
+             .inner_radius = inner_radius(body.shape),
+             .predicted = substep.bodies[i].position};
+    if (!body.is_static) swept.margin *= length_scale(2 * swept.inner_radius);
   }
   broad_phase_.begin_step(substep, state, boundaries, swept_bodies_);
 }
@@ -249,8 +165,7 @@ bool ContactManager::needs_update(const BodySubstep& substep, std::span<const In
         max_surface_speed(substep.topology.bodies[i].shape, body, swept.radius) -
         swept.surface_speed;
     const double error = distance(body.position + substep.h * body.velocity, swept.predicted);
-    return error + substep.h * speed_gain >
-           tolerances.contact_margin / 2 + 0.25 * swept.inner_radius;
+    return error + substep.h * speed_gain > swept.margin + 0.25 * swept.inner_radius;
   });
 }
 
@@ -333,10 +248,13 @@ void ContactManager::update_pair(const BodySubstep& substep, Index index, double
     tracked.offset -= substep.bodies[b].position;
     tracked.rotation_travel += swept_bodies_[b].rotation_travel;
   }
-  const NarrowPhase narrow_phase{.substep = substep,
-                                 .swept_bodies = swept_bodies_,
-                                 .boundaries = boundaries_,
-                                 .pair = tracked.pair};
+  const std::span<const CachedContact> previous = previous_contacts(tracked, substep.h, chunk);
+  const NarrowPhase narrow_phase{
+      .substep = substep,
+      .swept_bodies = swept_bodies_,
+      .boundaries = boundaries_,
+      .pair = tracked.pair,
+      .load_bias = load_bias_of(previous, substep.bodies[a], substep.settings.gravity)};
   double motion_bound = narrow_phase.run(time_left, chunk.manifolds);
   if (!chunk.manifolds.empty()) {
     const Index sleeper = substep.bodies[a].asleep ? a : b;
@@ -347,7 +265,7 @@ void ContactManager::update_pair(const BodySubstep& substep, Index index, double
       tracked.woke = true;
       motion_bound = -1;
     } else {
-      make_contacts(narrow_phase, index, chunk);
+      make_contacts(narrow_phase, index, previous, chunk);
     }
   }
   for (Index i = 0; i < tracked.count; ++i) chunk.freed.push_back(ids_[tracked.first + i].slot);
@@ -357,14 +275,13 @@ void ContactManager::update_pair(const BodySubstep& substep, Index index, double
 }
 
 void ContactManager::make_contacts(const NarrowPhase& narrow_phase, Index index,
-                                   Chunk& chunk) const {
-  const std::span<const CachedContact> previous =
-      previous_contacts(tracked_[index], narrow_phase.substep.h, chunk);
+                                   std::span<const CachedContact> previous, Chunk& chunk) {
   const ContactMaterial material = narrow_phase.material();
   for (const Manifold& manifold : chunk.manifolds) {
     const ContactKey key = narrow_phase.key(manifold);
     chunk.requests.push_back({.key = key, .count = manifold.count, .tracked = index});
     chunk.contacts.emplace_back(narrow_phase.substep, key, manifold, material,
+                                narrow_phase.thickness(),
                                 match_cached(previous, manifold, chunk.manifolds.size()));
   }
 }

@@ -3,27 +3,9 @@
 #include <vector>
 #include "physics/collision/manifold.hpp"
 #include "physics/collision/narrow_phase.hpp"
-#include "physics/solvers/contact/contact_batches.hpp"
+#include "physics/solvers/contact/contact_cache.hpp"
 
 namespace taut {
-
-// Identifies a contact's points, so that their forces can warm start the next contact.
-struct ContactId {
-  ContactSlot slot;
-  Index part = 0;
-  Index count = 0;
-  std::array<std::uint32_t, 4> features{};
-  std::array<Triple<float>, 4> anchors{};  // in a's own axes
-};
-
-// A contact that is yet to be given a slot and its effective masses.
-struct NewContact {
-  NewContact(const BodySubstep& substep, const ContactKey& key, const Manifold& manifold,
-             const ContactMaterial& material, const CachedContact* previous);
-
-  ContactId id;
-  ContactRows<float> rows;
-};
 
 // Keeps a step's contacts up to date. Each narrow-phase run gives a pair a motion bound: how far
 // the two may move relative to each other before its result is stale. That is their separation if
@@ -96,7 +78,8 @@ class ContactManager {
                     std::vector<Index>& to_wake);
   void prefetch(const BodySubstep& substep, Index body) const;
   void update_pair(const BodySubstep& substep, Index index, double time_left, Chunk& chunk);
-  void make_contacts(const NarrowPhase& narrow_phase, Index index, Chunk& chunk) const;
+  static void make_contacts(const NarrowPhase& narrow_phase, Index index,
+                            std::span<const CachedContact> previous, Chunk& chunk);
   [[nodiscard]] std::span<const CachedContact> previous_contacts(const TrackedPair& tracked,
                                                                  double h, Chunk& chunk) const;
   bool assign_slots(Chunk& chunk);

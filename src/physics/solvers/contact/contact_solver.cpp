@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <numbers>
 #include <utility>
 
 #include "physics/model/integration.hpp"
@@ -90,8 +89,11 @@ void MassRatioSolver::find(const BodySubstep& substep, ContactBatches& batches,
     slots_.push_back(slot);
     batches.at(slot, mark) = 1;
   });
-  extra_iterations_ =
-      static_cast<int>(std::min(max_extra_iterations, max_extra_solves / slots_.size()));
+  // Stiffness grows as the iterations, but as the square of the substeps. So more substeps share
+  // the same extra work.
+  const std::size_t solves = max_extra_solves * default_substeps /
+                             static_cast<std::size_t>(std::max(substep.count, default_substeps));
+  extra_iterations_ = static_cast<int>(std::min(max_extra_iterations, solves / slots_.size()));
 }
 
 ContactSoftness MassRatioSolver::softness(double h) const {
@@ -118,11 +120,15 @@ void MassRatioSolver::iterate(const BodySubstep& substep, ContactBatches& batche
   for (std::size_t i = 0; i < slots_.size(); ++i) batches.write(slots_[i], copies_[i]);
 }
 
+// One warm-started iteration acts as a spring of about 2·m/h², and a stiffer contact would make a
+// stack oscillate. So the stiffness is κ·m/h², and γ = β·h/(κ + β·h). The bias rate has a bound of
+// its own, so that an overlap is cleared no faster at more substeps.
 ContactSoftness ContactSoftness::for_substep(double h) {
-  // With fewer than about 6 substeps to a period, a tall stack jitters.
-  const double frequency = 2 * std::numbers::pi * std::min(tolerances.contact_frequency, 0.125 / h);
-  const double damping = 2 * tolerances.contact_damping_ratio + h * frequency;
-  return {.bias_rate = frequency / damping, .impulse_scale = 1 / (1 + h * frequency * damping)};
+  constexpr double stiffness = 0.75;    // κ
+  constexpr double max_bias = 0.038;    // β·h
+  constexpr double max_bias_rate = 40;  // 1/s
+  const double bias_rate = std::min(max_bias_rate, max_bias / h);
+  return {.bias_rate = bias_rate, .impulse_scale = bias_rate * h / (stiffness + bias_rate * h)};
 }
 
 template <typename Visit>
@@ -154,12 +160,16 @@ bool ContactSolver::run_kernel(const ContactPass& pass) {
   return pending;
 }
 
-bool ContactSolver::run_on_bodies(const BodySubstep& substep, const ContactPass& pass) {
+void ContactSolver::copy_velocities(const BodySubstep& substep) {
   for_each_record(0, [&](Index body, BodyRecord& record) {
     record.velocity = triple_of<float>(substep.bodies[body].velocity);
     record.angular_velocity = triple_of<float>(substep.bodies[body].angular_velocity);
     record.delta_velocity = record.delta_angular_velocity = {};
   });
+}
+
+bool ContactSolver::run_on_bodies(const BodySubstep& substep, const ContactPass& pass) {
+  copy_velocities(substep);
   const bool pending = run_kernel(pass);
   for_each_record(0, [&](Index body, const BodyRecord& record) {
     substep.bodies[body].velocity += vec_of(record.delta_velocity);
@@ -191,7 +201,8 @@ void ContactSolver::prepare(const BodySubstep& substep, bool any_inertia_raised)
                       record);
     });
   }
-  run_kernel({.kind = ContactPass::Kind::prepare});
+  copy_velocities(substep);
+  run_kernel({.kind = ContactPass::Kind::prepare, .h = substep.h});
   if (any_inertia_raised) copy_mass_data(substep, 0);
 }
 
@@ -227,6 +238,12 @@ void ContactSolver::warm_start(const BodySubstep& substep) {
   run_on_bodies(substep, {.kind = ContactPass::Kind::warm_start});
 }
 
+void ContactSolver::cold_start(const BodySubstep& substep) {
+  constexpr int iterations = 32;
+  for (int i = 0; i < iterations; ++i)
+    run_on_bodies(substep, {.kind = ContactPass::Kind::solve, .h = substep.h});
+}
+
 void ContactSolver::solve(const BodySubstep& substep) {
   run_on_bodies(substep,
                 {.kind = ContactPass::Kind::solve,
@@ -234,6 +251,40 @@ void ContactSolver::solve(const BodySubstep& substep) {
                  .softness = ContactSoftness::for_substep(substep.h),
                  .mass_ratio_impulse_scale = mass_ratio_.softness(substep.h).impulse_scale});
   mass_ratio_.iterate(substep, batches_, SolverStage::soft);
+}
+
+double ContactSolver::strain(const BodySubstep& substep, const Articulations& articulations) {
+  using Rows = ContactRows<float>;
+  const ContactSoftness softness = ContactSoftness::for_substep(substep.h);
+  const double under_heavy = mass_ratio_.softness(substep.h).impulse_scale;
+  islands_.reset(substep.bodies.size());
+  batches_.for_each([&](ContactSlot /*slot*/, const ContactKey& key) {
+    if (key.b_dynamic) islands_.join(key.a, key.b);
+  });
+  island_mass_.assign(substep.bodies.size(), 0);
+  for (Index i = 0; i < island_mass_.size(); ++i)
+    island_mass_[islands_.find(i)] += substep.topology.bodies[i].mass;
+
+  const double gravity = std::max(length(substep.settings.gravity), standard_gravity);
+  double worst = 0;
+  batches_.for_each([&](ContactSlot slot, const ContactKey& key) {
+    if (articulations.of(key.a) || articulations.of(key.b)) return;
+    const ContactBatches::View contact = batches_.view(slot);
+    // A greater load is of a jam or a blow, which would only grow with the stiffness.
+    const double weight = substep.h * gravity * island_mass_[islands_.find(key.a)];
+    double speed = 0;  // λ/m, of the point that bears most
+    for (Index i = 0; i < contact.count; ++i) {
+      const std::size_t point = offsetof(Rows, points) + i * sizeof(Rows::Point);
+      const double impulse =
+          std::min(contact.at(point + offsetof(Rows::Point, normal_impulse)), weight);
+      speed = std::max(speed, impulse / contact.at(point + offsetof(Rows::Point, effective_mass)));
+    }
+    const double scale =
+        contact.at(offsetof(Rows, high_mass_ratio)) > 0 ? under_heavy : softness.impulse_scale;
+    const double depth = speed * scale / ((1 - scale) * softness.bias_rate);
+    worst = std::max(worst, depth / contact.at(offsetof(Rows, thickness)));
+  });
+  return worst;
 }
 
 // The separations need the velocity that was integrated, and the impulses need the present one. So

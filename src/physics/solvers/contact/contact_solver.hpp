@@ -62,15 +62,23 @@ class ContactSolver {
   void copy_mass_data(const BodySubstep& substep, std::size_t first = 0);
 
   void warm_start(const BodySubstep& substep);
+  // For a scene's first substep, which has no impulses to apply again. If they were found over the
+  // next few, that jolt would topple a small body near its balance.
+  void cold_start(const BodySubstep& substep);
   void solve(const BodySubstep& substep);
   // `integrated` is the velocity with which each body has just been integrated.
   void relax(const BodySubstep& substep, std::span<const Motion> integrated);
+
+  // The greatest depth that its load gives a contact at rest, over its thickness. It falls as h².
+  // Contacts on articulations are left out: they have a rigid stop.
+  [[nodiscard]] double strain(const BodySubstep& substep, const Articulations& articulations);
 
  private:
   // Calls visit(body, record) from the record `first` on.
   template <typename Visit>
   void for_each_record(std::size_t first, const Visit& visit);
 
+  void copy_velocities(const BodySubstep& substep);
   void prepare(const BodySubstep& substep, bool any_inertia_raised);
 
   // These return whether an impact is left pending.
@@ -81,6 +89,8 @@ class ContactSolver {
   std::size_t known_records_ = 0;  // so many have their masses
   MassRatioSolver mass_ratio_;
   ImpactSolver impacts_;
+  DisjointSets islands_;  // of the bodies that contacts connect
+  std::vector<double> island_mass_;
 };
 
 }  // namespace taut
