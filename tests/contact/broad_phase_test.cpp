@@ -35,7 +35,9 @@ struct Searcher {
         paths(*world.topology, collision_mesh) {}
 
   std::vector<Corners> search(World world) {
-    paths.predict(Workspace::of(world).substep_of(world), collision_mesh, time_ahead);
+    Substep substep = Workspace::of(world).substep_of(world);
+    substep.h = time_ahead;
+    paths.predict(substep, collision_mesh, 1);
     bvh.update(*world.topology, paths, collision_mesh.awake);
     found.find(*world.topology, collision_mesh, paths, bvh, true);
     std::vector<Corners> corners(found.pairs.size());

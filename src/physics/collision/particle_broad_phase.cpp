@@ -310,11 +310,12 @@ void TerrainPairs::find(const Topology& topology, const CollisionMesh& collision
 void ParticleBroadPhase::search(const Substep& substep, std::span<const BodyState> bodies,
                                 int substeps_done, bool with_intersections) {
   const Topology& topology = substep.topology;
-  const double time = (substep.count - substeps_done) * substep.h;
+
   searched_at_ = substeps_done;
   ++search_count_;
-  path_fraction_ = 1.0 / (substep.count - substeps_done);
-  paths_.predict(substep, collision_mesh, time);
+  horizon_ = paths_.predict(substep, collision_mesh, substep.count - substeps_done);
+  path_fraction_ = 1.0 / horizon_;
+  const double time = horizon_ * substep.h;
   bvh_.update(topology, paths_, collision_mesh.awake);
   feature_pairs.find(topology, collision_mesh, paths_, bvh_, with_intersections);
   if (with_intersections) recovery.begin_step(substep, collision_mesh, feature_pairs);
@@ -338,8 +339,9 @@ void ParticleBroadPhase::search(const Substep& substep, std::span<const BodyStat
 bool ParticleBroadPhase::out_of_date(const Substep& substep, std::span<const BodyState> bodies,
                                      int substeps_done) {
   const int since = substeps_done - searched_at_;
-  path_fraction_ = (since + 1.0) / (substep.count - searched_at_);
-  return body_pairs.has_drifted(substep.topology, bodies, since * substep.h, substep.h) ||
+  path_fraction_ = (since + 1.0) / horizon_;
+  return since >= horizon_ ||
+         body_pairs.has_drifted(substep.topology, bodies, since * substep.h, substep.h) ||
          parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
            const Index i = substep.moving[k];
            return has_drifted(i, substep.position[i] + substep.h * substep.velocity[i]);

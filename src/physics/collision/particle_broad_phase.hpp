@@ -62,8 +62,8 @@ class TerrainPairs {
   std::vector<bool> near_;
 };
 
-// The broad phase: every pair that may touch in the rest of a step, if everything stays close to a
-// straight path. It is searched at the start of each step, and again as soon as something drifts
+// The broad phase: every pair that may touch in the next few substeps, if everything stays close to
+// a straight path. It is searched at the start of each step, and again as soon as something drifts
 // too far from its path.
 class ParticleBroadPhase {
  public:
@@ -122,6 +122,7 @@ class ParticleBroadPhase {
   std::vector<Index> paired_;
   double path_fraction_ = 0;
   std::size_t search_count_ = 0;
+  int horizon_ = 1;      // substeps that the paths cover
   int searched_at_ = 0;  // substeps into the step
 };
 

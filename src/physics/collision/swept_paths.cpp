@@ -44,8 +44,12 @@ SweptPaths::SweptPaths(const Topology& topology, const CollisionMesh& collision_
   }
 }
 
-void SweptPaths::predict(const Substep& substep, const CollisionMesh& collision_mesh, double time) {
-  find_radii(substep, collision_mesh);
+int SweptPaths::predict(const Substep& substep, const CollisionMesh& collision_mesh,
+                        int max_substeps) {
+  const double turn = substep.h * find_radii(substep, collision_mesh);
+  const int substeps =
+      turn * max_substeps > 1 ? std::max(static_cast<int>(1 / turn), 1) : max_substeps;
+  const double time = substeps * substep.h;
   parallel_each(exact.size(), 2048, [&](std::size_t i) {
     SweptPath& path = exact[i];
     path.start = substep.position[i];
@@ -59,19 +63,26 @@ void SweptPaths::predict(const Substep& substep, const CollisionMesh& collision_
     copy.radius_squared = static_cast<float>(path.radius_squared);
     copy.margin = static_cast<float>(path.margin);
   });
+  return substeps;
 }
 
 // A segment's smallest enclosing ball has half its length for a radius, and a triangle's at most
 // 1/√3 of its longest side.
-void SweptPaths::find_radii(const Substep& substep, const CollisionMesh& collision_mesh) {
+double SweptPaths::find_radii(const Substep& substep, const CollisionMesh& collision_mesh) {
   radius_squared_.assign(exact.size(), 0);
+  double max_rate_squared = 0;
   for (const CollisionEdge& edge : collision_mesh.edges) {
     const auto [a, b] = edge.ends;
     const double radius_squared = length_squared(substep.position[b] - substep.position[a]) *
                                   (edge.on_sheet ? 1.0 / 3 : 0.25);
     radius_squared_[a] = std::max(radius_squared_[a], radius_squared);
     radius_squared_[b] = std::max(radius_squared_[b], radius_squared);
+    const double size_squared = 4 * radius_squared + clearance_[a] * clearance_[a];
+    const double speed_squared = length_squared(substep.velocity[b] - substep.velocity[a]);
+    if (speed_squared > max_rate_squared * size_squared)
+      max_rate_squared = speed_squared / size_squared;
   }
+  return std::sqrt(max_rate_squared);
 }
 
 void SweptBvh::update(const Topology& topology, const SweptPaths& paths,

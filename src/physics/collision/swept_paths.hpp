@@ -11,7 +11,7 @@
 
 namespace taut {
 
-// A particle's predicted motion: a straight line, for the rest of the step.
+// A particle's predicted motion: a straight line.
 struct SweptPath {
   Vec3 start{0};
   Vec3 displacement{0};
@@ -35,13 +35,16 @@ class SweptPaths {
  public:
   SweptPaths(const Topology& topology, const CollisionMesh& collision_mesh);
 
-  void predict(const Substep& substep, const CollisionMesh& collision_mesh, double time);
+  // Predicts up to so many substeps ahead, and returns how many. A straight line is no guide once
+  // an edge has turned through a radian, and longer paths would only make more pairs.
+  int predict(const Substep& substep, const CollisionMesh& collision_mesh, int max_substeps);
 
   std::vector<SweptPath> exact;
   std::vector<SimdSweptPath> simd;
 
  private:
-  void find_radii(const Substep& substep, const CollisionMesh& collision_mesh);
+  // Returns the greatest rate at which an edge turns or stretches, in 1/s.
+  double find_radii(const Substep& substep, const CollisionMesh& collision_mesh);
 
   // For each particle.
   std::vector<double> clearance_;
