@@ -80,11 +80,13 @@ class Substeps {
   // 2. Collision detection, and the depenetration that needs no impulse. Links can give a particle
   // any velocity, so its narrow phase waits for the solve.
   void collide() {
-    if (contacts_.out_of_date(substep_, world_.state, done_)) {
+    const bool out_of_date =
+        contacts_.out_of_date(substep_, world_.state, !particles_.bounds_motion());
+    if (std::exchange(all_shared_, false) || out_of_date) {
       // The solver writes back its SIMD-only particles, and then selects the shared ones again.
       particles_.each_set(&ConstraintSet::end_step, substep_);
       substep_.moving = work_.moving;
-      contacts_.search(substep_, world_.state, done_);
+      if (out_of_date) contacts_.search(substep_, world_.state, done_);
       particles_.begin_step(substep_, world_.state);
     }
     particles_.each_set(&ConstraintSet::stabilise, substep_);
@@ -130,6 +132,7 @@ class Substeps {
     do {
       if (contacts_.has_drifted() || particles_.has_drifted(substep_)) {
         particles_.share_all(substep_);
+        all_shared_ = all_shared_ || substep_.moving.size() < work_.moving.size();
         substep_.moving = work_.moving;
         contacts_.search_again();
       }
@@ -169,6 +172,7 @@ class Substeps {
   Substep substep_;
   double offset_decay_;
   int& done_;
+  bool all_shared_ = false;  // for a search within the last substep
 };
 
 // What is asleep keeps its last ones.

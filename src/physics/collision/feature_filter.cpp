@@ -12,10 +12,15 @@ namespace {
 
 constexpr double contact_reach = 1 + tolerances.speculative_fraction;  // of a clearance
 
-// Keeps the pairs that no axis separates by their paths' margins. A batch holds a run of pairs of
-// one kind: vertex–triangle or edge–edge.
+// A pair that stays this far apart on the paths that it was tested with is safe from crossing, for
+// as long as neither side has left those by more than the slop.
+constexpr double deep_reach = 0.65;
+constexpr double crossing_slop = 0.2;
+
+// Keeps the pairs that no axis separates by their paths' margins, and calls note(pair, separation).
+// A batch holds a run of pairs of one kind: vertex–triangle or edge–edge.
 std::span<Index> filter_by_axis(std::span<const FeaturePair> pairs, const SimdSweptPath* paths,
-                                std::span<Index> pending) {
+                                std::span<Index> pending, const auto& note) {
   FeaturePairBatch batch;
   std::size_t kept = 0;
   for (std::span<const Index> rest = pending; !rest.empty();) {
@@ -25,7 +30,11 @@ std::span<Index> filter_by_axis(std::span<const FeaturePair> pairs, const SimdSw
     for (; count < max_count && pairs[rest[count]].first_count == first_count; ++count)
       batch.set_particles(count, pairs[rest[count]].particles);
     unsigned lanes = test_separating_axes(paths, batch, first_count) & ((1U << count) - 1);
-    for (; lanes != 0; lanes &= lanes - 1) pending[kept++] = rest[std::countr_zero(lanes)];
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      note(rest[lane], std::min(batch.separation_now[lane], batch.separation_at_end[lane]));
+      pending[kept++] = rest[lane];
+    }
     rest = rest.subspan(count);
   }
   return pending.first(kept);
@@ -41,8 +50,7 @@ bool FeatureFilter::Paths::update(const Substep& substep, const ParticleBroadPha
   const std::span<const Index> paired = broad_phase.paired();
   parallel_each(paired.size(), 2048, [&](std::size_t k) {
     const Index i = paired[k];
-    const double clearance =
-        broad_phase.collision_mesh.clearances[substep.topology.particles[i].object];
+    const double clearance = broad_phase.clearance_of(i);
     const Vec3 displacement = substep.h * substep.velocity[i];
     SimdSweptPath& path = paths[i];
     const bool differs = first ||
@@ -59,35 +67,35 @@ bool FeatureFilter::Paths::update(const Substep& substep, const ParticleBroadPha
 }
 
 void FeatureFilter::begin_substep(const ParticleBroadPhase& broad_phase) {
-  states_.assign(broad_phase.feature_pairs.pairs.size(), PairState::far);
-  near_.clear();
+  flags_.assign(broad_phase.feature_pairs.pairs.size(), 0);
+  deep_.clear();
   searched_.is_first = exact_.is_first = true;
 }
 
-// Each side of a pair may use up half of the distance between what it was tested for and what is
-// asked.
 std::span<const Index> FeatureFilter::find_touching(const Substep& substep,
                                                     const ParticleBroadPhase& broad_phase) {
   search(substep, broad_phase, (contact_reach - 1) / 4);
+  std::erase_if(found_, [&](Index pair) { return (flags_[pair] & skipped) != 0; });
   return found_;
 }
 
 std::span<const Index> FeatureFilter::find_within(const Substep& substep,
                                                   const ParticleBroadPhase& broad_phase,
                                                   double fraction) {
-  search(substep, broad_phase, (contact_reach - fraction) / 2);
+  search(substep, broad_phase, crossing_slop);
   found_.clear();
-  if (near_.empty() || !exact_.update(substep, broad_phase, 0, fraction)) return {};
+  if (deep_.empty() || !exact_.update(substep, broad_phase, 0, fraction)) return {};
   const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
-  std::ranges::copy_if(near_, std::back_inserter(found_),
+  std::ranges::copy_if(deep_, std::back_inserter(found_),
                        [&](Index pair) { return exact_.has_changed(pairs[pair].particles); });
-  return filter_by_axis(pairs, exact_.paths.data(), found_);
+  return filter_by_axis(pairs, exact_.paths.data(), found_,
+                        [](Index /*pair*/, float /*separation*/) {});
 }
 
 void FeatureFilter::search(const Substep& substep, const ParticleBroadPhase& broad_phase,
                            double slop) {
   found_.clear();
-  if (states_.empty() || !searched_.update(substep, broad_phase, slop, contact_reach)) return;
+  if (flags_.empty() || !searched_.update(substep, broad_phase, slop, contact_reach)) return;
   drifts_.resize(substep.position.size());
   float max_drift = 0;
   for (const Index i : broad_phase.paired()) {
@@ -103,15 +111,20 @@ void FeatureFilter::search(const Substep& substep, const ParticleBroadPhase& bro
   chunks_.resize(std::max(chunks_.size(), count));
   parallel_each_dynamic(count, 4, [&](std::size_t k) {
     std::array<Index, chunk_size> buffer;
-    const std::span<const Index> kept =
-        filter_by_axis(broad_phase.feature_pairs.pairs, searched_.paths.data(),
-                       filter_by_drift(broad_phase, k, buffer));
+    const std::span<const Index> kept = filter_by_axis(
+        broad_phase.feature_pairs.pairs, searched_.paths.data(),
+        filter_by_drift(broad_phase, k, buffer), [&](Index pair, float separation) {
+          if (separation < deep_reach * broad_phase.feature_pairs.pairs[pair].clearance)
+            flags_[pair] |= deep;
+        });
     chunks_[k].assign(kept.begin(), kept.end());
   });
   for (const std::vector<Index>& chunk : std::span(chunks_).first(count))
     found_.insert(found_.end(), chunk.begin(), chunk.end());
   for (const Index pair : found_) {
-    if (std::exchange(states_[pair], PairState::near) == PairState::far) near_.push_back(pair);
+    if ((flags_[pair] & (deep | listed)) != deep) continue;
+    flags_[pair] |= listed;
+    deep_.push_back(pair);
   }
 }
 
@@ -149,8 +162,7 @@ std::span<Index> FeatureFilter::filter_by_drift(const ParticleBroadPhase& broad_
   for (const Index i : buffer.first(drifted)) {
     const Index pair = active_[i].pair;
     buffer[pending] = pair;
-    pending += static_cast<unsigned>(searched_.has_changed(active_[i].particles)) &
-               static_cast<unsigned>(states_[pair] != PairState::skipped);
+    pending += searched_.has_changed(active_[i].particles) ? 1 : 0;
   }
   return buffer.first(pending);
 }

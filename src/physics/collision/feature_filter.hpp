@@ -13,15 +13,15 @@ namespace taut {
 // through two tests, each more exact and more costly than the last:
 //   1. have their particles drifted from their paths by the broad phase's distance bound?
 //   2. in floats, a SIMD batch at a time: does a separating axis fail to keep them apart?
-// A substep asks several times, as its velocities change. Those that have passed are *near* until
-// it ends, and the rest are tested again only if a velocity has changed by enough to matter.
+// A substep asks several times, as its velocities change. A pair is tested again only if one has
+// changed by enough to matter.
 class FeatureFilter {
  public:
   // Also after each search of the broad phase.
   void begin_substep(const ParticleBroadPhase& broad_phase);
 
   // Leaves a pair out of find_touching() for the rest of the substep. Any thread may call it.
-  void skip(Index pair) { states_[pair] = PairState::skipped; }
+  void skip(Index pair) { flags_[pair] |= skipped; }
 
   // The pairs that may come within their clearance, and may not have done so at the last call.
   std::span<const Index> find_touching(const Substep& substep,
@@ -34,7 +34,10 @@ class FeatureFilter {
  private:
   static constexpr std::size_t chunk_size = 512;  // pairs
 
-  enum class PairState : std::uint8_t { far, near, skipped };
+  // A pair's flags.
+  static constexpr std::uint8_t skipped = 1;
+  static constexpr std::uint8_t deep = 2;    // it has been predicted to sink well in
+  static constexpr std::uint8_t listed = 4;  // in `deep_`
 
   // A pair that the drifts so far could have brought into contact.
   struct ActivePair {
@@ -65,15 +68,15 @@ class FeatureFilter {
   std::span<Index> filter_by_drift(const ParticleBroadPhase& broad_phase, std::size_t chunk,
                                    std::span<Index> buffer) const;
 
-  Paths searched_;             // as the pairs that are not near were tested
-  Paths exact_;                // as find_within() tested the near ones
+  Paths searched_;             // as all the pairs were tested
+  Paths exact_;                // as find_within() tested the deep ones
   std::vector<float> drifts_;  // for each particle: m from its path in the broad phase
 
-  std::vector<PairState> states_;  // for each pair
+  std::vector<std::uint8_t> flags_;  // for each pair
   std::vector<ActivePair> active_;
   float active_drift_ = 0;  // m, up to which those are all
   std::size_t search_ = 0;  // of the broad phase, that they are from
-  std::vector<Index> near_;
+  std::vector<Index> deep_;
   std::vector<Index> found_;
   std::vector<std::vector<Index>> chunks_;
 };

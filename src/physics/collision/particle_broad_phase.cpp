@@ -341,11 +341,14 @@ bool ParticleBroadPhase::out_of_date(const Substep& substep, std::span<const Bod
   const int since = substeps_done - searched_at_;
   path_fraction_ = (since + 1.0) / horizon_;
   return since >= horizon_ ||
-         body_pairs.has_drifted(substep.topology, bodies, since * substep.h, substep.h) ||
-         parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
-           const Index i = substep.moving[k];
-           return has_drifted(i, substep.position[i] + substep.h * substep.velocity[i]);
-         });
+         body_pairs.has_drifted(substep.topology, bodies, since * substep.h, substep.h);
+}
+
+bool ParticleBroadPhase::has_drifted(const Substep& substep) const {
+  return parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
+    const Index i = substep.moving[k];
+    return has_drifted(i, substep.position[i] + substep.h * substep.velocity[i]);
+  });
 }
 
 }  // namespace taut

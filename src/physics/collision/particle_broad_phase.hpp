@@ -76,12 +76,15 @@ class ParticleBroadPhase {
   void search(const Substep& substep, std::span<const BodyState> bodies, int substeps_done,
               bool with_intersections);
 
-  // Call before each substep, and after its velocities have changed. Looks at the particles in
-  // `substep.moving`, which must include the watched ones.
+  // Call before each substep.
+  // Whether the paths have run out, or a body is about to leave its own.
   [[nodiscard]] bool out_of_date(const Substep& substep, std::span<const BodyState> bodies,
                                  int substeps_done);
 
   [[nodiscard]] std::size_t search_count() const { return search_count_; }
+
+  [[nodiscard]] bool has_drifted(const Substep& substep) const;  // any particle in `substep.moving`
+  [[nodiscard]] double clearance_of(Index particle) const { return paths_.clearance_of(particle); }
 
   // The fraction of the paths that is covered by the end of this substep.
   [[nodiscard]] double path_fraction() const { return path_fraction_; }

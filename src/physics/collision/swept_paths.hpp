@@ -39,6 +39,8 @@ class SweptPaths {
   // an edge has turned through a radian, and longer paths would only make more pairs.
   int predict(const Substep& substep, const CollisionMesh& collision_mesh, int max_substeps);
 
+  [[nodiscard]] double clearance_of(Index particle) const { return clearance_[particle]; }
+
   std::vector<SweptPath> exact;
   std::vector<SimdSweptPath> simd;
 

@@ -53,10 +53,11 @@ void ParticleContactSolver::begin_step(const Substep& substep, State& state, int
 }
 
 bool ParticleContactSolver::out_of_date(const Substep& substep, const State& state,
-                                        int substeps_done) {
+                                        bool with_particles) {
   if (!broad_phase_) return false;
   const ProfileScope timed(Phase::broad_phase);
-  return broad_phase_->out_of_date(substep, state.bodies, substeps_done);
+  return broad_phase_->out_of_date(substep, state.bodies, substep.index) ||
+         (with_particles && broad_phase_->has_drifted(substep));
 }
 
 void ParticleContactSolver::search(const Substep& substep, const State& state, int substeps_done) {
@@ -270,7 +271,8 @@ void ParticleContactSolver::update_embedded_velocities() {
 
 bool ParticleContactSolver::has_drifted() {
   const ProfileScope timed(Phase::broad_phase);
-  return broad_phase_->out_of_date(*substep_, substep_->bodies->bodies, substep_->index);
+  return broad_phase_->out_of_date(*substep_, substep_->bodies->bodies, substep_->index) ||
+         broad_phase_->has_drifted(*substep_);
 }
 
 void ParticleContactSolver::search_again() {

@@ -21,8 +21,8 @@ class ParticleContactSolver {
   void begin_step(const Substep& substep, State& state, int substeps_done);
 
   // If the last search will not last this substep, bring every particle up to date and search
-  // again.
-  [[nodiscard]] bool out_of_date(const Substep& substep, const State& state, int substeps_done);
+  // again. The classic methods have no bound on motion, and so test their particles here too.
+  [[nodiscard]] bool out_of_date(const Substep& substep, const State& state, bool with_particles);
   void search(const Substep& substep, const State& state, int substeps_done);
 
   // Whether a contact with a body or a particle may act on this one before the next search.
