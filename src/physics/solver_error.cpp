@@ -75,8 +75,9 @@ double ObjectError::over_peak(const WorldSettings& settings, double lasting) con
 //
 // A real sheet folds along any line, but a mesh only along its edges, so elsewhere its links are at
 // odds (membrane locking; English and Bridson 2008). Stiffer links would only raise that stress,
-// and make the sheet stand up like card. It shows as compression, which a sheet cannot bear. So a
-// link's force is put down to locking as far as the compression at its ends explains it.
+// and make the sheet stand up like card. It shows as compression, which a sheet cannot bear. So in
+// a sheet that is folded onto itself, a link's force is put down to locking as far as the
+// compression at its ends explains it.
 void measure_errors(const World& world, Workspace& work, std::vector<ObjectError>& errors) {
   constexpr double locked_leverage = 2;
   constexpr double locked_strain = 0.01;  // the lasting bound of a link that is all locked
@@ -99,15 +100,22 @@ void measure_errors(const World& world, Workspace& work, std::vector<ObjectError
       }
     }
   };
+  errors.assign(topology.objects.size(), {});
+  for (const CachedParticleContact& contact : world.state.particle_contacts) {
+    const Index object = topology.particles[contact.particles[0]].object;
+    if (contact.other == no_index && work.open_sheets[object] != 0 &&
+        !world.state.is_asleep(object) && topology.particles[contact.particles[3]].object == object)
+      errors[object].is_folded = true;
+  }
   std::vector<float>& compression = work.compression;
   compression.assign(topology.particles.size(), 0);
   for_each_link([&](Index object, Index id, const auto& /*error*/) {
     const auto push = static_cast<float>(-world.state.tension[id]);
-    if (push <= 0 || work.open_sheets[object] == 0) return;
+    if (push <= 0 || !errors[object].is_folded) return;
     for (const Index end : {topology.links[id].a, topology.links[id].b})
       compression[end] = std::max(compression[end], push);
   });
-  errors.assign(topology.objects.size(), {});
+
   for_each_link([&](Index object, Index id, const auto& error_of) {
     const Link& link = topology.links[id];
     const double error = error_of();

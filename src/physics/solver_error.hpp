@@ -22,6 +22,7 @@ struct ObjectError {
   double elastic = 0;         // Σ T²/k
   double worst_spring = 0;    // the greatest terms of those two sums
   double worst_elastic = 0;
+  bool is_folded = false;  // it is an open sheet, and touches itself
 
   // `misfit` is the part of the error, in m, that a locked fold accounts for.
   void add(const World& world, Index id, double error, double misfit);

@@ -37,7 +37,7 @@ TEST(Architecture, ThePictureOfAStepHasTheStagesOfItsFunctionInOrder) {
   const std::string loop = all_between(text_of("src/physics/step.cpp"), "++done_) {", "}").at(0);
   std::vector<std::string> drawn = all_between(text_of("docs/step.svg"), R"(class="stage">)", "<");
   for (std::string& stage : drawn) stage += "();";
-  EXPECT_EQ(drawn.size(), 9);
+  EXPECT_EQ(drawn.size(), 10);
   EXPECT_EQ(drawn, words_of(loop));
 }
 

@@ -19,7 +19,7 @@ constexpr double set_row_compliance = 1e-6;  // they are often redundant, as the
 
 // Of a rope's thickness. Were it stiffer, the least mismatch between a rigid rope and the wheel
 // that it sticks to would raise or lower its tension there as far as friction allows.
-constexpr double max_elastic_slip = 0.02;
+constexpr double max_elastic_slip = 0.015;
 
 // That spring has a damper beside it, so its force is k·(s + τ·ds/dt). With δ this substep's slip
 // and s the earlier, that is k/c·(c·s + δ), for this share c.

@@ -151,9 +151,9 @@ struct ContactStiffness {
 //   p = K·(δ - n·min_displacement).
 // An active-set method chooses among three states: inactive, with p = 0; sliding, with Coulomb
 // friction; or sticking. Sticking is a stiff spring in proportion to the normal load (Cundall and
-// Strack 1979): δ includes the slip since the contact stuck, which reaches the friction limit at a
-// fiftieth of its thickness. That has one solution where exact sticking on a rigid rope would have
-// many: the contacts share the load, and all slip together.
+// Strack 1979): δ includes the slip since the contact stuck, which reaches the friction limit
+// at 1.5% of the rope's thickness. That has one solution where exact sticking on a rigid rope would
+// have many: the contacts share the load, and all slip together.
 struct ContactRowLaw {
   Vec3 normal{0};
   double min_displacement = 0;  // m along the normal
