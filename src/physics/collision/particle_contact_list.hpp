@@ -37,7 +37,8 @@ struct ParticleContact {
   Vec3 friction_impulse{0};        // N·s
   bool on_body = false;            // or on terrain
   bool on_boundary = false;
- bool in_impact = false;  // of a stick box; see HexahedronImpacts
+  bool bounces = false;        // its target is from restitution
+  bool in_impact = false;      // of a stick box; see HexahedronImpacts
   bool coupled = true;         // false on a boundary, while its particles touch nothing else
   bool isotropic = true;       // its effective mass is the same in every direction
   Vec3 kinematic_velocity{0};  // m/s, from pins and kinematic bodies

@@ -92,7 +92,9 @@ inline void set_target_velocity(const Substep& substep, const ParticleContactLis
   const double of_fall = 2 * falling * gravity * std::max(separation, 0.0);
   const double squared =
       restitution * restitution * (approach_speed * approach_speed + of_fall) - of_fall;
-  if (squared > 0) contact.target_velocity = std::max(contact.target_velocity, std::sqrt(squared));
+  contact.bounces = squared > 0;
+  if (contact.bounces)
+    contact.target_velocity = std::max(contact.target_velocity, std::sqrt(squared));
 }
 
 }  // namespace taut

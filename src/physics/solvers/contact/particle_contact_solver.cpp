@@ -327,7 +327,7 @@ void ParticleContactSolver::relax() {
     const Vec3& normal = list.contacts[each.contact].normal;
     const double speed = dot(substep.velocity[each.particle], normal);
     const double height = each.separation + substep.h * speed;
-    const bool bounced = list.contacts[each.contact].target_velocity > 0;
+    const bool bounced = list.contacts[each.contact].bounces;
     if (!bounced && (each.restitution > 0 || speed >= 0 || height > tolerances.touching_distance))
       continue;
     ParticleContact impact = list.contacts[each.contact];

@@ -5,7 +5,9 @@
 namespace taut {
 namespace {
 
-constexpr double collinear_cosine = 0.95;      // at which two normals count as collinear
+constexpr double collinear_cosine = 0.95;  // at which two normals count as collinear
+// m/s at which compressed layers lift their top. Faster, a wrinkle would throw a clamp open.
+constexpr double recovery_speed = 0.002;
 constexpr double pass_through_mass_ratio = 8;  // of the effective masses, pass-through to layer
 
 }  // namespace
@@ -140,6 +142,14 @@ void PassThroughContacts::add(const Substep& substep, ParticleContactList& list,
   (sign > 0 ? pass_through.positive_body : pass_through.negative_body) = support.base;
   pass_through.kinematic_velocity += sign * support.kinematic_velocity;
   pass_through.target_velocity += side.target_velocity;
+  const double thickness =
+      std::max(substep.topology.owner_of(side.particle).thickness, tolerances.min_clearance);
+  const double compression_speed = tolerances.speculative_fraction * thickness / substep.h;
+  if (!pass_through.bounces) {
+    pass_through.target_velocity =
+        std::min(pass_through.target_velocity,
+                 std::max(pass_through.target_velocity - compression_speed, recovery_speed));
+  }
   pass_through.normal_impulse = 0;
   pass_through.friction_impulse = Vec3(0);
   for (Index i = 0; i < pass_through.count; ++i) {
@@ -149,15 +159,13 @@ void PassThroughContacts::add(const Substep& substep, ParticleContactList& list,
   list.contacts.push_back(pass_through);
   const Index contact = list.end_contact();
   if (contact == no_index) return;
-  const double thickness =
-      std::max(substep.topology.owner_of(side.particle).thickness, tolerances.min_clearance);
   pass_throughs_.push_back(
       {.contact = contact,
        .top = top,
        .particle = side.particle,
        .sign = sign,
        .foundation = foundation_of(list.contacts[contact], list.contacts[support.contact].normal),
-       .compression_speed = tolerances.speculative_fraction * thickness / substep.h});
+       .compression_speed = compression_speed});
 }
 
 void PassThroughContacts::solve(ParticleContactList& list) {
