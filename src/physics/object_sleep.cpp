@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <ranges>
+#include <utility>
+
 #include "physics/forces/air.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/queries.hpp"
+#include "physics/solvers/islands.hpp"
 #include "physics/workspace.hpp"
 
 namespace taut {
@@ -18,13 +20,8 @@ bool allows_object_sleep(const World& world) {
          !is_windy(world.settings) && !world.state.position.empty();
 }
 
-bool boxes_overlap(const Aabb& a, const Aabb& b) {
-  return all(lessThanEqual(a.low, b.high)) && all(lessThanEqual(b.low, a.high));
-}
-
-// Under weaker gravity all is slower, and with none nothing that moves is about to stop.
-double still_speed(const WorldSettings& settings, double on_earth) {
-  return 1e-9 + on_earth * std::min(length(settings.gravity) / standard_gravity, 1.0);
+bool boxes_overlap(const Aabb& a, const Aabb& b, double margin) {
+  return all(lessThanEqual(a.low, b.high + margin)) && all(lessThanEqual(b.low, a.high + margin));
 }
 
 // The solver is built anew whenever an object falls asleep, so that happens only at these times.
@@ -47,7 +44,12 @@ std::uint32_t ObjectIslands::hash_setup(const World& world) {
       if (ends[0] != ends[1]) linked_.push_back(ends);
     }
   }
-  return hash_particle_settings(world, topology_hash_);
+  corners_.clear();
+  for (Index i = 0; i < world.state.sleep.size(); ++i) {
+    if (world.state.sleep[i].asleep)
+      corners_.insert(corners_.end(), {members_[i].box.low, members_[i].box.high});
+  }
+  return hash_particle_settings(world, topology_hash_, corners_);
 }
 
 void ObjectIslands::measure(const World& world) {
@@ -72,11 +74,11 @@ void ObjectIslands::measure(const World& world) {
     const Body& body = topology.bodies[i];
     const BodyState& now = state.bodies[i];
     if (body.is_static) continue;
-    const Vec3 spin = conjugate(now.orientation) * now.angular_velocity;
+
     members_[topology.objects.size() + i] = {
         .box = aabb_of(body.shape, now.pose()),
-        .speed = length(now.velocity) + length(spin) * bounding_radius(body.shape),
-        .energy = (body.mass * length_squared(now.velocity) + dot(spin, body.inertia * spin)) / 2,
+        .speed = length(now.velocity) + length(now.angular_velocity) * bounding_radius(body.shape),
+
         .exists = true};
   }
   find_driven(world);
@@ -120,11 +122,10 @@ void ObjectIslands::find_islands(const World& world) {
   const Topology& topology = *world.topology;
   const double dt = world.settings.timestep;
   const double max_speed = std::ranges::max(members_, {}, &Member::speed).speed;
-  const double margin = 0.03 + dt * (max_speed + dt * length(world.settings.gravity));
+  const double margin = 0.06 + 2 * dt * (max_speed + dt * length(world.settings.gravity));
   items_.clear();
   for (Index i = 0; i < members_.size(); ++i) {
-    Aabb& box = members_[i].box;
-    box = {box.low - margin, box.high + margin};
+    const Aabb& box = members_[i].box;
     if (members_[i].exists && std::isfinite(length_squared(box.low + box.high)))
       items_.push_back({.centre = box.low + box.high, .index = i});
   }
@@ -138,7 +139,7 @@ void ObjectIslands::find_islands(const World& world) {
   });
   for (const auto& [centre, i] : items_) {
     const auto is_near = [&, own = i](const Aabb& box) {
-      return boxes_overlap(box, members_[own].box);
+      return boxes_overlap(box, members_[own].box, margin);
     };
     bvh_.query(is_near, [&, own = i](Index other) {
       if (is_near(members_[other].box)) islands_.join(own, other);
@@ -162,11 +163,11 @@ void ObjectIslands::find_islands(const World& world) {
 void ObjectIslands::wake_disturbed(World& world) {
   State& state = world.state;
   if (std::ranges::none_of(state.sleep, &ObjectSleep::asleep)) return;
+  measure(world);
   if (!allows_object_sleep(world) || hash_setup(world) != state.sleep_setup) {
     state.sleep.clear();
     return;
   }
-  measure(world);
   find_islands(world);
   const std::size_t objects = state.sleep.size();
   marks_.assign(members_.size(), false);
@@ -178,16 +179,15 @@ void ObjectIslands::wake_disturbed(World& world) {
   for (Index i = 0; i < objects; ++i) {
     if (state.sleep[i].asleep && marks_[islands_.find(i)]) state.sleep[i] = {};
   }
+  state.sleep_setup = hash_setup(world);
 }
 
 // What touches nothing must not be caught at the end of its swing.
 bool ObjectIslands::is_still(const World& world, Index object) const {
   const Member& member = members_[object];
-  if (member.driven || member.speed >= still_speed(world.settings, tolerances.sleep_speed))
-    return false;
-  if (touches_[object] ||
-      member.speed < still_speed(world.settings, tolerances.airborne_sleep_speed))
-    return true;
+  const double size = distance(member.box.low, member.box.high);
+  if (member.driven || member.speed >= sleep_speed(world.settings, true, size)) return false;
+  if (touches_[object] || member.speed < sleep_speed(world.settings, false, size)) return true;
   const Boundaries& boundaries = world.caches.workspace->environment.contacts.boundaries;
   const Object& parts = world.topology->objects[object];
   return std::ranges::any_of(parts.particles, [&](Index i) {
@@ -200,11 +200,12 @@ bool ObjectIslands::is_still(const World& world, Index object) const {
   });
 }
 
-// What is slowly falling over gains kinetic energy from one test to the next, and stays awake.
+// What is slowly falling over, or sliding with no friction, does not lose kinetic energy from one
+// test to the next, and stays awake. A body must be ready by its own rule.
 void ObjectIslands::update_sleep(World& world) {
   State& state = world.state;
   const Topology& topology = *world.topology;
-  const double max_speed = still_speed(world.settings, tolerances.sleep_speed);
+  const double max_speed = sleep_speed(world.settings, true, infinity);
   const auto is_slow = [&](Index object) {
     const std::vector<Index>& particles = topology.objects[object].particles;
     return !particles.empty() && !state.is_asleep(object) &&
@@ -220,8 +221,8 @@ void ObjectIslands::update_sleep(World& world) {
     return;
   }
   state.sleep.resize(objects);
-  state.sleep_setup = hash_setup(world);
   measure(world);
+  state.sleep_setup = hash_setup(world);
   find_islands(world);
   touches_.assign(objects, false);
   for (const CachedParticleContact& contact : state.particle_contacts) {
@@ -231,15 +232,19 @@ void ObjectIslands::update_sleep(World& world) {
     }
   }
 
+  const auto is_ready = [&](Index body) {
+    return !members_[objects + body].driven &&
+           (state.bodies[body].asleep ||
+            state.bodies[body].sleep_time >= time_to_sleep(world.settings));
+  };
   std::vector<bool>& stays_awake = marks_;
   stays_awake.assign(members_.size(), false);
   for (Index i = 0; i < members_.size(); ++i) {
     if (!members_[i].exists) continue;
     const Index island = islands_.find(i);
-    const bool still = i < objects ? state.sleep[i].asleep || is_still(world, i)
-                                   : !members_[i].driven && members_[i].speed < max_speed;
+    const bool still =
+        i < objects ? state.sleep[i].asleep || is_still(world, i) : is_ready(i - objects);
     if (!still) stays_awake[island] = true;
-    if (island != i) members_[island].energy += members_[i].energy;
   }
   for (Index i = 0; i < objects; ++i) {
     ObjectSleep& sleep = state.sleep[i];
@@ -248,16 +253,15 @@ void ObjectIslands::update_sleep(World& world) {
   }
   if (!is_time_to_test(world)) return;
 
-  constexpr double negligible_speed = 1e-6;  // m/s
   for (Index i = 0; i < objects; ++i) {
     ObjectSleep& sleep = state.sleep[i];
     if (!members_[i].exists || sleep.asleep) continue;
     const Index island = islands_.find(i);
-    const double before = std::exchange(sleep.energy, members_[island].energy);
-    const bool gains = sleep.energy > before && members_[i].speed > negligible_speed;
-    // One step is never enough, however long.
-    if (gains || sleep.time < std::max(tolerances.time_to_sleep, 2 * world.settings.timestep))
-      stays_awake[island] = true;
+    const double before = std::exchange(sleep.energy, members_[i].energy);
+    const double kept = members_[i].speed > tolerances.airborne_sleep_speed ? 0.9 : 1;
+    const bool goes_on =
+        sleep.energy > kept * before && members_[i].speed > 10 * tolerances.rounding_speed;
+    if (goes_on || sleep.time < time_to_sleep(world.settings)) stays_awake[island] = true;
   }
   for (Index i = 0; i < members_.size(); ++i) {
     const Index island = islands_.find(i);
@@ -271,6 +275,7 @@ void ObjectIslands::update_sleep(World& world) {
       body.velocity = body.angular_velocity = Vec3(0);
     }
   }
+  state.sleep_setup = hash_setup(world);
 }
 
 }  // namespace taut

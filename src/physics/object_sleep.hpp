@@ -28,7 +28,7 @@ class ObjectIslands {
   struct Member {
     Aabb box;
     double speed = 0;     // m/s, of its fastest point
-    double energy = 0;    // J, kinetic
+    double energy = 0;    // J, kinetic, of an object
     bool exists = false;  // it has particles, or is a body that can move
     bool driven = false;  // by the mouse, a motor, a trajectory or a leak
   };
@@ -37,9 +37,10 @@ class ObjectIslands {
   void find_driven(const World& world);
   void find_islands(const World& world);
   [[nodiscard]] bool is_still(const World& world, Index object) const;
-  std::uint32_t hash_setup(const World& world);
+  std::uint32_t hash_setup(const World& world);  // after measure()
 
   std::vector<Member> members_;
+  std::vector<Vec3> corners_;  // of the boxes of those asleep
   DisjointSets islands_;
   std::vector<bool> marks_;    // for each island
   std::vector<bool> touches_;  // for each object

@@ -187,7 +187,9 @@ std::uint64_t hash_particle_setup(const Topology& topology) {
   return hash;
 }
 
-std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology) {
+std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology,
+                                     std::span<const Vec3> places) {
+  for (const Vec3& place : places) hash_combine(of_topology, place);
   const WorldSettings& settings = world.settings;
   hash_combine(of_topology,
                Vec3(settings.air_density, settings.air_pressure, hash_rigid_setup(world)));

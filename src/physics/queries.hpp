@@ -58,8 +58,10 @@ std::uint64_t hash_motion(const State& state);
 std::uint32_t hash_rigid_setup(const World& world);
 
 // The same for particles, in two parts: that of the topology is slow, and goes into the other.
+// `places` stand for where the particles are.
 std::uint64_t hash_particle_setup(const Topology& topology);
-std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology);
+std::uint32_t hash_particle_settings(const World& world, std::uint64_t of_topology,
+                                     std::span<const Vec3> places);
 
 // An object that had more features near each other in the last step than can be paired.
 std::optional<Index> find_crowded_object(const World& world);

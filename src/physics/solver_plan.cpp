@@ -14,7 +14,8 @@ constexpr double bend_cost = 10;
 constexpr double particle_cost = 15;
 constexpr double pair_cost = 10;
 constexpr double contact_cost = 300;
-constexpr double body_cost = 1000;  // or a joint
+constexpr double crossing_cost = 150;  // for each contact that is solved against one
+constexpr double body_cost = 1000;     // or a joint
 
 constexpr double max_substeps = 2000;
 
@@ -30,12 +31,13 @@ int affordable(double substeps, double cost) {
 // Of a substep, but for the objects that error control solves directly, whose cost it records.
 double measure_costs(World& world, Workspace& work) {
   const Topology& topology = *world.topology;
-  double cost = times(link_cost * world.settings.iterations, topology.links.size()) +
-                times(bend_cost, topology.bends.size()) +
-                times(particle_cost, topology.particles.size()) +
-                times(pair_cost, work.environment.contacts.pair_count()) +
-                times(contact_cost, world.state.particle_contacts.size()) +
-                times(body_cost, topology.bodies.size() + topology.joints.size());
+  double cost =
+      times(link_cost * world.settings.iterations, topology.links.size()) +
+      times(bend_cost, topology.bends.size()) + times(particle_cost, topology.particles.size()) +
+      times(pair_cost, work.environment.contacts.pair_count()) +
+      times(contact_cost, world.state.particle_contacts.size()) +
+      times(crossing_cost / world.substeps(), work.environment.contacts.crossing_solves()) +
+      times(body_cost, topology.bodies.size() + topology.joints.size());
   for (const Chamber& chamber : topology.chambers)
     cost += times(gas_cost, topology.objects[chamber.object].triangles.size());
   std::vector<double>& costs = work.direct_costs;

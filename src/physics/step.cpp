@@ -227,7 +227,7 @@ class CpuSolver final : public Solver {
       if (!first_workspace) first_workspace = std::move(world.caches.workspace);
       overloads.break_found(world);
     }
-    work.rigid.end_step();
+    work.rigid.end_step(contacts.near_bodies());
     if (!world.state.link_offset.empty()) decay_link_offsets(world);
   }
 

@@ -62,6 +62,35 @@ TEST(Crossing, AFastBallStaysOverAClothAtOneSubstep) {
   }
 }
 
+// On a rug of 1 cm, which lies on the floor.
+BodyState body_on_rug(std::string_view body, double seconds, std::string_view rug = "") {
+  return world_after(scene_of(fmt::format(R"({}, {}, {{"type": "body", {}}})", level_floor,
+                                          level_cloth(11, 0.005, rug), body)),
+                     seconds)
+      .state.bodies[0];
+}
+
+TEST(Crossing, WhatWouldNotCrossIsNotHeldBack) {
+  const BodyState can = body_on_rug(
+      R"("shape": "cylinder", "radius": 0.1, "length": 0.2, "position": [0.03, 0.5, 0.02])", 1);
+  EXPECT_NEAR(can.position.y, 0.11, 1e-3);
+  const BodyState puck =
+      body_on_rug(R"("shape": "cylinder", "radius": 0.1, "length": 0.04, "friction": 0.1,
+      "position": [-0.3, 0.03, 0.02], "velocity": [1, 0, 0])",
+                  0.25, R"(, "friction": 0.1)" + border_pins(11));
+  EXPECT_NEAR(puck.velocity.x, 1 - 0.1 * g * 0.25, 0.02);
+}
+
+// Pivoting on a step of height s leaves it 1 - 5·s/(7·r) of its speed, and the climb takes m·g·s.
+TEST(Crossing, ABallRollsOntoALooseRugAsOntoAStep) {
+  const BodyState ball =
+      body_on_rug(R"("shape": "sphere", "radius": 0.1, "mass": 5, "position": [-0.7, 0.1, 0.02],
+      "velocity": [1, 0, 0], "spin": [0, 0, -10])",
+                  0.5);
+  EXPECT_NEAR(ball.velocity.x, 0.85, 0.06);
+  EXPECT_NEAR(ball.velocity.z, 0, 0.02);
+}
+
 std::string stack_of_sheets(int count, double spacing, double thickness) {
   std::string objects(level_floor);
   for (int i = 0; i < count; ++i) {
@@ -115,7 +144,8 @@ std::string random_collision(Random& rng) {
           R"("type": "body", "position": {}, "mass": {}, "rotation": {}, "shape": {}}})",
           text(centre), rng.choice(std::array{0.1, 3.0, 100.0}), text(rng.in_cube(90)),
           rng.choice(std::array{R"("sphere", "radius": 0.05)", R"("box", "size": [0.3, 0.1, 0.2])",
-                                R"("capsule", "radius": 0.03, "length": 0.3)"}));
+                                R"("capsule", "radius": 0.03, "length": 0.3)",
+                                R"("cylinder", "radius": 0.1, "length": 0.05)"}));
     }
   }
   return objects;

@@ -42,7 +42,7 @@ TEST(ObjectSleep, ARollingBallWakesAClothAndMeetsItAsIfItHadNotSlept) {
 }
 
 TEST(ObjectSleep, ACrateSleepsAndWakesWithItsRug) {
-  World world = world_after(scene_of(rug_and(crate_on_rug)), 2);
+  World world = world_after(scene_of(rug_and(crate_on_rug)), 2.5);
   EXPECT_TRUE(world.state.is_asleep(0) && world.state.bodies[0].asleep);
   const double height = world.state.bodies[0].position.y;
   apply_impulse(world, {.body = 0}, {0, -1, 0});
@@ -66,8 +66,29 @@ TEST(ObjectSleep, ARopeKeepsItsTensionAndLetsItsLoadFallWhenItIsCut) {
   EXPECT_NEAR(sandbox.world().state.bodies[0].velocity.y, -0.5 * g, 0.2);
 }
 
+TEST(ObjectSleep, ItWakesIfItsParticlesAreMoved) {
+  World world = world_after(scene_of(rug_and(crate_on_rug)), 2.5);
+  ASSERT_TRUE(world.state.is_asleep(0));
+  for (Vec3& position : world.state.position) position.y += 1;
+  step(world);
+  EXPECT_NEAR(world.state.velocity[0].y, -g / 60, 0.01);
+}
+
+TEST(ObjectSleep, NothingThatGoesOnMovingSleepsWithARug) {
+  const World pole = world_after(
+      scene_of(rug_and(R"({"type": "body", "shape": "capsule", "radius": 0.02, "length": 2,
+      "position": [-0.56, 1.02, 0], "rotation": [0, 0, 0.01]})")),
+      5);
+  EXPECT_LT(pole.state.bodies[0].position.y, 0.1);
+  const World rope = world_after(
+      scene_of(R"({"type": "plane", "friction": 0}, {"type": "rope", "from": [0, 0.005, 0],
+      "to": [1, 0.005, 0], "particles": 3, "drag": 0, "velocity": [0.004, 0, 0]})"),
+      3);
+  EXPECT_NEAR(rope.state.position[0].x, 0.012, 1e-4);
+}
+
 TEST(ObjectSleep, AChangeOfGravityWakesIt) {
-  World world = world_after(scene_of(rug_and(crate_on_rug)), 2);
+  World world = world_after(scene_of(rug_and(crate_on_rug)), 2.5);
   world.settings.gravity.y = g;
   for (int i = 0; i < 6; ++i) step(world);
   EXPECT_NEAR(world.state.velocity[0].y, 0.1 * g, 0.05);

@@ -49,6 +49,17 @@ TEST(StickBoxContact, ItHardlyReboundsFromACrateOnTheFloor) {
         << height;
 }
 
+TEST(StickBoxContact, AHeavyLoadThatLandsSquarelyOnItStaysThere) {
+  for (const double kg : {20, 500}) {
+    const World end = world_after(
+        scene_of(fmt::format(R"({}, {}, {{"type": "body", "shape": "box", "size": [0.4, 0.4, 0.4],
+        "position": [0, 1.5, 0], "mass": {}}})",
+                             level_floor, stick_box(0, 0.255), kg)),
+        1);
+    EXPECT_LT(distance(end.state.bodies[0].position, Vec3(0, 0.71, 0)), 0.01) << kg;
+  }
+}
+
 TEST(StickBoxContact, ItBouncesOffABodyByItsRestitution) {
   EXPECT_NEAR(rebound_of(fmt::format("{}, {}", stick_box(0, 1.5, R"(, "restitution": 0.6)"), slab)),
               0.6, 0.04);

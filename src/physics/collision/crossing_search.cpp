@@ -110,15 +110,24 @@ std::optional<Crossing> test_feature_pair(const Substep& substep,
 }
 
 // Fills in the body's side of a sweep, and returns the radius of that feature.
-double add_body_feature(const ParticleBodyPair& pair, const PosedShape& shape, Sweep& sweep) {
+double add_body_feature(const ParticleBodyPair& pair, const PosedShape& shape, ShapeKind kind,
+                        Sweep& sweep) {
   const TriangleMesh* mesh = shape.mesh();
   if (pair.count == 1) {
     const auto corners = mesh->corners(pair.body_feature);
     for (int i = 0; i < 3; ++i) sweep.start[1 + i] = shape.world_direction(corners[i]);
     return mesh->convex_radius;
   }
-  const PosedShape::Segment segment =
+  PosedShape::Segment segment =
       pair.count == 2 ? shape.edge(pair.body_feature) : shape.vertex(pair.body_feature);
+  if (kind == ShapeKind::cylinder && segment.radius > 0) {
+    // Its axis stands for the largest capsule inside it.
+    const double size = length(segment.along);
+    const double radius = std::min(segment.radius, size / 2);
+    segment = {.start = segment.start + segment.along * (radius / size),
+               .along = segment.along * (1 - 2 * radius / size),
+               .radius = radius};
+  }
   sweep.start[3] = segment.start - shape.centre();
   if (pair.count == 2) sweep.start[2] = sweep.start[3] + segment.along;
   return mesh != nullptr ? mesh->convex_radius : segment.radius;
@@ -230,7 +239,9 @@ std::optional<Crossing> CrossingSearch::test_body_pair(const Substep& substep,
   const bool is_mesh = body.shape.mesh() != nullptr;
   const bool is_signed = pair.count == 1 && !is_mesh;
   double rest_distance = thickness / 2;
-  if (!is_signed) rest_distance += add_body_feature(pair, body.shape, sweep);
+  if (!is_signed)
+    rest_distance +=
+        add_body_feature(pair, body.shape, substep.topology.bodies[pair.body].shape.kind, sweep);
   if (is_mesh) rest_distance = std::max(rest_distance, tolerances.min_rest_distance);
   sweep.rest_gap = std::min(std::max(thickness, tolerances.min_clearance) / 2,
                             is_signed ? infinity : rest_distance);

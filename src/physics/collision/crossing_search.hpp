@@ -22,6 +22,12 @@ struct Crossing {
   Vec3 point{0};          // of the particles' feature, at the start of the substep
   Vec3 normal{0};         // at about the time of impact
   double slack = 0;       // m that it may approach along that
+
+  [[nodiscard]] double friction(const Topology& topology) const {
+    const ContactMaterial& other = body != no_index ? topology.bodies[body].material
+                                                    : topology.owner_of(particles[3]).material;
+    return combine_materials(other, topology.owner_of(particles[0]).material).friction;
+  }
 };
 
 // Continuous collision detection of a substep's straight paths, by conservative advancement

@@ -6,16 +6,12 @@
 #include "physics/model/integration.hpp"
 
 namespace taut {
-namespace {
 
-// Under weaker gravity all is slower, and with none nothing that moves is about to stop.
-double sleep_speed(const WorldSettings& settings, bool touches, double thickness) {
+double sleep_speed(const WorldSettings& settings, bool touches, double size) {
   const double on_earth = touches ? tolerances.sleep_speed : tolerances.airborne_sleep_speed;
-  return 1e-9 + on_earth * std::sqrt(length_scale(thickness)) *
-                    std::min(length(settings.gravity) / 9.81, 1.0);
+  return 1e-9 +
+         on_earth * std::sqrt(length_scale(size)) * std::min(length(settings.gravity) / 9.81, 1.0);
 }
-
-}  // namespace
 
 void Islands::begin_step(World& world) {
   const Topology& topology = *world.topology;
@@ -26,8 +22,10 @@ void Islands::begin_step(World& world) {
   if (!world.settings.sleep) std::ranges::for_each(state.bodies, taut::wake);
   if (state.mouse) wake_body(state.mouse->grabbed.body);
   for (const Attachment& attachment : topology.attachments) {
-    if (!state.is_asleep(topology.particles[attachment.particle].object))
-      wake_body(attachment.other.body);
+    const Index body = attachment.other.body;
+    if (body != no_index && state.bodies[body].asleep &&
+        !state.is_asleep(topology.particles[attachment.particle].object))
+      wake_body(body);
   }
   for (std::size_t i = 0; i < topology.joints.size(); ++i) {
     const Joint& joint = topology.joints[i];
@@ -54,7 +52,8 @@ void Islands::wake(const Topology& topology, State& state, std::span<const Index
 }
 
 void Islands::update_sleep(World& world, std::span<const Index> awake,
-                           std::span<const SweptBody> swept_bodies) {
+                           std::span<const SweptBody> swept_bodies,
+                           std::span<const Index> near_particles) {
   if (!world.settings.sleep) return;
   State& state = world.state;
   std::vector<bool>& touches = marks_;
@@ -65,8 +64,11 @@ void Islands::update_sleep(World& world, std::span<const Index> awake,
     touches[contact.a] = true;
     if (contact.b < touches.size()) touches[contact.b] = true;
   }
-  // One step is never enough, however long: a body that was woken for it must stay awake.
-  const double needed = std::max(tolerances.time_to_sleep, 2 * world.settings.timestep);
+  for (const CachedParticleContact& contact : state.particle_contacts) {
+    if (contact.other < touches.size()) touches[contact.other] = true;
+  }
+  const double needed = time_to_sleep(world.settings);
+  constexpr double min_toppling_rate = 0.01;  // 1/s: far below the √(g/L) of any pole
   bool any_ready = false;
   for (const Index i : awake) {
     BodyState& body = state.bodies[i];
@@ -77,7 +79,8 @@ void Islands::update_sleep(World& world, std::span<const Index> awake,
     const bool still =
         speed < sleep_speed(world.settings, touches[i], 2 * swept_bodies[i].inner_radius);
     // What topples speeds up in every step, however slow it is; what trembles does so in half.
-    const bool speeds_up = speed > std::max(speed_of(start_[i]), tolerances.rounding_speed);
+    const double steady = speed_of(start_[i]) * (1 + min_toppling_rate * world.settings.timestep);
+    const bool speeds_up = speed > std::max(steady, tolerances.rounding_speed);
     const double gain = (speeds_up ? -0.25 : 1) * world.settings.timestep;
     body.sleep_time = still ? std::clamp(body.sleep_time + gain, 0.0, 1.2 * needed) : 0;
     any_ready = any_ready || body.sleep_time >= needed;
@@ -87,6 +90,10 @@ void Islands::update_sleep(World& world, std::span<const Index> awake,
   find(*world.topology, state);
   std::vector<bool>& stays_awake = marks_;
   stays_awake.assign(state.bodies.size(), false);
+  for (const Index i : near_particles) stays_awake[sets_.find(i)] = true;
+  for (const Attachment& attachment : world.topology->attachments) {
+    if (attachment.other.body != no_index) stays_awake[sets_.find(attachment.other.body)] = true;
+  }
   for (const Index i : awake) {
     if (state.bodies[i].sleep_time < needed) stays_awake[sets_.find(i)] = true;
   }

@@ -130,13 +130,13 @@ void RigidSolver::relax() {
       [&](Articulation& each) { each.end_substep(substep(), substeps_left_ == 0); });
 }
 
-void RigidSolver::end_step() {
+void RigidSolver::end_step(std::span<const Index> near_particles) {
   if (!awake()) return;
   const ProfileScope scope(Phase::bodies);
   manager_.store_cache(substep(), world_->state.contacts);
   if (world_->settings.controls_error())
     contact_strain_ = contacts_.strain(substep(), articulations_);
-  islands_.update_sleep(*world_, awake_, manager_.swept_bodies());
+  islands_.update_sleep(*world_, awake_, manager_.swept_bodies(), near_particles);
 }
 
 void RigidSolver::solve_velocities() {

@@ -41,7 +41,7 @@ class RigidSolver {
   void relax();
 
   // Caches the contacts' forces, and lets resting islands fall asleep.
-  void end_step();
+  void end_step(std::span<const Index> near_particles);
 
   // Of the step that has ended: ContactSolver::strain(), or 0 if error control is off.
   [[nodiscard]] double contact_strain() const { return contact_strain_; }

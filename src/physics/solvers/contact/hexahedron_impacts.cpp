@@ -89,13 +89,23 @@ ParticleContact& HexahedronImpacts::add_corner(Index body, Index particle, const
   return list_.contacts[list_.end_contact()];
 }
 
+// Where a mass m is squeezed by a mass M, an iteration passes on about m/M of the impulse.
 void HexahedronImpacts::solve() {
-  const std::size_t iterations = 20 * std::min<std::size_t>(added_.size(), 10);
-  for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
+  constexpr double negligible_speed = 1e-5;  // m/s
+  constexpr double max_iterations = 10'000;
+  double mass = 0;
+  double max_inverse_mass = 0;
+  for (const ConstrainedInverseMass& each : list_.inverse_masses) {
+    mass += 1 / mass_data_[each.body].inverse_mass;
+    if (each.body >= substep_->topology.bodies.size())
+      max_inverse_mass = std::max(max_inverse_mass, mass_data_[each.body].inverse_mass);
+  }
+  const auto iterations = static_cast<int>(std::min(20 * mass * max_inverse_mass, max_iterations));
+  for (int iteration = 0; iteration < iterations; ++iteration) {
     double max_change = 0;
     for (ParticleContact& contact : list_.contacts)
       max_change = std::max(max_change, solve_contact(list_, contact));
-    if (max_change < tolerances.contact_velocity * tolerances.contact_velocity) break;
+    if (max_change < negligible_speed * negligible_speed) break;
   }
   const Substep& substep = *substep_;
   auto body = static_cast<Index>(substep.topology.bodies.size());
@@ -166,7 +176,8 @@ std::optional<std::array<HexahedronImpacts::Side, 2>> HexahedronImpacts::sides_o
   return sides[0].hexahedron != sides[1].hexahedron ? std::optional(sides) : std::nullopt;
 }
 
-void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundaries& boundaries, ParticleContactList& contacts) {
+void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundaries& boundaries,
+                                         ParticleContactList& contacts) {
   const std::span<const Hexahedron> hexahedra = substep.topology.constraints.of_type<Hexahedron>();
   if (hexahedra.empty()) return;
   hexahedron_of_.resize(substep.position.size(), no_index);
@@ -222,8 +233,8 @@ void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundarie
           [&](Index /*boundary*/, const Plane& plane) { add_corner(body_of_[k], i, plane); });
   }
   for_each_contact([&](ParticleContact& contact, const std::array<Side, 2>& sides, Index own) {
- if (body_of_[own] == no_index) return;
- contact.in_impact = true;
+    if (body_of_[own] == no_index) return;
+    contact.in_impact = true;
     const auto point_of = [&](const Side& side, const BodyContactPoint& otherwise) {
       if (side.hexahedron == no_index) return otherwise;
       const Index body = body_of_[side.hexahedron];

@@ -144,9 +144,7 @@ void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundar
     contacts_.contacts.push_back(
         {.normal = crossing.normal,
          .target_velocity = -crossing.slack / substep.h,
-         .friction = combine_materials(topology.bodies[crossing.body].material,
-                                       topology.owner_of(member).material)
-                         .friction,
+         .friction = crossing.friction(topology),
          .kinematic_velocity = -body.velocity,
          .positive_body = {.mass_index = 0, .arm = crossing.point - rigid.state.position}});
     contacts_.end_contact();
@@ -156,6 +154,7 @@ void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundar
     double max_change = 0;
     for (ParticleContact& contact : contacts_.contacts)
       max_change = std::max(max_change, solve_contact(contacts_, contact));
+    solves += contacts_.contacts.size();
     if (std::sqrt(max_change) * substep.h < 1e-3 * tolerances.min_clearance) break;
   }
   if (stopper != nullptr) rigid.state = {.velocity = stopper->velocity};

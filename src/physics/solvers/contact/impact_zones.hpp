@@ -31,6 +31,8 @@ class ImpactZones {
   bool add(const Substep& substep, const ParticleBroadPhase& broad_phase,
            const Boundaries& boundaries, std::span<const Crossing> crossings, bool stop);
 
+  std::size_t solves = 0;  // of contacts, as a measure of work
+
  private:
   // A contact of a zone with a static or kinematic body.
   struct Support {

@@ -67,7 +67,8 @@ void ParticleContactBuilder::add_crossings(std::span<const Crossing> crossings) 
   for (const Crossing& crossing : crossings) {
     for (Index i = 0; i < crossing.count; ++i) add_term(crossing.particles[i], crossing.weights[i]);
     ParticleContact added{.normal = crossing.normal,
-                          .target_velocity = -crossing.slack / substep_->h};
+                          .target_velocity = -crossing.slack / substep_->h,
+                          .friction = crossing.friction(substep_->topology)};
     if (crossing.body != no_index) {
       added.negative_body = body_narrow_phase_.body_point_at(crossing.body, crossing.point);
       if (added.negative_body.mass_index == no_index)

@@ -40,7 +40,7 @@ class ParticleContactBuilder {
   void use_pairs(const ConstrainedInverseMasses& inverse_masses,
                  const ParticleBroadPhase& broad_phase);
 
-  // Adds a contact with no friction for each.
+  // Adds a contact for each.
   void add_crossings(std::span<const Crossing> crossings);
 
   // Adds the contacts of embedded particles with boundaries. Comes before any other is found.

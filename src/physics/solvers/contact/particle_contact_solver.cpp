@@ -39,6 +39,7 @@ double iterate_contacts(ParticleContactList& list, const std::ranges::range auto
 }  // namespace
 
 void ParticleContactSolver::begin_step(const Substep& substep, State& state, int substeps_done) {
+  crossing_solves_ = 0;
   builder_.cache.begin_step(substep.topology, state);
   boundaries.begin_step(substep.topology, substep.settings);
   embedded_points_.begin_step(substep);
@@ -48,7 +49,8 @@ void ParticleContactSolver::begin_step(const Substep& substep, State& state, int
   broad_phase_->search(substep, state.bodies, substeps_done, true);
   if (substeps_done > 0) return;
   for (const Index body : broad_phase_->body_pairs.near_bodies) {
-    if (!substep.topology.bodies[body].is_static) wake(state.bodies[body]);
+    if (!substep.topology.bodies[body].is_static && state.bodies[body].asleep)
+      wake(state.bodies[body]);
   }
 }
 
@@ -197,6 +199,8 @@ void ParticleContactSolver::solve_coupled() {
     if (!more && second < clearance / 8) break;
     warm_start();
   }
+  // The layers have nudged their top since, which would make it creep.
+  pass_through_.solve(builder_.list);
   iterate_stick_bodies();
 }
 
@@ -298,6 +302,7 @@ bool ParticleContactSolver::prevent_crossings() {
   bool changed = true;
   if (++bounding_rounds_ <= contact_rounds) {
     builder_.add_crossings(crossings);
+    crossing_solves_ += iterations * builder_.of_crossings.size();
     for (int i = 0; i < iterations; ++i) iterate_contacts(builder_.list, builder_.of_crossings);
     if (boundaries.count() > 0) {
       builder_.find_boundary_contacts();
@@ -306,6 +311,7 @@ bool ParticleContactSolver::prevent_crossings() {
   } else {
     changed = zones_.add(substep, *broad_phase_, boundaries, crossings,
                          bounding_rounds_ > rounds_before_stopping);
+    crossing_solves_ += crossings.size() + std::exchange(zones_.solves, 0);
   }
   constrain_to_planes(substep);
   update_embedded_velocities();
@@ -353,7 +359,8 @@ void ParticleContactSolver::store() {
     const bool is_loaded = contact.normal_impulse > 0 && contact.transmitted_impulse == 0;
     const Vec3 slip =
         key.contact < builder_.list.slips.size() ? builder_.list.slips[key.contact].after : Vec3(0);
-    if (is_loaded || slip != Vec3(0) || key.overlap > 0 || contact.target_velocity > 0)
+    if (is_loaded || contact.transmitted_impulse > 0 || slip != Vec3(0) || key.overlap > 0 ||
+        contact.target_velocity > 0)
       builder_.cache.add({key.particles, key.other,
                           is_loaded ? impulse_of(contact) * inverse_h : Vec3(0), slip,
                           key.overlap});

@@ -31,6 +31,9 @@ class ParticleContactSolver {
   }
 
   [[nodiscard]] const ParticleBroadPhase& broad_phase() const { return *broad_phase_; }
+  [[nodiscard]] std::span<const Index> near_bodies() const {
+    return broad_phase_ ? broad_phase_->body_pairs.near_bodies : std::span<const Index>();
+  }
   [[nodiscard]] std::optional<Index> crowded_particle() const {
     return broad_phase_ ? broad_phase_->feature_pairs.crowded : std::nullopt;
   }
@@ -40,6 +43,9 @@ class ParticleContactSolver {
     if (!broad_phase_) return 0;
     return broad_phase_->feature_pairs.pairs.size() + broad_phase_->body_pairs.pairs.size();
   }
+
+  // How many contacts have been solved in this step to prevent crossings.
+  [[nodiscard]] std::size_t crossing_solves() const { return crossing_solves_; }
 
   // Begins a substep, before any force has acted, and moves particles out of boundaries.
   void collide(const Substep& substep);
@@ -106,6 +112,7 @@ class ParticleContactSolver {
   EmbeddedPoints embedded_points_;
   std::vector<Index> stick_body_contacts_;
 
+  std::size_t crossing_solves_ = 0;
   std::vector<Index> warm_;  // the contacts that the last warm start gave an impulse
 
   // In this substep.

@@ -101,10 +101,16 @@ PassThroughContacts::Side PassThroughContacts::supported_side(const ParticleCont
     const double weight = sign * term.weight;
     if (weight < 0.02) continue;
     const LayerSupport& support = supports_[term.particle];
-    if (support.contact == no_index ||
-        sign * dot(list.contacts[support.contact].normal, contact.normal) > -collinear_cosine) {
+    if (support.contact == no_index) return {};
+    const ParticleContact& under = list.contacts[support.contact];
+    // A wedge on the base cannot be squeezed out if its angle is within that of friction.
+    const double friction = support.layers == 1 && contact.on_body
+                                ? std::min(under.friction + contact.friction, 1.0)
+                                : 0;
+    const double cosine = -sign * dot(under.normal, contact.normal);
+    if (cosine < collinear_cosine &&
+        (cosine <= 0 || cosine * cosine * (1 + friction * friction) < 1))
       return {};
-    }
     side.target_velocity += weight * support.target_velocity;
     side.inverse_effective_mass += term.weight * term.weighted_inverse_mass.x;
     if (weight <= max_weight) continue;
