@@ -181,7 +181,10 @@ std::span<const Crossing> CrossingSearch::find(const Substep& substep,
                                                const ParticleBroadPhase& broad_phase,
                                                FeatureFilter& filter) {
   crossings_.collect(filter.find_within(substep, broad_phase, min_gap_fraction), [&](Index pair) {
-    return test_feature_pair(substep, broad_phase, broad_phase.feature_pairs.pairs[pair]);
+    const std::optional<Crossing> crossing =
+        test_feature_pair(substep, broad_phase, broad_phase.feature_pairs.pairs[pair]);
+    if (crossing) filter.retest(pair);
+    return crossing;
   });
   read_bodies(substep, broad_phase);
   for (Index i = 0; i < spare_gaps_.size(); ++i) {

@@ -42,7 +42,7 @@ class CrossingSearch {
   // Also after each search of the broad phase.
   void begin_substep(const Substep& substep, const ParticleBroadPhase& broad_phase);
 
-  // The crossings of the pairs whose velocities have changed since the last call in this substep.
+  // All that the present velocities give. `filter` is the narrow phase's.
   std::span<const Crossing> find(const Substep& substep, const ParticleBroadPhase& broad_phase,
                                  FeatureFilter& filter);
 

@@ -84,10 +84,14 @@ std::span<const Index> FeatureFilter::find_within(const Substep& substep,
                                                   double fraction) {
   search(substep, broad_phase, crossing_slop);
   found_.clear();
-  if (deep_.empty() || !exact_.update(substep, broad_phase, 0, fraction)) return {};
+  if (deep_.empty()) return {};
+  exact_.update(substep, broad_phase, 0, fraction);
   const std::span<const FeaturePair> pairs = broad_phase.feature_pairs.pairs;
-  std::ranges::copy_if(deep_, std::back_inserter(found_),
-                       [&](Index pair) { return exact_.has_changed(pairs[pair].particles); });
+  for (const Index pair : deep_) {
+    if ((flags_[pair] & unresolved) != 0 || exact_.has_changed(pairs[pair].particles))
+      found_.push_back(pair);
+    flags_[pair] &= static_cast<std::uint8_t>(~unresolved);
+  }
   return filter_by_axis(pairs, exact_.paths.data(), found_,
                         [](Index /*pair*/, float /*separation*/) {});
 }

@@ -23,6 +23,10 @@ class FeatureFilter {
   // Leaves a pair out of find_touching() for the rest of the substep. Any thread may call it.
   void skip(Index pair) { flags_[pair] |= skipped; }
 
+  // Has find_within() test a pair again, even if its velocities stay as they are. Any thread may
+  // too.
+  void retest(Index pair) { flags_[pair] |= unresolved; }
+
   // The pairs that may come within their clearance, and may not have done so at the last call.
   std::span<const Index> find_touching(const Substep& substep,
                                        const ParticleBroadPhase& broad_phase);
@@ -38,6 +42,7 @@ class FeatureFilter {
   static constexpr std::uint8_t skipped = 1;
   static constexpr std::uint8_t deep = 2;    // it has been predicted to sink well in
   static constexpr std::uint8_t listed = 4;  // in `deep_`
+  static constexpr std::uint8_t unresolved = 8;
 
   // A pair that the drifts so far could have brought into contact.
   struct ActivePair {
