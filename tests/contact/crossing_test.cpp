@@ -168,7 +168,9 @@ TEST(Crossing, RandomThingsThrownAtEachOtherNeverCrossAndGainNoEnergy) {
     Random rng(seed);
     const std::string objects = random_collision(rng);
     Sandbox sandbox(
-        scene_of(objects, fmt::format(R"("substeps": {})", rng.choice(std::array{2, 6, 20}))), 0);
+        scene_of(objects, fmt::format(R"("substeps": {})",
+                                      rng.choice(std::array{"2", "6", "20", R"("auto")"}))),
+        0);
 
     const double start = take_readings(sandbox.world()).world[Quantity::energy];
     double peak = start;

@@ -71,7 +71,8 @@ Readout read_particle(const World& world, Index index) {
       {{"Mass", quantity_text(particle.mass, "kg")},
        {"Position", vector_text(world.state.position[index], "m")},
        {"Velocity", vector_text(velocity, "m/s")},
-       {"Speed", quantity_text(length(velocity), "m/s")}}};
+       {"Speed", world.state.is_asleep(particle.object) ? "asleep"
+                                                        : quantity_text(length(velocity), "m/s")}}};
 }
 
 std::string body_title(const Topology& topology, Index index) {

@@ -20,7 +20,8 @@ class HexahedronImpacts {
 
   // With bodies and with each other. All that they touch takes part, so that a stack is struck as
   // one.
-  void resolve_contacts(const Substep& substep, const Boundaries& boundaries, ParticleContactList& contacts);
+  void resolve_contacts(const Substep& substep, const Boundaries& boundaries,
+                        ParticleContactList& contacts);
 
  private:
   // A contact's side that is on one hexahedron.
