@@ -21,7 +21,21 @@ double offset_decay(const World& world) {
     return object.over_bound > 1 && !object.has_missed();
   };
   if (std::ranges::any_of(world.state.control.objects, is_at_peak)) return 1;
-  return 1 / (1 + world.settings.timestep / tolerances.offset_time);
+  const Topology& topology = *world.topology;
+  const State& state = world.state;
+  const double dt = world.settings.timestep;
+  const double fraction = dt / (dt + tolerances.offset_time);
+  double work = 0;  // J, to take out all of them
+  for (std::size_t i = 0; i < state.link_offset.size(); ++i)
+    work += std::max(state.tension[i] * state.link_offset[i], 0.0);
+  if (work == 0) return 1 - fraction;
+  constexpr double max_lift_speed = 0.02;  // m/s
+  double mass = 0;
+  for (const Particle& particle : topology.particles) mass += particle.mass;
+  for (const Body& body : topology.bodies) mass += body.is_static ? 0 : body.mass;
+  const double allowed =
+      mass * std::max(length(world.settings.gravity), standard_gravity) * max_lift_speed * dt;
+  return 1 - std::min(fraction, allowed / work);
 }
 
 // An offset that is made under a light load and shrinks under a heavy one does far more work than
@@ -62,10 +76,10 @@ void stiffen_iterated_links(World& world, double previous_h) {
   }
 }
 
-void decay_link_offsets(World& world) {
+void decay_link_offsets(World& world, double decay) {
   constexpr double negligible = 1e-8;  // strain
   std::vector<double>& offsets = world.state.link_offset;
-  const double decay = offset_decay(world);
+
   bool any = false;
   for (Index i = 0; i < offsets.size(); ++i) {
     if (!world.state.is_asleep(world.topology->object_of_link(i))) offsets[i] *= decay;

@@ -23,9 +23,11 @@ void stiffen_iterated_links(World& world, double previous_h);
 
 // The factor by which the next step scales the offsets. They wait while a load is at a peak:
 // shrinking against the force of an impact, they would do far more work than the load has lost.
+// For the same reason their power is capped, by the last step's tensions, at that of lifting all
+// things slowly. So under a swinging load they shrink mostly while the links are slack.
 double offset_decay(const World& world);
 
 // Scales the offsets by a step's decay, and drops them once all are negligible.
-void decay_link_offsets(World& world);
+void decay_link_offsets(World& world, double decay);
 
 }  // namespace taut

@@ -20,7 +20,7 @@ namespace {
 class Substeps {
  public:
   // `first` is the workspace in which the step began, and `done` counts the step's substeps.
-  Substeps(World& world, Workspace& first, int& done)
+  Substeps(World& world, Workspace& first, double offset_decay, int& done)
       : world_(world),
         work_(Workspace::of(world)),
         environment_(work_.environment),
@@ -29,7 +29,7 @@ class Substeps {
         bodies_(first.rigid),
         body_air_(first.body_air),
         substep_(work_.substep_of(world)),
-        offset_decay_(offset_decay(world)),
+        offset_decay_(offset_decay),
         done_(done) {}
 
   // Runs to the end of the step, or of the substep that overloads a link or defeats the solver.
@@ -203,6 +203,7 @@ class CpuSolver final : public Solver {
     State& state = world.state;
     Workspace& work = Workspace::of(world);
     ParticleContactSolver& contacts = work.environment.contacts;
+    const double decay = offset_decay(world);
     clear_link_results(world);
     set_kinematic_velocities(world, 0);
     wake_around_kinematic(world);
@@ -220,7 +221,7 @@ class CpuSolver final : public Solver {
     // the bodies, which finish the step in the first one.
     std::unique_ptr<Workspace> first_workspace;
     for (int done = 0; done < world.substeps();) {
-      Substeps(world, work, done).run();
+      Substeps(world, work, decay, done).run();
       if (world.caches.workspace->solver->has_given_up()) break;
       const OverloadDetector& overloads = world.caches.workspace->overloads;
       if (!overloads.found()) continue;
@@ -228,7 +229,7 @@ class CpuSolver final : public Solver {
       overloads.break_found(world);
     }
     work.rigid.end_step(contacts.near_bodies());
-    if (!world.state.link_offset.empty()) decay_link_offsets(world);
+    if (!world.state.link_offset.empty()) decay_link_offsets(world, decay);
   }
 
   ErrorControl control_;

@@ -150,7 +150,7 @@ TEST_F(Soak, MemoryStaysFlatWhileOneSceneRuns) {
                         R"("view": {"trails": 2})"));
   session.comparison.set_memory({.timeline_bytes = 1 << 17, .history_bytes = 1 << 16});
   max_round_steps = 200;
-  const auto goal = static_cast<double>(env_or("TAUT_SOAK_SECONDS", 100));
+  const auto goal = static_cast<double>(env_or("TAUT_SOAK_SECONDS", 400));
   std::array<double, 4> peaks{};
   const auto quarter = [&] { return static_cast<std::size_t>(std::min(4 * seconds / goal, 3.0)); };
   while (seconds < goal) {
