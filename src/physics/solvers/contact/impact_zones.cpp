@@ -123,18 +123,18 @@ bool ImpactZones::add(const Substep& substep, const ParticleBroadPhase& broad_ph
 void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundaries,
                                std::span<const Index> zone) {
   const Topology& topology = substep.topology;
-  RigidZone rigid = rigid_zone_of(substep, zone);
-  if (rigid.mass_data.inverse_mass == 0) return;
+  RigidZone whole = rigid_zone_of(substep, zone);
+  if (whole.mass_data.inverse_mass == 0) return;
   const BodySubstep as_bodies{.settings = substep.settings,
                               .topology = topology,
-                              .bodies = {&rigid.state, 1},
-                              .mass_data = {&rigid.mass_data, 1},
+                              .bodies = {&whole.state, 1},
+                              .mass_data = {&whole.mass_data, 1},
                               .h = substep.h};
   Substep as_body = substep;
   as_body.bodies = &as_bodies;
   contacts_.begin_substep(as_body);
   contacts_.inverse_masses.push_back(
-      {.linear = Mat3(rigid.mass_data.inverse_mass), .angular = rigid.mass_data.inverse_inertia});
+      {.linear = Mat3(whole.mass_data.inverse_mass), .angular = whole.mass_data.inverse_inertia});
 
   const BodyState* stopper = nullptr;
   for (const auto& [member, crossing, stops] : supports_) {
@@ -146,10 +146,10 @@ void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundar
          .target_velocity = -crossing.slack / substep.h,
          .friction = crossing.friction(topology),
          .kinematic_velocity = -body.velocity,
-         .positive_body = {.mass_index = 0, .arm = crossing.point - rigid.state.position}});
+         .positive_body = {.mass_index = 0, .arm = crossing.point - whole.state.position}});
     contacts_.end_contact();
   }
-  add_boundary_contacts(substep, boundaries, zone, rigid.state);
+  add_boundary_contacts(substep, boundaries, zone, whole.state);
   for (int iteration = 0; iteration < max_zone_iterations; ++iteration) {
     double max_change = 0;
     for (ParticleContact& contact : contacts_.contacts)
@@ -157,30 +157,30 @@ void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundar
     solves += contacts_.contacts.size();
     if (std::sqrt(max_change) * substep.h < 1e-3 * tolerances.min_clearance) break;
   }
-  if (stopper != nullptr) rigid.state = {.velocity = stopper->velocity};
+  if (stopper != nullptr) whole.state = {.velocity = stopper->velocity};
 
   for (const Index member : zone) {
     if (member >= topology.particles.size()) {
       BodyState& body = substep.bodies->bodies[member - topology.particles.size()];
-      body.velocity = as_bodies.velocity_at(0, body.position - rigid.state.position);
-      body.angular_velocity = rigid.state.angular_velocity;
+      body.velocity = as_bodies.velocity_at(0, body.position - whole.state.position);
+      body.angular_velocity = whole.state.angular_velocity;
     } else if (substep.inverse_mass[member] > 0) {
       substep.velocity[member] =
-          as_bodies.velocity_at(0, substep.position[member] - rigid.state.position);
+          as_bodies.velocity_at(0, substep.position[member] - whole.state.position);
     }
   }
 }
 
 // An impact at one point can give another a few times the zone's speed.
 void ImpactZones::add_boundary_contacts(const Substep& substep, const Boundaries& boundaries,
-                                        std::span<const Index> zone, const BodyState& rigid) {
+                                        std::span<const Index> zone, const BodyState& whole) {
   const auto particles =
       zone.first(std::ranges::lower_bound(zone, substep.position.size()) - zone.begin());
   double max_speed = 0;
   for (const Index i : particles)
     max_speed =
-        std::max(max_speed, length(rigid.velocity + cross(rigid.angular_velocity,
-                                                          substep.position[i] - rigid.position)));
+        std::max(max_speed, length(whole.velocity + cross(whole.angular_velocity,
+                                                          substep.position[i] - whole.position)));
   for (const Index i : particles) {
     const Object& object = substep.topology.owner_of(i);
     boundaries.for_each_boundary(substep.position[i], [&](Index /*boundary*/, const Plane& plane) {
@@ -190,7 +190,7 @@ void ImpactZones::add_boundary_contacts(const Substep& substep, const Boundaries
           {.normal = plane.normal,
            .target_velocity = -separation / substep.h,
            .friction = combine_materials(plane.material, object.material).friction,
-           .positive_body = {.mass_index = 0, .arm = substep.position[i] - rigid.position}});
+           .positive_body = {.mass_index = 0, .arm = substep.position[i] - whole.position}});
       contacts_.end_contact();
     });
   }

@@ -45,7 +45,7 @@ class ImpactZones {
   void move_rigidly(const Substep& substep, const Boundaries& boundaries,
                     std::span<const Index> zone);
   void add_boundary_contacts(const Substep& substep, const Boundaries& boundaries,
-                             std::span<const Index> zone, const BodyState& rigid);
+                             std::span<const Index> zone, const BodyState& whole);
 
   // The members are the particles, and then the bodies.
   std::vector<Index> members_;

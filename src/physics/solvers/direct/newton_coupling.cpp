@@ -361,9 +361,10 @@ void NewtonSystem::write_rows(const NewtonContext& context) {
     Vec3 slip =
         row_of(contact).prior + (1 - spring_share(h)) * context.contacts->slips[contact.id].before;
     slip -= contact.law.normal * dot(slip, contact.law.normal);
-    set(context.contacts->slips[contact.id].after,
+    // It is not logged, as the list may grow before an undo. The next solve writes it again.
+    context.contacts->slips[contact.id].after =
         contact.active ? slip * length_clamp_factor(slip, contact.law.max_slip / spring_share(h))
-                       : Vec3(0));
+                       : Vec3(0);
     context.contacts->contacts[contact.id].target_velocity =
         std::min(contact.target_velocity, contact.active ? reached : infinity);
   }
