@@ -76,10 +76,8 @@ class ForceFinder {
     on_body(ForceKind::weight, index, no_index, now.position, body.mass * world_.settings.gravity);
     double submerged = 0;
     if (topology_.pool) {
-      const SubmergedVolume shape(body.shape);
-      const auto [volume, moment] =
-          shape.at(now.orientation, topology_.pool->level - now.position.y);
-      submerged = volume / shape.whole();
+      const auto [volume, moment, wetted] = displacement_of(world_, index);
+      submerged = wetted;
       if (volume > 0) {
         on_body(ForceKind::lift, index, no_index, now.position + moment / volume,
                 {0, volume * specific_weight(*topology_.pool, world_.settings), 0});
@@ -230,8 +228,8 @@ std::vector<Vec3> hydrostatic_forces(const World& world, const Object& object) {
 }
 
 std::string_view name_of(ForceKind kind) {
-  constexpr std::array names{"weight", "normal", "friction", "tension", "spring", "joint",
-                             "pin",    "drag",   "lift",     "applied", "gas",    "net"};
+  constexpr std::array names{"weight", "normal", "friction", "tension", "spring",  "joint", "pin",
+                             "drag",   "lift",   "applied",  "gas",     "bending", "net"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

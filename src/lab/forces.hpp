@@ -21,6 +21,7 @@ enum class ForceKind : std::uint8_t {
   lift,  // buoyancy, and the air's force across the flow
   applied,
   gas,
+  bending,
   net,
 };
 

@@ -12,6 +12,8 @@ namespace {
 void add_pin_forces(const World& world, Index index, std::vector<Force>& forces) {
   const Topology& topology = *world.topology;
   const Object& object = topology.objects[index];
+  if (std::ranges::none_of(object.particles, [&](Index i) { return topology.particles[i].pinned; }))
+    return;
   std::vector<Vec3> loads(object.particles.size(), Vec3(0));
   for (const Force& force : forces) {
     if (force.object == index && force.particle != no_index)
@@ -24,9 +26,19 @@ void add_pin_forces(const World& world, Index index, std::vector<Force>& forces)
         loads[local_index(object, end)] += link_force(world, link, end);
     }
   }
+  const std::vector<Vec3> of_bends = bending_forces(world);
+  const std::vector<Vec3> of_air = air_forces_on_particles(world, object);
+  const std::vector<Vec3> of_pool = hydrostatic_forces(world, object);
+  const std::vector<Vec3> of_gas = object.chamber == no_index
+                                       ? std::vector<Vec3>()
+                                       : gas_forces(world, topology.chambers[object.chamber]);
   for (std::size_t k = 0; k < loads.size(); ++k) {
     const Index i = object.particles[k];
     if (!topology.particles[i].pinned) continue;
+    loads[k] += of_air[k];
+    if (!of_gas.empty()) loads[k] += of_gas[k];
+    if (!of_bends.empty()) loads[k] += of_bends[i];
+    if (!of_pool.empty()) loads[k] += of_pool[i];
     forces.push_back({ForceKind::pin, index, no_index, i, no_index, world.state.position[i],
                       -loads[k] - topology.particles[i].mass * world.settings.gravity});
   }
@@ -56,6 +68,9 @@ void add_particle_forces(const World& world, const FreeBody& part, std::span<con
     if (topology.links[link].a == i || topology.links[link].b == i)
       add(ForceKind::tension, link_force(world, link, i));
   }
+  if (const std::vector<Vec3> of_bends = bending_forces(world);
+      !of_bends.empty() && of_bends[i] != Vec3(0))
+    add(ForceKind::bending, of_bends[i]);
   if (object.chamber != no_index)
     add(ForceKind::gas,
         gas_forces(world, topology.chambers[object.chamber])[local_index(object, i)]);

@@ -7,6 +7,7 @@
 #include "physics/constraints/bend_elements.hpp"
 #include "physics/constraints/bending.hpp"
 #include "physics/forces/gas.hpp"
+#include "physics/math/elementary.hpp"
 #include "physics/solvers/direct/link_partition.hpp"
 #include "physics/workspace.hpp"
 #include "platform/parallel.hpp"
@@ -87,7 +88,7 @@ GasReading read_gas(const World& world, const Chamber& chamber) {
       enclosed_volume(topology, topology.objects[chamber.object], world.state.position);
   // Minus the integral of the pressure over the volume.
   const auto work = [&](double amount, double from, double to) {
-    return law.ambient * (to - from) - amount * std::log(std::max(to, law.min_volume) / from);
+    return law.ambient * (to - from) - amount * portable::log(std::max(to, law.min_volume) / from);
   };
   GasReading reading{.volume = volume,
                      .pressure = law.pressure(volume),
@@ -236,6 +237,31 @@ double iterations_made(const World& world) {
              : work->solver->iterations_done / std::round(world.settings.timestep / work->h);
 }
 
+namespace {
+
+// For each bend of a sheet, its angle from rest.
+std::vector<double> dihedral_turns(const World& world) {
+  const Topology& topology = *world.topology;
+  const std::vector<Vec3>& position = world.state.position;
+  std::vector<double> angles(topology.bends.size());
+  for (Index i = 0; i < angles.size(); ++i) {
+    const Bend& bend = topology.bends[i];
+    if (!is_dihedral(bend)) continue;
+    const auto [a, b, c, d] = bend.particles;
+    const double angle = DihedralBend{{position[a], position[b], position[c], position[d]}}.angle();
+    angles[i] = std::remainder(angle - bend.rest_angle, 2 * std::numbers::pi);
+  }
+  return angles;
+}
+
+Vec3 angles_at(const PlateElement& element, std::span<const double> angles) {
+  Vec3 own(0);
+  for (int i = 0; i < 3; ++i) own[i] = element.bends[i] == no_index ? 0 : angles[element.bends[i]];
+  return own;
+}
+
+}  // namespace
+
 std::vector<double> bending_energies(const World& world) {
   const Topology& topology = *world.topology;
   if (topology.bends.empty()) return {};
@@ -246,23 +272,51 @@ std::vector<double> bending_energies(const World& world) {
         rod.energy(position, world.substep_length());
   }
 
-  std::vector<double> angles(topology.bends.size());
-  for (Index i = 0; i < angles.size(); ++i) {
-    const Bend& bend = topology.bends[i];
-    if (!is_dihedral(bend)) continue;
-    const auto [a, b, c, d] = bend.particles;
-    const double angle = DihedralBend{{position[a], position[b], position[c], position[d]}}.angle();
-    angles[i] = std::remainder(angle - bend.rest_angle, 2 * std::numbers::pi);
-  }
+  const std::vector<double> angles = dihedral_turns(world);
   const auto elements = cached_plate_elements(world);
   for (const PlateElement& element : *elements) {
-    Vec3 element_angles(0);
-    for (int i = 0; i < 3; ++i)
-      element_angles[i] = element.bends[i] == no_index ? 0 : angles[element.bends[i]];
+    const Vec3 element_angles = angles_at(element, angles);
     energies[object_of(topology, element)] +=
         element.stiffness_scale() * dot(element_angles, element.stiffness * element_angles) / 2;
   }
   return energies;
+}
+
+std::vector<Vec3> bending_forces(const World& world) {
+  const Topology& topology = *world.topology;
+  if (topology.bends.empty()) return {};
+  const std::vector<Vec3>& position = world.state.position;
+  std::vector<Vec3> forces(position.size(), Vec3(0));
+  for (const Rod& rod : Rod::find_all(topology))
+    rod.add_forces(position, world.substep_length(), forces);
+
+  const std::vector<double> angles = dihedral_turns(world);
+  const auto elements = cached_plate_elements(world);
+  for (const PlateElement& element : *elements) {
+    const Vec3 moments =
+        element.stiffness_scale() * (element.stiffness * angles_at(element, angles));
+    for (int i = 0; i < 3; ++i) {
+      if (element.bends[i] == no_index) continue;
+      const std::array<Index, 4>& at = topology.bends[element.bends[i]].particles;
+      const std::array<Vec3, 4> gradient = DihedralBend{
+          {position[at[0]], position[at[1]], position[at[2]],
+           position[at[3]]}}.angle_gradient();
+      for (std::size_t k = 0; k < 4; ++k) forces[at[k]] -= moments[i] * gradient[k];
+    }
+  }
+  return forces;
+}
+
+Displacement displacement_of(const World& world, Index body) {
+  const BodyState& now = world.state.bodies[body];
+  const double depth = world.topology->pool->level - now.position.y;
+  const Workspace* work = world.caches.workspace.get();
+  const SubmergedVolume* known = work != nullptr && work->topology == world.topology
+                                     ? work->environment.buoyancy.shape_of(body)
+                                     : nullptr;
+  return known != nullptr
+             ? known->at(now.orientation, depth)
+             : SubmergedVolume(world.topology->bodies[body].shape).at(now.orientation, depth);
 }
 
 double bending_stability_ratio(const World& world, Index object) {

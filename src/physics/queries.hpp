@@ -68,6 +68,13 @@ double iterations_made(const World& world);
 // J, for each object, at the stiffness with which its bends act. Empty if there are no bends.
 std::vector<double> bending_energies(const World& world);
 
+// N, for each particle of the world: the forces of those bends. Empty if there are none.
+std::vector<Vec3> bending_forces(const World& world);
+
+// The water that a body displaces from the pool, which the world must have.
+struct Displacement;
+Displacement displacement_of(const World& world, Index body);
+
 // The largest stability ratio of an object's plate elements. Above 1 they are softened, until the
 // substeps are multiplied by its square root.
 double bending_stability_ratio(const World& world, Index object);

@@ -101,5 +101,18 @@ TEST(FreeBody, DragIsAlongTheFlowAndLiftAcrossIt) {
       0.1);
 }
 
+TEST(FreeBody, PinsCarryTheWeightThatBendingOrGasBringsToThem) {
+  for (
+      const char* object :
+      {R"("type": "rope", "from": [0, 0, 0], "to": [1, 0, 0], "particles": 11, "bending": 20, "pins": [0, 1])",
+       R"("type": "cloth", "origin": [0, 0, 0], "u": [0, 0, 0.4], "v": [0.5, 0, 0], "columns": 3, "rows": 6, "bending": 5, "pins": [0, 1, 2, 3, 4, 5])",
+       R"("type": "balloon", "subdivisions": 1, "pressure": 200, "stiffness": 5000, "pins": [0])"}) {
+    const World end = world_after(scene_of(fmt::format(R"({{{}, "mass": 1}})", object),
+                                           R"("damping": 5, "air_density": 0, "sleep": false)"),
+                                  8);
+    EXPECT_NEAR(distance(force_on(end, {0}, ForceKind::pin), Vec3(0, g, 0)), 0, 0.03 * g) << object;
+  }
+}
+
 }  // namespace
 }  // namespace taut::test

@@ -100,6 +100,52 @@ TEST(Pool, ABalloonAndAStickBoxFloatOnTheWaterThatTheyWeigh) {
   EXPECT_LT(take_readings(balloon).objects[1][Quantity::speed], 0.01);
 }
 
+// An open box of 1 × 0.4 × 0.6 m, with walls 2 mm thick. It floats upright.
+std::string boat(double mass, double bottom, std::string_view far_wall = "[1, 0.4, 0.002]") {
+  return fmt::format(
+      R"({{"type": "body", "shape": "compound", "mass": {}, "position": [0, {}, 0], "parts": [
+          {{"shape": "box", "size": [1, 0.02, 0.6], "position": [0, 0.01, 0]}},
+          {{"shape": "box", "size": [0.002, 0.4, 0.6], "position": [-0.499, 0.2, 0]}},
+          {{"shape": "box", "size": [0.002, 0.4, 0.6], "position": [0.499, 0.2, 0]}},
+          {{"shape": "box", "size": [1, 0.4, 0.002], "position": [0, 0.2, 0.299]}},
+          {{"shape": "box", "size": {}, "position": [0, 0.2, -0.299]}}]}})",
+      mass, bottom, far_wall);
+}
+
+TEST(Pool, ASteelBoatFloatsAtTheDraughtOfItsOutside) {
+  const Scene scene = in_pool(boat(120, -0.15), R"("damping": 3)");
+  const World end = world_after(scene, 6);
+  const double sunk =
+      build_world(scene).state.bodies[0].position.y - end.state.bodies[0].position.y;
+  EXPECT_NEAR(0.15 + sunk, 120.0 / 1000 / 0.6, 1e-3);
+  EXPECT_NEAR(force_on(end, {1}, ForceKind::lift).y, 120 * g, 1);
+}
+
+TEST(Pool, ABoatSinksIfItIsOverloadedOrHasAHole) {
+  for (const std::string& body : {boat(250, -0.3), boat(120, -0.15, "[0.7, 0.4, 0.002]")})
+    EXPECT_LT(world_after(in_pool(body, R"("damping": 3)"), 4).state.bodies[0].position.y, -1);
+}
+
+TEST(Pool, ABoatWithAMastIsSwampedWhenItsRimGoesUnder) {
+  const auto displaced = [](double draught) {
+    std::string body = boat(120, -draught);
+    body.insert(body.size() - 2,
+                R"(, {"shape": "box", "size": [0.02, 3, 0.02], "position": [0.2, 1.52, 0.1]})");
+    return force_on(build_world(in_pool(body)), {1}, ForceKind::lift).y / g / 1000;
+  };
+  EXPECT_NEAR(displaced(0.39), 0.6 * 0.39, 0.002);
+  EXPECT_NEAR(displaced(0.41), 0.6 * 0.02 + 3.2 * 0.002 * 0.38, 0.005);
+}
+
+TEST(Pool, TheWaterPassesBetweenTheLegsOfATable) {
+  const World world = build_world(
+      in_pool(R"({"type": "body", "shape": "compound", "position": [0, -0.3, 0], "parts": [
+      {"shape": "box", "size": [1, 0.1, 1], "position": [0, 0.65, 0]},
+      {"shape": "box", "size": [0.1, 0.6, 1], "position": [-0.45, 0.3, 0]},
+      {"shape": "box", "size": [0.1, 0.6, 1], "position": [0.45, 0.3, 0]}]})"));
+  EXPECT_NEAR(force_on(world, {1}, ForceKind::lift).y, 1000 * g * 2 * 0.03, 1e-6);
+}
+
 // The water's energy is the work of lifting what is displaced to the level.
 TEST(Pool, RandomBodiesGainNoEnergyInIt) {
   for (std::uint64_t seed = 1; seed <= env_or("TAUT_RANDOM_CASES", 16); ++seed) {
@@ -114,7 +160,7 @@ TEST(Pool, RandomBodiesGainNoEnergyInIt) {
         random.choice(shapes), mass, random.uniform(0.1, 1), turn.x, turn.y, turn.z));
     const auto of_water = [](const World& world) {
       const BodyState& body = world.state.bodies[0];
-      const auto [volume, moment] =
+      const auto [volume, moment, wetted] =
           SubmergedVolume(world.topology->bodies[0].shape).at(body.orientation, -body.position.y);
       return -1000 * g * (volume * body.position.y + moment.y);
     };

@@ -40,22 +40,31 @@ void add_hydrostatic_forces(const Topology& topology, const WorldSettings& setti
 
 void Buoyancy::begin_step(const Topology& topology) {
   max_frequency_squared_ = 0;
+  for (FloatingBody& body : bodies_) body.dry.reset();
   if (!topology.pool || submerged_.size() == topology.bodies.size()) return;
   submerged_.resize(topology.bodies.size());
   for (Index i = 0; i < topology.bodies.size(); ++i) {
-    if (!topology.bodies[i].is_static) bodies_.emplace_back(i, topology.bodies[i].shape);
+    if (!topology.bodies[i].is_static)
+      bodies_.push_back({i, SubmergedVolume(topology.bodies[i].shape)});
   }
+}
+
+const SubmergedVolume* Buoyancy::shape_of(Index body) const {
+  const auto found = std::ranges::lower_bound(bodies_, body, {}, &FloatingBody::index);
+  return found != bodies_.end() && found->index == body ? &found->shape : nullptr;
 }
 
 // The water is a spring of ρ·g·A, and the area A is about the volume over the thickness.
 void Buoyancy::apply(const BodySubstep& substep) {
-  for (const auto& [index, shape] : bodies_) {
+  for (auto& [index, shape, dry] : bodies_) {
     const BodyMassData& mass = substep.mass_data[index];
     if (mass.inverse_mass == 0) continue;
     BodyState& state = substep.bodies[index];
     const Pool& pool = *substep.topology.pool;
-    const Displacement displaced = shape.at(state.orientation, pool.level - state.position.y);
-    submerged_[index] = displaced.volume / shape.whole();
+    const double depth = pool.level - state.position.y;
+    if (!dry) dry = shape.dry_part(state.orientation, depth);
+    const Displacement displaced = shape.at(state.orientation, depth, *dry);
+    submerged_[index] = displaced.wetted;
     if (displaced.volume == 0) continue;
     const double weight = specific_weight(pool, substep.settings);
     const Vec3 impulse(0, weight * substep.h, 0);  // for each m³

@@ -36,11 +36,20 @@ class Buoyancy {
   // For each body, the fraction of it that is under water. Empty with no pool.
   [[nodiscard]] std::span<const double> submerged() const { return submerged_; }
 
+  // Of a body that forces move; null before the first step.
+  [[nodiscard]] const SubmergedVolume* shape_of(Index body) const;
+
   // In this step, in rad/s: an estimate of the fastest bobbing, which a substep must resolve.
   [[nodiscard]] double max_frequency() const { return std::sqrt(max_frequency_squared_); }
 
  private:
-  std::vector<std::pair<Index, SubmergedVolume>> bodies_;
+  struct FloatingBody {
+    Index index = 0;
+    SubmergedVolume shape;
+    std::optional<Hollows::DryPart> dry;  // found once in a step
+  };
+
+  std::vector<FloatingBody> bodies_;
   std::vector<double> submerged_;
   std::vector<Vec3> force_;
   double max_frequency_squared_ = 0;

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "physics/math/elementary.hpp"
+
 namespace taut {
 namespace {
 
@@ -13,8 +15,8 @@ Faces revolve(std::span<const glm::dvec2> profile, int sides) {
   Faces faces;
   for (int side = 0; side < sides; ++side) {
     const glm::dvec2 turns = glm::dvec2(side + 0.5, side + 1.5) / (1.0 * sides);
-    const std::array outward{Vec3(cos_turns(turns.x), 0, sin_turns(turns.x)),
-                             Vec3(cos_turns(turns.y), 0, sin_turns(turns.y))};
+    const std::array outward{Vec3(portable::cos_turns(turns.x), 0, portable::sin_turns(turns.x)),
+                             Vec3(portable::cos_turns(turns.y), 0, portable::sin_turns(turns.y))};
     const auto at = [&](std::size_t ring, std::size_t next) {
       return profile[ring].x * outward[next] + Vec3(0, profile[ring].y, 0);
     };
@@ -39,7 +41,8 @@ Faces round_faces(const Shape& shape) {
   std::vector<glm::dvec2> profile{{0, -shape.half_length - (is_capsule ? r : 0)}};
   for (int ring = is_capsule ? 1 : cap_rings; ring <= cap_rings; ++ring) {
     const double turns = 0.25 * ring / cap_rings;
-    profile.emplace_back(r * sin_turns(turns), -shape.half_length - r * cos_turns(turns));
+    profile.emplace_back(r * portable::sin_turns(turns),
+                         -shape.half_length - r * portable::cos_turns(turns));
   }
   for (std::size_t i = profile.size(); i-- > 0;) profile.push_back(profile[i] * glm::dvec2(1, -1));
   Faces faces = revolve(profile, 32);
@@ -85,20 +88,53 @@ SubmergedVolume::SubmergedVolume(const Shape& shape) : radius_(bounding_radius(s
       faces_.push_back({face, share});
     }
   });
-  whole_ = clipped({1, 0, 0, 0}, radius_).volume;
+  whole_ = clipped(balls_, faces_, {0, 1, 0}, radius_).volume;
+  if (shape.kind == ShapeKind::compound) find_hollows(shape);
 }
 
-Displacement SubmergedVolume::at(const Quat& orientation, double depth) const {
+void SubmergedVolume::find_hollows(const Shape& shape) {
+  std::vector<Vec3> points;
+  for (const Face& face : faces_)
+    points.insert(points.end(), face.corners.begin(), face.corners.end());
+  for (const Ball& ball : balls_) {
+    for (const auto& face : round_faces({.kind = ShapeKind::capsule, .radius = ball.radius}))
+      points.push_back(ball.centre + face[0]);
+  }
+  const Polytope hull = quickhull(std::move(points), max_hull_points, shape.compound->inner_radius);
+  for (const auto& [a, b, c] : hull.triangles)
+    hull_faces_.push_back({{hull.points[a], hull.points[b], hull.points[c]}});
+  hollows_.emplace(shape, hull);
+}
+
+Hollows::DryPart SubmergedVolume::dry_part(const Quat& orientation, double depth) const {
+  if (!hollows_ || depth <= -radius_) return {};
+  return hollows_->dry_part(conjugate(orientation) * Vec3(0, 1, 0), depth);
+}
+
+// The hollows' volume is the hull's less the solid's, which is exact if all are dry or none is.
+Displacement SubmergedVolume::at(const Quat& orientation, double depth,
+                                 const Hollows::DryPart& dry) const {
   if (depth <= -radius_) return {};
-  return depth >= radius_ ? Displacement{.volume = whole_} : clipped(orientation, depth);
+  const Vec3 up = conjugate(orientation) * Vec3(0, 1, 0);
+  Displacement sum =
+      depth >= radius_ ? Displacement{.volume = whole_} : clipped(balls_, faces_, up, depth);
+  sum.wetted = sum.volume / whole_;
+  if (dry.fraction > 0) {
+    const Displacement hull = clipped({}, hull_faces_, up, std::min(depth, radius_));
+    const double hollow = hull.volume - sum.volume;
+    sum.moment += dry.fraction * (hull.moment - sum.moment + hollow * dry.shift);
+    sum.volume += dry.fraction * hollow;
+  }
+  sum.moment = orientation * sum.moment;
+  return sum;
 }
 
 // A cap of height d has V = π·d²·(3r - d)/3, and the moment π·d²·(2r - d)²/4 about its sphere's
 // centre. The faces make tetrahedra with an apex at the level, so the cut needs no lid.
-Displacement SubmergedVolume::clipped(const Quat& orientation, double depth) const {
-  const Vec3 up = conjugate(orientation) * Vec3(0, 1, 0);
+Displacement SubmergedVolume::clipped(std::span<const Ball> balls, std::span<const Face> faces,
+                                      const Vec3& up, double depth) {
   Displacement sum;
-  for (const auto& [centre, r, share] : balls_) {
+  for (const auto& [centre, r, share] : balls) {
     const double d = std::clamp(depth - dot(centre, up) + r, 0.0, 2 * r);
     const double volume = share * std::numbers::pi * d * d * (3 * r - d) / 3;
     sum.volume += volume;
@@ -106,7 +142,7 @@ Displacement SubmergedVolume::clipped(const Quat& orientation, double depth) con
         volume * centre - up * (share * std::numbers::pi * d * d * (2 * r - d) * (2 * r - d) / 4);
   }
   const Vec3 apex = depth * up;
-  for (const Face& face : faces_) {
+  for (const Face& face : faces) {
     const Mat3 corners(face.corners[0] - apex, face.corners[1] - apex, face.corners[2] - apex);
     for_each_submerged_part(-up * corners, [&](const Vec3& a, const Vec3& b, const Vec3& c) {
       const double volume = face.share * dot(corners * a, cross(corners * b, corners * c)) / 6;
@@ -114,7 +150,7 @@ Displacement SubmergedVolume::clipped(const Quat& orientation, double depth) con
       sum.moment += volume * (apex + corners * (a + b + c) / 4.0);
     });
   }
-  return {.volume = sum.volume, .moment = orientation * sum.moment};
+  return sum;
 }
 
 }  // namespace taut

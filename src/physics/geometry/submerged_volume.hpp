@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "physics/geometry/shapes.hpp"
+#include "physics/geometry/hollows.hpp"
 
 namespace taut {
 
@@ -25,10 +25,11 @@ void for_each_submerged_part(const Vec3& depths, const Visit& visit) {
 struct Displacement {
   double volume = 0;  // m³
   Vec3 moment{0};     // that, times its centre's offset from the shape's, in the world's axes
+  double wetted = 0;  // the fraction of the solid itself that is under water
 };
 
 // Finds how much of a shape lies below a level. A sphere and a polyhedron are exact. A cylinder or
-// a capsule stands as a polyhedron of 32 sides that has its volume.
+// a capsule stands as a polyhedron of 32 sides that has its volume. Dry hollows count as solid.
 class SubmergedVolume {
  public:
   explicit SubmergedVolume(const Shape& shape);
@@ -36,7 +37,14 @@ class SubmergedVolume {
   [[nodiscard]] double whole() const { return whole_; }
 
   // `depth` is that of the shape's centre.
-  [[nodiscard]] Displacement at(const Quat& orientation, double depth) const;
+  [[nodiscard]] Displacement at(const Quat& orientation, double depth) const {
+    return at(orientation, depth, dry_part(orientation, depth));
+  }
+
+  // The same in two parts, since the first is slow and changes slowly.
+  [[nodiscard]] Hollows::DryPart dry_part(const Quat& orientation, double depth) const;
+  [[nodiscard]] Displacement at(const Quat& orientation, double depth,
+                                const Hollows::DryPart& dry) const;
 
  private:
   // Each counts for its part's share, as in ShapePart.
@@ -50,10 +58,15 @@ class SubmergedVolume {
     double share = 1;
   };
 
-  [[nodiscard]] Displacement clipped(const Quat& orientation, double depth) const;
+  // In the shape's axes.
+  static Displacement clipped(std::span<const Ball> balls, std::span<const Face> faces,
+                              const Vec3& up, double depth);
+  void find_hollows(const Shape& shape);
 
   std::vector<Ball> balls_;
   std::vector<Face> faces_;
+  std::vector<Face> hull_faces_;  // these two only of a compound
+  std::optional<Hollows> hollows_;
   double radius_;
   double whole_ = 0;
 };

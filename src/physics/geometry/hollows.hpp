@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "physics/geometry/quickhull.hpp"
+#include "physics/geometry/shapes.hpp"
+
+namespace taut {
+
+// The space between a concave shape and its convex hull, as a grid of cells. A flood fill from the
+// openings that are under water tells which of it is dry, as the inside of a boat is. It keeps no
+// history: a hollow drains as soon as its rim is clear, and traps no air when it is upside down.
+class Hollows {
+ public:
+  Hollows(const Shape& shape, const Polytope& hull);
+
+  // Of the hollows below a level.
+  struct DryPart {
+    double fraction = 0;
+    Vec3 shift{0};  // from the centre of them all to that of the dry ones
+  };
+  // The level is `depth` along the unit vector `up`, in the shape's axes.
+  [[nodiscard]] DryPart dry_part(const Vec3& up, double depth) const;
+
+ private:
+  static constexpr Index sealed = no_index;
+  static constexpr Index open = no_index - 1;
+
+  struct Cell {
+    Vec3 centre{0};  // in the grid's axes
+    Vec3 size{0};
+    // Toward -x, +x, -y and so on: a cell, or `sealed` by a wall however thin, or `open`.
+    std::array<Index, 6> neighbours{};
+    std::array<float, 6> steps{};  // m to each, along its axis
+  };
+
+  Quat axes_;  // of the grid, in the shape's
+  std::vector<Cell> cells_;
+  mutable std::vector<std::uint8_t> flooded_;  // these two are scratch space
+  mutable std::vector<Index> stack_;
+};
+
+}  // namespace taut
