@@ -12,23 +12,27 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
       COMMENT "Embedding ${function}"
       VERBATIM)
     target_sources(${target} PRIVATE ${output})
-    set_source_files_properties(${output} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   endfunction()
   return()
 endif()
 
+# Arrays, since the standard lets a compiler refuse a string of over 65,536 bytes.
+set(arrays "")
 set(entries "")
+set(count 0)
 foreach(path IN LISTS FILES)
   get_filename_component(name ${path} NAME)
   file(SIZE ${path} size)
   file(READ ${path} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  string(APPEND entries "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  math(EXPR count "${count} + 1")
+  string(APPEND arrays "  static const unsigned char bytes_${count}[] = {${bytes}0};\n")
+  string(APPEND entries "    {\"${name}\", {reinterpret_cast<const char*>(bytes_${count}), ${size}}},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"io/embedded.hpp\"
 namespace taut {
 std::span<const EmbeddedFile> ${FUNCTION}() {
-  static constexpr EmbeddedFile files[] = {
+${arrays}  static const EmbeddedFile files[] = {
 ${entries}  };
   return files;
 }

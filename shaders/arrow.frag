@@ -1,4 +1,4 @@
-noperspective in vec2 local;
+in vec2 local;
 flat in vec3 shape;
 flat in vec4 color;
 

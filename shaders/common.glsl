@@ -1,4 +1,12 @@
 // Comes before every shader. Positions are metres from the draw list's origin.
+// They are valid both as GLSL 3.30 and as WebGL 2's GLSL ES 3.00.
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2DShadow;
+#endif
+
+const vec4 out_of_view = vec4(0.0, 0.0, 2.0, 1.0);
 
 layout(std140) uniform View {
   mat4 to_eye;

@@ -1,5 +1,5 @@
 // A capsule impostor. Its edge is antialiased here, so it needs no multisampling.
-noperspective in vec2 local;
+in vec2 local;
 flat in vec4 shape;
 flat in vec4 depths;
 flat in vec3 light;

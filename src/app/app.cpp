@@ -1,7 +1,7 @@
 #include "app/app.hpp"
 
 #include <algorithm>
-#include <thread>
+#include <memory>
 #include <utility>
 
 #include "app/model/actions.hpp"
@@ -13,6 +13,7 @@
 #include "app/shell/gui.hpp"
 #include "app/shell/probe.hpp"
 #include "app/shell/window.hpp"
+#include "platform/host.hpp"
 #include "platform/profile.hpp"
 
 namespace taut {
@@ -28,12 +29,18 @@ class App {
     autosave_.offer_recovery(state_);
   }
 
-  void run(const std::function<bool()>& interrupted);
+  // Waits for something to happen, and draws a frame if one is due. Returns false after the last.
+  bool run_once(bool interrupted);
+  // Without vertical sync, or in software, nothing else would hold the frame rate down.
+  [[nodiscard]] double min_frame_time() const {
+    return renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
+  }
 
  private:
   [[nodiscard]] bool needs_frames() const;
   [[nodiscard]] bool thumbnails_pending() const;
   [[nodiscard]] float scale() const;
+  void finish();
   void poll_files();
   void frame();
   void handle_shortcuts();
@@ -71,33 +78,34 @@ float App::scale() const {
   return presentation_scale(window_.pixels().x, window_.pixels().y, state_.zoom);
 }
 
-void App::run(const std::function<bool()>& interrupted) {
-  // Without vertical sync, or in software, nothing else would hold the frame rate down.
-  const double min_frame_time = renderer_.live_samples() > 1 ? 1.0 / 250 : 1.0 / 60;
-  while (!state_.quit_requested && !interrupted()) {
-    const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
-
-    if (window_.wait((needs_frames() && !minimised) || state_.exporter.busy() ? 0 : idle_timeout)) {
-      frames_pending_ = 5;
-      since_input_ = {};
-    }
-    if (window_.take_close_request()) perform(state_, ActionId::quit);
-    poll_files();
-    // Tooltips appear and notices expire some time after the last input, so keep drawing.
-    // A sweep adds its points meanwhile, too.
-    const bool recently_active = since_input_.seconds() < 3 * idle_timeout ||
-                                 state_.session.notices.current() ||
-                                 panels_.drawer.plots.is_sweeping();
-    if (minimised && state_.exporter.busy()) update_export();
-    if (minimised || !(needs_frames() || recently_active)) {
-      since_frame_ = {};
-      continue;
-    }
-    frames_pending_ = std::max(frames_pending_ - 1, 0);
-    frame();
-    std::this_thread::sleep_for(
-        std::chrono::duration<double>(min_frame_time - since_frame_.seconds()));
+bool App::run_once(bool interrupted) {
+  if (state_.quit_requested || interrupted) {
+    finish();
+    return false;
   }
+  const bool minimised = window_.pixels().x <= 0 || window_.pixels().y <= 0;
+  if (window_.wait((needs_frames() && !minimised) || state_.exporter.busy() ? 0 : idle_timeout)) {
+    frames_pending_ = 5;
+    since_input_ = {};
+  }
+  if (window_.take_close_request()) perform(state_, ActionId::quit);
+  poll_files();
+  // Tooltips appear and notices expire some time after the last input, so keep drawing.
+  // A sweep adds its points meanwhile, too.
+  const bool recently_active = since_input_.seconds() < 3 * idle_timeout ||
+                               state_.session.notices.current() ||
+                               panels_.drawer.plots.is_sweeping();
+  if (minimised && state_.exporter.busy()) update_export();
+  if (minimised || !(needs_frames() || recently_active)) {
+    since_frame_ = {};
+    return true;
+  }
+  frames_pending_ = std::max(frames_pending_ - 1, 0);
+  frame();
+  return true;
+}
+
+void App::finish() {
   if (state_.exporter.is_recording()) state_.exporter.stop(state_.session);
   preferences_.save(state_);
   if (state_.quit_requested) {
@@ -127,7 +135,7 @@ void App::frame() {
   simulate(seconds);
   update_export();
   window_.set_full_screen(state_.presentation.has_value());
-  gui_.begin_frame(session.dark(), scale());
+  gui_.begin_frame(session.dark(), scale(), panels_.layout.viewport);
   handle_shortcuts();
   for (const std::string& path : window_.take_dropped()) {
     state_.file_browser.reset();
@@ -193,7 +201,7 @@ void App::render() {
     state_.session.notices.attempt(
         [&] { panels_.viewport.render(state_.session, renderer_, window_.pixels().y); });
   }
-  gui_.end_frame();
+  gui_.end_frame(/*synchronised=*/!state_.exporter.busy());
 }
 
 }  // namespace
@@ -207,7 +215,8 @@ Image picture_of_window(const Comparison& comparison, Renderer& renderer, Size s
 }
 
 int run_window(Scene scene, bool presenting, const std::function<bool()>& interrupted) {
-  app::App(std::move(scene), presenting).run(interrupted);
+  const auto app = std::make_shared<app::App>(std::move(scene), presenting);
+  run_frames([app, interrupted] { return app->run_once(interrupted()); }, app->min_frame_time());
   return 0;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -79,10 +79,10 @@ int execute(const WindowCommand& command) {
   if (scene.name.empty()) scene.name = presets().front().name;
   const Execution execution(command.limits);
   Scene opened = open_scene(scene);
-  const Interrupts interrupts;
-  const int status =
-      run_window(std::move(opened), command.present, [&] { return interrupts.received(); });
-  interrupts.check();
+  const auto interrupts = std::make_shared<const Interrupts>();
+  const int status = run_window(std::move(opened), command.present,
+                                [interrupts] { return interrupts->received(); });
+  interrupts->check();
   return status;
 }
 

@@ -72,6 +72,7 @@ struct RunCommand {
   std::string table;
   std::string glb;
   std::string obj;
+  std::string html;
   VideoOptions video;
 };
 int execute(const RunCommand& command);

@@ -1,5 +1,5 @@
 // The only file that includes CLI11, which is slow to compile.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -74,14 +74,20 @@ void add_panes(CLI::App& app, SceneOptions& scene) {
       ->excludes(pane);
 }
 
-void add_duration(CLI::App& app, Duration& duration) {
+// It may be left out if the flag `instead` names the only output.
+void add_duration(CLI::App& app, Duration& duration, const std::string& instead = "") {
   CLI::Option* seconds =
       add_number(app, "--seconds", duration.seconds, 0, 1e9, "Simulated time to run for");
   CLI::Option* steps =
       add_number(app, "--steps", duration.steps, 0, Duration::max_steps, "Steps to run for");
   seconds->excludes(steps);
-  app.callback([=] {
-    if (seconds->empty() && steps->empty()) {
+  app.callback([=, &app] {
+    const auto outputs = app.get_options([](const CLI::Option* option) {
+      const std::string type = option->get_type_name();
+      return !option->empty() && (type.starts_with("FILE") || type.starts_with("FOLDER"));
+    });
+    const bool waived = outputs.size() == 1 && outputs[0]->get_name() == instead;
+    if (seconds->empty() && steps->empty() && !waived) {
       throw InputError("say how long to run, with --seconds S or --steps N");
     }
   });
@@ -132,7 +138,7 @@ void add_video(CLI::App& app, VideoOptions& video) {
 }
 
 void add_run(CLI::App& app, RunCommand& run) {
-  add_duration(app, run.duration);
+  add_duration(app, run.duration, "--html");
   add_scene(app, run.scene)->required();
   add_panes(app, run.scene);
   app.add_option("--balance", run.balance, "First give all panes the first one's time or stretch")
@@ -156,6 +162,8 @@ void add_run(CLI::App& app, RunCommand& run) {
   add_video(app, run.video);
   add_file(app, "--glb", run.glb, "Write the motion as an animated glTF 2.0 model");
   add_file(app, "--obj", run.obj, "Write the final state as an OBJ model");
+  add_file(app, "--html", run.html,
+           "Write a web page that plays the scene live; needs no --seconds");
   add_file(app, "--table", run.table, "Write the panes' statistics as Markdown, .csv or .tsv");
   app.add_flag("--profile", run.profile, "Print the time of each phase, on standard error");
   add_limits(app, run.limits);
@@ -296,6 +304,7 @@ int run_command_line(int count, const char* const* arguments) {
 
 // The one place where an exception becomes a message and an exit status.
 int main(int count, char** arguments) {
+  taut::prepare_standard_streams();
   try {
     return taut::run_command_line(count, arguments);
   } catch (const taut::Interrupted& interrupted) {

@@ -1,6 +1,6 @@
 #include "cli/outputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,6 +11,7 @@
 #include "render/measure_plots.hpp"
 #include "render/model/model_export.hpp"
 #include "scene/scene_file.hpp"
+#include "scene/web_page.hpp"
 
 namespace taut {
 namespace {
@@ -64,6 +65,7 @@ bool check_outputs(const RunCommand& command) {
        {"--frames", command.video.frames, {"a folder of PNGs"}},
        {"--glb", command.glb, {"binary glTF", {".glb"}}},
        {"--obj", command.obj, {"OBJ", {".obj"}, true}},
+       {"--html", command.html, {"HTML", {".html", ".htm"}, true}},
        {"--plot", command.plot, output_formats::plot},
        {"--table", command.table, {"Markdown, CSV or TSV", {".md", ".csv", ".tsv"}, true}},
        {"--save", command.save, {"JSON", {".json", ".jsonc"}, true}}},
@@ -119,6 +121,8 @@ Outputs::Outputs(const RunCommand& command, Comparison& comparison,
   if (!command.plot.empty()) plot_file_.emplace(command.plot, image_options_.size, offscreen_);
   if (!command.table.empty()) table_file_.emplace(command.table);
   if (!command.obj.empty()) obj_file_.emplace(command.obj);
+  if (!command.html.empty())
+    html_file_.emplace(command.html).write(web_page(comparison.authored()));
   if (!command.glb.empty()) {
     add_recording(30, [&](const RecordingSpec& recording) {
       return open_glb(command.glb, recording, comparison, initial_camera(comparison.pane(0)));
@@ -171,7 +175,8 @@ void Outputs::write_final_state() {
 
 void Outputs::commit() {
   for (Recording& recording : recordings_) recording.finish();  // first, as ffmpeg may yet fail
-  for (auto* file : {&trace_file_, &csv_file_, &save_file_, &png_file_, &table_file_, &obj_file_}) {
+  for (auto* file :
+       {&trace_file_, &csv_file_, &save_file_, &png_file_, &table_file_, &obj_file_, &html_file_}) {
     if (file->has_value()) (*file)->commit();
   }
   if (plot_file_) plot_file_->commit();

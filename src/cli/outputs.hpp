@@ -50,6 +50,7 @@ class Outputs {
   std::optional<AtomicFile> png_file_;
   std::optional<AtomicFile> table_file_;
   std::optional<AtomicFile> obj_file_;
+  std::optional<AtomicFile> html_file_;
   Trace trace_;
   std::optional<MeasureCsv> csv_;
   std::optional<OffscreenRenderer> offscreen_;

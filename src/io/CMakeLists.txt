@@ -1,7 +1,7 @@
 taut_layer(io)
-target_link_libraries(taut_io PRIVATE TinyGLTF::TinyGLTF)
-target_link_libraries(taut_io PUBLIC taut_platform fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
-target_link_libraries(taut_io PRIVATE PkgConfig::stb PkgConfig::spng)
+target_link_libraries(taut_io PRIVATE third_party::tinygltf)
+target_link_libraries(taut_io PUBLIC taut_platform third_party::fmt PRIVATE third_party::nlohmann-json third_party::fast-float)
+target_link_libraries(taut_io PRIVATE third_party::stb third_party::spng)
 
 # Only the program writes GIFs. In an object file of its own, that code stays out of libtaut.so,
 # which then does not depend on giflib.
@@ -9,5 +9,5 @@ set_source_files_properties(gif.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TAUT_LIBRARY_ONLY)
   set_source_files_properties(gif.cpp PROPERTIES HEADER_FILE_ONLY ON)
 else()
-  target_link_libraries(taut_io PRIVATE GIF::GIF)
+  target_link_libraries(taut_io PRIVATE third_party::giflib)
 endif()

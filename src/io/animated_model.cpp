@@ -1,6 +1,6 @@
 #include "io/animated_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiny_gltf.h>
 
 #include <algorithm>

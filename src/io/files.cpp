@@ -1,6 +1,6 @@
 #include "io/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "io/errors.hpp"
+#include "platform/folders.hpp"
 
 namespace taut {
 namespace fs = std::filesystem;

@@ -1,6 +1,6 @@
 // GIF89a, encoded by giflib. A frame holds only the pixels that have changed, with a palette of its
 // own. So static areas take no space and cannot flicker, and moving ones get all 255 colours.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gif_lib.h>
 
 #include <algorithm>

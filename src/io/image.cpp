@@ -1,6 +1,6 @@
 #include "io/image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spng.h>
 #include <stb_image.h>
 

@@ -1,11 +1,10 @@
 #include "io/text.hpp"
 
-#include <fmt/core.h>
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <numeric>
@@ -81,7 +80,7 @@ std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
   const char* const end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, number);
+  const auto result = fast_float::from_chars(std::to_address(text.begin()), end, number);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) return std::nullopt;
   return number;
 }
@@ -147,6 +146,19 @@ std::string suggest(std::string_view word, std::span<const std::string_view> val
   return fmt::format("the nearest is \"{}\", among: {}{}", nearest,
                      fmt::join(valid.first(std::min(valid.size(), max_listed)), ", "),
                      valid.size() > max_listed ? ", …" : "");
+}
+
+std::string markup_text(std::string_view text) {
+  std::string markup;
+  for (const char letter : text) {
+    const bool control = static_cast<unsigned char>(letter) < ' ' && letter != '\n';
+    if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
+      markup += fmt::format("&#{};", static_cast<int>(letter));
+    } else {
+      markup += control ? ' ' : letter;
+    }
+  }
+  return markup;
 }
 
 CsvRow& CsvRow::blank() {

@@ -61,4 +61,7 @@ class CsvRow {
   std::string cells_;
 };
 
+// Safe in an element or a quoted attribute of HTML or SVG.
+std::string markup_text(std::string_view text);
+
 }  // namespace taut

@@ -1,7 +1,7 @@
 // MP4, and numbered PNGs. GIF is in gif.cpp.
 #include "io/video_encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>
@@ -11,6 +11,7 @@
 
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "platform/host.hpp"
 #include "platform/process.hpp"
 
 namespace taut {
@@ -24,8 +25,8 @@ std::vector<std::string> arguments_for(int width, int height, double fps) {
       "ffmpeg -nostdin -v error -y -f rawvideo -pix_fmt rgba -s {}x{} -framerate {} -i pipe:0 "
       "-vf scale=out_color_matrix=bt709:flags=accurate_rnd -pix_fmt yuv420p -colorspace bt709 "
       "-color_primaries bt709 -color_trc iec61966-2-1 -c:v libx264 -crf 17 -preset veryfast "
-      "-movflags +faststart -f mp4 file:{}",
-      width, height, fps, ChildProcess::output_name);
+      "{}-f mp4",
+      width, height, fps, child_can_reread_output ? "-movflags +faststart " : "");
   std::vector<std::string> argv;
   for (const auto word : std::views::split(line, ' ')) argv.emplace_back(word.begin(), word.end());
   return argv;
@@ -37,6 +38,7 @@ class Mp4Encoder final : public VideoEncoder {
  public:
   Mp4Encoder(const fs::path& path, std::vector<std::string> arguments)
       : path_(path), file_(path), video_(file_.open_scratch()), messages_(file_.open_scratch()) {
+    arguments.push_back("file:" + ffmpeg_.output_name());
     if (const auto error = ffmpeg_.start(std::move(arguments), video_.get(), messages_.get()))
       throw_write_error(path_, "cannot start ffmpeg: " + error.message());
   }
@@ -104,7 +106,7 @@ bool has_only_temporary_files(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
-    if (!entry->path().filename().native().starts_with(".taut-")) return false;
+    if (!entry->path().filename().string().starts_with(".taut-")) return false;
   }
   return !error;
 }
@@ -161,6 +163,7 @@ class PngSequence final : public VideoEncoder {
 
 std::string mp4_unavailable_reason() {
   if (!find_program("ffmpeg").empty()) return "";
+  if (in_browser) return "MP4 needs the desktop program. Here, make a GIF.";
   return "MP4 needs the program ffmpeg. Install it (on Debian or Ubuntu: sudo apt install ffmpeg), "
          "or make a GIF or numbered PNGs.";
 }

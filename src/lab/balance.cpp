@@ -1,6 +1,6 @@
 #include "lab/balance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

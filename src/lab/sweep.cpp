@@ -1,10 +1,9 @@
 #include "lab/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cmath>
 #include <map>
 #include <mutex>
@@ -158,21 +157,34 @@ Scene Sweep::scene_of(const SweepRow& row) const {
   return scene;
 }
 
-void Sweep::measure(SweepRow& row, const std::stop_token& stop) const {
-  Comparison comparison(scene_of(row), zero_memory_budget);
+struct Sweep::Trial {
+  std::size_t index = 0;
+  SweepRow row;
+  std::optional<Comparison> comparison;
+  std::vector<Series> series;  // for each column
+  std::int64_t step = 0;       // the next
+  std::int64_t steps = 0;
+};
+
+bool Sweep::measure(Trial& trial, const std::function<bool()>& may_continue) const {
+  SweepRow& row = trial.row;
+  if (!trial.comparison) {
+    trial.comparison.emplace(scene_of(row), zero_memory_budget);
+    trial.steps = duration_.count_steps(trial.comparison->timestep());
+  }
+  Comparison& comparison = *trial.comparison;
   const Pane& pane = comparison.pane(0);
-  const std::int64_t steps = duration_.count_steps(comparison.timestep());
-  std::vector<Series> series(columns_.size());
-  for (std::int64_t step = 0; step <= steps; ++step) {
+  for (std::int64_t& step = trial.step; step <= trial.steps; ++step) {
+    if (!may_continue()) return false;
     if (step > 0) row.blow_up = comparison.step();
-    if (row.blow_up || stop.stop_requested()) return;
+    if (row.blow_up) return true;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       const Column& column = columns_[i];
       // The first step also builds the solver's caches, so its time does not count.
       const bool skipped = column.statistic == SeriesStatistic::last ||
                            (column.id.quantity == Quantity::step_time && step < 2);
-      if (!skipped || step == steps)
-        series[i].push_back({comparison.time(), pane.readings()[column.id]});
+      if (!skipped || step == trial.steps)
+        trial.series[i].push_back({comparison.time(), pane.readings()[column.id]});
     }
   }
 
@@ -182,51 +194,78 @@ void Sweep::measure(SweepRow& row, const std::stop_token& stop) const {
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::string path = parse_sweep_measure(columns_[i].heading).path;
     find_measure(topology, path);  // these settings may leave the object without it
-    row.values.push_back(statistic_of(series[i], columns_[i].statistic));
+    row.values.push_back(statistic_of(trial.series[i], columns_[i].statistic));
     if (columns_[i].statistic == SeriesStatistic::period && std::isnan(row.values.back()))
       row.notes += fmt::format("{} has no period: it needs two steady cycles. ", path);
   }
+  return true;
 }
 
-SweepRow Sweep::run_one(std::size_t index, const std::stop_token& stop) const {
-  SweepRow row;
+std::shared_ptr<Sweep::Trial> Sweep::begin_trial(std::size_t index) const {
+  auto trial = std::make_shared<Trial>();
+  trial->index = index;
+  trial->series.resize(columns_.size());
   std::size_t stride = size_;
   for (const Variation& variation : variations_) {
     stride /= variation.values.size();
-    row.changes.push_back(
+    trial->row.changes.push_back(
         {variation.path, variation.values[index / stride % variation.values.size()]});
   }
-  try {
-    measure(row, stop);
-  } catch (const InputError& error) {
-    row.values.clear();
-    row.notes = error.what();
-  }
-  return row;
+  return trial;
 }
 
-void Sweep::run(const std::function<void(const SweepRow&)>& on_row,
-                const std::stop_token& stop) const {
-  std::atomic<std::size_t> started = 0;
-  std::mutex mutex;
-  std::map<std::size_t, SweepRow> waiting;
-  std::size_t delivered = 0;
+bool Sweep::advance(Trial& trial, const std::function<bool()>& may_continue) const {
+  try {
+    return measure(trial, may_continue);
+  } catch (const InputError& error) {
+    trial.row.values.clear();
+    trial.row.notes = error.what();
+    return true;
+  }
+}
+
+SweepRow Sweep::run_one(std::size_t index) const {
+  const std::shared_ptr<Trial> trial = begin_trial(index);
+  advance(*trial, [] { return true; });
+  return trial->row;
+}
+
+void Sweep::run(const RowHandler& on_row) const {
+  Progress progress;
+  resume(progress, on_row, [] { return true; });
+}
+
+bool Sweep::resume(Progress& progress, const RowHandler& on_row,
+                   const std::function<bool()>& may_continue) const {
+  std::mutex mutex;  // guards `progress`
+  // Tasks are scheduled in any order, but the counter starts the runs in order, so few rows wait.
+  const auto next_trial = [&] {
+    const std::scoped_lock lock(mutex);
+    if (progress.paused.empty()) return begin_trial(progress.started++);
+    std::shared_ptr<Trial> trial = std::move(progress.paused.back());
+    progress.paused.pop_back();
+    return trial;
+  };
   // Runs that shared the processor would slow each other.
   const bool timed = std::ranges::any_of(
       columns_, [](const Column& column) { return column.id.quantity == Quantity::step_time; });
-  // Tasks are scheduled in any order, but the counter starts the runs in order, so few rows wait.
-  parallel_each(size_, timed ? size_ : 1, [&](std::size_t /*turn*/) {
-    if (stop.stop_requested()) return;
-    const std::size_t index = started++;
-    SweepRow row = run_one(index, stop);
-    if (stop.stop_requested()) return;
+  const std::size_t left = size_ - progress.started + progress.paused.size();
+  parallel_each(left, timed ? left : 1, [&](std::size_t /*turn*/) {
+    if (!may_continue()) return;
+    const std::shared_ptr<Trial> trial = next_trial();
+    const bool finished = advance(*trial, may_continue);
     const std::scoped_lock lock(mutex);
-    waiting.emplace(index, std::move(row));
-    while (const auto next = waiting.extract(delivered)) {
+    if (!finished) {
+      progress.paused.push_back(trial);
+      return;
+    }
+    progress.waiting.emplace(trial->index, std::move(trial->row));
+    while (const auto next = progress.waiting.extract(progress.delivered)) {
       on_row(next.mapped());
-      ++delivered;
+      ++progress.delivered;
     }
   });
+  return progress.delivered == size_;
 }
 
 std::string Sweep::csv_header(CsvStyle style) const {

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <span>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -90,18 +91,33 @@ class Sweep {
   [[nodiscard]] std::span<const Variation> variations() const { return variations_; }
   [[nodiscard]] std::span<const Column> columns() const { return columns_; }
 
-  [[nodiscard]] SweepRow run_one(std::size_t index, const std::stop_token& stop = {}) const;
+  [[nodiscard]] SweepRow run_one(std::size_t index) const;
 
   // Runs them on all threads, or one at a time if they are timed. `on_row` gets the rows in order,
-  // one at a time, as they become ready, until `stop` is requested.
-  void run(const std::function<void(const SweepRow&)>& on_row,
-           const std::stop_token& stop = {}) const;
+  // one at a time, as they become ready.
+  using RowHandler = std::function<void(const SweepRow&)>;
+  void run(const RowHandler& on_row) const;
+
+  struct Trial;  // one run, under way
+  struct Progress {
+    std::size_t started = 0;
+    std::size_t delivered = 0;
+    std::vector<std::shared_ptr<Trial>> paused;
+    std::map<std::size_t, SweepRow> waiting;  // for an earlier row
+  };
+  // As run(), but only for as long as `may_continue`. Returns whether all rows are delivered.
+  bool resume(Progress& progress, const RowHandler& on_row,
+              const std::function<bool()>& may_continue) const;
 
   [[nodiscard]] std::string csv_header(CsvStyle style = {}) const;
   [[nodiscard]] std::string csv_line(const SweepRow& row, CsvStyle style = {}) const;
 
  private:
-  void measure(SweepRow& row, const std::stop_token& stop) const;
+  [[nodiscard]] std::shared_ptr<Trial> begin_trial(std::size_t index) const;
+  // Each returns whether the run has ended. Bad input ends it with a note, or from measure()
+  // throws.
+  bool advance(Trial& trial, const std::function<bool()>& may_continue) const;
+  bool measure(Trial& trial, const std::function<bool()>& may_continue) const;
 
   Scene scene_;
   std::vector<Variation> variations_;

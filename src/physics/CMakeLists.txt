@@ -1,5 +1,5 @@
 taut_layer(physics)
-target_link_libraries(taut_physics PUBLIC taut_platform glm::glm PRIVATE hwy::hwy)
+target_link_libraries(taut_physics PUBLIC taut_platform third_party::glm PRIVATE third_party::highway)
 
 # After a precompiled header, GCC 12 rejects Highway's intrinsics unless it optimises.
 if(NOT CMAKE_BUILD_TYPE MATCHES "Rel")

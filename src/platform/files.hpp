@@ -33,11 +33,6 @@ bool is_open_stream(const std::filesystem::path& path);
 
 bool stderr_is_terminal();
 
-std::filesystem::path system_temporary_folder();
-
-// From the user's account, not the environment. Empty if there is no account.
-std::filesystem::path account_home_folder();
-
 struct Utf8Conversion {
   std::string text;  // up to the first invalid code unit
   bool supported = false;

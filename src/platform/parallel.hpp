@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -22,14 +23,40 @@ class Execution {
   ~Execution();
 
  private:
-  struct Controls;
-  std::unique_ptr<Controls> controls_;
+  std::shared_ptr<void> thread_limit_;
+  bool scalar_;
+};
+
+// Long work that must not hold up the window. It has a thread of its own where there are threads,
+// and otherwise advances in poll().
+class BackgroundTask {
+ public:
+  // Goes on for as long as `may_continue`, which any thread may ask, and returns whether it has
+  // finished. If not, it may be called again.
+  using Work = std::function<bool(const std::function<bool()>& may_continue)>;
+
+  explicit BackgroundTask(Work work);
+  BackgroundTask(const BackgroundTask&) = delete;
+  BackgroundTask& operator=(const BackgroundTask&) = delete;
+  ~BackgroundTask();  // stops it, and waits
+
+  void poll();  // call it once a frame
+  void stop() { stopping_ = true; }
+  void wait();
+  [[nodiscard]] bool running() const { return running_; }
+
+ private:
+  Work work_;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<bool> running_ = true;
+  std::shared_ptr<void> thread_;  // joined when it is released
 };
 
 // The instruction set that the SIMD kernels currently use, such as "AVX2".
 std::string simd_instruction_set();
 
 namespace detail {
+std::shared_ptr<void> limit_threads(int threads);  // while the result lives; 0 is no limit
 using RangeCall = void (*)(const void* body, std::size_t begin, std::size_t end);
 void split_among_threads(std::size_t count, std::size_t grain, RangeCall call, const void* body);
 }  // namespace detail

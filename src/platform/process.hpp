@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <system_error>
@@ -11,7 +12,21 @@
 
 namespace taut {
 
+// Whether a child may open its output a second time, to read it. On macOS the two would share one
+// position.
+#ifdef __APPLE__
+inline constexpr bool child_can_reread_output = false;
+#else
+inline constexpr bool child_can_reread_output = true;
+#endif
+
 int process_id();
+
+// Call it first. It makes the standard streams carry UTF-8, byte for byte.
+void prepare_standard_streams();
+
+// Closes a console window that was opened for this program alone, as by a double click.
+void leave_own_console();
 
 // While it exists, SIGINT, SIGHUP and SIGTERM are only recorded, except for a second SIGINT.
 // SIGPIPE and SIGXFSZ are ignored, so the write fails instead of ending the process.
@@ -37,13 +52,14 @@ std::filesystem::path find_program(const std::string& name);
 // A program that is started with no shell, and is killed if it outlives this object.
 class ChildProcess {
  public:
-  // The name by which the program can open its own standard output, to seek in it.
-  static constexpr const char* output_name = "/dev/fd/1";
-
-  ChildProcess() = default;
+  ChildProcess();
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
+
+  // The name of a file that the program may write and seek in. What it holds at the end is in
+  // `output` after wait().
+  [[nodiscard]] std::string output_name() const;
 
   // The first argument is the program's name.
   std::error_code start(std::vector<std::string> arguments, std::FILE* output, std::FILE* errors);
@@ -53,8 +69,8 @@ class ChildProcess {
   bool wait();
 
  private:
-  int input_ = -1;
-  int id_ = 0;
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
 };
 
 }  // namespace taut

@@ -112,7 +112,10 @@ std::optional<Gesture> gesture_at(const Sandbox& sandbox, double time, const Vec
   return std::nullopt;
 }
 
-std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera& camera) {
+std::vector<Rect> layout_panes(std::size_t count, const Rect& whole, const Camera& camera,
+                               const PaneMargins& margins, double scale) {
+  const Rect area{whole.x, whole.y, whole.width, whole.height - std::round(scale * margins.bottom)};
+  const double top = std::round(scale * margins.top);
   const auto parts = static_cast<double>(count);
   const double beside = std::min(area.height, area.width / parts / camera.aspect);
   const double stacked = std::min(area.height / parts, area.width / camera.aspect);
@@ -128,9 +131,9 @@ std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t column = 0; column < columns; ++column) {
       const double x = edge(area.x, area.width, column, columns);
-      const double y = edge(area.y, area.height, row, rows);
+      const double y = edge(area.y, area.height, row, rows) + top;
       panes.push_back({x, y, edge(area.x, area.width, column + 1, columns) - x,
-                       edge(area.y, area.height, row + 1, rows) - y});
+                       std::max(edge(area.y, area.height, row + 1, rows) - y, 1.0)});
     }
   }
   return panes;
@@ -177,6 +180,10 @@ const Frame& Composer::compose(const Comparison& comparison, const Camera& camer
   if (std::exchange(selected_, options.annotations.selected) != options.annotations.selected)
     scaler_.forget_forces();
   frame_.scales = scaler_.choose(running, frame_.view, energy, force);
+  const bool has_legend = frame_.view.coloring != Coloring::object || frame_.scales.speed > 0 ||
+                          frame_.scales.gas_force > 0;
+  frame_.margins = {.top = options.margins && !frame_.panes.front().label.empty() ? 22.0 : 0,
+                    .bottom = options.margins && options.legend && has_legend ? 28.0 : 0};
 
   for (std::size_t i = 0; i < comparison.size(); ++i) {
     const Pane& pane = comparison.pane(i);

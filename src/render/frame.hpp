@@ -53,6 +53,13 @@ struct PaneFrame {
   std::optional<Gesture> gesture;
 };
 
+// Room beside the scene, in points: over each pane for its name, and under them all for the
+// legends. Where there is none, those lie on the scene.
+struct PaneMargins {
+  double top = 0;
+  double bottom = 0;
+};
+
 // One whole picture of a running scene, ready for the Renderer.
 struct Frame {
   View view;
@@ -60,11 +67,13 @@ struct Frame {
   Scales scales;
   std::vector<PaneFrame> panes;
   bool legend = true;
+  PaneMargins margins;
 };
 
 // Where each pane goes in `area`: side by side, stacked or two by two, whichever shows the camera's
 // subject largest. The Renderer uses the same, so these are the rectangles for the mouse.
-std::vector<Rect> layout_panes(std::size_t count, const Rect& area, const Camera& camera);
+std::vector<Rect> layout_panes(std::size_t count, const Rect& whole, const Camera& camera,
+                               const PaneMargins& margins = {}, double scale = 1);
 
 // The camera of the view's settings. If they leave the framing automatic, it includes what the
 // features draw.
@@ -81,6 +90,7 @@ class Composer {
     bool cards = true;       // the panes' statistics and the energy bars, which lie over the scene
     bool labels = true;      // the panes' names
     bool legend = true;
+    bool margins = false;      // for the names and the legends
     bool pointer = false;      // the user's gestures, for a video
     bool transparent = false;  // no background, and of a plane only the shadows on it
   };

@@ -1,6 +1,6 @@
 #include "render/measure_plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,13 @@
 #include "render/renderer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "io/errors.hpp"
+#include "platform/opengl.hpp"
 #include "platform/profile.hpp"
 #include "render/gl/objects.hpp"
 #include "render/gl/passes.hpp"
@@ -40,10 +41,10 @@ struct RenderSettings {
 };
 
 bool is_software_rasteriser() {
-  const std::string_view name = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  const std::string name = renderer_name();
   return std::ranges::any_of(
       std::array{"llvmpipe", "softpipe", "SwiftShader", "Software"},
-      [name](const char* word) { return name.find(word) != std::string_view::npos; });
+      [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
 // Sets all the state that the passes rely on, since others draw with this context too.
@@ -59,6 +60,13 @@ void clear(Theme theme, bool transparent = false) {
   glClearColor(static_cast<float>(color.r) / 255, static_cast<float>(color.g) / 255,
                static_cast<float>(color.b) / 255, static_cast<float>(color.a) / 255);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+std::shared_ptr<void> required_offscreen_context() {
+  if (std::shared_ptr<void> context = make_offscreen_context()) return context;
+  throw SystemError(
+      "cannot draw: OpenGL 3.3 is not available, with or without a display. Install Mesa, which "
+      "needs no graphics card; on Debian or Ubuntu: sudo apt install libegl-mesa0 libgl1-mesa-dri");
 }
 
 gl::Tile whole(const RenderTarget& target) {
@@ -228,8 +236,8 @@ struct Renderer::Passes {
   void draw(const Frame& frame, const RenderSettings& settings, const gl::Tile& tile) {
     glyphs.evict_if_full();
     clear(frame.view.theme, frame.view.transparent);
-    std::vector<Rect> panes =
-        layout_panes(frame.panes.size(), full_rect(tile.image_size), frame.camera);
+    std::vector<Rect> panes = layout_panes(frame.panes.size(), full_rect(tile.image_size),
+                                           frame.camera, frame.margins, settings.scale);
     glEnable(GL_SCISSOR_TEST);
     for (std::size_t i = 0; i < panes.size(); ++i) {
       if (panes[i].width > 0 && panes[i].height > 0) draw_pane(frame, i, panes[i], settings, tile);
@@ -290,5 +298,7 @@ void Renderer::draw_thumbnail(const Frame& frame, RenderTarget& target) {
   const RenderSettings settings{std::max(0.4, target.size().height / 280.0), quick_shadows, false};
   target.draw([&] { passes_->draw(frame, settings, whole(target)); });
 }
+
+OffscreenRenderer::OffscreenRenderer() : context_(required_offscreen_context()) {}
 
 }  // namespace taut

@@ -1,6 +1,6 @@
 #include "sandbox/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sandbox/world_edits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "scene/asset_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -9,6 +9,7 @@
 #include "io/files.hpp"
 #include "io/mesh/named_files.hpp"
 #include "io/text.hpp"
+#include "platform/host.hpp"
 #include "scene/checks.hpp"
 #include "scene/scene.hpp"
 
@@ -36,6 +37,7 @@ std::shared_ptr<const AssetCache> make_asset_cache(const std::string& source) {
 }
 
 fs::path AssetCache::resolve(const std::string& name) const {
+  if (in_browser) return find_named_file(folder_, name);  // an upload has no folders
   std::error_code error;
   std::string normalized = name;
   // It may have been written on Windows.
@@ -77,6 +79,22 @@ std::shared_ptr<const Image> AssetCache::image(const std::string& name) const {
   if (const auto found = images_.find(name); found != images_.end()) return found->second;
   auto decoded = std::make_shared<const Image>(decode_image(read_bytes(name), name));
   return images_[name] = std::move(decoded);
+}
+
+std::map<fs::path, std::string> AssetCache::files_of(const std::string& name) const {
+  std::map<fs::path, std::string> files;
+  const auto read = [&](const fs::path& path) {
+    std::string bytes = read_bytes(path.string());
+    return files[path.lexically_normal()] = std::move(bytes);
+  };
+  const fs::path path = resolve(name);
+  std::string bytes = read(path);
+  if (model_format_of(path)) {
+    read_model(std::move(bytes), name, [&](const std::string& other) {
+      return read(find_named_file(path.parent_path(), other));
+    });
+  }
+  return files;
 }
 
 CentredHull AssetCache::shape(const std::string& key,

@@ -31,6 +31,10 @@ class AssetCache {
   std::shared_ptr<const Model> model(const std::string& name) const;
   std::shared_ptr<const Image> image(const std::string& name) const;
 
+  // The file as it is now, and any that it names in turn, such as a model's materials and images.
+  [[nodiscard]] std::map<std::filesystem::path, std::string> files_of(
+      const std::string& name) const;
+
   // Memoises `make` by key, for as long as some world still holds the shape.
   CentredHull shape(const std::string& key, const std::function<CentredHull()>& make) const;
 

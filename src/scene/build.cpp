@@ -1,6 +1,6 @@
 #include "scene/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "physics/geometry/triangle_mesh.hpp"
 #include "physics/math/graph.hpp"

@@ -1,11 +1,12 @@
 #include "scene/compounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 #include <set>
 
+#include "physics/math/elementary.hpp"
 #include "scene/checks.hpp"
 #include "scene/edits.hpp"
 #include "scene/object_transform.hpp"
@@ -25,8 +26,9 @@ Value transformed_part(const Value& part, const SimilarityTransform& transform) 
 // Appends a body's shapes, about `origin` and in the world's axes.
 void append_parts(const Settings& body, const Vec3& origin, Value::List& parts) {
   if (body.text("shape") == "compound") {
-    const SimilarityTransform placing{.translation = body.vector("position") - origin,
-                                      .rotation = Quat(radians(body.vector("rotation")))};
+    const SimilarityTransform placing{
+        .translation = body.vector("position") - origin,
+        .rotation = portable::euler_rotation(body.vector("rotation"))};
     for (const Value& part : body.value("parts").list())
       parts.push_back(transformed_part(part, placing));
     return;

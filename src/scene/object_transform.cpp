@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 
+#include "physics/math/elementary.hpp"
 #include "scene/compounds.hpp"
 #include "scene/objects/rope.hpp"
 
@@ -63,10 +64,10 @@ Value scaled_links(const Value& links, double scale) {
 // Euler angles in degrees, about x, then y, then z. In gimbal lock (y = ±90°), z is set to 0.
 Vec3 euler_degrees(const Quat& rotation) {
   const glm::dmat3 m = mat3_cast(rotation);
-  const double cos_y = std::hypot(m[0].x, m[0].y);
-  const double y = std::atan2(-m[0].z, cos_y);
-  if (cos_y < 1e-7) return degrees(Vec3(std::atan2(-m[2].y, m[1].y), y, 0));
-  return degrees(Vec3(std::atan2(m[1].z, m[2].z), y, std::atan2(m[0].y, m[0].x)));
+  const double cos_y = std::sqrt(m[0].x * m[0].x + m[0].y * m[0].y);
+  const double y = portable::atan2(-m[0].z, cos_y);
+  if (cos_y < 1e-7) return degrees(Vec3(portable::atan2(-m[2].y, m[1].y), y, 0));
+  return degrees(Vec3(portable::atan2(m[1].z, m[2].z), y, portable::atan2(m[0].y, m[0].x)));
 }
 
 bool is_a(const SceneObject& object, std::string_view type) {
@@ -99,11 +100,13 @@ void transform_keys(SceneObject& object, const SimilarityTransform& transform,
     change_vectors(direction_keys, [&](const Vec3& direction) { return rotation * direction; });
     if (is_a(object, "path"))
       change_vectors({"points"}, [&](const Vec3& offset) { return rotation * offset; });
-    change_vectors({"rotation"},
-                   [&](const Vec3& old) { return euler_degrees(rotation * Quat(radians(old))); });
+    change_vectors({"rotation"}, [&](const Vec3& old) {
+      return euler_degrees(rotation * portable::euler_rotation(old));
+    });
     change({"heading"}, [&](const Value& old) {
-      const Vec3 facing = rotation * Quat(Vec3(0, glm::radians(old.number()), 0)) * Vec3(1, 0, 0);
-      return Value(round_for_saving(glm::degrees(std::atan2(-facing.z, facing.x))));
+      const Vec3 facing =
+          rotation * portable::rotation_about({0, 1, 0}, old.number()) * Vec3(1, 0, 0);
+      return Value(round_for_saving(glm::degrees(portable::atan2(-facing.z, facing.x))));
     });
   }
   if (transform.scale != 1) {

@@ -1,6 +1,6 @@
 #include "scene/presets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ Scene read_scene_file(const std::filesystem::path& path);
 // Formatted JSON that read_scene() turns back into the same scene. Paths of meshes and images are
 // relative to `file`, where it will be saved, or absolute if that is empty.
 std::string write_scene(Scene scene, const std::filesystem::path& file = {});
+
+// The same, but `rename` gives each of those paths from the one that the scene has.
+using FileRenamer = std::function<std::string(const std::string& name)>;
+std::string write_scene_renaming(Scene scene, const FileRenamer& rename);
 
 // The document of a scene file in any format so far, as the current format has it. One that names
 // no format is in format 1. Throws a SceneError if it is in a newer one.

@@ -13,36 +13,33 @@ namespace {
 constexpr std::array<std::string_view, 2> file_keys = {"file", "texture"};
 
 // The name of a file, from `folder`; absolute if that is empty, or they have no folder in common.
-Value rebased(const Value& name, const AssetCache& assets, const fs::path& folder) {
-  if (!name.is_string() || is_no_texture(name.string()) ||
-      name.string().starts_with(built_in_prefix)) {
-    return name;
-  }
-  const fs::path path = assets.resolve(name.string());
+std::string rebased(const fs::path& path, const fs::path& folder) {
   const auto top_folder = [](const fs::path& full) {
     const fs::path below_root = full.relative_path();
     return below_root.empty() ? below_root : *below_root.begin();
   };
-  if (folder.empty() || top_folder(folder) != top_folder(path)) return path.string();
-  return path.lexically_relative(folder).string();
+  if (folder.empty() || folder.root_name() != path.root_name() ||
+      top_folder(folder) != top_folder(path))
+    return path.string();
+  return path.lexically_relative(folder).generic_string();
 }
 
-// Rewrites every `file` and `texture` path for a scene file at `destination`, which may be empty.
-void make_paths_relative(Scene& scene, const fs::path& destination) {
-  std::error_code ignored;
-  fs::path folder;
-  if (!destination.empty())
-    folder = fs::weakly_canonical(fs::absolute(destination, ignored).parent_path(), ignored);
+// Rewrites every `file` and `texture` that names a file of the user's.
+void rename_files(Scene& scene, const FileRenamer& rename) {
+  const auto renamed = [&](const Value& name) {
+    const bool is_file = name.is_string() && !is_no_texture(name.string()) &&
+                         !name.string().starts_with(built_in_prefix);
+    return is_file ? Value(rename(name.string())) : name;
+  };
   const auto rebase = [&](Change& change) {
     const std::string_view key = std::string_view(change.path).substr(change.path.rfind('.') + 1);
     const auto is_key = [&](std::string_view each) { return equal_ignoring_case(key, each); };
-    if (std::ranges::any_of(file_keys, is_key))
-      change.value = rebased(change.value, *scene.assets, folder);
+    if (std::ranges::any_of(file_keys, is_key)) change.value = renamed(change.value);
   };
   for (SceneObject& object : scene.objects) {
     for (const std::string_view key : file_keys) {
       const Value name = object.settings.given().member(key);
-      if (!name.is_null()) object.settings.set(key, rebased(name, *scene.assets, folder));
+      if (!name.is_null()) object.settings.set(key, renamed(name));
     }
   }
   for (Event& event : scene.events) rebase(event.change);
@@ -100,7 +97,18 @@ Value write_plot(const PlotSpec& plot) {
 }  // namespace
 
 std::string write_scene(Scene scene, const std::filesystem::path& file) {
-  make_paths_relative(scene, file);
+  std::error_code ignored;
+  fs::path folder;
+  if (!file.empty())
+    folder = fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
+  const std::shared_ptr<const AssetCache> assets = scene.assets;
+  return write_scene_renaming(std::move(scene), [&](const std::string& name) {
+    return rebased(assets->resolve(name), folder);
+  });
+}
+
+std::string write_scene_renaming(Scene scene, const FileRenamer& rename) {
+  rename_files(scene, rename);
   Value::Map root{{"format", scene_format}};
   add(root, "title", scene.title);
   add(root, "about", scene.about);

@@ -1,6 +1,6 @@
 #include "scene/setting_paths.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

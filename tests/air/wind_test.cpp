@@ -1,6 +1,6 @@
 #include "physics/forces/air.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "physics/queries.hpp"

@@ -1,5 +1,5 @@
 // Where Import puts a model.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "app/model/app_state.hpp"

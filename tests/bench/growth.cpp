@@ -1,5 +1,5 @@
 // The memory and scaling benchmarks. Peak memory is per process, so each run is a child process.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

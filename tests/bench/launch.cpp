@@ -1,5 +1,5 @@
 // Starts the real program, and waits for the report that it writes after presenting a frame.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

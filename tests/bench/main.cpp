@@ -1,6 +1,6 @@
 // Times Taut beside Bullet at equal accuracy, and prints Markdown. docs/performance.md has the
 // method.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

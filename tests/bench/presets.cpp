@@ -1,6 +1,6 @@
 #include "bench/presets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,5 +1,5 @@
 // Benchmarks from profiles: two threads against one, and the timeline's share of a step.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

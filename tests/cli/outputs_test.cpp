@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "cli/program.hpp"
+#include "support/program_path.hpp"
 
 namespace taut::test {
 namespace {
@@ -89,6 +90,25 @@ TEST_F(Tables, APlotIsAnSvgIfItIsSoNamed) {
   EXPECT_EQ(split(read("b.csv"), '\n').size(), 5);
   EXPECT_THAT(read("b.svg"), testing::AllOf(testing::HasSubstr(">verlet<"),
                                             testing::HasSubstr("max · world.damping = 1<")));
+}
+
+TEST_F(Program, AWebPageNeedsThePlayerAndHoldsItsTitleAsText) {
+  std::filesystem::copy_file(program_path(), folder() / "taut");
+  const auto copy = [&] {
+    return std::system(
+        ("cd '" + folder().string() + "' && ./taut run scene.json --html page.html >out 2>err")
+            .c_str());
+  };
+  write("scene.json", R"({"title": "</title><b>", "objects": [{"type": "rope"}]})");
+  EXPECT_NE(copy(), 0);
+  EXPECT_THAT(read("err"), testing::HasSubstr("./dev package web"));
+  EXPECT_FALSE(files().contains("page.html"));
+
+  write("taut-web.html",
+        R"(<title>Taut</title><script id="files" type="application/json">[]</script>)");
+  EXPECT_EQ(copy(), 0);
+  EXPECT_THAT(read("page.html"), testing::StartsWith("<title>&#60;/title&#62;&#60;b&#62;</title>"));
+  EXPECT_THAT(read("page.html"), testing::HasSubstr("726f7065"));  // "rope"
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-taut_tests(collision rapidcheck)
+taut_tests(collision third_party::rapidcheck)

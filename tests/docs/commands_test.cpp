@@ -1,6 +1,6 @@
 // Runs the commands of the manual as a reader would type them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -27,6 +27,8 @@ constexpr auto skipped_commands = std::to_array<SkippedCommand>({
     {"cmake --install", "tests/install runs it, into a folder of its own"},
     {"sudo ", "it changes the system; tests/install installs elsewhere, and opens the package"},
     {"clang-format-19 -i", "it rewrites sources; the lint runs the same program"},
+    {"cmake --preset", "it configures a build for another platform"},
+    {"micromamba ", "it downloads an environment, as ./dev test conda does"},
     {"npm install", "it downloads Khronos's validator"},
     {"node -e", "it needs that download"},
 });
@@ -84,6 +86,12 @@ void try_command(Terminal& terminal, const std::string& command) {
   const std::vector<std::string> words = words_of(command);
   const auto skipped = [&](const SkippedCommand& each) { return command.starts_with(each.prefix); };
   if (std::ranges::any_of(skipped_commands, skipped)) return;
+  // A platform's own tests build all of Taut again, so only their existence is checked.
+  if (words.size() == 3 && words[0] == "./dev" &&
+      text_of("packaging/platforms.sh").find(words[1] + '_' + words[2] + "()") !=
+          std::string::npos &&
+      words[1] != "package")
+    return;
   if (command.starts_with("./dev bench")) check_workloads(std::span(words).subspan(2));
   if (command.starts_with("TAUT_") && command.find("--gtest_filter") != std::string::npos) {
     try_long_test(terminal, command);

@@ -12,9 +12,9 @@ namespace {
 
 // Besides POSIX's own, this bans C's ".h" headers, through which POSIX adds its functions.
 bool is_system_header(std::string_view header) {
-  constexpr std::array libraries{"EGL/",       "GLFW/",  "fmt/",  "gif_lib.h",
-                                 "glad/",      "hwy/",   "imgui", "md4c.h",
-                                 "muParser.h", "spng.h", "stb_",  "tiny_gltf.h"};
+  constexpr std::array libraries{"fast_float/", "GLFW/",  "fmt/",  "gif_lib.h",
+                                 "glad/",       "hwy/",   "imgui", "md4c.h",
+                                 "muParser.h",  "spng.h", "stb_",  "tiny_gltf.h"};
   const auto is_in = [&](std::string_view library) { return header.starts_with(library); };
   return header == "csignal" || (header.ends_with(".h") && std::ranges::none_of(libraries, is_in));
 }
@@ -35,6 +35,21 @@ TEST(Platform, NoOtherFolderIncludesASystemHeader) {
     }
   }
   EXPECT_GT(found_in_platform, 0);
+}
+
+// Their last bits differ between systems. physics/math/elementary.hpp has portable ones.
+TEST(Platform, NothingThatBuildsOrStepsAWorldCallsTheSystemsElementaryFunctions) {
+  for (const char* folder :
+       {"src/physics", "src/scene", "src/sandbox", "src/features/projectile/scene",
+        "src/features/ragdoll/scene", "src/features/vehicle/scene"}) {
+    const std::string text = all_text_in(folder);
+    EXPECT_NE(text.find("#include"), std::string::npos);
+    for (const char* call :
+         {"std::sin(", "std::cos(", "std::tan(", "std::asin(", "std::acos(", "std::atan",
+          "std::exp(", "std::log(", "std::pow(", "std::cbrt(", "std::hypot(", "angleAxis(",
+          "Quat(radians(", "Quat(Vec3(", "rotation(radians("})
+      EXPECT_EQ(text.find(call), std::string::npos) << folder << " calls " << call;
+  }
 }
 
 }  // namespace

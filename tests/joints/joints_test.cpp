@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <glm/gtc/quaternion.hpp>
@@ -6,6 +6,7 @@
 
 #include "joints/readings.hpp"
 #include "physics/constraints/joints/joint_kinds.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut::test {
 namespace {
@@ -330,7 +331,7 @@ TEST(Joint, LoadedJointStaysStillWhenTheSubstepChanges) {
 
 TEST(Joint, AnglesAgreeWithTheLibrarysAllRoundTheCircle) {
   for (double angle = -3.14; angle < pi; angle += 0.003) {
-    ASSERT_NEAR(portable_atan2(3 * std::sin(angle), 3 * std::cos(angle)), angle, 2e-11);
+    ASSERT_NEAR(portable::atan2(3 * std::sin(angle), 3 * std::cos(angle)), angle, 2e-11);
   }
 }
 

@@ -1,6 +1,6 @@
 // Formulas, the statistics of a series, and the sweeps that use them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -1,1 +1,1 @@
-taut_tests(materials taut_lab hwy::hwy)
+taut_tests(materials taut_lab third_party::highway)

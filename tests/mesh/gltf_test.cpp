@@ -1,5 +1,5 @@
 // The pose and the texture that the glTF 2.0 specification and its extensions give a mesh.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>

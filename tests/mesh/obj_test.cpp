@@ -1,5 +1,5 @@
 // OBJ and MTL files as exporters write them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "model_files.hpp"

@@ -1,1 +1,1 @@
-taut_tests(model taut_render TinyGLTF::TinyGLTF)
+taut_tests(model taut_render third_party::tinygltf)

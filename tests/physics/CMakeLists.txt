@@ -1,1 +1,1 @@
-taut_tests(physics taut_lab rapidcheck hwy::hwy)
+taut_tests(physics taut_lab third_party::rapidcheck third_party::highway)

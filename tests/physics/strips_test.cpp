@@ -1,6 +1,6 @@
 #include "physics/constraints/strips.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <numeric>

@@ -1,5 +1,5 @@
 // What a frame asks of OpenGL, counted by intercepting every function of the loader.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // Facts about the pixels of pictures drawn with no display.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
 #include <gtest/gtest.h>
 

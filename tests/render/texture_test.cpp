@@ -1,5 +1,5 @@
 // Facts about the pixels of textured sheets.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "io/files.hpp"

@@ -222,6 +222,7 @@ TEST(Panes, TileTheAreaAndStackForAWideSubject) {
               ElementsAre(Rect{40, 20, 400, 600}, Rect{440, 20, 400, 600}));
   EXPECT_EQ(layout_panes(2, pane, {.aspect = 3})[1], (Rect{40, 320, 800, 300}));
   EXPECT_EQ(layout_panes(4, pane, {})[3], (Rect{440, 320, 400, 300}));
+  EXPECT_EQ(layout_panes(4, pane, {}, {.top = 10, .bottom = 20}, 2)[3], (Rect{440, 320, 400, 260}));
 }
 
 TEST(Numbers, ReadAsPeopleWriteThem) {

@@ -73,12 +73,6 @@ std::string hashes_of(const Preset& preset) {
 
 class PresetHashes : public testing::Test {
  protected:
-  void SetUp() override {
-#if defined(__clang__) || !defined(__x86_64__) || !defined(__GLIBC__)
-    GTEST_SKIP() << "The hashes are those of GCC and glibc on x86-64; others round differently.";
-#endif
-  }
-
   void expect_stored_hashes(Execution::Limits limits) const {
     const Execution execution(limits);
     std::map<std::string, std::string> stored;

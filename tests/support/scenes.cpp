@@ -1,6 +1,6 @@
 #include "support/scenes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>

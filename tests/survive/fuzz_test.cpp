@@ -1,7 +1,7 @@
 // Mutates good input, and requires of each reader that it refuses the result with an InputError or
 // gives something that works. A case follows from its number alone. TAUT_FUZZ_FIRST and
 // TAUT_FUZZ_CASES choose the numbers; each is then printed first, and a lone case's input too.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

@@ -1,1 +1,1 @@
-taut_tests(video taut_app PkgConfig::stb)
+taut_tests(video taut_app third_party::stb)

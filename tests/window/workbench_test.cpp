@@ -49,6 +49,29 @@ TEST(WindowEditor, AtAnyTextSizeTheSelectionsMassIsInViewAndNothingCoversTheScen
   }
 }
 
+TEST(WindowEditor, WithTheLargestTextTheDrawerStillOpens) {
+  Driver window(one_box);
+  const double before = rect_of(window, "File").height;
+  for (int i = 0; i < 8; ++i) window.key("ctrl+equal");
+  window.wait_until("the text is doubled",
+                    [&] { return rect_of(window, "File").height == 2 * before; });
+  window.click_each({"Plots", "drawer tab", "Events"});
+  EXPECT_LE(rect_of(window, "Collapse").right(), rect_of(window, "World").x);
+}
+
+TEST(WindowEditor, LoadsAndPinsAreEditedWithNoJson) {
+  Driver window(R"({"objects": [{"type": "rope", "name": "rope", "pins": [0]}]})");
+  window.click("rope");
+  window.click_each({"rope.loads add", "rope.loads add", "rope.loads.0 remove", "rope.loads.0 kg"});
+  window.type("3");
+  window.click("rope.pins");
+  window.type("0, 2");
+  window.key("ctrl+s");
+  const Settings saved = read_scene_file(window.notice_after("Saved ")).objects.at(0).settings;
+  EXPECT_EQ(saved.value("loads"), Value(Value::List{Value::Map{{"particle", -1}, {"mass", 3}}}));
+  EXPECT_EQ(saved.value("pins"), Value(Value::List{0, 2}));
+}
+
 TEST(WindowEditor, TheBlowUpNoteAndTheThrowsFiguresAreAboveTheScene) {
   Driver window(R"({"world": {"solver": "euler", "substeps": 1}, "objects": [
       {"type": "launcher"},

@@ -1,6 +1,6 @@
 #include "app/model/actions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -285,7 +285,7 @@ void press_shortcut(AppState& app, std::string_view shortcut, bool repeat) {
   }
   if (shortcut == "Ctrl+Shift+Z") shortcut = action(redo).shortcut;
   if (shortcut == "Esc" && app.presentation) shortcut = action(present).shortcut;
-  const auto* found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
+  const auto found = std::ranges::find(all_actions, shortcut, &Action::shortcut);
   if (found != all_actions.end() && (found->repeats || !repeat)) perform(app, found->id);
 }
 

@@ -1,6 +1,6 @@
 #include "app/model/add_objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

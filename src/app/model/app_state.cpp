@@ -4,6 +4,7 @@
 
 #include "app/hooks.hpp"
 #include "app/model/plotting.hpp"
+#include "platform/host.hpp"
 
 namespace taut::app {
 
@@ -72,6 +73,7 @@ void AppState::answer(std::string_view label) {
 void AppState::choose_file(FileRequest request) {
   help_open = false;
   dialog = Dialog::none;
+  if (!request.saves && ask_for_upload()) return;
   if (request.folder.empty()) request.folder = last_folder_;
   file_browser.emplace(std::move(request));
 }

@@ -1,5 +1,5 @@
 // The edits of editing.hpp that make ropes, springs, ties, joints and paths from picked points.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/model/editing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/model/exporter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -12,8 +12,10 @@
 #include "app/model/session.hpp"
 #include "io/errors.hpp"
 #include "io/files.hpp"
+#include "platform/host.hpp"
 #include "platform/profile.hpp"
 #include "render/model/model_export.hpp"
+#include "scene/web_page.hpp"
 
 namespace taut::app {
 namespace {
@@ -58,6 +60,17 @@ void write_model(const ExportRequest& request) {
   file.commit();
 }
 
+void write_page(const ExportRequest& request) {
+  request.session.store_camera();
+  Scene scene = request.session.without_shots();
+  scene.saved_states.clear();
+  write_file(request.path, web_page(std::move(scene)));
+}
+
+std::string folder_unavailable_reason() {
+  return in_browser ? "A folder of frames needs the desktop program. Here, make a GIF." : "";
+}
+
 constexpr std::array formats = std::to_array<ExportFormat>({
     {.label = "PNG",
      .extension = ".png",
@@ -81,7 +94,8 @@ constexpr std::array formats = std::to_array<ExportFormat>({
      .help = "A folder of numbered PNGs, for a video editor.",
      .rendered = true,
      .can_be_transparent = true,
-     .open_writer = make_video_writer<VideoFormat::pngs>},
+     .open_writer = make_video_writer<VideoFormat::pngs>,
+     .unavailable_reason = folder_unavailable_reason},
     {.label = "glTF",
      .extension = ".glb",
      .help = "The motion as an animated 3D model, for Blender, a game engine or a web page.",
@@ -90,6 +104,12 @@ constexpr std::array formats = std::to_array<ExportFormat>({
      .extension = ".obj",
      .help = "This moment as a 3D model, which nearly any 3D program opens.",
      .write_still = write_model},
+    {.label = "Web page",
+     .extension = ".html",
+     .help =
+         "One file that plays this scene live in any browser, with its key sliders and readouts.",
+     .write_still = write_page,
+     .unavailable_reason = web_page_unavailable_reason},
 });
 
 }  // namespace

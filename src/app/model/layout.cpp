@@ -69,7 +69,10 @@ Layout compute_layout(double width, double height, double scale, const PanelStat
   Rect rest{0, 0, width, height};
   Layout layout;
   layout.toolbar = cut_top(rest, size_if_fits(true, 40, rest.height, 0));
-  layout.status = cut_bottom(rest, size_if_fits(true, 24, rest.height, min_viewport));
+  // The status bar gives way to the drawer.
+  constexpr double min_drawer = 120;
+  const double below_status = min_viewport + (panel_state.drawer ? (40 + min_drawer) * scale : 0);
+  layout.status = cut_bottom(rest, size_if_fits(true, 24, rest.height, below_status));
   layout.transport = cut_bottom(rest, size_if_fits(true, 40, rest.height, min_viewport / 2));
   layout.controls =
       cut_right(rest, size_if_fits(panel_state.controls, 272, rest.width, 2 * min_viewport));
@@ -79,7 +82,7 @@ Layout compute_layout(double width, double height, double scale, const PanelStat
   if (!drawer_is_wide) layout.library = cut_left(rest, library);
   constexpr double bars = 60;  // for the message bar and the cards
   const double max_height = std::floor((rest.height - min_viewport) / scale) - bars;
-  const double drawer = std::max(120.0, std::min(panel_state.drawer_height, max_height));
+  const double drawer = std::max(min_drawer, std::min(panel_state.drawer_height, max_height));
   layout.drawer =
       cut_bottom(rest, size_if_fits(panel_state.drawer, drawer, rest.height, min_viewport));
   if (drawer_is_wide) layout.library = cut_left(rest, library);

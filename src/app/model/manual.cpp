@@ -1,6 +1,6 @@
 #include "app/model/manual.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <md4c.h>
 
 #include <cctype>

@@ -1,11 +1,9 @@
 #include "app/model/preferences.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <fstream>
 #include <string>
 #include <utility>
 
@@ -13,36 +11,11 @@
 #include "io/errors.hpp"
 #include "io/files.hpp"
 #include "io/json.hpp"
-#include "platform/files.hpp"
 
 namespace taut::app {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The specification has an empty or a relative path count as none.
-fs::path base_folder(const char* variable, std::string_view under_home) {
-  const char* given = std::getenv(variable);
-  return given != nullptr && fs::path(given).is_absolute() ? given : home_folder() / under_home;
-}
-
-fs::path config_home() {
-  return base_folder("XDG_CONFIG_HOME", ".config");
-}
-
-// Desktops list the user's folders, which have other names in other languages, in lines such as
-// XDG_PICTURES_DIR="$HOME/Bilder".
-fs::path user_folder(const std::string& key, std::string_view default_name) {
-  fs::path folder = home_folder() / default_name;
-  std::ifstream list(config_home() / "user-dirs.dirs");
-  for (std::string line; std::getline(list, line);) {
-    if (!line.starts_with(key + "=\"") || !line.ends_with('"')) continue;
-    const std::string entry = line.substr(key.size() + 2, line.size() - key.size() - 3);
-    folder = entry.starts_with("$HOME/") ? home_folder() / entry.substr(6) : fs::path(entry);
-  }
-  std::error_code ignored;
-  return fs::is_directory(folder, ignored) ? folder : working_folder();
-}
 
 // A presentation has sizes and panels of its own, and keeps the usual ones for afterwards.
 Value preferences_of(const AppState& app) {
@@ -85,35 +58,6 @@ void apply_preferences(AppState& app, Value merged, const Value& stored) {
 }
 
 }  // namespace
-
-fs::path working_folder() {
-  std::error_code failure;
-  const fs::path folder = fs::current_path(failure);
-  return failure ? "/" : folder;
-}
-
-fs::path home_folder() {
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && *home != '\0') return home;
-  const fs::path folder = account_home_folder();
-  return folder.empty() ? working_folder() : folder;
-}
-
-fs::path config_folder() {
-  return config_home() / "taut";
-}
-
-fs::path state_folder() {
-  return base_folder("XDG_STATE_HOME", ".local/state") / "taut";
-}
-
-fs::path pictures_folder() {
-  return user_folder("XDG_PICTURES_DIR", "Pictures");
-}
-
-fs::path documents_folder() {
-  return user_folder("XDG_DOCUMENTS_DIR", "Documents");
-}
 
 Preferences::Preferences(const fs::path& folder, AppState& app)
     : file_(folder / "preferences.json") {

@@ -1,6 +1,6 @@
 #include "app/model/readouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "app/model/scene_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <utility>
 
@@ -13,6 +13,7 @@
 #include "io/files.hpp"
 #include "io/json.hpp"
 #include "lab/tables.hpp"
+#include "platform/host.hpp"
 #include "scene/build.hpp"
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
@@ -185,7 +186,9 @@ void open_file(AppState& app, const fs::path& path) {
 }
 
 fs::path notify_saved(Session& session, const fs::path& path) {
-  session.notices.show_info(fmt::format("Saved {}", path.string()));
+  hand_to_user(path);
+  session.notices.show_info(
+      fmt::format("Saved {}", (in_browser ? path.filename() : path).string()));
   return path;
 }
 

@@ -1,6 +1,6 @@
 #include "app/model/sweeper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -131,29 +131,26 @@ SweepForm suggested_sweep(const Session& session) {
 
 Sweeper::Sweeper(const Session& session, const SweepForm& form)
     : sweep_(sweep_of(session, form)),
-      worker_([this](const std::stop_token& stop) { work(stop); }) {}
+      task_([this](const std::function<bool()>& may_continue) { return work(may_continue); }) {}
 
-void Sweeper::work(const std::stop_token& stop) {
+bool Sweeper::work(const std::function<bool()>& may_continue) {
   const auto keep = [this](const SweepRow& row) {
     const std::scoped_lock lock(mutex_);
     rows_.push_back(row);
-    progress_.rows = rows_.size();
-    if (progress_.message.empty()) progress_.message = row.message();
+    if (message_.empty()) message_ = row.message();
   };
   Notices failure;
-  failure.attempt([&] { sweep_.run(keep, stop); });
+  bool finished = true;
+  failure.attempt([&] { finished = sweep_.resume(runs_, keep, may_continue); });
   const std::scoped_lock lock(mutex_);
-  if (const std::optional<Notice>& notice = failure.current()) progress_.message = notice->text;
-  progress_.running = false;
-}
-
-void Sweeper::wait() {
-  if (worker_.joinable()) worker_.join();
+  if (const std::optional<Notice>& notice = failure.current()) message_ = notice->text;
+  return finished;
 }
 
 Sweeper::Progress Sweeper::progress() const {
+  const bool running = task_.running();  // first, so that a finished sweep has all its rows
   const std::scoped_lock lock(mutex_);
-  return progress_;
+  return {.rows = rows_.size(), .running = running, .message = message_};
 }
 
 Plot Sweeper::plot(const std::string& theory) const {

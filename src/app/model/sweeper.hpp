@@ -3,12 +3,12 @@
 #include <cstddef>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "app/model/session.hpp"
 #include "io/csv.hpp"
 #include "lab/sweep.hpp"
+#include "platform/parallel.hpp"
 #include "render/plot.hpp"
 
 namespace taut::app {
@@ -45,15 +45,16 @@ struct SweepForm {
 // Varies the scene's first key slider, and takes its first readout or plotted measure.
 SweepForm suggested_sweep(const Session& session);
 
-// Runs a sweep on another thread, so that the window and the scene go on meanwhile.
+// Runs a sweep in the background, so that the window and the scene go on meanwhile.
 class Sweeper {
  public:
   // Each run starts the active pane's scene from time 0, with the user's changes but no shots.
   // Throws InputError.
   Sweeper(const Session& session, const SweepForm& form);
 
-  void stop() { worker_.request_stop(); }  // and keep the rows so far
-  void wait();
+  void poll() { task_.poll(); }  // once a frame
+  void stop() { task_.stop(); }  // and keep the rows so far
+  void wait() { task_.wait(); }
 
   struct Progress {
     std::size_t rows = 0;
@@ -70,13 +71,14 @@ class Sweeper {
   [[nodiscard]] std::string csv(CsvStyle style) const;
 
  private:
-  void work(const std::stop_token& stop);
+  bool work(const std::function<bool()>& may_continue);
 
   Sweep sweep_;
+  Sweep::Progress runs_;
   mutable std::mutex mutex_;  // guards the next two
   std::vector<SweepRow> rows_;
-  Progress progress_;
-  std::jthread worker_;  // last, so that it stops before the rest is destroyed
+  std::string message_;
+  BackgroundTask task_;  // last, so that it stops before the rest is destroyed
 };
 
 }  // namespace taut::app

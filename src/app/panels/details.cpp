@@ -1,5 +1,5 @@
 // The dialog for a scene's title and text, its key sliders and its readouts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

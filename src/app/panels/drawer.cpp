@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -95,28 +95,52 @@ void ProfilerPanel::draw(const AppState& app) {
   }
 }
 
+// Where they would crowd out the buttons, they are a list that drops down.
+void DrawerPanel::draw_tabs(AppState& app, bool as_list) {
+  struct Tab {
+    std::string_view label;
+    DrawerTab tab;
+    bool sweep = false;
+  };
+  std::vector<Tab> tabs{{"Plots", DrawerTab::plots},
+                        {"Sweep", DrawerTab::plots, true},
+                        {"Panes", DrawerTab::compare},
+                        {"Events", DrawerTab::events},
+                        {"Profiler", DrawerTab::profiler}};
+  if (feature_panel(app.session) != nullptr)
+    tabs.insert(tabs.begin() + 3, {"Experiments", DrawerTab::experiments});
+  const bool sweep = app.drawer_tab == DrawerTab::plots && plots.shows_sweep(app.session);
+  const auto is_shown = [&](const Tab& each) {
+    return each.tab == app.drawer_tab && each.sweep == sweep;
+  };
+  const auto choose = [&](const Tab& each) {
+    plots.show_sweep(app.session, each.sweep);
+    app.drawer_tab = each.tab;
+    if (!each.sweep) app.session.notices.attempt([&] { app.show(each.tab); });
+  };
+  if (!as_list) {
+    for (const Tab& each : tabs) {
+      if (drawer_tab_button(each.label, is_shown(each))) choose(each);
+      ImGui::SameLine(0, px(2));
+    }
+    return;
+  }
+  const auto shown = std::ranges::find_if(tabs, is_shown);
+  const std::string_view label = shown == tabs.end() ? "" : shown->label;
+  if (const Scope popup = begin_dropdown("drawer tab", label, text_width(label) + px(34))) {
+    for (const Tab& each : tabs) {
+      if (menu_row({.label = each.label, .selected = is_shown(each), .width = px(120)}))
+        choose(each);
+    }
+  }
+  ImGui::SameLine(0, 0);
+}
+
 void DrawerPanel::draw(AppState& app, Renderer& renderer, const Rect& area) {
   const Scope panel = begin_panel("drawer", area, 0, px(10, 8), no_scrolling);
   if (app.drawer_tab != DrawerTab::compare) draw_resize_handle(app, area);
   const FeaturePanel* feature = feature_panel(app.session);
-  const bool sweep = app.drawer_tab == DrawerTab::plots && plots.shows_sweep(app.session);
-  for (const auto& [tab, label] :
-       {std::pair{DrawerTab::plots, "Plots"}, std::pair{DrawerTab::compare, "Panes"},
-        std::pair{DrawerTab::experiments, "Experiments"}, std::pair{DrawerTab::events, "Events"},
-        std::pair{DrawerTab::profiler, "Profiler"}}) {
-    if (tab == DrawerTab::experiments && feature == nullptr) continue;
-    if (drawer_tab_button(label, app.drawer_tab == tab && !sweep)) {
-      plots.show_sweep(app.session, false);
-      app.session.notices.attempt([&] { app.show(tab); });
-    }
-    ImGui::SameLine(0, px(2));
-    if (tab != DrawerTab::plots) continue;
-    if (drawer_tab_button("Sweep", sweep)) {
-      app.drawer_tab = DrawerTab::plots;
-      plots.show_sweep(app.session, true);
-    }
-    ImGui::SameLine(0, px(2));
-  }
+  draw_tabs(app, area.width < px(560));
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(10));
   const DrawerTab shown = app.drawer_tab;
   const bool experiments = shown == DrawerTab::experiments && feature != nullptr;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -124,8 +124,9 @@ void draw_timing(Exporter& exporter) {
 void draw_destination(AppState& app) {
   const std::filesystem::path path = app.exporter.destination(app.session);
   const float width = row("File");
+  const std::string full_name = path.string();
   if (button({.label = ellipsized(path.filename().string(), width - px(16)),
-              .help = path.native(),
+              .help = full_name,
               .width = width})) {
     FileRequest request{.saves = true,
                         .title = "Export to",

@@ -1,5 +1,5 @@
 // The Object tab: the settings and the numbers of the selection.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 // The bar under the scene, for all that would otherwise lie over it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

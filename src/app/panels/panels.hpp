@@ -258,6 +258,8 @@ class DrawerPanel {
   void draw(AppState& app, Renderer& renderer, const Rect& area);
 
  private:
+  void draw_tabs(AppState& app, bool as_list);
+
   FeatureValues kept_;  // by a feature's panel
 };
 

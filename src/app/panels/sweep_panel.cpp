@@ -1,6 +1,6 @@
 #include "app/panels/sweep_panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -48,6 +48,7 @@ void SweepPanel::update(Session& session) {
     form_ = suggested_sweep(session);
   }
   if (!awaiting_results_) return;
+  sweeper_->poll();
   const auto [rows, still_running, message] = sweeper_->progress();
   if (still_running) return;
   awaiting_results_ = false;

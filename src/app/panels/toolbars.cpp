@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include "app/widgets/fields.hpp"
 #include "app/widgets/widgets.hpp"
 #include "physics/queries.hpp"
+#include "platform/host.hpp"
 
 namespace taut::app {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 using Group = std::initializer_list<ActionId>;
 
 void menu_item(AppState& app, ActionId id) {
+  if (in_browser && id == ActionId::quit) return;
   const Action& item = action(id);
   const bool on = item.is_on != nullptr && item.is_on(app);
   if (menu_row({item.label, false, item.shortcut, on ? icons::check : icons::blank, px(270)}))
@@ -29,12 +31,12 @@ void draw_recent_files(AppState& app) {
   separator();
   footnote("Recent");
   for (const std::filesystem::path& file : app.recent_files) {
-    const IdScope scope(file.native());
+    const IdScope scope(file.string());
     const std::string name = file.filename().string();
     const std::string folder = ellipsized(file.parent_path().filename().string(), px(70));
     const bool clicked =
         menu_row({.label = name, .detail = folder, .icon = icons::file, .width = px(270)});
-    tooltip(file.native());
+    tooltip(file.string());
     if (clicked) app.session.notices.attempt([&] { open_file(app, file); });
   }
 }

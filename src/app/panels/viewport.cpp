@@ -189,7 +189,8 @@ void Viewport::draw(AppState& app, const Rect& area) {
   editing_ = app.tool_kind >= ToolKind::arrange && session.comparison.steps() == 0;
   previews_export_ = static_cast<bool>(app.exporter.crop(session));
   hides_selection_ = previews_export_ && !app.exporter.choices.image.selection;
-  panes_ = layout_panes(session.comparison.size(), full_rect(size_), session.camera);
+  panes_ =
+      layout_panes(session.comparison.size(), full_rect(size_), session.camera, margins_, scale_);
 
   const Scope panel = begin_panel("stage", area, 0, {0, 0}, no_scrolling);
   ImGui::InvisibleButton("scene", size,
@@ -223,8 +224,10 @@ Composer::Options Viewport::frame_options(const Session& session) const {
 }
 
 const Frame& Viewport::compose(Session& session) {
-  const Frame& frame =
-      composer_.compose(session.comparison, session.camera, frame_options(session));
+  Composer::Options options = frame_options(session);
+  options.margins = !previews_export_;
+  const Frame& frame = composer_.compose(session.comparison, session.camera, options);
+  margins_ = frame.margins;
   session.drawn_cameras.clear();
   for (const PaneFrame& pane : frame.panes) session.drawn_cameras.push_back(pane.camera);
   cards_ = previews_export_ ? std::vector<PaneFrame>() : composer_.take_cards();

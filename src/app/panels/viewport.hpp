@@ -62,6 +62,7 @@ class Viewport {
   bool previews_export_ = false;
   bool hides_selection_ = false;  // as the export will
   std::vector<Rect> panes_;       // in pixels, from the viewport's corner
+  PaneMargins margins_;           // of the last frame
   std::optional<Press> press_;
   std::optional<std::size_t> camera_pane_;  // where the drag that moves the camera began
   bool camera_moved_ = false;

@@ -1,9 +1,8 @@
 #include "app/shell/gui.hpp"
 
 #include <GLFW/glfw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glad/gl.h>
-#include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "app/panels/panels.hpp"
 #include "app/widgets/imgui_versions.hpp"
 #include "io/errors.hpp"
+#include "platform/opengl.hpp"
 #include "render/overlay/canvas.hpp"
 
 namespace taut::app {
@@ -34,7 +34,8 @@ ImFont* add_font(Weight weight, float pixels) {
 }
 
 // A key is named by its label, or by its physical position on a non-Latin layout.
-std::string key_name(int key, int scancode) {
+std::string key_name(const InputEvent& event) {
+  const int key = event.code;
   if (key == GLFW_KEY_SPACE) return "Space";
   if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return "Enter";
   if (key == GLFW_KEY_ESCAPE) return "Esc";
@@ -43,9 +44,8 @@ std::string key_name(int key, int scancode) {
   if (key == GLFW_KEY_PAGE_DOWN) return "Page Down";
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
   if (key < GLFW_KEY_SPACE || key > GLFW_KEY_GRAVE_ACCENT) return {};
-  const char* printed = glfwGetKeyName(key, scancode);
-  const bool latin = printed != nullptr && printed[0] != '\0' && printed[1] == '\0';
-  const int letter = latin ? std::toupper(static_cast<unsigned char>(printed[0])) : key;
+  const char label = Window::key_label(event);
+  const int letter = label != 0 ? std::toupper(static_cast<unsigned char>(label)) : key;
   return {static_cast<char>(letter == '+' ? '=' : letter)};
 }
 
@@ -53,7 +53,7 @@ std::string shortcut_of(const InputEvent& event) {
   std::string name;
   if ((event.modifiers & GLFW_MOD_ALT) != 0) name += "Alt+";
   if ((event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0) name += "Ctrl+";
-  const std::string key = key_name(event.code, event.scancode);
+  const std::string key = key_name(event);
   if ((event.modifiers & GLFW_MOD_SHIFT) != 0 && key != "=") name += "Shift+";
   return name + key;
 }
@@ -80,7 +80,7 @@ GuiContext::GuiContext() {
   ImGui::SetCurrentContext(ImGui::CreateContext());
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().UserData = &ui_;
-  if (ImGui_ImplOpenGL3_Init("#version 330 core")) return;
+  if (ImGui_ImplOpenGL3_Init(glsl_version)) return;
   destroy();
   throw SystemError(
       "cannot draw the panels: OpenGL's library, libGL, was not found. On Debian or Ubuntu: "
@@ -98,11 +98,11 @@ void GuiContext::destroy() {
 }
 
 Gui::Gui(Window& window) : window_(window) {
-  ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
+  window.attach_gui();
 }
 
 Gui::~Gui() {
-  ImGui_ImplGlfw_Shutdown();
+  window_.detach_gui();
 }
 
 void Gui::restyle(bool dark, float scale) {
@@ -142,7 +142,7 @@ void Gui::feed_events() {
 }
 
 void Gui::feed(const InputEvent& event) {
-  GLFWwindow* handle = window_.handle();
+  window_.send_to_gui(event);
   switch (event.type) {
     case InputEvent::Type::move:
       pointer_ = {static_cast<float>(event.xy.x), static_cast<float>(event.xy.y)};
@@ -150,11 +150,7 @@ void Gui::feed(const InputEvent& event) {
     case InputEvent::Type::button:
       if (event.code < 3) buttons_.at(event.code) = event.action == GLFW_PRESS;
       break;
-    case InputEvent::Type::scroll:
-      ImGui_ImplGlfw_ScrollCallback(handle, event.xy.x, event.xy.y);
-      break;
     case InputEvent::Type::key:
-      ImGui_ImplGlfw_KeyCallback(handle, event.code, event.scancode, event.action, event.modifiers);
       if (event.code < GLFW_KEY_LEFT_SHIFT) {
         set_modifiers((event.modifiers & GLFW_MOD_CONTROL) != 0,
                       (event.modifiers & GLFW_MOD_SHIFT) != 0,
@@ -168,20 +164,16 @@ void Gui::feed(const InputEvent& event) {
         keys_.push_back({shortcut_of(event), event.action == GLFW_REPEAT});
       }
       break;
-    case InputEvent::Type::character:
-      ImGui_ImplGlfw_CharCallback(handle, static_cast<unsigned>(event.code));
-      break;
-    case InputEvent::Type::focus:
-      ImGui_ImplGlfw_WindowFocusCallback(handle, event.code);
+    default:
       break;
   }
 }
 
-void Gui::begin_frame(bool dark, float scale) {
+void Gui::begin_frame(bool dark, float scale, const Rect& stage) {
   restyle(dark, scale);
   feed_events();
   ImGui_ImplOpenGL3_NewFrame();
-  ImGui_ImplGlfw_NewFrame();
+  window_.begin_gui_frame(stage);
   set_mouse(pointer_, buttons_);
   ui().probe_rects.clear();
   ImGui::NewFrame();
@@ -191,10 +183,10 @@ void Gui::begin_frame(bool dark, float scale) {
   }
 }
 
-void Gui::end_frame() {
+void Gui::end_frame(bool synchronised) {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  window_.present();
+  window_.present(synchronised);
 }
 
 void clear_to_panel_color() {

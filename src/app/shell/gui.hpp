@@ -39,8 +39,8 @@ class Gui {
   ~Gui();
 
   // Takes the window's events and starts a frame. `scale` is in pixels for each one at 100%.
-  void begin_frame(bool dark, float scale);
-  void end_frame();
+  void begin_frame(bool dark, float scale, const Rect& stage);
+  void end_frame(bool synchronised);
 
   // Those of this frame that no text field took.
   [[nodiscard]] const std::vector<KeyPress>& keys() const { return keys_; }

@@ -4,12 +4,11 @@
 #include <deque>
 #include <glm/vec2.hpp>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-struct GLFWwindow;
+#include "render/pixels.hpp"
 
 namespace taut::app {
 
@@ -24,14 +23,15 @@ struct InputEvent {
   int modifiers = 0;
 };
 
-// The program's one window, with a current OpenGL 3.3 context.
+// The program's one window, with a current OpenGL context: GLFW's (desktop_window.cpp), or a page's
+// canvas (web_window.cpp). The build takes one of the two.
 class Window {
  public:
   Window();  // throws SystemError, which says what to do
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
+  ~Window();
 
-  [[nodiscard]] GLFWwindow* handle() const { return handle_.get(); }
   [[nodiscard]] glm::ivec2 pixels() const;  // 0 × 0 when minimised
   [[nodiscard]] float pixels_per_unit() const;
   [[nodiscard]] float content_scale() const;  // the desktop's; TAUT_SCALE overrides it
@@ -43,39 +43,34 @@ class Window {
   void set_full_screen(bool on);
   [[nodiscard]] glm::ivec2 position() const;
 
-  void present();
+  // Wayland holds a frame back for as long as the window is hidden, unless it is not `synchronised`
+  // with the screen.
+  void present(bool synchronised);
 
-  // Collects events, first sleeping until one comes or `seconds` have passed. Returns whether
-  // anything happened that calls for a new frame.
+  // Collects events, first sleeping until one comes or `seconds` have passed; a page does not
+  // sleep. Returns whether anything happened that calls for a new frame.
   bool wait(double seconds);
   std::deque<InputEvent>& events() { return events_; }
   [[nodiscard]] bool has_events() const { return !events_.empty(); }
   // The paths of the files dropped on the window since the last call.
   std::vector<std::string> take_dropped() { return std::exchange(dropped_, {}); }
+  // What is printed on a key, if that is one character of ASCII; or else 0.
+  [[nodiscard]] static char key_label(const InputEvent& key);
+
+  // Dear ImGui's platform backend. Two fingers move the camera within `stage`, and scroll
+  // elsewhere.
+  void attach_gui();
+  void detach_gui();
+  void send_to_gui(const InputEvent& event);  // it ignores the pointer's moves and buttons
+  void begin_gui_frame(const Rect& stage);
 
  private:
-  struct Library {
-    Library();
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-    ~Library();
-  };
+  struct Native;
 
-  struct WindowedRect {
-    glm::ivec2 position{0};
-    glm::ivec2 size{0};
-    bool maximised = false;
-  };
-
-  void install_callbacks();
-
-  Library library_;
-  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
   std::deque<InputEvent> events_;
   std::vector<std::string> dropped_;
-  std::string title_;
-  std::optional<WindowedRect> windowed_;  // while it fills the screen
   bool damaged_ = true;
+  std::unique_ptr<Native> native_;
 };
 
 }  // namespace taut::app

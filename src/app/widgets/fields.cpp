@@ -1,6 +1,6 @@
 #include "app/widgets/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -10,8 +10,10 @@
 
 #include "app/model/editing.hpp"
 #include "app/model/scene_details.hpp"
+#include "app/widgets/list_fields.hpp"
 #include "app/widgets/widgets.hpp"
 #include "io/json.hpp"
+#include "physics/queries.hpp"
 #include "scene/colors.hpp"
 #include "scene/solver_kinds.hpp"
 
@@ -172,23 +174,10 @@ std::optional<Value> edit_number(const Control& control) {
 }
 
 std::optional<Value> edit_vector(const Control& control) {
-  const float width = std::floor((ImGui::GetContentRegionAvail().x - 2 * px(4)) / 3);
   const StyleScope spacing(ImGuiStyleVar_ItemSpacing, px(4, 0));
   draw_label(control, 0, control.setting->unit);
-  Value::List parts = control.state.value.list();
-  parts.resize(3);
-  bool edited = false;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (axis > 0) ImGui::SameLine();
-    const std::string name = fmt::format("{}.{}", control.name, "xyz"[axis]);
-    if (const auto part = number_field(name, *control.setting, parts[axis], width)) {
-      parts[axis] = *part;
-      edited = true;
-    }
-  }
-  if (!edited) return std::nullopt;
-  std::ranges::replace(parts, Value(), Value(0));
-  return Value(std::move(parts));
+  return vector_field(control.name, *control.setting, control.state.value,
+                      ImGui::GetContentRegionAvail().x);
 }
 
 // The two ends of a range; one that is dragged past the other takes it along.
@@ -217,13 +206,23 @@ std::optional<Value> edit_range(const Control& control) {
   return edited;
 }
 
-// Lists are edited as the JSON of a scene file, unless they are too long to read.
+// Within its object, if that is the one whose setting this is.
+std::optional<int> selected_particle(const Session& session, const Control& control) {
+  const Topology& topology = session.active_topology();
+  const Index particle = session.annotations.selected.particle;
+  if (particle >= topology.particles.size()) return std::nullopt;
+  const Object& owner = topology.owner_of(particle);
+  if (!control.name.starts_with(owner.name + '.')) return std::nullopt;
+  return static_cast<int>(local_index(owner, particle));
+}
+
+// Other lists are edited as the JSON of a scene file, unless they are too long to read.
 std::optional<Value> edit_as_text(const Control& control) {
   constexpr std::size_t max_list_length = 300;
   const Value& value = control.state.value;
   const std::string unset = unset_reading(control);
   const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
-  draw_label(control, width, control.setting->kind == Kind::loads ? "" : control.setting->unit);
+  draw_label(control, width, control.setting->unit);
   if (value.is_list() && value.list().size() > max_list_length) {
     text(fmt::format("{} items", number_text(static_cast<double>(value.list().size()))),
          colors().muted);
@@ -309,7 +308,18 @@ std::optional<Value> edit_value(const Session& session, const Control& control) 
   }
   if (is_color(setting)) return edit_color(control);
   if (setting.names_object || setting.key == "part") return edit_name(session, control);
+  if (has_rows(setting, value)) {
+    draw_label(control, px(28), setting.kind == Kind::loads ? "" : setting.unit);
+    return edit_rows(control.name, setting, value,
+                     selected_particle(session, control).value_or(-1));
+  }
   switch (setting.kind) {
+    case Kind::indices: {
+      const std::string unset = unset_reading(control);
+      const float width = std::floor(ImGui::GetContentRegionAvail().x * 0.58F);
+      draw_label(control, width);
+      return edit_particles(control.name, value, unset, selected_particle(session, control), width);
+    }
     case Kind::flag: {
       const bool on = value.is_bool() && value.boolean();
       draw_label(control, px(30));
@@ -365,6 +375,25 @@ std::optional<Value> number_field(std::string_view name, const Setting& setting,
   const Value chosen =
       scale.value(position_at_press() + dragged / px(setting.logarithmic ? 200 : 400));
   return chosen == value ? std::nullopt : std::optional(chosen);
+}
+
+std::optional<Value> vector_field(std::string_view name, const Setting& setting, const Value& value,
+                                  float width) {
+  const float each = std::floor((width - 2 * px(4)) / 3);
+  Value::List parts = value.list();
+  parts.resize(3);
+  bool edited = false;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (axis > 0) ImGui::SameLine(0, px(4));
+    if (const auto part =
+            number_field(fmt::format("{}.{}", name, "xyz"[axis]), setting, parts[axis], each)) {
+      parts[axis] = *part;
+      edited = true;
+    }
+  }
+  if (!edited) return std::nullopt;
+  std::ranges::replace(parts, Value(), Value(0));
+  return Value(std::move(parts));
 }
 
 std::optional<std::string> text_field(std::string_view name, const std::string& current,

@@ -18,6 +18,10 @@ namespace taut::app {
 std::optional<Value> number_field(std::string_view name, const Setting& setting, const Value& value,
                                   float width);
 
+// Three of those, which share `width`.
+std::optional<Value> vector_field(std::string_view name, const Setting& setting, const Value& value,
+                                  float width);
+
 // Returns the new text once Enter is pressed or the field is left.
 std::optional<std::string> text_field(std::string_view name, const std::string& current,
                                       std::string_view placeholder, float width);

@@ -1,6 +1,6 @@
 #include "io/mesh/gltf_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "io/mesh/gltf_materials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <glm/mat3x2.hpp>

@@ -1,7 +1,7 @@
 // A glTF scene is a tree of nodes, each with a transform and optionally a mesh. All the meshes are
 // merged into one model, in the pose that the file has with no animation applied. A vertex is
 // morphed, then skinned or else moved by its node, as the glTF 2.0 specification orders them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Tells a model's format, has it parsed and repaired, and decodes its texture.
 #include "io/mesh/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -57,7 +57,7 @@ bool next_option(std::string_view& text, MtlMap& map) {
   std::string_view rest = text;
   const std::string_view word = next_word(rest);
   const auto is_word = [&](std::string_view name) { return equal_ignoring_case(word, name); };
-  const auto* option = std::ranges::find_if(map_options, is_word, &MapOption::name);
+  const auto option = std::ranges::find_if(map_options, is_word, &MapOption::name);
   if (option == map_options.end()) return false;
   text = rest;
   if (option->numbers == 0) {

@@ -1,7 +1,6 @@
 // Makes a mesh fit to simulate: welding, triangulation, removal of bad triangles, and winding.
 #include "io/mesh/raw_model.hpp"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

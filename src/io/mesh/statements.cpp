@@ -1,6 +1,6 @@
 #include "io/mesh/statements.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <optional>

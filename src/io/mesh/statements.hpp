@@ -47,7 +47,7 @@ template <typename Visit>
 void for_each_statement(std::string_view text, const Visit& visit) {
   std::string joined;
   for (int number = 1; !text.empty(); ++number) {
-    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; });
+    const auto end = std::ranges::find_if(text, [](char c) { return c == '\r' || c == '\n'; });
     std::string_view line(text.begin(), end);
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));

@@ -1,6 +1,6 @@
 // STL: separate triangles, with no unit and no texture. Their normals are not read, as the repair
 // finds the outside from the shape.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

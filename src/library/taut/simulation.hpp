@@ -11,7 +11,9 @@
 
 // Taut's physics with no window. This is the whole public interface, and it needs C++17.
 // Units are SI, y is up, and the axes are right-handed.
+#ifdef __GNUC__
 #pragma GCC visibility push(default)
+#endif
 namespace taut {
 
 struct Vector3 {
@@ -89,4 +91,6 @@ class Simulation {
 };
 
 }  // namespace taut
+#ifdef __GNUC__
 #pragma GCC visibility pop
+#endif

@@ -15,7 +15,7 @@ inline PaddedVec3 to_padded(const glm::vec3& v) {
 }
 
 inline PaddedVec3 padded_abs(PaddedVec3 a) {
-  return padded_max(a, -a);
+  return greater(a, -a);
 }
 
 inline float padded_length_squared(PaddedVec3 a) {
@@ -148,9 +148,9 @@ double SweptBvh::refit(const Topology& topology) {
 // On straight paths, the separation of two boxes along an axis is at least the lesser of its values
 // at the two ends.
 inline bool SweptBvh::may_overlap(const SweptAabb& a, const SweptAabb& b) {
-  const PaddedVec3 a_below = padded_min(b.start_low - a.start_high, b.end_low - a.end_high);
-  const PaddedVec3 b_below = padded_min(a.start_low - b.start_high, a.end_low - b.end_high);
-  const PaddedVec3 separation = padded_max(padded_max(a_below, b_below), PaddedVec3{});
+  const PaddedVec3 a_below = lesser(b.start_low - a.start_high, b.end_low - a.end_high);
+  const PaddedVec3 b_below = lesser(a.start_low - b.start_high, a.end_low - b.end_high);
+  const PaddedVec3 separation = greater(greater(a_below, b_below), PaddedVec3{});
   const float margin = a.margin + b.margin;
   return padded_length_squared(separation) <
          1.001F * (a.radius_squared + b.radius_squared + margin * margin);

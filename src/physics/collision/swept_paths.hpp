@@ -8,6 +8,7 @@
 #include "physics/geometry/bvh.hpp"
 #include "physics/math/simd.hpp"
 #include "physics/model/substep.hpp"
+#include "platform/short_vector.hpp"
 
 namespace taut {
 
@@ -52,15 +53,7 @@ class SweptPaths {
 };
 
 // x, y, z and 0, which the compiler adds or compares in one instruction.
-using PaddedVec3 [[gnu::vector_size(16)]] = float;
-
-inline PaddedVec3 padded_min(PaddedVec3 a, PaddedVec3 b) {
-  return a < b ? a : b;
-}
-
-inline PaddedVec3 padded_max(PaddedVec3 a, PaddedVec3 b) {
-  return a > b ? a : b;
-}
+using PaddedVec3 = FourFloats;
 
 // A BVH over the particles' swept paths. It is refitted for each search, and rebuilt once its
 // leaves have grown by half; the pairs found do not depend on when that was.
@@ -95,10 +88,10 @@ class SweptBvh {
     Index sole_object = no_index;  // its only object, if that has no self-collision
 
     friend SweptAabb merged(const SweptAabb& a, const SweptAabb& b) {
-      return {.start_low = padded_min(a.start_low, b.start_low),
-              .start_high = padded_max(a.start_high, b.start_high),
-              .end_low = padded_min(a.end_low, b.end_low),
-              .end_high = padded_max(a.end_high, b.end_high),
+      return {.start_low = lesser(a.start_low, b.start_low),
+              .start_high = greater(a.start_high, b.start_high),
+              .end_low = lesser(a.end_low, b.end_low),
+              .end_high = greater(a.end_high, b.end_high),
               .radius_squared = std::max(a.radius_squared, b.radius_squared),
               .margin = std::max(a.margin, b.margin),
               .sole_object = a.sole_object == b.sole_object ? a.sole_object : no_index};

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
+#include "physics/math/elementary.hpp"
+
 namespace taut {
 namespace {
 
@@ -95,7 +97,7 @@ std::vector<double> count_elements(const Topology& topology,
 }  // namespace
 
 double turn_angle(const Vec3& before, const Vec3& after) {
-  return std::atan2(length(cross(before, after)), dot(before, after));
+  return portable::atan2(length(cross(before, after)), dot(before, after));
 }
 
 DihedralBend DihedralBend::at_rest(const Topology& topology, const Bend& bend) {
@@ -109,7 +111,7 @@ double DihedralBend::angle() const {
   const Vec3 edge = points[1] - points[0];
   const Vec3 second = points[3] - points[0];
   const Vec3 normal = cross(edge, points[2] - points[0]);
-  return std::atan2(length(edge) * dot(normal, second), dot(normal, cross(second, edge)));
+  return portable::atan2(length(edge) * dot(normal, second), dot(normal, cross(second, edge)));
 }
 
 // The gradient of a dihedral angle (Bridson et al. 2003). At an opposite vertex, ∇θ = n/height,

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include "physics/math/elementary.hpp"
 #include "physics/math/graph.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
@@ -63,8 +64,8 @@ SimdDihedralSolver::SimdDihedralSolver(const Topology& topology, std::span<const
     const Bend& bend = topology.bends[lanes_.ids[i]];
     lane_of_[lanes_.ids[i]] = i;
     for (std::size_t j = 0; j < 4; ++j) batch.slots[j][lane] = slot_of[bend.particles[j]];
-    batch.rest_cosine[lane] = static_cast<float>(std::cos(bend.rest_angle));
-    batch.rest_sine[lane] = static_cast<float>(std::sin(bend.rest_angle));
+    batch.rest_cosine[lane] = static_cast<float>(portable::cos(bend.rest_angle));
+    batch.rest_sine[lane] = static_cast<float>(portable::sin(bend.rest_angle));
   }
   elements_ = plate_elements_of(topology);
   std::erase_if(elements_, [&](const PlateElement& element) {

@@ -31,6 +31,7 @@ class Rod {
 
   [[nodiscard]] Index first_particle() const { return nodes_.front().particle; }
   [[nodiscard]] double energy(std::span<const Vec3> position, double h) const;  // J
+  void add_forces(std::span<const Vec3> position, double h, std::span<Vec3> forces) const;
 
  private:
   struct Node {

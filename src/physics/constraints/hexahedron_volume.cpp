@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "physics/math/elementary.hpp"
+
 namespace taut {
 namespace {
 
@@ -40,7 +42,7 @@ void project_corner_volume(const Substep& substep, Index corner, const std::arra
   if (area == 0 || inverse_effective_mass == 0) return;
   // A corner crushed to a line has almost no area, and would need an unbounded displacement.
   const double displacement =
-      std::min(violation / area, length(edges[best]) + std::cbrt(min_volume));
+      std::min(violation / area, length(edges[best]) + portable::cbrt(min_volume));
   const Vec3 correction = gradient[best] * (displacement / (area * inverse_effective_mass));
   substep.apply_correction(ends[best], correction);
   substep.apply_correction(corner, -correction);

@@ -2,6 +2,7 @@
 // translation and rotation, so its corrections conserve momentum.
 
 #include "physics/constraints/limits.hpp"
+#include "physics/math/elementary.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,7 +34,7 @@ LimitFunction evaluate_angle_limit(const LimitVectors& points) {
                                                   : perpendicular_to(normalize(u), {0, 0, 1}, 0.7);
   const Vec3 at_u = cross(u, axis) / uu;
   const Vec3 at_v = cross(axis, v) / vv;
-  return {.value = std::atan2(sine, dot(u, v)), .gradient = {-at_u, at_u, -at_v, at_v}};
+  return {.value = portable::atan2(sine, dot(u, v)), .gradient = {-at_u, at_u, -at_v, at_v}};
 }
 
 // C = n·(x₀ - x₁). The other three particles share the reaction by the barycentric weights of the

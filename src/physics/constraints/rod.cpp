@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/constraints/bend_elements.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
@@ -76,7 +77,26 @@ double Rod::energy(std::span<const Vec3> position, double h) const {
   }
   stored /= std::max(1.0, h * h * max_frequency2_ / max_rod_stiffness_ratio);
   const double limit = max_axial_load * inertia_ / (2 * h * h);
-  return stored <= limit ? stored : limit * (1 + std::log(stored / limit));
+  return stored <= limit ? stored : limit * (1 + portable::log(stored / limit));
+}
+
+// The gradient of that energy. Its logarithm scales each moment by exp(1 - energy/limit).
+void Rod::add_forces(std::span<const Vec3> position, double h, std::span<Vec3> forces) const {
+  const double limit = max_axial_load * inertia_ / (2 * h * h);
+  const double scale = std::min(1.0, portable::exp(1 - energy(position, h) / limit)) /
+                       std::max(1.0, h * h * max_frequency2_ / max_rod_stiffness_ratio);
+  for (std::size_t i = 1; i + 1 < nodes_.size(); ++i) {
+    const Vec3 before = position[nodes_[i].particle] - position[nodes_[i - 1].particle];
+    const Vec3 after = position[nodes_[i + 1].particle] - position[nodes_[i].particle];
+    const Vec3 axis = cross(before, after);
+    if (length_squared(axis) == 0) continue;
+    const Vec3 moment = normalize(axis) * (scale * nodes_[i].stiffness * turn_angle(before, after));
+    const Vec3 on_before = cross(before, moment) / length_squared(before);
+    const Vec3 on_after = cross(after, moment) / length_squared(after);
+    forces[nodes_[i - 1].particle] += on_before;
+    forces[nodes_[i].particle] -= on_before + on_after;
+    forces[nodes_[i + 1].particle] += on_after;
+  }
 }
 
 double Rod::measure(const Substep& substep) {

@@ -1,6 +1,7 @@
 #include "physics/forces/applied_forces.hpp"
 
 #include "physics/geometry/mass_properties.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
@@ -47,8 +48,9 @@ void apply_to_particles(const Substep& substep, const AppliedForce& applied, con
 }  // namespace
 
 Wrench wrench_at(const World& world, const AppliedForce& applied, double time) {
-  const double factor =
-      oscillates(*world.topology, applied) ? sin_turns(world.cycles_at(applied.object, time)) : 1;
+  const double factor = oscillates(*world.topology, applied)
+                            ? portable::sin_turns(world.cycles_at(applied.object, time))
+                            : 1;
   const Quat axes = applied.turns_with == no_index
                         ? Quat(1, 0, 0, 0)
                         : world.state.bodies[applied.turns_with].orientation;

@@ -15,17 +15,6 @@ Vec3 quasirandom_point(int index) {
   return fract(0.5 + static_cast<double>(index) * step);
 }
 
-bool part_contains(const ShapePart& part, const Vec3& point) {
-  const Vec3 offset = point - part.pose.position;
-  if (length_squared(offset) > part.radius * part.radius) return false;
-  const Vec3 local = conjugate(part.pose.orientation) * offset;
-  if (part.shape.kind != ShapeKind::hull)
-    return local_signed_distance(part.shape, local, {1, 0, 0}).distance < 0;
-  return std::ranges::all_of(part.shape.hull->faces, [&](const Hull::Face& face) {
-    return dot(face.normal, local) < face.offset;
-  });
-}
-
 // Adds a part's moments, in which a point that n parts contain counts 1/n. With s that share and s̄
 // its mean, they are s̄ times the exact ones, plus those of s - s̄ by quasi-Monte Carlo integration.
 // So a part that overlaps no other is exact. The points are mirrored to keep its symmetry. Returns
@@ -91,6 +80,17 @@ Shape scaled_part(Shape shape, double scale) {
 }
 
 }  // namespace
+
+bool part_contains(const ShapePart& part, const Vec3& point) {
+  const Vec3 offset = point - part.pose.position;
+  if (length_squared(offset) > part.radius * part.radius) return false;
+  const Vec3 local = conjugate(part.pose.orientation) * offset;
+  if (part.shape.kind != ShapeKind::hull)
+    return local_signed_distance(part.shape, local, {1, 0, 0}).distance < 0;
+  return std::ranges::all_of(part.shape.hull->faces, [&](const Hull::Face& face) {
+    return dot(face.normal, local) < face.offset;
+  });
+}
 
 CentredHull centre_compound(std::vector<ShapePart> parts, const std::optional<Moments>& moments) {
   // Measuring from a part keeps the digits of a compound that is far from its origin.

@@ -13,6 +13,8 @@ namespace taut {
 CentredHull centre_compound(std::vector<ShapePart> parts,
                             const std::optional<Moments>& moments = std::nullopt);
 
+bool part_contains(const ShapePart& part, const Vec3& point);  // in the compound's axes
+
 // Enlarged about its centre of mass, with its surface.
 Compound scaled_compound(Compound compound, double scale);
 

@@ -6,6 +6,7 @@
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
@@ -82,7 +83,7 @@ const std::array<Vec3, rim_points>& unit_rim() {
     std::array<Vec3, rim_points> points{};
     for (Index i = 0; i < rim_points; ++i) {
       const double angle = 2 * std::numbers::pi * i / rim_points;
-      points[i] = {std::cos(angle), 0, std::sin(angle)};
+      points[i] = {portable::cos(angle), 0, portable::sin(angle)};
     }
     return points;
   }();

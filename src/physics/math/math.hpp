@@ -89,20 +89,6 @@ inline Vec3 fallback_direction(Index link) {
   return normalize(Vec3(1, (link % 3) * 0.7, (link * link % 5) * 0.4));
 }
 
-// sin 2πx, by arithmetic alone: the library's last bits differ between machines.
-inline double sin_turns(double turns) {
-  const double near = turns - std::round(turns);
-  const double quarter = std::abs(near) > 0.25 ? std::copysign(0.5, near) - near : near;
-  const double angle = 2 * std::numbers::pi * quarter;
-  double sum = 1;
-  for (int n = 22; n > 0; n -= 2) sum = 1 - angle * angle / (n * (n + 1)) * sum;
-  return angle * sum;
-}
-
-inline double cos_turns(double turns) {
-  return sin_turns(turns + 0.25);
-}
-
 // Sorts a list by `key`, and leaves one of each item.
 template <typename Item, typename Key = std::identity>
 void sort_distinct(std::vector<Item>& list, const Key& key = {}) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "physics/math/math.hpp"
+#include "platform/short_vector.hpp"
 
 namespace taut {
 
@@ -12,12 +13,12 @@ namespace taut {
 // It is kept as three pairs, which any 64-bit processor has instructions for. Left to itself, the
 // compiler works out dot products one term at a time.
 struct Vec6 {
-  using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+  using Pair = TwoDoubles;
 
   Vec6() = default;
   Vec6(Pair first, Pair second, Pair third) : pairs{first, second, third} {}
   Vec6(const Vec3& linear, const Vec3& angular)
-      : pairs{{linear.x, linear.y}, {linear.z, angular.x}, {angular.y, angular.z}} {}
+      : pairs{Pair{linear.x, linear.y}, Pair{linear.z, angular.x}, Pair{angular.y, angular.z}} {}
 
   [[nodiscard]] double operator[](std::size_t i) const { return pairs[i / 2][i % 2]; }
   [[nodiscard]] Vec3 linear() const { return {pairs[0][0], pairs[0][1], pairs[1][0]}; }

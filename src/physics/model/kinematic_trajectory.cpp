@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "physics/geometry/shapes.hpp"
+#include "physics/math/elementary.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/point_ref.hpp"
 
@@ -16,7 +17,7 @@ constexpr double max_return_speed = 3;  // m/s
 
 // From 0 to 1 and back as `cycles` goes from 0 to 1. On a straight line that is harmonic motion.
 double raised_cosine(double cycles) {
-  return (1 - cos_turns(cycles)) / 2;
+  return (1 - portable::cos_turns(cycles)) / 2;
 }
 
 // The pace follows the distance covered lately, so that a figure eases into its stride.

@@ -4,6 +4,7 @@
 #include <glm/mat3x3.hpp>
 #include <span>
 
+#include "physics/math/elementary.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/model/world.hpp"
 
@@ -74,7 +75,7 @@ struct Substep {
   void report_tension(Index link, double newtons) const { tension[link] += newtons / count; }
 
   // The factor by which damping scales a velocity in one substep.
-  [[nodiscard]] double decay() const { return std::exp(-settings.damping * h); }
+  [[nodiscard]] double decay() const { return portable::exp(-settings.damping * h); }
 };
 
 // A body's linear and angular velocity, or the difference of two bodies'.

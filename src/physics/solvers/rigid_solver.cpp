@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "physics/forces/applied_forces.hpp"
+#include "physics/math/elementary.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
@@ -173,7 +174,7 @@ void RigidSolver::activate(std::span<const Index> woken) {
 
 void RigidSolver::apply_damping() {
   if (world_->settings.damping == 0) return;
-  const double decay = std::exp(-world_->settings.damping * substep().h);
+  const double decay = portable::exp(-world_->settings.damping * substep().h);
   for (const Index i : awake_) {
     substep().bodies[i].velocity *= decay;
     substep().bodies[i].angular_velocity *= decay;

@@ -119,8 +119,8 @@ std::vector<Diagram> find_diagrams(const Pane& pane, const Annotations& annotati
   return diagrams;
 }
 
-// The force of a landing would hide all the others for as long as the scale is held. So contacts
-// count only up to a few times the rest.
+// The force of a landing or a plunge would hide all the others for as long as the scale is held. So
+// contacts and drag count only up to a few times the rest.
 double force_scale_for(std::span<const Diagram> diagrams) {
   double steady = 0;
   double largest = 0;
@@ -129,7 +129,7 @@ double force_scale_for(std::span<const Diagram> diagrams) {
       const double size = length(force.newtons);
       largest = std::max(largest, size);
       if (force.kind != ForceKind::normal && force.kind != ForceKind::friction &&
-          force.kind != ForceKind::net)
+          force.kind != ForceKind::drag && force.kind != ForceKind::net)
         steady = std::max(steady, size);
     }
   }

@@ -1,11 +1,12 @@
 #include "render/gl/objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 
 #include "io/embedded.hpp"
 #include "io/errors.hpp"
+#include "platform/opengl.hpp"
 
 namespace taut {
 
@@ -14,27 +15,23 @@ std::span<const EmbeddedFile> shader_files();  // made by the build
 namespace gl {
 namespace {
 
-GLenum stage_of(std::string_view file) {
-  if (file.ends_with(".vert")) return GL_VERTEX_SHADER;
-  return file.ends_with(".geom") ? GL_GEOMETRY_SHADER : GL_FRAGMENT_SHADER;
-}
-
 void attach(GLuint program, std::string_view file) {
-  const std::string source = fmt::format("#version 330 core\n{}\n#line 1\n{}",
-                                         find_embedded(shader_files(), "common.glsl"),
-                                         find_embedded(shader_files(), file));
+  const std::string source =
+      fmt::format("{}\n{}\n#line 1\n{}", glsl_version, find_embedded(shader_files(), "common.glsl"),
+                  find_embedded(shader_files(), file));
   const char* text = source.c_str();
-  const GLuint shader = glCreateShader(stage_of(file));
+  const GLuint shader =
+      glCreateShader(file.ends_with(".vert") ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
   glShaderSource(shader, 1, &text, nullptr);
   glCompileShader(shader);
   glAttachShader(program, shader);
-  glDeleteShader(shader);  // it goes when the program does
 
   GLint compiled = 0;
   glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-  if (compiled != 0) return;
   std::array<char, 2048> log{};
   glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+  glDeleteShader(shader);  // it goes when the program does
+  if (compiled != 0) return;
   throw SystemError(fmt::format("the OpenGL driver cannot compile {}: {}", file, log.data()));
 }
 
@@ -71,17 +68,18 @@ void Buffer::set_attributes(std::size_t stride, std::initializer_list<Attribute>
   }
 }
 
-VertexArray::VertexArray(GLenum mode, std::size_t stride,
+VertexArray::VertexArray(Primitive primitive, std::size_t stride,
                          std::initializer_list<Attribute> attributes)
-    : mode_(mode) {
+    : primitive_(primitive) {
   bind();
-  buffer_.set_attributes(stride, attributes);
+  buffer_.set_attributes(stride, attributes, 0, primitive == Primitive::quads ? 1 : 0);
 }
 
 void VertexArray::draw() const {
   if (count_ == 0) return;
   bind();
-  glDrawArrays(mode_, 0, count_);
+  primitive_ == Primitive::quads ? glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count_)
+                                 : glDrawArrays(GL_TRIANGLES, 0, count_);
 }
 
 void bind_clamped_texture(const Handle& texture, GLint filter) {
@@ -103,7 +101,7 @@ FramebufferGuard::~FramebufferGuard() {
 }
 
 VertexArray stroke_array() {
-  return VertexArray(GL_POINTS, sizeof(Stroke),
+  return VertexArray(Primitive::quads, sizeof(Stroke),
                      {{offsetof(Stroke, from), 3},
                       {offsetof(Stroke, to), 3},
                       {offsetof(Stroke, radius), 2},
@@ -114,7 +112,7 @@ VertexArray stroke_array() {
 }
 
 MeshBatch::MeshBatch()
-    : vertices_(GL_TRIANGLES, sizeof(MeshVertex),
+    : vertices_(Primitive::triangles, sizeof(MeshVertex),
                 {{offsetof(MeshVertex, position), 3},
                  {offsetof(MeshVertex, normal), 3},
                  {offsetof(MeshVertex, color)},

@@ -78,10 +78,13 @@ class Buffer {
   Handle handle_{glGenBuffers, glDeleteBuffers};
 };
 
+// Three records make a triangle; one makes a quad, as an instance of four vertices.
+enum class Primitive : std::uint8_t { triangles, quads };
+
 // Vertices of one layout, ready to draw.
 class VertexArray {
  public:
-  VertexArray(GLenum mode, std::size_t stride, std::initializer_list<Attribute> attributes);
+  VertexArray(Primitive primitive, std::size_t stride, std::initializer_list<Attribute> attributes);
 
   template <typename T>
   void fill(const std::vector<T>& vertices) {
@@ -93,13 +96,12 @@ class VertexArray {
   void draw() const;
 
  private:
-  GLenum mode_;
+  Primitive primitive_;
   Handle array_{glGenVertexArrays, glDeleteVertexArrays};
   Buffer buffer_{GL_ARRAY_BUFFER};
   GLsizei count_ = 0;
 };
 
-// One vertex for each stroke, which a geometry shader widens into a quad.
 VertexArray stroke_array();
 
 // Binds a texture, and makes it one without mipmaps or repeats.

@@ -186,7 +186,7 @@ std::optional<ViewUniforms> light_view(const DrawList& list, const ViewProjectio
 }  // namespace
 
 GroundPass::GroundPass()
-    : vertices_(GL_TRIANGLES, sizeof(GroundVertex),
+    : vertices_(Primitive::triangles, sizeof(GroundVertex),
                 {{offsetof(GroundVertex, position), 3},
                  {offsetof(GroundVertex, grid_uv), 2},
                  {offsetof(GroundVertex, fade), 2}}) {}
@@ -274,6 +274,7 @@ void TexturedPass::draw(bool with_textures) const {
 void ScenePass::draw(const DrawList& list, const ViewProjection& projection, const View& view,
                      double scale, const ShadowQuality& quality, const Tile& tile) {
   upload(list);
+  resize_shadow_map(quality.side);  // WebGL wants a map even where none is read
   glEnable(GL_DEPTH_TEST);
   ViewUniforms camera = camera_view(projection, list.origin, scale);
   if (view.shadows && !projection.camera().orthographic && can_show_shadows(list)) {
@@ -335,20 +336,24 @@ void ScenePass::set_view(const ViewUniforms& view) {
   glBindBufferBase(GL_UNIFORM_BUFFER, view_binding, view_.name());
 }
 
+void ScenePass::resize_shadow_map(int side) {
+  if (side == shadow_side_) return;
+  const FramebufferGuard guard;
+  glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_.name());
+  bind_clamped_texture(shadow_map_, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, side, side, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+               nullptr);
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadow_map_.name(), 0);
+  constexpr GLenum none = GL_NONE;
+  glDrawBuffers(1, &none);
+  glReadBuffer(GL_NONE);
+  shadow_side_ = side;
+}
+
 void ScenePass::draw_shadow_map(const DrawList& list, const ViewUniforms& light, int side) {
   const FramebufferGuard guard;
   glBindFramebuffer(GL_FRAMEBUFFER, shadow_framebuffer_.name());
-  if (side != shadow_side_) {
-    bind_clamped_texture(shadow_map_, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, side, side, 0, GL_DEPTH_COMPONENT,
-                 GL_FLOAT, nullptr);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadow_map_.name(),
-                           0);
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
-    shadow_side_ = side;
-  }
   glBindTexture(GL_TEXTURE_2D, 0);
   glDisable(GL_SCISSOR_TEST);
   glDisable(GL_BLEND);
@@ -419,7 +424,7 @@ void ScenePass::draw_streamed(const std::vector<Stroke>& strokes, const Program&
 }
 
 CanvasPass::CanvasPass()
-    : vertices_(GL_TRIANGLES, sizeof(Canvas::Vertex),
+    : vertices_(Primitive::triangles, sizeof(Canvas::Vertex),
                 {{offsetof(Canvas::Vertex, position), 2},
                  {offsetof(Canvas::Vertex, local), 2},
                  {offsetof(Canvas::Vertex, shape), 4},

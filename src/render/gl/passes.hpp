@@ -80,6 +80,8 @@ struct ShadowQuality {
 // Draws one draw list: its shadow map, its bodies and grounds, and then all that stands on them.
 class ScenePass {
  public:
+  ScenePass() { set_view({}); }  // every shader declares the block, and WebGL wants it bound
+
   // Into the projection's pane of the picture, whose depth buffer must be clear.
   void draw(const DrawList& list, const ViewProjection& projection, const View& view, double scale,
             const ShadowQuality& quality, const Tile& tile);
@@ -87,6 +89,7 @@ class ScenePass {
  private:
   void upload(const DrawList& list);
   void set_view(const ViewUniforms& view);
+  void resize_shadow_map(int side);
   void draw_shadow_map(const DrawList& list, const ViewUniforms& light, int side);
   void draw_bodies_and_grounds(const DrawList& list, const ViewProjection& projection,
                                const View& view);
@@ -97,8 +100,8 @@ class ScenePass {
 
   Program mesh_program_{"mesh.vert", "mesh.frag"};
   Program mesh_depth_program_{"mesh.vert", "depth.frag"};
-  Program stroke_program_{"stroke.vert", "stroke.geom", "stroke.frag"};
-  Program arrow_program_{"stroke.vert", "arrow.geom", "arrow.frag"};
+  Program stroke_program_{"stroke.vert", "stroke.frag"};
+  Program arrow_program_{"arrow.vert", "arrow.frag"};
   Buffer view_{GL_UNIFORM_BUFFER};
   GroundPass grounds_;
   TexturedPass textured_{mesh_program_};

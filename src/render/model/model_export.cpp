@@ -1,6 +1,6 @@
 #include "render/model/model_export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

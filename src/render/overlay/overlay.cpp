@@ -205,7 +205,7 @@ void paint_pane_cards(Canvas& canvas, const Frame& frame, std::size_t index, con
   const Style& style = style_of(frame.view.theme);
   const PaneFrame& content = frame.panes[index];
   Rect header{pane.x, pane.y, 0, 0};
-  if (!content.label.empty())
+  if (!content.label.empty() && frame.margins.top == 0)
     header = paint_header(canvas, content, style.series_color(index), style, pane);
 
   if (!content.energy.empty()) {
@@ -257,15 +257,20 @@ std::string_view legend_title(Coloring coloring) {
   return coloring == Coloring::tension ? "Tension (N)" : "Speed (m/s)";
 }
 
-// Each of the next two has its bottom right at `corner`, and returns the height that it used.
+// Each of the next two has its bottom right at `corner`, and returns its size.
 
-double paint_color_legend(Canvas& canvas, const Frame& frame, Vec2 corner) {
+// Its title is over the bar, or in a margin beside it.
+Vec2 paint_color_legend(Canvas& canvas, const Frame& frame, Vec2 corner) {
   constexpr int steps = 4;  // the ramp is linear between its stops
   const Style& style = style_of(frame.view.theme);
-  const Rect card{corner.x - 196, corner.y - 58, 196, 58};
-  const Rect bar{card.x + card_padding, card.y + 26, card.width - 2 * card_padding, 8};
-  canvas.box(card, style.card, card_corner);
-  canvas.text({bar.x, card.y + 14}, legend_title(frame.view.coloring), body_font, style.text);
+  const std::string_view title = legend_title(frame.view.coloring);
+  const bool in_margin = frame.margins.bottom > 0;
+  const Vec2 size = in_margin ? Vec2(204 + text_width(title, body_font), 24) : Vec2(196, 58);
+  const Rect card{corner.x - size.x, corner.y - size.y, size.x, size.y};
+  const Rect bar{corner.x - 186, corner.y - (in_margin ? 24 : 32), 176, in_margin ? 6.0 : 8.0};
+  if (!in_margin) canvas.box(card, style.card, card_corner);
+  canvas.text({card.x + card_padding, card.y + (in_margin ? 10 : 14)}, title, body_font,
+              style.text);
   for (int i = 0; i < steps; ++i) {
     canvas.gradient({bar.x + bar.width * i / steps, bar.y, bar.width / steps, bar.height},
                     color_ramp(frame.view, 1.0 * i / steps),
@@ -283,11 +288,11 @@ double paint_color_legend(Canvas& canvas, const Frame& frame, Vec2 corner) {
   tick(range.low, Align::left);
   tick(zero > 0.22 && zero < 0.78 ? 0 : (range.low + range.high) / 2, Align::center);
   tick(range.high, Align::right);
-  return card.height + 4;
+  return size;
 }
 
-double paint_arrow_legend(Canvas& canvas, const Style& style, Vec2 corner, double length,
-                          std::string_view text, Color color) {
+Vec2 paint_arrow_legend(Canvas& canvas, const Style& style, Vec2 corner, double length,
+                        std::string_view text, Color color) {
   const double width = length + 8 + text_width(text, small_font) + 2 * card_padding;
   const Rect card{corner.x - width, corner.y - 24, width, 24};
   const Vec2 tail(card.x + card_padding, card.center().y);
@@ -296,7 +301,7 @@ double paint_arrow_legend(Canvas& canvas, const Style& style, Vec2 corner, doubl
   for (const Vec2& from : {tail, tip + Vec2(-6, -3), tip + Vec2(-6, 3)})
     canvas.line(from, tip, 1.6, color);
   canvas.text(tip + Vec2(8, 0), text, small_font, style.text);
-  return card.height + 4;
+  return {card.width, card.height};
 }
 
 void paint_scale_bar(Canvas& canvas, const Style& style, const ViewProjection& projection,
@@ -347,15 +352,24 @@ void paint_foreground(Canvas& canvas, const Frame& frame, std::size_t index,
 void paint_legends(Canvas& canvas, const Frame& frame, std::span<const Rect> panes) {
   if (panes.empty()) return;
   const Style& style = style_of(frame.view.theme);
-  for (const Rect& pane : panes) {
+  for (std::size_t i = 0; i < panes.size(); ++i) {
+    const Rect& pane = panes[i];
+    const double top = pane.y - frame.margins.top;
     if (pane.x > panes.front().x)
-      canvas.hairline({pane.x, pane.y}, {pane.x, pane.bottom()}, style.divider);
+      canvas.hairline({pane.x, top}, {pane.x, pane.bottom()}, style.divider);
     if (pane.y > panes.front().y)
-      canvas.hairline({pane.x, pane.y}, {pane.right(), pane.y}, style.divider);
+      canvas.hairline({pane.x, top}, {pane.right(), top}, style.divider);
+    if (frame.margins.top == 0) continue;
+    const Vec2 start(pane.x + card_margin, top + frame.margins.top / 2);
+    canvas.disc(start + Vec2(4, 0), 4, style.series_color(i));
+    canvas.text(start + Vec2(15, 0), ellipsized(frame.panes[i].label, title_font, pane.width - 30),
+                title_font, style.text);
   }
   if (!frame.legend) return;
   const Rect& last = panes.back();
-  if (last.right() < 240 || last.bottom() < 120) return;  // they would hide the scene
+  const bool in_margin = frame.margins.bottom > 0;
+  if (!in_margin && (last.right() < 240 || last.bottom() < 120))
+    return;  // they would hide the scene
 
   const ViewProjection projection(frame.camera, last);
   const Vec2 bottom_left(panes.front().x + card_margin, last.bottom() - card_margin);
@@ -367,15 +381,18 @@ void paint_legends(Canvas& canvas, const Frame& frame, std::span<const Rect> pan
                 small_font, style.muted);
   }
 
-  Vec2 corner(last.right() - card_margin, last.bottom() - card_margin);
+  Vec2 corner(last.right() - card_margin,
+              last.bottom() + (in_margin ? frame.margins.bottom - 1 : -card_margin));
+  const Vec2 stacking = in_margin ? Vec2(1, 0) : Vec2(0, 1);
   if (frame.view.coloring != Coloring::object)
-    corner.y -= paint_color_legend(canvas, frame, corner);
+    corner -= stacking * (paint_color_legend(canvas, frame, corner) + 4.0);
   const double arrow = full_arrow_fraction * Camera::height_per_distance * frame.camera.distance /
                        projection.metres_per_pixel(frame.camera.distance);
   const auto add_arrow_legend = [&](double value, const char* unit, const char* of, Color color) {
     if (value <= 0) return;
-    corner.y -= paint_arrow_legend(canvas, style, corner, arrow,
-                                   format_round_quantity(value, unit) + of, color);
+    corner -= stacking * (paint_arrow_legend(canvas, style, corner, arrow,
+                                             format_round_quantity(value, unit) + of, color) +
+                          4.0);
   };
   add_arrow_legend(frame.scales.speed, "m/s", "", style.velocity);
   add_arrow_legend(frame.scales.gas_force, "N", " of gas force", style.pressure);

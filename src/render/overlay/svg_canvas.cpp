@@ -1,8 +1,10 @@
 #include "render/overlay/svg_canvas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
+
+#include "io/text.hpp"
 
 namespace taut {
 namespace {
@@ -20,19 +22,6 @@ std::string svg_stroke(double width, Color color) {
 }
 
 }  // namespace
-
-std::string markup_text(std::string_view text) {
-  std::string markup;
-  for (const char letter : text) {
-    const bool control = static_cast<unsigned char>(letter) < ' ' && letter != '\n';
-    if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
-      markup += fmt::format("&#{};", static_cast<int>(letter));
-    } else {
-      markup += control ? ' ' : letter;
-    }
-  }
-  return markup;
-}
 
 SvgCanvas::SvgCanvas(Size size, double scale, Color background) : scale_(scale) {
   const Rect whole{0, 0, size.width / scale, size.height / scale};

@@ -9,9 +9,6 @@
 
 namespace taut {
 
-// Safe in an element or a quoted attribute of HTML or SVG.
-std::string markup_text(std::string_view text);
-
 // Takes the calls of a Canvas that a plot needs, and writes them as an SVG 1.1 document.
 class SvgCanvas {
  public:

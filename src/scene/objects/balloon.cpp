@@ -104,7 +104,7 @@ const ObjectType& balloon_type() {
       }),
       .count_particles =
           [](const Settings& settings) {
-            return 10 * std::pow(4.0, settings.number("subdivisions")) + 2;
+            return std::ldexp(10.0, 2 * settings.integer("subdivisions")) + 2;
           },
       .build = build_balloon};
   return type;

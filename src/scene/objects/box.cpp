@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/constraints/hexahedron_volume.hpp"
+#include "physics/math/elementary.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -14,7 +15,7 @@ constexpr std::array<std::array<Index, 4>, 6> faces = {
 
 void build_box(const Settings& settings, ObjectBuilder& builder) {
   const Vec3 size = settings.vector("size");
-  const glm::dquat rotation(radians(settings.vector("rotation")));  // about x, then y, then z
+  const Quat rotation = portable::euler_rotation(settings.vector("rotation"));
   for (Index i = 0; i < 8; ++i) {
     const Vec3 side(i & 1U, (i >> 1U) & 1U, (i >> 2U) & 1U);
     builder.add_particle(settings.vector("center") + rotation * ((side - 0.5) * size));

@@ -1,6 +1,6 @@
 #include "scene/objects/figure_parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

@@ -1,5 +1,5 @@
 // A text in the scene. It adds nothing to the world: render/labels.cpp draws it from its settings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/colors.hpp"
 #include "scene/objects/particle_object.hpp"

@@ -1,6 +1,6 @@
 #include "scene/objects/mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +10,7 @@
 #include "physics/geometry/compound.hpp"
 #include "physics/geometry/convex_decomposition.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
+#include "physics/math/elementary.hpp"
 #include "scene/asset_cache.hpp"
 #include "scene/materials.hpp"
 #include "scene/objects/mesh_sheet.hpp"
@@ -28,7 +29,8 @@ std::vector<Vec3> support_points(const Model& model) {
     const double y = 1 - 2 * static_cast<double>(i) / (max_hull_points - 1);
     const double angle = 2 * std::numbers::pi * std::numbers::phi * static_cast<double>(i);
     const double radius = std::sqrt(1 - y * y);
-    const Vec3 direction = Vec3(radius * std::cos(angle), y, radius * std::sin(angle)) / size;
+    const Vec3 direction =
+        Vec3(radius * portable::cos(angle), y, radius * portable::sin(angle)) / size;
     kept.push_back(*std::ranges::max_element(model.points, {},
                                              [&](const Vec3& p) { return dot(p, direction); }));
   }

@@ -1,6 +1,6 @@
 #include "scene/objects/particle_object.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/geometry/mass_properties.hpp"
+#include "physics/math/elementary.hpp"
 #include "scene/checks.hpp"
 #include "scene/colors.hpp"
 #include "scene/object_builder.hpp"
@@ -16,7 +17,7 @@ namespace taut {
 // From `position` and `rotation`, which is about x, then y, then z.
 inline Pose starting_pose(const Settings& settings) {
   return {.position = settings.vector("position"),
-          .orientation = Quat(radians(settings.vector("rotation")))};
+          .orientation = portable::euler_rotation(settings.vector("rotation"))};
 }
 
 // The pose of a hull's centre of mass and principal axes, given the pose of its points.

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "physics/math/elementary.hpp"
 #include "scene/objects/particle_object.hpp"
 
 namespace taut {
@@ -14,7 +15,7 @@ void build_ring(const Settings& settings, ObjectBuilder& builder) {
   const double radius = settings.number("radius");
   for (Index i = 0; i < count; ++i) {
     const double angle = 2 * std::numbers::pi * i / count;
-    builder.add_particle(center + radius * Vec3(std::cos(angle), std::sin(angle), 0));
+    builder.add_particle(center + radius * Vec3(portable::cos(angle), portable::sin(angle), 0));
   }
   builder.use_material(link_material_of(settings));
   for (Index i = 0; i < count; ++i) builder.add_link(i, (i + 1) % count);

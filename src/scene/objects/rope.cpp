@@ -1,10 +1,11 @@
 #include "scene/objects/rope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>
 
+#include "physics/math/elementary.hpp"
 #include "scene/materials.hpp"
 #include "scene/objects/particle_object.hpp"
 
@@ -18,7 +19,8 @@ double angle_per_link(int links, double span_in_links) {
   double high = 2 * std::numbers::pi / links;
   for (int i = 0; i < 100; ++i) {
     const double link_angle = (low + high) / 2;
-    (std::sin(links * link_angle / 2) / std::sin(link_angle / 2) > span_in_links ? low : high) =
+    (portable::sin(links * link_angle / 2) / portable::sin(link_angle / 2) > span_in_links ? low
+                                                                                           : high) =
         link_angle;
   }
   return (low + high) / 2;
@@ -34,7 +36,7 @@ void add_arc(ObjectBuilder& builder, const Vec3& from, const Vec3& to, int links
   for (int i = 0; i < links; ++i) {
     builder.add_particle(from + travelled);
     const double angle = link_angle * ((links - 1) / 2.0 - i);
-    travelled += rest * (std::cos(angle) * along + std::sin(angle) * sag);
+    travelled += rest * (portable::cos(angle) * along + portable::sin(angle) * sag);
   }
   builder.add_particle(to);
 }

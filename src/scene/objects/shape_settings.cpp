@@ -1,6 +1,6 @@
 #include "scene/objects/shape_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/json.hpp"
 #include "physics/geometry/compound.hpp"

@@ -1,6 +1,6 @@
 #include "scene/objects/shared_settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

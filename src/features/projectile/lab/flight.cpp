@@ -1,6 +1,6 @@
 #include "features/projectile/lab/flight.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

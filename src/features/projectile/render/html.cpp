@@ -1,11 +1,12 @@
 #include "features/projectile/render/html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "io/text.hpp"
 #include "render/numbers.hpp"
 #include "render/overlay/svg_canvas.hpp"
 

@@ -1,6 +1,6 @@
 #include "features/projectile/render/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include <glm/vec3.hpp>
 
 #include "features/projectile/render/html.hpp"
+#include "io/text.hpp"
 #include "render/numbers.hpp"
 #include "render/overlay/svg_canvas.hpp"
 

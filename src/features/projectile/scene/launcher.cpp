@@ -1,12 +1,13 @@
 #include "features/projectile/scene/launcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
+#include "physics/math/elementary.hpp"
 #include "scene/checks.hpp"
 #include "scene/hooks.hpp"
 #include "scene/object_builder.hpp"
@@ -195,12 +196,12 @@ ShotPath ShotPath::with(const Point& point) const {
 }
 
 Vec3 Firing::forward() const {
-  return {std::cos(glm::radians(heading)), 0, 0 - std::sin(glm::radians(heading))};
+  return {portable::cos(glm::radians(heading)), 0, 0 - portable::sin(glm::radians(heading))};
 }
 
 Vec3 Firing::velocity() const {
   const double up = glm::radians(angle);
-  return speed * (std::cos(up) * forward() + Vec3(0, std::sin(up), 0));
+  return speed * (portable::cos(up) * forward() + Vec3(0, portable::sin(up), 0));
 }
 
 SceneHooks projectile_scene_hooks() {

@@ -1,9 +1,11 @@
 #include "features/ragdoll/scene/skeleton.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <glm/gtc/quaternion.hpp>
+
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
@@ -25,7 +27,7 @@ Shape box(const Vec3& size) {
 }
 
 Quat tilt(double degrees) {
-  return angleAxis(glm::radians(degrees), forward);
+  return portable::rotation_about(forward, degrees);
 }
 
 Bone::JointSpec ball(const Vec3& point, const Vec3& axis, double twist, const Vec3& cone_axis,

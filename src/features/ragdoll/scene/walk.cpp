@@ -2,6 +2,7 @@
 
 #include "features/ragdoll/scene/skeleton.hpp"
 #include "physics/constraints/joints/joint_kinds.hpp"
+#include "physics/math/elementary.hpp"
 #include "scene/objects/rigid_object.hpp"
 
 namespace taut {
@@ -32,7 +33,8 @@ class Walk final : public Gait {
   [[nodiscard]] double sinking(const Progress& progress) const override {
     const double reach = progress.pace * stride / 4;
     const double lowest = leg_length - std::sqrt(leg_length * leg_length - reach * reach);
-    return scale_ * lowest * (0.85 - 0.4 * cos_turns(2 * progress.distance / (stride * scale_)));
+    return scale_ * lowest *
+           (0.85 - 0.4 * portable::cos_turns(2 * progress.distance / (stride * scale_)));
   }
 
   // A muscle's damper would make it lag by c/k, so its rest position leads by as much.
@@ -65,13 +67,13 @@ class Walk final : public Gait {
     const double cycles = distance / (stride * scale_) + 0.25 + 0.5 * static_cast<double>(side);
     const double phase = cycles - std::floor(cycles);  // 0 as its heel lands
     const bool stands = phase < 0.5;
-    const double ahead = pace * stride / 4 * (stands ? 1 - 4 * phase : cos_turns(phase));
-    const double lift = stands ? 0 : -pace * foot_lift * sin_turns(phase);
+    const double ahead = pace * stride / 4 * (stands ? 1 - 4 * phase : portable::cos_turns(phase));
+    const double lift = stands ? 0 : -pace * foot_lift * portable::sin_turns(phase);
     const double below = leg_length - sinking(progress) / scale_ - lift;
     const double cosine = std::min(length(glm::dvec2(ahead, below)) / leg_length, 1.0);
-    const double bend = portable_atan2(std::sqrt(1 - cosine * cosine), cosine);
-    const double direction = portable_atan2(ahead, below);
-    return {-0.35 * pace * cos_turns(phase),
+    const double bend = portable::atan2(std::sqrt(1 - cosine * cosine), cosine);
+    const double direction = portable::atan2(ahead, below);
+    return {-0.35 * pace * portable::cos_turns(phase),
             0.35 * pace,
             0,
             direction + bend,

@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "features/vehicle/scene/bodywork.hpp"
+#include "physics/math/elementary.hpp"
 #include "scene/hooks.hpp"
 #include "scene/objects/rigid_object.hpp"
 
@@ -52,8 +53,9 @@ Index add_chassis(const Settings& settings, const Pose& root_pose, ObjectBuilder
 //   tan δ = tan δ₀ / (1 + tan δ₀ · z / wheelbase),
 // where δ₀, `steering`, is the angle of a virtual wheel midway between them.
 double ackermann_angle(const Settings& settings, double z) {
-  const double slope = std::tan(glm::radians(settings.number("steering")));
-  return std::atan2(slope, 1 + slope * z / settings.number("wheelbase"));
+  const double turns = settings.number("steering") / 360;
+  const double slope = portable::sin_turns(turns) / portable::cos_turns(turns);
+  return portable::atan2(slope, 1 + slope * z / settings.number("wheelbase"));
 }
 
 // `end` is 1 for the front and -1 for the rear; `side` is -1 for the left and 1 for the right.
@@ -63,7 +65,7 @@ Index add_wheel(const Settings& settings, const Pose& root_pose, Index chassis, 
   const double rest = settings.number("suspension.rest");
   const Vec3 hub(end * settings.number("wheelbase") / 2, radius,
                  side * settings.number("track") / 2);
-  const Quat wheel_orientation = angleAxis(glm::radians(90.0), Vec3(1, 0, 0));
+  const Quat wheel_orientation = portable::rotation_about({1, 0, 0}, 90);
   const Index wheel = builder.add_body(
       {.kind = ShapeKind::cylinder, .radius = radius, .half_length = 0.3 * radius},
       compose_poses(root_pose, {.position = hub, .orientation = wheel_orientation}),

@@ -3,17 +3,13 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/constraints/joints/joint_kinds.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
 
-// Of an angle within ±π/2, by arithmetic alone, like portable_atan2().
 glm::dvec2 cos_sin(double angle) {
-  glm::dvec2 sums(1);
-  for (int n = 16; n > 0; n -= 2) {
-    sums = 1.0 - angle * angle * glm::dvec2(1.0 / (n * (n - 1)), 1.0 / (n * (n + 1))) * sums;
-  }
-  return {sums.x, angle * sums.y};
+  return {portable::cos(angle), portable::sin(angle)};
 }
 
 // A rotation by θ about n stores ½kθ², so the torque is -k·θ·n: a spring on each component of θ·n.

@@ -5,6 +5,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
+#include "physics/math/elementary.hpp"
+
 namespace taut {
 
 JointFrames::JointFrames(const Joint& joint, const BodyState& a, const BodyState& b)
@@ -22,26 +24,7 @@ JointFrames::JointFrames(const Joint& joint, const BodyState& a, const BodyState
 Vec3 JointFrames::rotation_vector() const {
   const Vec3 axis = Vec3(rotation.x, rotation.y, rotation.z) * (rotation.w < 0 ? -1.0 : 1.0);
   const double sine = length(axis);  // of half the angle
-  return sine < 1e-4 ? 2.0 * axis : axis * (2 * portable_atan2(sine, std::abs(rotation.w)) / sine);
-}
-
-double portable_atan2(double y, double x) {
-  using std::numbers::pi;
-  const double small = std::min(std::abs(x), std::abs(y));
-  const double large = std::max(std::abs(x), std::abs(y));
-  if (large == 0) return 0;
-  // Measured from the nearest multiple of 45°, the tangent t is small enough for t - t³/3 + t⁵/5 …
-  const bool diagonal = small > (std::numbers::sqrt2 - 1) * large;
-  const double t = diagonal ? (small - large) / (small + large) : small / large;
-  // Its positive and negative terms are summed side by side.
-  const double square = t * t;
-  glm::dvec2 sums(0);
-#pragma GCC unroll 6
-  for (int odd = 21; odd > 0; odd -= 4)
-    sums = glm::dvec2(1.0 / odd, 1.0 / (odd + 2)) + square * square * sums;
-  double angle = t * (sums.x - square * sums.y) + (diagonal ? pi / 4 : 0);
-  if (std::abs(y) > std::abs(x)) angle = pi / 2 - angle;
-  return std::copysign(x < 0 ? pi - angle : angle, y);
+  return sine < 1e-4 ? 2.0 * axis : axis * (2 * portable::atan2(sine, std::abs(rotation.w)) / sine);
 }
 
 double unwrap_angle(double angle, double near) {
@@ -50,7 +33,7 @@ double unwrap_angle(double angle, double near) {
 }
 
 double twist_angle(const Quat& rotation) {
-  return 2 * portable_atan2(rotation.w < 0 ? -rotation.x : rotation.x, std::abs(rotation.w));
+  return 2 * portable::atan2(rotation.w < 0 ? -rotation.x : rotation.x, std::abs(rotation.w));
 }
 
 }  // namespace taut

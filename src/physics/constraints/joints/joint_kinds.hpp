@@ -33,9 +33,6 @@ struct JointFrames {
   Vec3 angular_velocity;  // of a relative to b
 };
 
-// As std::atan2, to 1e-11, by arithmetic alone: the library's last bits differ between machines.
-double portable_atan2(double y, double x);
-
 // The angle that differs from `angle` by whole turns, and is nearest to `near`.
 double unwrap_angle(double angle, double near);
 

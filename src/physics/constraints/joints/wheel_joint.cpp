@@ -1,6 +1,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "physics/constraints/joints/joint_kinds.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 namespace {
@@ -16,7 +17,7 @@ constexpr double steering_speed = 3;
 void describe_wheel(const Joint& joint, const JointFrames& frames, JointRows& rows) {
   const Vec3& axle = frames.axes_a[0];
   const Vec3& up = frames.axes_b[1];
-  const double heading = portable_atan2(-dot(axle, frames.axes_b[2]), dot(axle, frames.axes_b[0]));
+  const double heading = portable::atan2(-dot(axle, frames.axes_b[2]), dot(axle, frames.axes_b[0]));
   const double steering_error = unwrap_angle(heading - joint.steering, 0);
 
   rows.equality(frames.along(frames.axes_b[0]));

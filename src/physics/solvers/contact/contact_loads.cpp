@@ -74,7 +74,12 @@ void sum_contact_loads(const Substep& substep, const ParticleContactBuilder& bui
     for (const auto& each : contacts)
       add(each.contact, each.particle, first_boundary + each.boundary, no_index);
   }
-  std::ranges::sort(loads, {}, key_of);
+  // Ties are broken, or the order of the sums would depend on the standard library.
+  std::ranges::sort(loads, {}, [](const ContactLoad& load) {
+    const Vec3& force = load.normal_force;
+    return std::tuple(key_of(load), force.x, force.y, force.z, load.point.x, load.point.y,
+                      load.point.z);
+  });
   std::size_t kept = 0;
   for (const ContactLoad& load : loads) {
     if (kept == 0 || !merge(loads[kept - 1], load)) loads[kept++] = load;

@@ -6,6 +6,7 @@
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
+#include "platform/short_vector.hpp"
 
 namespace taut {
 namespace {
@@ -124,12 +125,12 @@ bool ContactManager::update_pairs(const BodySubstep& substep, std::span<const In
 // The second of a pair is anywhere in memory, and a large scene does not fit the cache.
 void ContactManager::prefetch(const BodySubstep& substep, Index body) const {
   if (body >= swept_bodies_.size()) return;
-  __builtin_prefetch(&swept_bodies_[body].radius);
-  __builtin_prefetch(&swept_bodies_[body].rotation_travel);
-  __builtin_prefetch(&substep.bodies[body].position);
-  __builtin_prefetch(&substep.bodies[body].angular_velocity);
-  __builtin_prefetch(&substep.topology.bodies[body].shape);
-  __builtin_prefetch(&substep.topology.bodies[body].is_static);
+  prefetch_memory(&swept_bodies_[body].radius);
+  prefetch_memory(&swept_bodies_[body].rotation_travel);
+  prefetch_memory(&substep.bodies[body].position);
+  prefetch_memory(&substep.bodies[body].angular_velocity);
+  prefetch_memory(&substep.topology.bodies[body].shape);
+  prefetch_memory(&substep.topology.bodies[body].is_static);
 }
 
 // Frees the old contacts' slots and assigns new ones. Returns whether there were any of either.

@@ -294,6 +294,10 @@ void ContactSolver::relax(const BodySubstep& substep, std::span<const Motion> in
   const auto change_since = [](const Vec3& now, const Vec3& then) {
     return triple_of<float>(now - then);
   };
+  // In floats, since g++ 12 drops a cast to float and back when it vectorises the code.
+  const auto added_to = [](const Triple<float>& after, const Triple<float>& before) {
+    return Vec3(after.x - before.x, after.y - before.y, after.z - before.z);
+  };
   for_each_record(0, [&](Index body, BodyRecord& record) {
     write_mass_data(substep.mass_data[body], record);
     record.velocity = triple_of<float>(integrated[body].velocity);
@@ -305,11 +309,11 @@ void ContactSolver::relax(const BodySubstep& substep, std::span<const Motion> in
   run_kernel({.kind = ContactPass::Kind::relax, .h = substep.h});
   for_each_record(0, [&](Index body, const BodyRecord& record) {
     BodyState& state = substep.bodies[body];
-    state.velocity += vec_of(record.delta_velocity) -
-                      vec_of(change_since(state.velocity, integrated[body].velocity));
+    state.velocity +=
+        added_to(record.delta_velocity, change_since(state.velocity, integrated[body].velocity));
     state.angular_velocity +=
-        vec_of(record.delta_angular_velocity) -
-        vec_of(change_since(state.angular_velocity, integrated[body].angular_velocity));
+        added_to(record.delta_angular_velocity,
+                 change_since(state.angular_velocity, integrated[body].angular_velocity));
   });
   mass_ratio_.iterate(substep, batches_, SolverStage::relax);
 }

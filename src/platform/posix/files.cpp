@@ -2,10 +2,11 @@
 
 #include <fcntl.h>
 #include <iconv.h>
-#include <pwd.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <cstdint>
 
 namespace taut {
 
@@ -37,15 +38,6 @@ bool is_open_stream(const std::filesystem::path& path) {
 
 bool stderr_is_terminal() {
   return isatty(STDERR_FILENO) != 0;
-}
-
-std::filesystem::path system_temporary_folder() {
-  return P_tmpdir;
-}
-
-std::filesystem::path account_home_folder() {
-  const passwd* user = getpwuid(getuid());
-  return user != nullptr ? user->pw_dir : "";
 }
 
 Utf8Conversion convert_to_utf8(std::string bytes, const char* encoding) {

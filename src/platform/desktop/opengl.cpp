@@ -1,19 +1,22 @@
+#include "platform/opengl.hpp"
+
 #include <glad/gl.h>
 
+#ifdef TAUT_EGL
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#endif
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
 #include <array>
 #include <vector>
 
-#include "io/errors.hpp"
-#include "render/renderer.hpp"
-
 namespace taut {
 namespace {
+
+#ifdef TAUT_EGL
 
 // A context with no surface on one EGL display, made current; null on failure. It draws only to
 // framebuffer objects.
@@ -53,12 +56,12 @@ std::vector<EGLDeviceEXT> egl_devices() {
   return devices;
 }
 
+#endif
+
 std::shared_ptr<void> hidden_window_context() {
   if (glfwInit() == GLFW_FALSE) return nullptr;
   glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  hint_context_version();
   const std::shared_ptr<GLFWwindow> window(glfwCreateWindow(16, 16, "Taut", nullptr, nullptr),
                                            [](GLFWwindow*) { glfwTerminate(); });
   if (!window) return nullptr;
@@ -66,21 +69,28 @@ std::shared_ptr<void> hidden_window_context() {
   return gladLoadGL(glfwGetProcAddress) != 0 ? window : nullptr;
 }
 
-// An OpenGL 3.3 context, made current: from EGL's surfaceless platform, or else one of EGL's
-// devices, or else a hidden window.
-std::shared_ptr<void> make_context() {
+}  // namespace
+
+// EGL needs no display: first its surfaceless platform, and then each of its devices.
+std::shared_ptr<void> make_offscreen_context() {
+#ifdef TAUT_EGL
   if (auto egl = egl_context(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY)) return egl;
   for (EGLDeviceEXT device : egl_devices()) {
     if (auto egl = egl_context(EGL_PLATFORM_DEVICE_EXT, device)) return egl;
   }
-  if (auto window = hidden_window_context()) return window;
-  throw SystemError(
-      "cannot draw: OpenGL 3.3 is not available, with or without a display. Install Mesa, which "
-      "needs no graphics card; on Debian or Ubuntu: sudo apt install libegl-mesa0 libgl1-mesa-dri");
+#endif
+  return hidden_window_context();
 }
 
-}  // namespace
+void hint_context_version() {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+}
 
-OffscreenRenderer::OffscreenRenderer() : context_(make_context()) {}
+std::string renderer_name() {
+  return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
 
 }  // namespace taut

@@ -1,5 +1,6 @@
 #include "platform/process.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -11,6 +12,10 @@
 #include <cstdlib>
 #include <ranges>
 #include <utility>
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
 
 namespace taut {
 namespace {
@@ -30,6 +35,10 @@ void record_signal(int signal) {
 int process_id() {
   return getpid();
 }
+
+void prepare_standard_streams() {}
+
+void leave_own_console() {}
 
 DeferredSignals::DeferredSignals() {
   for (std::size_t i = 0; i < deferred_signals.size(); ++i) {
@@ -65,8 +74,19 @@ std::filesystem::path find_program(const std::string& name) {
   return {};
 }
 
+struct ChildProcess::Handles {
+  int input = -1;
+  pid_t id = 0;
+};
+
+ChildProcess::ChildProcess() : handles_(std::make_unique<Handles>()) {}
+
+std::string ChildProcess::output_name() const {
+  return "/dev/fd/1";
+}
+
 ChildProcess::~ChildProcess() {
-  if (id_ > 0) kill(id_, SIGKILL);
+  if (handles_->id > 0) kill(handles_->id, SIGKILL);
   wait();
 }
 
@@ -77,9 +97,10 @@ std::error_code ChildProcess::start(std::vector<std::string> arguments, std::FIL
   for (std::size_t i = 0; i < arguments.size(); ++i) argv[i] = arguments[i].data();
   // Unlike a pipe, a socket can be written to with no SIGPIPE if the child has died.
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
     return {errno, std::generic_category()};
-  input_ = ends[1];
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  handles_->input = ends[1];
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
@@ -89,17 +110,18 @@ std::error_code ChildProcess::start(std::vector<std::string> arguments, std::FIL
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawn(&id_, program.c_str(), &actions, &attributes, argv.data(), environ);
+  const int error =
+      posix_spawn(&handles_->id, program.c_str(), &actions, &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
-  if (error != 0) id_ = 0;
+  if (error != 0) handles_->id = 0;
   return {error, std::generic_category()};
 }
 
 bool ChildProcess::write(std::span<const std::uint8_t> bytes) const {
   while (!bytes.empty()) {
-    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = send(handles_->input, bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return false;
     if (sent > 0) bytes = bytes.subspan(sent);
   }
@@ -107,12 +129,12 @@ bool ChildProcess::write(std::span<const std::uint8_t> bytes) const {
 }
 
 bool ChildProcess::wait() {
-  if (input_ >= 0) close(std::exchange(input_, -1));
-  if (id_ <= 0) return false;
+  if (handles_->input >= 0) close(std::exchange(handles_->input, -1));
+  if (handles_->id <= 0) return false;
   int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(handles_->id, &status, 0) < 0 && errno == EINTR) {
   }
-  id_ = 0;
+  handles_->id = 0;
   return status == 0;
 }
 
