@@ -59,9 +59,8 @@ package_web() {
   need "${tool_packages[@]}"
   conda_environment "$emscripten" emscripten=4.0.9
   PATH=$PATH:$emscripten/bin cmake_wrapper=emcmake build_preset web page
-  mkdir -p "$build"
-  cp "$root/build/web/taut-web.html" "$root/build/" # for the packages of other platforms
-  cp "$root/build/web/taut-web.html" "$build/"
+  cmake -E copy "$root/build/web/taut-web.html" "$root/build/taut-web.html" # for other platforms' packages
+  cmake -E copy "$root/build/web/taut-web.html" "$build/taut-web.html"
   say "made build/taut-web.html"
 }
 

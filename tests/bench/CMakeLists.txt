@@ -1,3 +1,4 @@
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

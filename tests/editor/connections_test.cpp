@@ -145,5 +145,12 @@ TEST(JoinTool, ASliderRunsAlongTheStroke) {
   EXPECT_EQ(at(app, "joint.axis"), vector(0.6, 0.8, 0));
 }
 
+TEST(JoinTool, ASliderThatIsDrawnNearlyLevelIsLevel) {
+  AppState app(flat_scene(R"({"type": "body"})"));
+  app.session.tool_options.joint_kind = "slider";
+  stroke(app, ToolKind::join, {{0, 0, 0}, {3, 0.1, 0}});
+  EXPECT_EQ(at(app, "joint.axis"), vector(1, 0, 0));
+}
+
 }  // namespace
 }  // namespace taut::app

@@ -130,7 +130,10 @@ SceneObject make_joint(const Session& session, const PickedPoint& a, const Picke
   Vec3 anchor = b.point;
   if (kind == "slider") {
     anchor = a.point;
-    if (a.point != b.point) offer("axis", normalize(b.point - a.point));
+    // A cart would jam on its floor if its rail were a degree off the level.
+    Vec3 along = b.point - a.point;
+    along = mix(along, Vec3(0), lessThan(abs(along), Vec3(0.05 * length(along))));
+    if (a.point != b.point) offer("axis", normalize(along));
   } else if (!offer("anchor_a", a.point) && two_bodies) {
     anchor = kind == "wheel" ? a.point
                              : (surface_point_toward(topology, a, b.point) +
