@@ -107,7 +107,7 @@ test("a scene is opened, dragged and saved, with a PNG and a GIF", async (t) => 
 test("a scene finds the mesh that was chosen with it, and a second upload replaces nothing", async (t) => {
   const { page, window } = await openPage(await openContext(t));
   for (const name of ["first", "second"]) {
-    const scene = { format: 2, objects: [{ type: "mesh", name, file: "models/ring.obj", as: "static" }] };
+    const scene = { format: 2, objects: [{ type: "mesh", name, file: "models/ring.obj" }] };
     const files = { "scene.json": JSON.stringify(scene), "ring.obj": `# ${name}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n` };
     const chooser = page.waitForEvent("filechooser");
     await page.keyboard.press("Control+o");
