@@ -1,9 +1,7 @@
 // The only file that includes CLI11, which is slow to compile.
 #include <fmt/format.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <cmath>
 #include <exception>
 #include <map>

@@ -1,6 +1,7 @@
 #include "contact/contact_support.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 
