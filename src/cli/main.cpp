@@ -236,6 +236,7 @@ int print_text(const std::string& text) {
 // Parses the arguments, and executes the command that they name.
 int run_command_line(int count, const char* const* arguments) {
   CLI::App app("Taut, a physics sandbox. With no command, it opens the window.", "taut");
+  app.allow_windows_style_options(false);  // on Windows, a path may start with a slash
   app.set_version_flag("--version", "taut " TAUT_VERSION);
   app.require_subcommand(0, 1);
   app.formatter(std::make_shared<PlainFormatter>());
