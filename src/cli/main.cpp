@@ -298,24 +298,28 @@ int run_command_line(int count, const char* const* arguments) {
   return actions.at(name)();
 }
 
+// The one place where an exception becomes a message and an exit status.
+int run_and_report(int count, char** arguments) {
+  try {
+    return run_command_line(count, arguments);
+  } catch (const Interrupted& interrupted) {
+    raise_by_default(interrupted.signal);  // as the shell expects
+    return 128 + interrupted.signal;
+  } catch (const InputError& error) {
+    print_message(error.what());
+    return exit_bad_input;
+  } catch (const std::bad_alloc&) {
+    print_message("out of memory");
+  } catch (const std::exception& error) {
+    print_message(error.what());
+  }
+  return exit_system_error;
+}
+
 }  // namespace
 }  // namespace taut
 
-// The one place where an exception becomes a message and an exit status.
 int main(int count, char** arguments) {
   taut::prepare_standard_streams();
-  try {
-    return taut::run_command_line(count, arguments);
-  } catch (const taut::Interrupted& interrupted) {
-    taut::raise_by_default(interrupted.signal);  // as the shell expects
-    return 128 + interrupted.signal;
-  } catch (const taut::InputError& error) {
-    taut::print_message(error.what());
-    return taut::exit_bad_input;
-  } catch (const std::bad_alloc&) {
-    taut::print_message("out of memory");
-  } catch (const std::exception& error) {
-    taut::print_message(error.what());
-  }
-  return taut::exit_system_error;
+  return taut::finish_process(taut::run_and_report(count, arguments));
 }

@@ -164,8 +164,8 @@ class PngSequence final : public VideoEncoder {
 std::string mp4_unavailable_reason() {
   if (!find_program("ffmpeg").empty()) return "";
   if (in_browser) return "MP4 needs the desktop program. Here, make a GIF.";
-  return "MP4 needs the program ffmpeg. Install it (on Debian or Ubuntu: sudo apt install ffmpeg), "
-         "or make a GIF or numbered PNGs.";
+  return "MP4 needs the program ffmpeg. Install it (on Debian or Ubuntu: sudo apt install ffmpeg; "
+         "on Windows, put ffmpeg.exe beside taut.exe), or make a GIF or numbered PNGs.";
 }
 
 std::unique_ptr<VideoEncoder> open_mp4(const fs::path& path, int width, int height, double fps) {

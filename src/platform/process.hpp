@@ -25,6 +25,9 @@ int process_id();
 // Call it first. It makes the standard streams carry UTF-8, byte for byte.
 void prepare_standard_streams();
 
+// Call it last. It returns the status, or ends the process with it.
+int finish_process(int status);
+
 // Closes a console window that was opened for this program alone, as by a double click.
 void leave_own_console();
 

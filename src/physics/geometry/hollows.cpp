@@ -51,12 +51,16 @@ struct Grid {
   [[nodiscard]] std::size_t plane_of(std::size_t node, int axis) const {
     return node / strides[axis] % planes[axis].size();
   }
+  [[nodiscard]] bool on_border(std::size_t node, int axis) const {
+    return plane_of(node, axis) % (planes[axis].size() - 1) == 0;
+  }
   [[nodiscard]] Vec3 point(std::size_t node) const {
     return {planes[0][plane_of(node, 0)], planes[1][plane_of(node, 1)],
             planes[2][plane_of(node, 2)]};
   }
 
-  // Each row along x is clipped by the faces' planes.
+  // Each row along x is clipped by the faces' planes. The border is left out, though the hull of a
+  // round part may reach it.
   void mark_hull(const Polytope& hull, const Quat& to_grid) {
     std::vector<std::pair<Vec3, double>> faces;
     for (const auto& [a, b, c] : hull.triangles) {
@@ -64,6 +68,7 @@ struct Grid {
       faces.emplace_back(to_grid * normal, dot(normal, hull.points[a]));
     }
     for (std::size_t row = 0; row < nodes.size(); row += strides[1]) {
+      if (on_border(row, 1) || on_border(row, 2)) continue;
       const Vec3 origin = point(row) * Vec3(0, 1, 1);
       double low = -infinity;
       double high = infinity;
@@ -73,7 +78,7 @@ struct Grid {
         if (normal.x < 0) low = std::max(low, room / normal.x);
         if (normal.x == 0 && room < 0) low = infinity;
       }
-      for (std::size_t i = 0; i < planes[0].size(); ++i)
+      for (std::size_t i = 1; i + 1 < planes[0].size(); ++i)
         nodes[row + i].in_hull = low < planes[0][i] && planes[0][i] < high;
     }
   }

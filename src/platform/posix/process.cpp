@@ -38,6 +38,10 @@ int process_id() {
 
 void prepare_standard_streams() {}
 
+int finish_process(int status) {
+  return status;
+}
+
 void leave_own_console() {}
 
 DeferredSignals::DeferredSignals() {

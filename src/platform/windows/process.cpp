@@ -21,6 +21,8 @@ constexpr std::array deferred_signals{SIGINT, SIGTERM, SIGBREAK};
 // Global, since a signal handler takes no context.
 std::atomic<int> pending_signal = 0;
 
+const UINT first_code_page = GetConsoleOutputCP();
+
 // Windows removes a handler as it calls it, so a second Ctrl-C ends the process at once.
 void record_signal(int signal) {
   pending_signal = signal;
@@ -69,12 +71,19 @@ int process_id() {
 // taut.manifest makes the arguments and the names of files UTF-8.
 void prepare_standard_streams() {
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
-  static const UINT code_page = GetConsoleOutputCP();
   SetConsoleOutputCP(CP_UTF8);
-  std::atexit([] { SetConsoleOutputCP(code_page); });
   HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
   if (DWORD mode = 0; GetConsoleMode(errors, &mode) != 0)
     SetConsoleMode(errors, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+// MinGW's exit() deletes the keys of thread-local storage while oneTBB's workers are ending, and
+// can wait for their lock for ever.
+int finish_process(int status) {
+  std::fflush(nullptr);
+  SetConsoleOutputCP(first_code_page);
+  TerminateProcess(GetCurrentProcess(), static_cast<UINT>(status));
+  return status;
 }
 
 void leave_own_console() {
