@@ -38,8 +38,13 @@ const window = new Driver({
 
 test("at 200% the window fits the screen, and its controls have their usual size", async () => {
   await window.until("it runs", ({ frame }) => frame > 10);
-  display.xdotool("mousemove", 1000, 800);
-  const mouse = await window.until("it sees the pointer", ({ mouse }) => mouse[0] > 0 && mouse);
+  // GLFW learns nothing from the motion that brings the pointer into the window.
+  await window.until("it sees the pointer", ({ mouse }) => {
+    display.xdotool("mousemove", 900, 700, "mousemove", 1000, 800);
+    return mouse[0] > 0;
+  });
+  const seen = window.probe.frame;
+  const mouse = await window.until("it is still", ({ frame, mouse }) => frame > seen + 10 && mouse);
   corner = [500 - mouse[0], 400 - mouse[1]];
   display.photograph("wayland");
   const size = window.probe.window;
