@@ -92,10 +92,13 @@ class ForceFinder {
 
   void add_particle_fields(Index index) {
     const Object& object = topology_.objects[index];
-    const Moments moments = moments_of(world_, object);
+    Moments moments;
     Vec3 momentum(0);
-    for (const Index i : object.particles)
+    for (const Index i : world_.present_particles(index)) {
+      moments.add(topology_.particles[i].mass, state_.position[i]);
       momentum += topology_.particles[i].mass * state_.velocity[i];
+    }
+    if (moments.mass == 0) return;
     const Vec3 of_air = index < state_.drag.size() ? state_.drag[index] : Vec3(0);
     Vec3 of_pool(0);
     for (const Vec3& force : hydrostatic_forces(world_, object)) of_pool += force;
@@ -149,11 +152,16 @@ class ForceFinder {
     const Index boundary = load.other < topology_.bodies.size() ? 0 : load.other;
     const Index source =
         load.other == no_index ? load.other_object : source_of(load.other) + boundary;
+    // The pressure of a liquid on a thing is its lift, and the shear its drag.
+    const auto named = [&](ForceKind kind, Index from) {
+      if (from >= topology_.objects.size() || !topology_.objects[from].is(Matter::liquid)) return kind;
+      return kind == ForceKind::normal ? ForceKind::lift : ForceKind::drag;
+    };
     for (const auto& [kind, newtons] : {std::pair(ForceKind::normal, load.normal_force),
                                         std::pair(ForceKind::friction, load.friction)}) {
       if (wanted_(load.object))
-        visit_({kind, load.object, no_index, load.particle, source, load.point, newtons});
-      on_body(kind, load.other, load.object, load.point, -newtons);
+        visit_({named(kind, source), load.object, no_index, load.particle, source, load.point, newtons});
+      on_body(named(kind, load.object), load.other, load.object, load.point, -newtons);
     }
   }
 
@@ -170,7 +178,7 @@ class ForceFinder {
                  -force);
     }
     for (std::size_t i = 0; i < topology_.attachments.size(); ++i) {
-      const auto& [particle, other, object] = topology_.attachments[i];
+      const auto& [particle, other, object, clamps] = topology_.attachments[i];
       const ForceKind kind = kind_of(object, ForceKind::tension);
       on_point(kind, {{particle}}, object, state_.attachments[i].force);
       on_point(kind, other, object, -state_.attachments[i].force);

@@ -19,8 +19,10 @@ void add_pin_forces(const World& world, Index index, std::vector<Force>& forces)
     if (force.object == index && force.particle != no_index)
       loads[local_index(object, force.particle)] += force.newtons;
   }
-  for (const Index link :
-       object.particles.empty() || object.is_spring ? std::span<const Index>() : object.links) {
+  const std::vector<Vec3> elastic =
+      object.continuum ? object.continuum->forces(world, index) : std::vector<Vec3>();
+  for (std::size_t k = 0; k < elastic.size(); ++k) loads[k] += elastic[k];
+  for (const Index link : object.continuum || object.is_spring ? std::span<const Index>() : object.links) {
     for (const Index end : {topology.links[link].a, topology.links[link].b}) {
       if (topology.particles[end].pinned)
         loads[local_index(object, end)] += link_force(world, link, end);
@@ -81,7 +83,7 @@ void add_particle_forces(const World& world, const FreeBody& part, std::span<con
 std::vector<FreeBody> free_bodies_of(const Topology& topology, Index object) {
   constexpr std::size_t max_parts = 8;
   const Object& parts = topology.objects[object];
-  if (parts.particles.empty()) return {{object}};
+  if (parts.particles.empty() || parts.continuum) return {{object}};
   const auto mass = [&](Index i) { return topology.particles[i].mass; };
   const double lightest = mass(std::ranges::min(parts.particles, {}, mass));
   std::vector<FreeBody> chosen;

@@ -29,7 +29,7 @@ constexpr auto declarations = [] {
       {gravitational, "gravitational", "Gravitational energy", "J", Needs::mass,
        "The sum of m·g·height, zero at the origin."},
       {elastic, "elastic", "Elastic energy", "J", Needs::springs,
-       "The sum of k·extension²/2 over links and the springs of joints, and the energy of bending. "
+       "The sum of k·extension²/2 over links and the springs of joints, and the energy of bending and of solids, rods and water. "
        "A rigid link holds none, nor does the stretch that the solver's error adds."},
       {gas, "gas", "Gas energy", "J", Needs::gas,
        "The work done in compressing the gas. Only its changes have a meaning."},
@@ -59,11 +59,11 @@ constexpr auto declarations = [] {
       {force, "force", "Joint force", "N", Needs::joints,
        "The force in the most loaded joint or attachment, as a mean over the last step."},
       {volume, "volume", "Volume", "m³", Needs::closed_surface,
-       "The volume inside a closed surface."},
+       "The volume inside a closed surface, or that of the water that has been poured."},
       {area, "area", "Area", "m²", Needs::surface,
        "The area inside a ring, or that of an object's triangles."},
-      {pressure, "pressure", "Pressure", "Pa", Needs::gas,
-       "The gas's gauge pressure: that above the outside. In a ring it is in N/m."},
+      {pressure, "pressure", "Pressure", "Pa", Needs::fluid,
+       "The gas's gauge pressure: that above the outside. In a ring it is in N/m. Of water, the greatest."},
       {height, "height", "Height", "m", Needs::mass, "The y of the centre of mass."},
       {x, "x", "Position along x", "m", Needs::mass, "The x of the centre of mass."},
       {z, "z", "Position along z", "m", Needs::mass, "The z of the centre of mass."},
@@ -112,6 +112,8 @@ constexpr auto declarations = [] {
        "The size of the sum of the applied forces."},
       {net_force, "net_force", "Net force", "N", Needs::object,
        "m·a, as a mean over the last step."},
+      {stress, "stress", "Largest stress", "Pa", Needs::matter,
+       "The greatest von Mises stress at a node of a solid, or at the surface of a rod."},
 
       {substeps, "substeps", "Substeps", "a step", Needs::world,
        "The substeps that the next step will take."},
@@ -138,7 +140,7 @@ bool has(const Topology& topology, Index index, Needs needs) {
       return !object.bodies.empty() || hinge_of(topology, object) != no_index ||
              is_rope_like(object) || (object.triangles.empty() && torn());
     case Needs::springs:
-      return !object.links.empty() || !object.joints.empty() || torn();
+      return !object.links.empty() || !object.joints.empty() || object.continuum || torn();
     case Needs::joints:
       return !object.joints.empty() ||
              std::ranges::find(topology.attachments, index, &Attachment::object) !=
@@ -147,8 +149,12 @@ bool has(const Topology& topology, Index index, Needs needs) {
       return !object.links.empty() || object.is_spring || torn();
     case Needs::gas:
       return object.chamber != no_index;
+    case Needs::fluid:
+      return object.chamber != no_index || object.is(Matter::liquid);
+    case Needs::matter:
+      return object.is(Matter::solid) || object.is(Matter::rod);
     case Needs::closed_surface:
-      return has_volume(object) || object.broken_frame || (!object.triangles.empty() && torn());
+      return has_volume(object) || object.is(Matter::liquid) || object.broken_frame || (!object.triangles.empty() && torn());
     case Needs::surface:
       return object.planar || !object.triangles.empty() || object.broken_frame;
     case Needs::world:

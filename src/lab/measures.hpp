@@ -57,6 +57,7 @@ enum class Quantity : std::uint8_t {
   lift_force,
   applied_force,
   net_force,
+  stress,
   substeps,
   iterations,
   step_time,
@@ -73,9 +74,11 @@ enum class Needs : std::uint8_t {
   object,      // of particles or bodies, and not the world
   direction,   // an object of bodies, a hinge or a rope
   links,
-  springs,  // links or joints
+  springs,  // links, joints or a continuum
   joints,   // joints or attachments
   gas,
+  fluid,   // gas or liquid
+  matter,  // a solid or a rod
   closed_surface,
   surface,
   world,

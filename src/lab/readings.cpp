@@ -12,6 +12,7 @@
 #include "physics/queries.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
+#include "physics/matter/liquid.hpp"
 
 namespace taut {
 namespace {
@@ -92,6 +93,7 @@ struct Sums {
   double gas = 0;
   double volume = 0;
   double area = 0;
+  double stress = 0;
   double pressure = 0;             // an object's only
   Vec3 local_angular_velocity{0};  // likewise
   double angle = 0;                // likewise
@@ -127,6 +129,7 @@ struct Sums {
     gas += other.gas;
     volume += other.volume;
     area += other.area;
+    stress = std::max(stress, other.stress);
   }
 };
 
@@ -222,23 +225,34 @@ void add_gas(const World& world, const Object& object, Sums& sums) {
   if (object.planar) sums.area = gas.volume;
 }
 
+void add_continuum(const World& world, Index index, Sums& sums) {
+  const Object& object = world.topology->objects[index];
+  if (!object.continuum) return;
+  sums.elastic += object.continuum->energy(world, index);
+  const double greatest = std::ranges::max(object.continuum->stresses(world, index));
+  const auto* liquid = object.as<Liquid>();
+  (liquid != nullptr ? sums.pressure : sums.stress) = greatest;
+  if (liquid != nullptr) sums.volume = sums.mass / liquid->density;
+}
+
 // One of `count` even slices of an object's particles, links and triangles.
-Sums sum_slice(const World& world, const Object& object, std::size_t slice, std::size_t count) {
+Sums sum_slice(const World& world, Index index, std::size_t slice, std::size_t count) {
+  const Object& object = world.topology->objects[index];
   const auto part = [&](std::span<const Index> all) {
     const std::size_t begin = all.size() * slice / count;
     return all.subspan(begin, all.size() * (slice + 1) / count - begin);
   };
   Sums sums;
-  add_particles(world, part(object.particles), sums);
+  add_particles(world, part(world.present_particles(index)), sums);
   add_links(world, part(object.links), sums);
   add_triangles(world, object, part(object.triangles), sums);
   return sums;
 }
 
 // The slices depend on the object alone, so the summation order is deterministic.
-Sums sum_parts(const World& world, const Object& object) {
+Sums sum_parts(const World& world, Index object) {
   constexpr std::size_t slice_size = 2048;  // particles
-  const std::size_t count = object.particles.size() / slice_size;
+  const std::size_t count = world.present_particles(object).size() / slice_size;
   if (count < 2) return sum_slice(world, object, 0, 1);
   std::vector<Sums> slices(count);
   parallel_each(count, 1, [&](std::size_t i) { slices[i] = sum_slice(world, object, i, count); });
@@ -247,8 +261,10 @@ Sums sum_parts(const World& world, const Object& object) {
   return sums;
 }
 
-Sums sum_object(const World& world, const Object& object) {
-  Sums sums = sum_parts(world, object);
+Sums sum_object(const World& world, Index index) {
+  const Object& object = world.topology->objects[index];
+  Sums sums = sum_parts(world, index);
+  add_continuum(world, index, sums);
   add_bodies(world, object, sums);
   add_joints(world, object, sums);
   add_gas(world, object, sums);
@@ -286,6 +302,7 @@ Reading to_reading(const Sums& sums, const Vec3& gravity) {
   reading[Quantity::volume] = sums.volume;
   reading[Quantity::area] = sums.area;
   reading[Quantity::pressure] = sums.pressure;
+  reading[Quantity::stress] = sums.stress;
   reading[Quantity::height] = centre.y;
   reading[Quantity::x] = centre.x;
   reading[Quantity::z] = centre.z;
@@ -346,8 +363,12 @@ void add_attachments(const World& world, Readings& readings) {
 }  // namespace
 
 std::string miss_message(const Topology& topology, const SolverMiss& miss) {
-  const auto [object, cannot_fit, strain, over_bound] = miss;
+  const auto [object, cannot_fit, strain, over_bound, softening] = miss;
   const std::string name = json_string(topology.objects[object].name);
+  if (softening > 1) {
+    return fmt::format("{} acts {:.1f} times too soft: it needs more substeps, or a larger spacing",
+                       name, softening);
+  }
   if (cannot_fit)
     return fmt::format("The rigid links of {} cannot fit: one is {:.2f}% off", name, 100 * strain);
   return fmt::format("The solver's error in {} is {:.1f} times its bound: a link is {:.2f}% off",
@@ -367,7 +388,7 @@ Readings take_readings(const World& world, double step_seconds,
   std::vector<Sums> blocks((objects.size() + block_size - 1) / block_size);
   parallel_ranges(blocks.size(), 1, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin * block_size; i < std::min(end * block_size, objects.size()); ++i) {
-      Sums sums = sum_object(world, objects[i]);
+      Sums sums = sum_object(world, static_cast<Index>(i));
       if (!bending.empty()) sums.elastic += bending[i];
       if (!accelerations.empty()) sums.net_force = sums.mass * accelerations[i];
       readings.objects[i] = to_reading(sums, gravity);

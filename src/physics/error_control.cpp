@@ -105,7 +105,7 @@ double substeps_to_resolve(World& world, const Workspace& work) {
   const double of_bobbing = world.settings.timestep * work.environment.buoyancy.max_frequency() /
                             (max_bobbing_angle * std::sqrt(accuracy));
   return std::max(
-      std::max(of_sleepers, of_bobbing),
+      std::max({of_sleepers, of_bobbing, work.solver->substeps_needed(work.substep_of(world))}),
       world.substeps() * std::max(std::sqrt(work.solver->bending_ratio() / std::max(accuracy, 1.0)),
                                   drag_ratio / (max_drag_ratio * std::sqrt(std::sqrt(accuracy)))));
 }
@@ -127,7 +127,7 @@ void ErrorControl::begin_step(World& world) {
   }
   const Workspace& work = Workspace::of(world);
   const std::size_t links = work.solver->iterated_links().size();
-  const bool nothing_to_refine = links == 0 && world.state.bodies.empty();
+  const bool nothing_to_refine = links == 0 && world.state.bodies.empty() && work.solver->substep_cost() == 0;
   if (work.direct_objects.empty() && (nothing_to_refine || !can_afford_more_substeps(links)))
     return;
   const ProfileScope timed(Phase::error_control);

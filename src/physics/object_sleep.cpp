@@ -12,6 +12,7 @@
 #include "physics/queries.hpp"
 #include "physics/solvers/islands.hpp"
 #include "physics/workspace.hpp"
+#include "physics/matter/tap.hpp"
 
 namespace taut {
 namespace {
@@ -101,6 +102,9 @@ void ObjectIslands::find_driven(const World& world) {
     if (chamber.hole_area > 0 && read_gas(world, chamber).pressure > tolerances.negligible_pressure)
       members_[chamber.object].driven = true;
   }
+  for (Index i = 0; i < topology.objects.size(); ++i) {
+    if (is_pouring(world, i)) members_[i].driven = true;
+  }
   for (const AppliedForce& applied : topology.applied_forces) {
     if (!oscillates(topology, applied)) continue;
     members_[applied.target].driven = true;
@@ -150,7 +154,7 @@ void ObjectIslands::find_islands(const World& world) {
     if (members_[a].exists && members_[b].exists) islands_.join(a, b);
   };
   for (const auto& [a, b] : linked_) join(a, b);
-  for (const auto& [particle, other, object] : topology.attachments) {
+  for (const auto& [particle, other, object, clamps] : topology.attachments) {
     join(topology.particles[particle].object,
          other.body != no_index ? bodies + other.body : topology.object_of(other));
   }

@@ -184,10 +184,13 @@ std::uint64_t hash_particle_setup(const Topology& topology) {
   for (const Object& object : topology.objects) {
     hash_combine(hash, Vec3(object.thickness, object.break_force, object.self_collision ? 1 : 0));
     hash_combine(hash, object.material);
+    if (!object.continuum) continue;
+    for (const double constant : object.continuum->constants()) hash_combine(hash, Vec3(constant));
   }
   for (const Attachment& attachment : topology.attachments)
     hash_combine(
-        hash, attachment.other.local_point + Vec3(attachment.particle, attachment.other.body, 0));
+        hash, attachment.other.local_point +
+                  Vec3(attachment.particle, attachment.other.body, attachment.clamps ? 1 : 0));
   for (const Body& body : topology.bodies) {
     hash_combine(hash, body.initial_pose.position);
     hash_combine(hash, body.initial_pose.orientation);
@@ -314,9 +317,12 @@ Displacement displacement_of(const World& world, Index body) {
   const SubmergedVolume* known = work != nullptr && work->topology == world.topology
                                      ? work->environment.buoyancy.shape_of(body)
                                      : nullptr;
-  return known != nullptr
-             ? known->at(now.orientation, depth)
-             : SubmergedVolume(world.topology->bodies[body].shape).at(now.orientation, depth);
+  const auto of = [&](const SubmergedVolume& shape) {
+    Hollows::Flooded flooded;
+    read_flooded(world.state, world.topology->bodies[body], shape, flooded);
+    return shape.at(now.orientation, depth, flooded);
+  };
+  return known != nullptr ? of(*known) : of(SubmergedVolume(world.topology->bodies[body].shape));
 }
 
 double bending_stability_ratio(const World& world, Index object) {

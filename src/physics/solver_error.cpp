@@ -171,6 +171,13 @@ std::vector<SolverMiss> find_misses(const World& world) {
   const State& state = world.state;
   std::vector<SolverMiss> misses;
   for (Index i = 0; i < topology.objects.size(); ++i) {
+    if (const auto& continuum = topology.objects[i].continuum) {
+      // Error control has yet to choose the substeps of the first step.
+      const bool is_known = state.clock.steps > 0 || !world.settings.controls_error();
+      const double softening = is_known ? continuum->softening(world, i) : 0;
+      if (softening > 1) misses.push_back({.object = i, .softening = softening});
+      continue;
+    }
     const bool controlled = world.settings.controls_error() && i < state.control.objects.size();
     const ObjectControl control = controlled ? state.control.objects[i] : ObjectControl();
     const bool missed = control.has_missed();

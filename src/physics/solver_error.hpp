@@ -50,6 +50,7 @@ struct SolverMiss {
   bool cannot_fit = false;  // no force would give its rigid links their lengths
   double strain = 0;        // the worst error of a link
   double over_bound = 0;    // its lasting error over the bound, if the links can fit
+  double softening = 0;     // of a continuum: how many times too soft it acts
 };
 
 // In the last step.

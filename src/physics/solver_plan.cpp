@@ -18,14 +18,16 @@ constexpr double contact_cost = 300;
 constexpr double crossing_cost = 150;  // for each contact that is solved against one
 constexpr double body_cost = 1000;     // or a joint
 
+// Links and contacts are not worth more. A continuum may have the most that a user can ask for.
 constexpr double max_substeps = 2000;
+constexpr double max_continuum_substeps = 10'000;
 
 double times(double each, std::size_t count) {
   return each * static_cast<double>(count);
 }
 
-int affordable(double substeps, double cost) {
-  const double most = std::min({std::ceil(substeps), max_step_cost / cost, max_substeps});
+int affordable(double substeps, double cost, double limit = max_substeps) {
+  const double most = std::min({std::ceil(substeps), max_step_cost / cost, limit});
   return std::max(static_cast<int>(most), default_substeps);
 }
 
@@ -38,7 +40,8 @@ double measure_costs(World& world, Workspace& work) {
       times(pair_cost, work.environment.contacts.pair_count()) +
       times(contact_cost, world.state.particle_contacts.size()) +
       times(crossing_cost / world.substeps(), work.environment.contacts.motion_bound.solves) +
-      times(body_cost, topology.bodies.size() + topology.joints.size());
+      times(body_cost, topology.bodies.size() + topology.joints.size()) +
+      work.solver->substep_cost();
   for (const Chamber& chamber : topology.chambers)
     cost += times(gas_cost, topology.objects[chamber.object].triangles.size());
   std::vector<double>& costs = work.direct_costs;
@@ -95,7 +98,9 @@ double direct_cost(const World& world, Workspace& work, Index object, double lim
 // The k neediest objects are solved directly, for whichever k costs least.
 void find_cheapest_plan(World& world, Workspace& work, std::span<const double> demands,
                         double min_substeps, SolverPlan& plan) {
-  min_substeps = std::clamp<double>(min_substeps, default_substeps, max_substeps);
+  const double limit = std::clamp(work.solver->substeps_needed(work.substep_of(world)),
+                                  max_substeps, max_continuum_substeps);
+  min_substeps = std::clamp<double>(min_substeps, default_substeps, limit);
   std::vector<Index>& needy = work.needy_objects;
   needy.clear();
   for (Index i = 0; i < demands.size(); ++i) {
@@ -110,11 +115,11 @@ void find_cheapest_plan(World& world, Workspace& work, std::span<const double> d
   double cost = measure_costs(world, work);
   for (std::size_t k = 0; k == 0 || cost * min_substeps < std::min(least, max_step_cost); ++k) {
     const double substeps = k < needy.size() ? demands[needy[k]] : min_substeps;
-    const double total = std::max(substeps * cost, substeps > max_substeps ? max_step_cost : 0);
+    const double total = std::max(substeps * cost, substeps > limit ? max_step_cost : 0);
     if (total < least) {
       least = total;
       direct_count = k;
-      plan.substeps = affordable(substeps, cost);
+      plan.substeps = affordable(substeps, cost, limit);
     }
     if (k == needy.size()) break;
     cost += direct_cost(world, work, needy[k], std::min(least, max_step_cost) / min_substeps);

@@ -13,6 +13,7 @@
 #include "physics/object_sleep.hpp"
 #include "physics/workspace.hpp"
 #include "platform/profile.hpp"
+#include "physics/matter/tap.hpp"
 
 namespace taut {
 namespace {
@@ -51,6 +52,7 @@ class Substeps {
     }
     particles_.each_set(&ConstraintSet::end_step, substep_);
     environment_.air.report(substep_, world_.state.drag);
+    environment_.buoyancy.end_step(substep_.topology, world_.state);
     work_.has_ended_step = !work_.overloads.found() || particles_.has_given_up();
   }
 
@@ -62,7 +64,7 @@ class Substeps {
   void begin() {
     substep_.index = done_;
     environment_.air.begin_step(substep_, world_.state);
-    environment_.buoyancy.begin_step(substep_.topology);
+    environment_.buoyancy.begin_step(substep_.topology, world_.state);
     environment_.gas.read_laws(world_);
     substep_.bodies = &bodies_.substep();
     environment_.articulations = &bodies_.articulations();
@@ -197,6 +199,7 @@ class CpuSolver final : public Solver {
   void step(World& world) override {
     const ProfileScope scope(Phase::setup);
     islands_.wake_disturbed(world);
+    pour_taps(world);
     control_.begin_step(world);
     do {
       take_substeps(world);

@@ -46,11 +46,21 @@ bool has_same_sleepers(const Workspace& work, const State& state) {
       [](std::uint8_t flag, const ObjectSleep& now) { return (flag != 0) == now.asleep; });
 }
 
-// What is asleep is as if pinned.
+bool has_same_particles(const Workspace& work, const World& world) {
+  return std::ranges::all_of(work.continua, [&](const auto& each) {
+    return world.present_particles(each.first).size() == each.second;
+  });
+}
+
+// What is asleep, or has yet to be poured, is as if pinned.
 std::vector<double> awake_inverse_masses(const World& world, Index pin) {
   std::vector<double> inverse_mass = inverse_masses(*world.topology, pin);
   for (Index i = 0; !world.state.sleep.empty() && i < inverse_mass.size(); ++i) {
     if (world.state.is_asleep(world.topology->particles[i].object)) inverse_mass[i] = 0;
+  }
+  for (Index i = 0; i < world.topology->objects.size(); ++i) {
+    const std::span<const Index> particles = world.topology->objects[i].particles;
+    for (const Index k : particles.subspan(world.present_particles(i).size())) inverse_mass[k] = 0;
   }
   return inverse_mass;
 }
@@ -72,6 +82,8 @@ std::unique_ptr<Workspace> make_workspace(const World& world, Index pin) {
     const bool open =
         world.topology->objects[i].chamber == no_index && is_sheet(*world.topology, i);
     work->open_sheets.push_back(open ? 1 : 0);
+    if (world.topology->objects[i].continuum)
+      work->continua.emplace_back(i, world.present_particles(i).size());
   }
   work->overloads = OverloadDetector(*world.topology);
   return work;
@@ -106,7 +118,8 @@ Workspace& Workspace::of(World& world) {
   const std::optional<MouseConstraint>& mouse = world.state.mouse;
   const Index pin = taut::grabbed_pin(*world.topology, mouse);
   if (!work || work->topology != world.topology || work->method != world.settings.solver ||
-      work->grabbed_pin != pin || !has_same_sleepers(*work, world.state)) {
+      work->grabbed_pin != pin || !has_same_sleepers(*work, world.state) ||
+      !has_same_particles(*work, world)) {
     work.reset();  // first, so that two are never in memory at once
     work = make_workspace(world, pin);
   }

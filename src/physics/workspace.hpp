@@ -37,6 +37,7 @@ struct Workspace {
   Index grabbed_pin = no_index;
   std::vector<std::uint8_t> sleeping_objects;  // as in Substep
   std::vector<Index> direct_objects;
+  std::vector<std::pair<Index, std::size_t>> continua;  // each one's object and present particles
 
   // What its coefficients were last computed for.
   double h = 0;

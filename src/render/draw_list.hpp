@@ -125,7 +125,8 @@ struct DrawList {
   std::vector<Stroke> lines;
 
   // These do not.
-  Mesh water;
+  Mesh water;  // of the pool
+  Mesh liquid;
   std::vector<Stroke> wires;   // links on a surface, trails, the frame of the bounds
   std::vector<Stroke> arrows;  // with the head at `to`
 
@@ -145,7 +146,7 @@ struct DrawList {
 
   // Empties it, but keeps its memory.
   void clear() {
-    for (Mesh* mesh : {&terrain, &opaque, &closed, &translucent, &water}) {
+    for (Mesh* mesh : {&terrain, &opaque, &closed, &translucent, &water, &liquid}) {
       mesh->vertices.clear();
       mesh->indices.clear();
     }

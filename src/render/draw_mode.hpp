@@ -18,6 +18,7 @@ inline DrawMode draw_mode_of(const Topology& topology, const Object& object) {
   constexpr std::size_t max_wireframe_corners = 20;
   if (object.planar) return DrawMode::polygon;
   if (object.triangles.empty()) return DrawMode::lines;
+  if (object.is(Matter::solid)) return DrawMode::surface;
   if (object.broken_frame) return DrawMode::wireframe;
   const bool small = object.particles.size() > 3 &&
                      object.particles.size() <= max_wireframe_corners &&

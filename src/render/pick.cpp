@@ -50,6 +50,8 @@ class Picker {
     std::optional<Pick> best;
     double best_distance = pick_radius;
     for (Index i = 0; i < screen_positions_.size(); ++i) {
+      // What is in water is seen through it, and is picked first.
+      if (max_depth < infinity && topology().owner_of(i).is(Matter::liquid)) continue;
       const double pixel_distance = length(screen_positions_[i]) - radius_at(i);
       if (!(pixel_distance < best_distance) ||
           projection_.depth(world_.state.position[i]) > max_depth)

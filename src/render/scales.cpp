@@ -11,7 +11,7 @@ namespace taut {
 namespace {
 
 // Below these there is only rounding noise to show.
-constexpr double min_color_range = 0.01;  // %, N or m/s
+constexpr double min_color_range = 0.01;  // %, N, m/s or kPa
 constexpr double min_speed_scale = 0.1;
 constexpr double min_force_scale = 1e-3;
 constexpr double min_energy_scale = 1e-3;
@@ -22,13 +22,15 @@ Range value_range(const World& world, Coloring coloring) {
   constexpr std::size_t percentile_threshold = 400;
   constexpr std::size_t max_samples = 20'000;
   const bool by_speed = coloring == Coloring::speed;
-  const std::size_t count = by_speed ? world.state.velocity.size() : world.topology->links.size();
+  const bool by_link = is_of_links(coloring);
+  const std::vector<double> of_particles =
+      by_link ? std::vector<double>() : particle_values(world, coloring);
+  const std::size_t count = by_link ? world.topology->links.size() : of_particles.size();
   // Not a multiple of 2 or 3, which would sample only one direction of a grid's links.
   const std::size_t stride = count > max_samples ? (count / max_samples * 6) + 1 : 1;
   std::vector<double> values;
   for (std::size_t i = 0; i < count; i += stride) {
-    const double value = by_speed ? length(world.state.velocity[i])
-                                  : link_value(world, static_cast<Index>(i), coloring);
+    const double value = by_link ? link_value(world, static_cast<Index>(i), coloring) : of_particles[i];
     if (std::isfinite(value)) values.push_back(value);
   }
   for (std::size_t i = 0; by_speed && i < world.state.bodies.size(); ++i) {
@@ -59,6 +61,21 @@ double round_limit(double value) {
 }
 
 }  // namespace
+
+std::vector<double> particle_values(const World& world, Coloring coloring) {
+  std::vector<double> values(world.state.velocity.size(), std::nan(""));
+  for (Index i = 0; i < world.topology->objects.size(); ++i) {
+    const Object& object = world.topology->objects[i];
+    const std::span<const Index> particles = world.present_particles(i);
+    if (coloring == Coloring::speed) {
+      for (const Index k : particles) values[k] = length(world.state.velocity[k]);
+    } else if (object.continuum && object.is(Matter::liquid) == (coloring == Coloring::pressure)) {
+      const std::vector<double> pascals = object.continuum->stresses(world, i);
+      for (std::size_t k = 0; k < particles.size(); ++k) values[particles[k]] = pascals[k] / 1000;
+    }
+  }
+  return values;
+}
 
 double link_value(const World& world, Index link, Coloring coloring) {
   if (coloring == Coloring::strain)

@@ -20,6 +20,14 @@ struct Scales {
 // The length of a full arrow, as a fraction of the height of the view.
 inline constexpr double full_arrow_fraction = 0.09;
 
+// Whether a quantity is one of links, rather than of particles.
+inline bool is_of_links(Coloring coloring) {
+  return coloring == Coloring::strain || coloring == Coloring::tension;
+}
+
+// Each particle's speed in m/s, or its stress or pressure in kPa; NaN if it has none.
+std::vector<double> particle_values(const World& world, Coloring coloring);
+
 // A link's strain in %, or its tension in N.
 double link_value(const World& world, Index link, Coloring coloring);
 

@@ -15,7 +15,7 @@
 namespace taut {
 
 enum class Theme : std::uint8_t { dark, light, paper };
-enum class Coloring : std::uint8_t { object, strain, tension, speed };
+enum class Coloring : std::uint8_t { object, strain, tension, speed, stress, pressure };
 enum class Palette : std::uint8_t { safe, green_red };
 
 // The view's settings other than the camera's. scene/view_settings.cpp explains each.

@@ -75,8 +75,11 @@ World with_objects_reordered(World world, std::span<const Index> old_indices) {
   world.state.control.objects.assign(controls.empty() ? 0 : old_indices.size(), {});
   const std::vector<double> phases = world.state.phase;
   world.state.phase.assign(phases.empty() ? 0 : old_indices.size(), 0);
+  std::vector<std::vector<double>> internal = std::move(world.state.internal);
+  world.state.internal.assign(internal.empty() ? 0 : old_indices.size(), {});
   for (Index i = 0; i < old_indices.size(); ++i) {
     if (old_indices[i] == no_index) continue;
+    if (!internal.empty()) world.state.internal[i] = std::move(internal[old_indices[i]]);
     topology->objects[i] = old.objects[old_indices[i]];
     if (!controls.empty()) world.state.control.objects[i] = controls[old_indices[i]];
     if (!phases.empty()) world.state.phase[i] = phases[old_indices[i]];

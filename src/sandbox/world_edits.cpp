@@ -49,6 +49,15 @@ void transfer_phases(const World& old, World& rebuilt, std::span<const EditEffec
   }
 }
 
+// A continuum keeps its initial variables if it has another number of them.
+void transfer_internal(std::span<const double> variables, World& world, Index object) {
+  const bool fits = !world.topology->objects[object].continuum ||
+                    variables.size() == world.state.internal_of(object).size();
+  if (variables.empty() || !fits) return;
+  world.state.internal.resize(world.topology->objects.size());
+  world.state.internal[object].assign(variables.begin(), variables.end());
+}
+
 // A cached force is a valid warm start only for the mass that it supported; on a far lighter body
 // it would act as an impact.
 void transfer_warm_starts(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
@@ -240,6 +249,7 @@ void transfer_state(const World& old, World& rebuilt,
     for (const auto member : State::link_members)
       copy_each(before.*member, from.links, after.*member, to.links);
     if (!before.control.objects.empty()) after.control.objects[i] = before.control.objects[i];
+    transfer_internal(before.internal_of(i), rebuilt, i);
   }
   for (JointState& joint : after.joints) joint.pose = Vec3(0);  // a gait that remains sets it again
   transfer_phases(old, rebuilt, effects);
@@ -272,7 +282,9 @@ void restore_state(const State& saved, World& world) {
                                  saved.position.size(), saved.velocity.size(), particles));
   }
   const bool leaks = !world.state.escaped_gas.empty();
+  auto initial_variables = std::move(world.state.internal);
   world.state = saved;
+  world.state.internal = std::move(initial_variables);
   world.state.escaped_gas.resize(leaks ? world.topology->chambers.size() : 0);
   // Links may have been edited since; their tensions are only outputs and warm starts.
   const std::size_t links = world.topology->links.size();
@@ -292,6 +304,8 @@ void restore_state(const State& saved, World& world) {
   });
   const std::size_t objects = world.topology->objects.size();
   if (saved.phase.size() != objects) world.state.phase.clear();
+  for (Index i = 0; saved.internal.size() == objects && i < objects; ++i)
+    transfer_internal(saved.internal[i], world, i);
   std::erase_if(world.state.contact_loads, [&](const ContactLoad& load) {
     if (load.particle == no_index) return load.object >= objects;
     return load.particle >= particles ||

@@ -12,6 +12,7 @@
 #include "platform/host.hpp"
 #include "scene/checks.hpp"
 #include "scene/scene.hpp"
+#include "physics/geometry/hex_mesh.hpp"
 
 namespace taut {
 namespace fs = std::filesystem;
@@ -109,6 +110,16 @@ CentredHull AssetCache::shape(const std::string& key,
   }
   CentredHull made = make();
   shapes_[key] = {made.shape.hull, made.pose};
+  return made;
+}
+
+std::shared_ptr<const HexMesh> AssetCache::hex_mesh(const std::string& key,
+                                                    const std::function<HexMesh()>& make) const {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(hex_meshes_, [](const auto& each) { return each.second.expired(); });
+  if (auto known = hex_meshes_[key].lock()) return known;
+  auto made = std::make_shared<const HexMesh>(make());
+  hex_meshes_[key] = made;
   return made;
 }
 

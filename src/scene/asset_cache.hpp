@@ -14,6 +14,8 @@
 
 namespace taut {
 
+struct HexMesh;
+
 // The prefix of a file in assets/models/, which is compiled into the program.
 inline constexpr std::string_view built_in_prefix = "builtin:";
 
@@ -35,8 +37,10 @@ class AssetCache {
   [[nodiscard]] std::map<std::filesystem::path, std::string> files_of(
       const std::string& name) const;
 
-  // Memoises `make` by key, for as long as some world still holds the shape.
+  // These memoise `make` by key, for as long as some world still holds the result.
   CentredHull shape(const std::string& key, const std::function<CentredHull()>& make) const;
+  std::shared_ptr<const HexMesh> hex_mesh(const std::string& key,
+                                          const std::function<HexMesh()>& make) const;
 
   // A name that loads the file's current contents: the same, unless older contents are cached.
   [[nodiscard]] std::string name_for_reload(std::string name) const;
@@ -55,6 +59,7 @@ class AssetCache {
   mutable std::map<std::string, CachedModel> models_;
   mutable std::map<std::string, std::shared_ptr<const Image>> images_;
   mutable std::map<std::string, std::pair<std::weak_ptr<const Hull>, Pose>> shapes_;
+  mutable std::map<std::string, std::weak_ptr<const HexMesh>> hex_meshes_;
 };
 
 }  // namespace taut

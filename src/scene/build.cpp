@@ -8,6 +8,7 @@
 #include "scene/object_builder.hpp"
 #include "scene/objects/gear.hpp"
 #include "scene/objects/mesh.hpp"
+#include "scene/objects/water.hpp"
 
 namespace taut {
 namespace {
@@ -27,7 +28,7 @@ std::size_t checked_count(const Scene& scene, int limit, std::string_view what,
   double count = 0;
   for (const SceneObject& object : scene.objects) {
     in_object(scene, object, [&] {
-      count += count_in(*object.type, object.settings);
+      count += count_in(object);
       if (count <= limit) return;
       throw SceneError(
           "", {},
@@ -37,10 +38,11 @@ std::size_t checked_count(const Scene& scene, int limit, std::string_view what,
   return static_cast<std::size_t>(count);
 }
 
-// What connects objects comes after them, and a gear after the joints that it couples.
+// A liquid comes after what displaces it, what connects objects after them, and a gear after the
+// joints that it couples.
 int build_stage(const SceneObject& object) {
-  if (!object.type->connects) return 0;
-  return is_gear(object) ? 2 : 1;
+  if (!object.type->connects) return is_liquid(object) ? 1 : 0;
+  return is_gear(object) ? 3 : 2;
 }
 
 void build_objects(const Scene& scene, std::span<const Terrain> cached_terrains, Topology& topology,
@@ -51,7 +53,7 @@ void build_objects(const Scene& scene, std::span<const Terrain> cached_terrains,
     names.emplace(object.name, static_cast<Index>(topology.objects.size()));
     topology.objects.push_back({.name = object.name});
   }
-  for (const int stage : {0, 1, 2}) {
+  for (const int stage : {0, 1, 2, 3}) {
     for (Index i = 0; i < scene.objects.size(); ++i) {
       const SceneObject& object = scene.objects[i];
       if (build_stage(object) != stage) continue;
@@ -93,15 +95,17 @@ World build_world(const Scene& scene, std::span<const Terrain> cached_terrains) 
   world.state.filling_pressure = world.settings.air_pressure;
 
   auto topology = std::make_shared<Topology>();
-  const auto particles_in = [&](const ObjectType& type, const Settings& settings) {
-    if (&type == &mesh_type()) return count_mesh_particles(settings, *scene.assets);
-    return type.count_particles == nullptr ? 0 : type.count_particles(settings);
+  const auto particles_in = [&](const SceneObject& object) {
+    const ObjectType& type = *object.type;
+    if (&type == &mesh_type()) return count_mesh_particles(object.settings, *scene.assets);
+    if (is_liquid(object)) return count_liquid_particles(scene, object.settings);
+    return type.count_particles == nullptr ? 0 : type.count_particles(object.settings);
   };
-  const auto bodies_in = [](const ObjectType& type, const Settings& settings) {
-    return type.count_bodies == nullptr ? 0 : type.count_bodies(settings);
+  const auto bodies_in = [](const SceneObject& object) {
+    return object.type->count_bodies == nullptr ? 0 : object.type->count_bodies(object.settings);
   };
-  const auto terrains_in = [](const ObjectType& type, const Settings& /*settings*/) {
-    return type.name == "terrain" ? 1 : 0;
+  const auto terrains_in = [](const SceneObject& object) {
+    return object.type->name == "terrain" ? 1 : 0;
   };
   const std::size_t particles = checked_count(scene, max_particles, "particles", particles_in);
   const std::size_t bodies = checked_count(scene, max_bodies, "bodies", bodies_in);

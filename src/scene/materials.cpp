@@ -31,6 +31,21 @@ struct Cord {
   double friction;
 };
 
+struct Substance {
+  std::string_view name;
+  double density;  // kg/m³
+  double young;    // Pa
+  double poisson;
+  double damping;       // s
+  double yield_stress;  // Pa
+};
+
+struct Fluid {
+  std::string_view name;
+  double density;    // kg/m³
+  double viscosity;  // Pa·s
+};
+
 // clang-format off
 // NOLINTBEGIN(modernize-use-designated-initializers): they are tables.
 constexpr auto fabrics = std::to_array<Fabric>({
@@ -46,6 +61,26 @@ constexpr auto cords = std::to_array<Cord>({
     {"string",         0.002,   2000,    0.001,   2e-6,    0.002,     0.5},
     {"climbing-rope",  0.065,   10'000,  0.01,    0.004,   0.01,      0.4},
     {"steel-cable",    0.14,    1.6e6,   0.0001,  0.2,     0.006,     0.2},
+});
+
+constexpr auto substances = std::to_array<Substance>({
+    //             density  young   poisson  damping  yield_stress
+    {"jelly",      1050,    2e4,    0.45,    2e-3,    infinity},
+    {"foam",       40,      5e4,    0.2,     1e-3,    infinity},
+    {"clay",       1700,    1e6,    0.4,     2e-4,    2e4},
+    {"rubber",     1100,    2e6,    0.48,    2e-4,    infinity},
+    {"nylon",      1140,    3e9,    0.39,    5e-6,    infinity},
+    {"wood",       500,     1e10,   0.3,     2e-6,    infinity},
+    {"aluminium",  2700,    6.9e10, 0.33,    5e-7,    2.7e8},
+    {"steel",      7850,    2e11,   0.29,    5e-7,    2.5e8},
+});
+
+constexpr auto fluids = std::to_array<Fluid>({
+    //            density  viscosity
+    {"water",     1000,    0.001},
+    {"oil",       920,     0.08},
+    {"glycerol",  1260,    1.4},
+    {"honey",     1420,    10},
 });
 // NOLINTEND(modernize-use-designated-initializers)
 // clang-format on
@@ -94,20 +129,39 @@ Value::Map derived_settings(const Cord& cord, const Settings& rope) {
           {"drag", drag_coefficient}};
 }
 
+Value::Map derived_settings(const Substance& substance, const Settings& /*solid*/) {
+  return {{"density", substance.density},
+          {"young", substance.young},
+          {"poisson", substance.poisson},
+          {"damping", substance.damping},
+          {"yield_stress", substance.yield_stress}};
+}
+
+Value::Map derived_settings(const Fluid& fluid, const Settings& /*water*/) {
+  return {{"density", fluid.density}, {"viscosity", fluid.viscosity}};
+}
+
 // The keys that the object's material supplies, because they are not given. Empty if it has none.
 Value::Map all_supplied_by_material(const Settings& settings) {
   const Value& name = settings.given().member("material");
   if (name.is_null() || !applies(settings, *settings.find("material"))) return {};
   Value::Map keys;
-  for (const Fabric& fabric : fabrics) {
-    if (fabric.name == name.string()) keys = derived_settings(fabric, settings);
-  }
-  for (const Cord& cord : cords) {
-    if (cord.name == name.string()) keys = derived_settings(cord, settings);
+  const auto look_in = [&](const auto& table) {
+    for (const auto& material : table) {
+      if (material.name == name.string()) keys = derived_settings(material, settings);
+    }
+  };
+  const Setting* young = settings.find("young");
+  if (young != nullptr && applies(settings, *young)) {
+    look_in(substances);
+  } else {
+    look_in(fabrics);
+    look_in(cords);
+    look_in(fluids);
   }
   // An object of zero size gives non-finite values. Its builder reports that error.
   std::erase_if(keys, [&](const Value::Member& key) {
-    return !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
+    return settings.find(key.first) == nullptr || !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
   });
   for (auto& [key, value] : keys) {
     const Range valid = settings.find(key)->valid;
@@ -130,6 +184,27 @@ Setting rope_material_setting() {
                           "A real cord. From the rope's length and resolution it sets whichever of "
                           "mass, stiffness, link_damping, bending, thickness, friction and drag "
                           "are not given.");
+}
+
+Setting elastic_material_setting() {
+  return material_setting(substances,
+                          "A real material. It sets whichever of density, young, poisson, damping "
+                          "and a solid's yield_stress are not given.");
+}
+
+Setting liquid_material_setting() {
+  return material_setting(
+      fluids, "A real liquid. It sets whichever of density and viscosity are not given.");
+}
+
+Setting mesh_material_setting() {
+  Setting setting = material_setting(fabrics,
+                                     "A real fabric, as of a cloth, or for a solid a real material, "
+                                     "as of a `solid`.");
+  for (const Value& name : elastic_material_setting().choices) {
+    if (std::ranges::count(setting.choices, name) == 0) setting.choices.push_back(name);
+  }
+  return setting;
 }
 
 Value supplied_by_material(const Settings& settings, std::string_view key) {

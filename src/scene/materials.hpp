@@ -13,6 +13,9 @@ namespace taut {
 // The `material` key.
 Setting cloth_material_setting();
 Setting rope_material_setting();
+Setting elastic_material_setting();
+Setting liquid_material_setting();
+Setting mesh_material_setting();  // the fabrics and the elastic materials
 
 // What the object's material supplies for a key that is not given; otherwise null.
 Value supplied_by_material(const Settings& settings, std::string_view key);

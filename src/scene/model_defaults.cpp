@@ -57,6 +57,7 @@ SceneObject guess_mesh_object(const std::string& file, const AssetCache& assets)
 void complete_mesh_settings(Settings& mesh, const AssetCache& assets) {
   const auto use = static_cast<MeshUse>(mesh.choice("as"));
   if (use == MeshUse::body) mesh.set("concave", true);
+  if (use == MeshUse::solid) mesh.set("material", "jelly");
   if (use != MeshUse::cloth && use != MeshUse::balloon) return;
   const double scale = model_axes(mesh)[0].x;
   const double grams =

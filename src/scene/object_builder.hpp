@@ -27,6 +27,7 @@ class ObjectBuilder {
         object_(object),
         first_particle_(static_cast<Index>(topology.particles.size())) {}
 
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Topology& topology() const { return *topology_; }
   [[nodiscard]] const State& state() const { return *state_; }
   [[nodiscard]] const AssetCache& assets() const { return *scene_->assets; }
@@ -104,6 +105,11 @@ class ObjectBuilder {
                                                     .amount = amount,
                                                     .initial_volume = volume(),
                                                     .relative_density = relative_density});
+  }
+  void set_continuum(std::shared_ptr<const Continuum> continuum, std::vector<double> variables) {
+    object().continuum = std::move(continuum);
+    state_->internal.resize(topology_->objects.size());
+    state_->internal[object_] = std::move(variables);
   }
   void add_plane(const Plane& plane) { topology_->planes.push_back(plane); }
   void add_terrain(Terrain terrain) {

@@ -20,9 +20,9 @@ using Keys = std::initializer_list<std::string_view>;
 const Keys position_keys = {"from",   "to",       "origin",    "center",  "position", "point",
                             "anchor", "anchor_a", "positions", "through", "at"};
 const Keys span_keys = {"u", "v"};
-const Keys direction_keys = {"normal", "axis", "travel", "force", "torque"};
+const Keys direction_keys = {"normal", "axis", "travel", "force", "torque", "direction"};
 const Keys size_keys = {"radius", "length",    "size",  "height",       "points",
-                        "scale",  "wheelbase", "track", "wheel_radius", "diameter"};
+                        "scale",  "wheelbase", "track", "wheel_radius", "diameter", "spacing", "coil.radius"};
 
 // Whether the setting is declared, applies, and is numeric: the `to` of a `tie` is a name.
 bool uses(const Settings& settings, std::string_view key) {
@@ -89,6 +89,17 @@ void transform_keys(SceneObject& object, const SimilarityTransform& transform,
   };
   const Quat& rotation = transform.rotation;
   change_vectors(position_keys, [&](const Vec3& point) { return transform.apply(point); });
+  const bool is_rod = is_a(object, "rod");  // whose `points` are in the world
+  if (is_rod) change_vectors({"points"}, [&](const Vec3& point) { return transform.apply(point); });
+  change({"pin_box"}, [&](const Value& box) {
+    const Aabb before{to_vector(box.list()[0]), to_vector(box.list()[1])};
+    Aabb after{Vec3(infinity), Vec3(-infinity)};
+    for (int i = 0; i < 8; ++i) {
+      const Vec3 corner = transform.apply(mix(before.low, before.high, glm::bvec3(i & 1, i & 2, i & 4)));
+      after = merged(after, {corner, corner});
+    }
+    return Value(Value::List{to_value(round_for_saving(after.low)), to_value(round_for_saving(after.high))});
+  });
   change({"level"}, [&](const Value& level) {
     return Value(round_for_saving(level.number() + transform.translation.y));
   });
@@ -110,7 +121,9 @@ void transform_keys(SceneObject& object, const SimilarityTransform& transform,
     });
   }
   if (transform.scale != 1) {
+    const Value points = is_rod ? settings.value("points") : Value();
     change(size_keys, [&](const Value& size) { return scaled(size, transform.scale); });
+    if (is_rod) settings.set("points", points);
     change({"links"}, [&](const Value& links) { return scaled_links(links, transform.scale); });
     change({"parts"}, [&](const Value& parts) { return scaled_parts(parts, transform.scale); });
   }
@@ -127,7 +140,7 @@ void pull_particle(Scene& scene, const Topology& built, Index particle,
   const Index index = built.particles[particle].object;
   SceneObject& owner = scene.objects[index];
   const std::vector<Index>& particles = built.objects[index].particles;
-  if (!is_a(owner, "rope")) {
+  if (!is_laid_between_ends(owner)) {
     const auto pinned = [&](Index i) { return built.particles[i].pinned; };
     const SimilarityTransform shift{.translation =
                                         transform.apply(built.particles[particle].rest_position) -
@@ -155,7 +168,7 @@ void move_attached(Scene& scene, const Topology& built, const SimilarityTransfor
       pull_particle(scene, built, attachment.other.particles[0], transform, moves);
     } else if (!built.bodies[attachment.other.body].is_static &&
                (built.objects[other].figure == nullptr ||
-                is_a(scene.objects[attached.object], "rope"))) {
+                is_laid_between_ends(scene.objects[attached.object]))) {
       const SimilarityTransform shift{.translation = transform.apply(attached.rest_position) -
                                                      attached.rest_position};
       if (moves.emplace(built.objects[other].name, shift).second)
@@ -217,6 +230,8 @@ SupportedTransforms supported_transforms(const SceneObject& object) {
 
 std::optional<Vec3> position_of(const SceneObject& object) {
   const Settings& settings = object.settings;
+  if (is_a(object, "rod") && !settings.value("points").list().empty())
+    return to_vector(settings.value("points").list().front());
   for (const std::string_view key : position_keys) {
     if (uses(settings, key) && settings.has(key) && settings.find(key)->kind == Kind::vector)
       return settings.vector(key);
@@ -234,7 +249,7 @@ void move_rope_end(SceneObject& rope, bool last, const Vec3& point) {
   const auto span = [&] { return polyline_length(rope_path(settings)); };
   const double before = span();
   settings.set(last ? "to" : "from", to_value(point));
-  if (settings.has("length") && before > 0 && span() > 0 && span() != before) {
+  if (uses(settings, "length") && settings.has("length") && before > 0 && span() > 0 && span() != before) {
     settings.set("length", std::ceil(1e6 * settings.number("length") * span() / before) / 1e6);
   }
 }

@@ -22,6 +22,10 @@ const ObjectType& spring_type();
 const ObjectType& force_type();
 const ObjectType& pool_type();
 const ObjectType& label_type();
+const ObjectType& solid_type();
+const ObjectType& rod_type();
+const ObjectType& water_type();
+const ObjectType& tap_type();
 
 std::span<const ObjectType* const> object_types() {
   static const std::vector types = [] {
@@ -31,7 +35,7 @@ std::span<const ObjectType* const> object_types() {
     for (const SceneHooks& hooks : scene_hooks())
       all.insert(all.end(), hooks.types.begin(), hooks.types.end());
     all.insert(all.end(),
-               {&path_type(), &spring_type(), &force_type(), &pool_type(), &label_type()});
+               {&path_type(), &spring_type(), &force_type(), &pool_type(), &label_type(), &solid_type(), &rod_type(), &water_type(), &tap_type()});
     return all;
   }();
   return types;

@@ -281,7 +281,7 @@ SavedState read_saved_state(const Value& value) {
       "error_control", "sleep",        "sleep_setup",      "bodies",
       "joints",        "ties",         "contacts",         "setup",
       "tears",         "split_pins",   "escaped_gas",      "particle_contacts",
-      "contact_loads", "phase"};
+      "contact_loads", "phase", "internal"};
   for (const SceneHooks& hooks : scene_hooks()) {
     if (hooks.saved) keys.push_back(hooks.saved->key);
   }
@@ -332,6 +332,10 @@ SavedState read_saved_state(const Value& value) {
   state.phase = read_list(saved, "phase", [](const Value& cycles) {
     return checked_number(cycles, {.low = -1e15, .high = 1e15});
   });
+  state.internal = read_list(saved, "internal", [](const Value& numbers) {
+    checked_list(numbers);
+    return read_items(numbers, read_real);
+  });
   state.contacts = read_list(saved, "contacts", read_contact);
   std::ranges::stable_sort(state.contacts, {}, [](const CachedContact& contact) {
     return std::tuple(contact.a, contact.b, contact.part);
@@ -375,6 +379,9 @@ Value write_saved_state(const SavedState& saved_state) {
   write_list(saved, "ties", state.attachments, write_attachment);
   write_list(saved, "contact_loads", state.contact_loads, write_contact_load);
   write_list(saved, "phase", state.phase, std::identity());
+  write_list(saved, "internal", state.internal, [](const std::vector<double>& numbers) {
+    return Value::List(numbers.begin(), numbers.end());
+  });
   write_list(saved, "contacts", state.contacts, write_contact);
   write_list(saved, "particle_contacts", state.particle_contacts, write_particle_contact);
   return saved;

@@ -118,14 +118,14 @@ std::vector<Setting> appearance_settings() {
                       "How long a trail follows each load, free end and body; 0 for none."),
       factor("point_size", "Scales the drawn particles."),
       factor("line_width", "Scales the drawn links."),
-      choice_setting("color", {"object", "strain", "tension", "speed"}, "What the colours show."),
+      choice_setting("color", {"object", "strain", "tension", "speed", "stress", "pressure"}, "What the colours show. Stress is the von Mises stress of solids and rods, and pressure that of water."),
       choice_setting("palette", {"safe", "green-red"},
-                     "The colours of strain, tension and speed. Safe suits colour-blind readers."),
+                     "The colours of a quantity. Safe suits colour-blind readers."),
       numeric_setting("color_min", Unset{"follows the scene"}, any_number(),
                       linear_slider(-100, 100),
-                      "The low end of the legend, in its unit: %, N or m/s."),
+                      "The low end of the legend, in its unit: %, N, m/s or kPa."),
       numeric_setting("color_max", Unset{"follows the scene"}, any_number(), linear_slider(0, 100),
-                      "The high end of the legend, in its unit: %, N or m/s."),
+                      "The high end of the legend, in its unit: %, N, m/s or kPa."),
   };
 }
 

@@ -85,7 +85,7 @@ SceneObject tie_to_body(Scene& scene, const Topology& topology, const PickedPoin
   SceneObject& owner = scene.objects[particle.object];
   const std::vector<Index>& particles = topology.objects[particle.object].particles;
   const bool last = particle.particle + 1 == particles.size();
-  const bool rope_end = owner.type->name == "rope" && (last || particle.particle == 0);
+  const bool rope_end = is_laid_between_ends(owner) && (last || particle.particle == 0);
   const int number = particle_number(topology, particle);
   if (topology.objects[body.object].figure == nullptr && is_unconstrained(topology, body.object)) {
     // In line with the rope, and by its middle, so that it hangs straight.

@@ -13,6 +13,7 @@
 #include "scene/edits.hpp"
 #include "scene/setting.hpp"
 #include "scene/setting_paths.hpp"
+#include "scene/resolution.hpp"
 
 namespace taut::app {
 namespace {
@@ -211,9 +212,17 @@ void set_on_selection(Session& session, std::string_view key, const Value& value
 }
 
 void set_from_control(Session& session, const std::string& path, const Value& value) {
+  const Scene& now = session.comparison.scene();
+  const std::optional<Index> object = index_of(now, object_in_path(now, path));
+  if (object && !session.edited_pane && is_resolution(setting_at(now, path))) {
+    const std::string_view key = setting_at(now, path).key;
+    edit_scene(session, [&](Scene& scene) { change_resolution(scene, *object, key, value); });
+    return;
+  }
   const SettingsEditor editor(session);
   editor.set(path, value);
-  if (path.ends_with(".material") && value != Value("none"))
+  const Setting* mass = object ? session.comparison.scene().objects[*object].settings.find("mass") : nullptr;
+  if (mass != nullptr && path.ends_with(".material") && value != Value("none"))
     editor.set(path.substr(0, path.rfind('.')) + ".mass", {});
 }
 

@@ -56,8 +56,9 @@ std::vector<std::string> MeshImport::report() const {
 
 std::string MeshImport::validation_error() const {
   const Model& model = *assets->model(object.settings.text("file"));
-  if (object.settings.text("as") != "balloon" || model.not_closed_reason.empty()) return "";
-  return "A balloon must be closed, and this mesh is not: " + model.not_closed_reason + ".";
+  const std::string& use = object.settings.text("as");
+  if ((use != "balloon" && use != "solid") || model.not_closed_reason.empty()) return "";
+  return "A " + use + " must be closed, and this mesh is not: " + model.not_closed_reason + ".";
 }
 
 // Cloth and colliders are made to go around other things, so their boxes may overlap.

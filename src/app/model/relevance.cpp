@@ -68,7 +68,8 @@ std::string_view view_inactive_reason(const Session& session, const World& world
     if (const auto reason = hooks.inactive_reason(session, key); !reason.empty()) return reason;
   }
   if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
-  if (key == "surfaces" && topology.triangles.empty() && topology.chambers.empty() &&
+  const auto is_liquid = [](const Object& object) { return object.is(Matter::liquid); };
+  if (key == "surfaces" && std::ranges::none_of(topology.objects, is_liquid) && topology.triangles.empty() && topology.chambers.empty() &&
       topology.bodies.empty()) {
     return "nothing has a surface";
   }
@@ -194,7 +195,9 @@ std::string_view Relevance::iterations_inactive_reason(const World& world) {
   if (is_all_bodies(topology)) return bodies_use_own_solver;
   if (kind_of(world.settings.solver).uses_forces) return "this solver sums forces once";
   if (!topology.constraints.of_type<Limit>().empty()) return {};
-  if (topology.links.empty()) return "there are no links";
+  const auto is_of_rod = [&](const Link& link) { return topology.is_solved_by_rod(link); };
+  if (std::ranges::all_of(topology.links, is_of_rod))
+    return topology.links.empty() ? "there are no links" : "rods are solved exactly";
   if (world.settings.solver != Method::xpbd) return {};
   return has_iterated_links(world) ? "" : "ropes are solved exactly";
 }

@@ -237,7 +237,8 @@ void SettingsEditor::reset(const std::string& path) const {
 std::string SettingsEditor::stiffness_path() const {
   if (is_all_bodies(session_.active_topology())) return "";
   const auto stiff = [](const SceneObject& object) {
-    return object.settings.find("stiffness") != nullptr;
+    const Setting* setting = object.settings.find("stiffness");
+    return setting != nullptr && (object.settings.given().member("as") != Value("solid"));
   };
   const SceneObject* selected = session_.selected_object();
   if (selected != nullptr && stiff(*selected)) return selected->name + ".stiffness";

@@ -70,7 +70,7 @@ std::vector<Vec3> ends_of_spring(const World& world, Index object, const Setting
 }
 
 std::vector<Vec3> control_points_of(const Session& session, const SceneObject& object) {
-  if (object.type->name == "rope") return rope_path(object.settings);
+  if (is_laid_between_ends(object)) return rope_path(object.settings);
   const World& world = session.active_pane().world();
   const Index index = session.annotations.selected.object;
   if (object.type->name == "spring") return ends_of_spring(world, index, object.settings);

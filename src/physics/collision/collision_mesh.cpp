@@ -76,10 +76,6 @@ CollisionMesh::CollisionMesh(const Substep& substep)
     : rest_scale(rest_scales(substep.topology)),
       body_count_(static_cast<Index>(substep.topology.bodies.size())) {
   const Topology& topology = substep.topology;
-  for (Index i = 0; i < topology.particles.size(); ++i) {
-    if (!substep.is_asleep(topology.particles[i].object) && !topology.owner_of(i).is_spring)
-      awake.push_back(i);
-  }
   triangles_at.build(topology.particles.size(), [&](const auto& add) {
     for (const Object& object : topology.objects) {
       for (const Index i : object.triangles) {
@@ -87,6 +83,13 @@ CollisionMesh::CollisionMesh(const Substep& substep)
       }
     }
   });
+  for (Index i = 0; i < topology.particles.size(); ++i) {
+    const Object& object = topology.owner_of(i);
+    const bool is_interior = object.is(Matter::solid) && triangles_at[i].empty();
+    if (!substep.is_asleep(topology.particles[i].object) && !object.is_spring && !is_interior &&
+        !substep.is_absent(i))
+      awake.push_back(i);
+  }
   find_edges(topology);
   edges_at.build(topology.particles.size(), [&](const auto& add) {
     for (Index i = 0; i < edges.size(); ++i) {

@@ -47,7 +47,8 @@ SweptPaths::SweptPaths(const Topology& topology, const CollisionMesh& collision_
     const Particle& particle = topology.particles[i];
     const Object& object = topology.objects[particle.object];
     clearance_[i] = collision_mesh.clearances[particle.object];
-    simd[i].object = static_cast<float>(particle.object);
+    // All liquids count as one object, since they meet through their pressure.
+    simd[i].object = object.is(Matter::liquid) ? -1 : static_cast<float>(particle.object);
     simd[i].rest_exclusion = static_cast<float>(rest_exclusion_factor * clearance_[i]);
     if (!object.self_collision) continue;
     const Vec3& origin = topology.particles[object.particles.front()].rest_position;

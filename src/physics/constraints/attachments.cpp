@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <glm/matrix.hpp>
-#include <numeric>
 
 #include "physics/constraints/mouse_constraint.hpp"
 
@@ -64,9 +63,10 @@ Vec3 chord_correction(const PointRef& point, const Substep& substep) {
          (1 + length_squared(half_turn));
 }
 
-Attachments::Attachments(const Topology& topology)
-    : topology_(topology), ids_(topology.attachments.size()) {
-  std::iota(ids_.begin(), ids_.end(), 0);
+Attachments::Attachments(const Topology& topology) : topology_(topology) {
+  for (Index i = 0; i < topology.attachments.size(); ++i) {
+    if (!topology.is_solved_by_rod(topology.attachments[i])) ids_.push_back(i);
+  }
 }
 
 void Attachments::mark_particles(std::vector<bool>& marked) const {

@@ -41,7 +41,7 @@ Vec3 chord_correction(const PointRef& point, const Substep& substep);
 //   p = (W_a + W_b)⁻¹·(separation + h·(v_b - v_a)).
 class Attachments final : public ConstraintSet {
  public:
-  explicit Attachments(const Topology& topology);  // all of them
+  explicit Attachments(const Topology& topology);  // all that no rod takes
   Attachments(const Topology& topology, std::vector<Index> ids)
       : topology_(topology), ids_(std::move(ids)) {}
 

@@ -38,14 +38,37 @@ void add_hydrostatic_forces(const Topology& topology, const WorldSettings& setti
   }
 }
 
-void Buoyancy::begin_step(const Topology& topology) {
+void read_flooded(const State& state, const Body& body, const SubmergedVolume& shape,
+                  Hollows::Flooded& flooded) {
+  flooded.assign(shape.hollow_cells(), 0);
+  for (const double cell : state.internal_of(body.object)) {
+    if (cell >= 0 && cell < static_cast<double>(flooded.size()))
+      flooded[static_cast<std::size_t>(cell)] = 1;
+  }
+}
+
+void Buoyancy::begin_step(const Topology& topology, const State& state) {
   max_frequency_squared_ = 0;
-  for (FloatingBody& body : bodies_) body.dry.reset();
-  if (!topology.pool || submerged_.size() == topology.bodies.size()) return;
-  submerged_.resize(topology.bodies.size());
-  for (Index i = 0; i < topology.bodies.size(); ++i) {
-    if (!topology.bodies[i].is_static)
-      bodies_.push_back({i, SubmergedVolume(topology.bodies[i].shape)});
+  if (topology.pool && submerged_.size() != topology.bodies.size()) {
+    submerged_.resize(topology.bodies.size());
+    for (Index i = 0; i < topology.bodies.size(); ++i) {
+      if (!topology.bodies[i].is_static)
+        bodies_.push_back({.index = i, .shape = SubmergedVolume(topology.bodies[i].shape)});
+    }
+  }
+  for (auto& [index, shape, flooded] : bodies_)
+    read_flooded(state, topology.bodies[index], shape, flooded);
+}
+
+void Buoyancy::end_step(const Topology& topology, State& state) const {
+  for (const auto& [index, shape, flooded] : bodies_) {
+    if (shape.hollow_cells() == 0) continue;
+    state.internal.resize(topology.objects.size());
+    std::vector<double>& cells = state.internal[topology.bodies[index].object];
+    cells.clear();
+    for (Index i = 0; i < flooded.size(); ++i) {
+      if (flooded[i] != 0) cells.push_back(i);
+    }
   }
 }
 
@@ -56,14 +79,13 @@ const SubmergedVolume* Buoyancy::shape_of(Index body) const {
 
 // The water is a spring of ρ·g·A, and the area A is about the volume over the thickness.
 void Buoyancy::apply(const BodySubstep& substep) {
-  for (auto& [index, shape, dry] : bodies_) {
+  for (auto& [index, shape, flooded] : bodies_) {
     const BodyMassData& mass = substep.mass_data[index];
     if (mass.inverse_mass == 0) continue;
     BodyState& state = substep.bodies[index];
     const Pool& pool = *substep.topology.pool;
     const double depth = pool.level - state.position.y;
-    if (!dry) dry = shape.dry_part(state.orientation, depth);
-    const Displacement displaced = shape.at(state.orientation, depth, *dry);
+    const Displacement displaced = shape.at(state.orientation, depth, flooded);
     submerged_[index] = displaced.wetted;
     if (displaced.volume == 0) continue;
     const double weight = specific_weight(pool, substep.settings);

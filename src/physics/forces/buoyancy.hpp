@@ -21,13 +21,19 @@ void add_hydrostatic_forces(const Topology& topology, const WorldSettings& setti
                             const Object& object, std::span<const Vec3> position,
                             std::span<Vec3> force);
 
+// The flooded cells of a body's hollows. The internal variables of its object are their numbers.
+void read_flooded(const State& state, const Body& body, const SubmergedVolume& shape,
+                  Hollows::Flooded& flooded);
+
 // The lift of a pool. A body gets the weight of the water that it displaces, at the centre of that
 // water (Archimedes). A closed surface of particles gets the pressure ρ·g·depth, which adds up to
 // the same, and also squeezes its gas. The water stays still, and has no inertia. It serves one
 // topology.
 class Buoyancy {
  public:
-  void begin_step(const Topology& topology);
+  // The flooded hollows are kept in the state.
+  void begin_step(const Topology& topology, const State& state);
+  void end_step(const Topology& topology, State& state) const;
 
   // These apply a substep's impulses. They come before drag and gravity.
   void apply(const BodySubstep& substep);
@@ -46,7 +52,7 @@ class Buoyancy {
   struct FloatingBody {
     Index index = 0;
     SubmergedVolume shape;
-    std::optional<Hollows::DryPart> dry;  // found once in a step
+    Hollows::Flooded flooded;
   };
 
   std::vector<FloatingBody> bodies_;

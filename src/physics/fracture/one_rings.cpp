@@ -14,7 +14,7 @@ bool is_closed_hull(const Topology& topology, const Object& object) {
 
 bool is_sheet(const Topology& topology, Index object) {
   const Object& owner = topology.objects[object];
-  if (owner.triangles.size() < 2 || owner.broken_frame) return false;
+  if (owner.triangles.size() < 2 || owner.broken_frame || owner.continuum) return false;
   if (owner.chamber != no_index) return true;
   const auto own = [&](const Embedded& embedded) {
     return topology.particles[embedded.particle].object == object;

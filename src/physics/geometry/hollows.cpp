@@ -149,32 +149,37 @@ Hollows::Hollows(const Shape& shape, const Polytope& hull) {
 
 // A cell counts from when the level is one cell below its centre, so that the lowest hollow has a
 // cell as soon as it has a volume.
-Hollows::DryPart Hollows::dry_part(const Vec3& up, double depth) const {
+Hollows::DryPart Hollows::flood(const Vec3& up, double depth, Flooded& flooded) const {
   const Vec3 rising = conjugate(axes_) * up;
-  const auto weight = [&](const Cell& cell) {
-    return std::clamp((depth - dot(cell.centre, rising)) / dot(abs(rising), cell.size) + 1, 0.0,
-                      1.0);
-  };
-  flooded_.assign(cells_.size(), 0);
+  flooded.resize(cells_.size());
+  submerged_.resize(cells_.size());
+  for (Index i = 0; i < cells_.size(); ++i) {
+    const Cell& cell = cells_[i];
+    submerged_[i] =
+        std::clamp((depth - dot(cell.centre, rising)) / dot(abs(rising), cell.size) + 1, 0.0, 1.0);
+    if (submerged_[i] == 0) flooded[i] = 0;
+  }
+  const auto is_dry = [&](Index i) { return flooded[i] == 0 && submerged_[i] > 0; };
   // Water comes from a neighbour that is under the level, or well below the cell.
   const auto flood_from = [&](Index i, int side) {
     const Cell& cell = cells_[i];
-    if (flooded_[i] != 0 || weight(cell) == 0) return;
     const double rise = cell.steps[side] * rising[side / 2];
     if (dot(cell.centre, rising) + rise >= depth && rise > -std::abs(cell.steps[side]) / 4) return;
-    flooded_[i] = 1;
+    flooded[i] = 1;
     stack_.push_back(i);
   };
   for (Index i = 0; i < cells_.size(); ++i) {
-    for (int side = 0; side < 6; ++side) {
-      if (cells_[i].neighbours[side] == open) flood_from(i, side);
+    for (int side = 0; side < 6 && is_dry(i); ++side) {
+      const Index other = cells_[i].neighbours[side];
+      if (other == open || (other != sealed && flooded[other] != 0)) flood_from(i, side);
     }
   }
   while (!stack_.empty()) {
     const Cell& cell = cells_[stack_.back()];
     stack_.pop_back();
     for (int side = 0; side < 6; ++side) {
-      if (cell.neighbours[side] < cells_.size()) flood_from(cell.neighbours[side], side ^ 1);
+      const Index other = cell.neighbours[side];
+      if (other < cells_.size() && is_dry(other)) flood_from(other, side ^ 1);
     }
   }
 
@@ -182,10 +187,10 @@ Hollows::DryPart Hollows::dry_part(const Vec3& up, double depth) const {
   Moments dry;
   for (Index i = 0; i < cells_.size(); ++i) {
     const Cell& cell = cells_[i];
-    const double volume = weight(cell) * cell.size.x * cell.size.y * cell.size.z;
+    const double volume = submerged_[i] * cell.size.x * cell.size.y * cell.size.z;
     if (volume == 0) continue;
     all.add(volume, cell.centre);
-    if (flooded_[i] == 0) dry.add(volume, cell.centre);
+    if (flooded[i] == 0) dry.add(volume, cell.centre);
   }
   if (dry.mass == 0) return {};
   return {.fraction = dry.mass / all.mass, .shift = axes_ * (dry.centre() - all.centre())};

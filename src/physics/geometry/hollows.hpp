@@ -10,8 +10,11 @@
 namespace taut {
 
 // The space between a concave shape and its convex hull, as a grid of cells. A flood fill from the
-// openings that are under water tells which of it is dry, as the inside of a boat is. It keeps no
-// history: a hollow drains as soon as its rim is clear, and traps no air when it is upside down.
+// openings that are under water tells which of it is dry, as the inside of a boat is.
+//
+// A flooded cell stays so until it is above the level. To empty it any lower would take the work
+// ρ·g·V·depth, which nothing supplies. So flooding loses energy, and draining neither gains nor
+// loses any. No air is trapped in a hollow that is upside down.
 class Hollows {
  public:
   Hollows(const Shape& shape, const Polytope& hull);
@@ -21,8 +24,13 @@ class Hollows {
     double fraction = 0;
     Vec3 shift{0};  // from the centre of them all to that of the dry ones
   };
-  // The level is `depth` along the unit vector `up`, in the shape's axes.
-  [[nodiscard]] DryPart dry_part(const Vec3& up, double depth) const;
+  using Flooded = std::vector<std::uint8_t>;  // a flag for each cell
+
+  [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
+
+  // Brings `flooded` up to date. The level is `depth` along the unit vector `up`, in the shape's
+  // axes.
+  DryPart flood(const Vec3& up, double depth, Flooded& flooded) const;
 
  private:
   static constexpr Index sealed = no_index;
@@ -38,7 +46,7 @@ class Hollows {
 
   Quat axes_;  // of the grid, in the shape's
   std::vector<Cell> cells_;
-  mutable std::vector<std::uint8_t> flooded_;  // these two are scratch space
+  mutable std::vector<double> submerged_;  // these two are scratch space
   mutable std::vector<Index> stack_;
 };
 

@@ -106,19 +106,18 @@ void SubmergedVolume::find_hollows(const Shape& shape) {
   hollows_.emplace(shape, hull);
 }
 
-Hollows::DryPart SubmergedVolume::dry_part(const Quat& orientation, double depth) const {
-  if (!hollows_ || depth <= -radius_) return {};
-  return hollows_->dry_part(conjugate(orientation) * Vec3(0, 1, 0), depth);
-}
-
 // The hollows' volume is the hull's less the solid's, which is exact if all are dry or none is.
 Displacement SubmergedVolume::at(const Quat& orientation, double depth,
-                                 const Hollows::DryPart& dry) const {
-  if (depth <= -radius_) return {};
+                                 Hollows::Flooded& flooded) const {
+  if (depth <= -radius_) {
+    flooded.clear();
+    return {};
+  }
   const Vec3 up = conjugate(orientation) * Vec3(0, 1, 0);
   Displacement sum =
       depth >= radius_ ? Displacement{.volume = whole_} : clipped(balls_, faces_, up, depth);
   sum.wetted = sum.volume / whole_;
+  const Hollows::DryPart dry = hollows_ ? hollows_->flood(up, depth, flooded) : Hollows::DryPart();
   if (dry.fraction > 0) {
     const Displacement hull = clipped({}, hull_faces_, up, std::min(depth, radius_));
     const double hollow = hull.volume - sum.volume;

@@ -36,15 +36,10 @@ class SubmergedVolume {
 
   [[nodiscard]] double whole() const { return whole_; }
 
-  // `depth` is that of the shape's centre.
-  [[nodiscard]] Displacement at(const Quat& orientation, double depth) const {
-    return at(orientation, depth, dry_part(orientation, depth));
-  }
+  [[nodiscard]] std::size_t hollow_cells() const { return hollows_ ? hollows_->cell_count() : 0; }
 
-  // The same in two parts, since the first is slow and changes slowly.
-  [[nodiscard]] Hollows::DryPart dry_part(const Quat& orientation, double depth) const;
-  [[nodiscard]] Displacement at(const Quat& orientation, double depth,
-                                const Hollows::DryPart& dry) const;
+  // `depth` is that of the shape's centre. `flooded` is as the last call left it, or empty.
+  Displacement at(const Quat& orientation, double depth, Hollows::Flooded& flooded) const;
 
  private:
   // Each counts for its part's share, as in ShapePart.

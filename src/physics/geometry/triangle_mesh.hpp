@@ -105,6 +105,13 @@ class TriangleMesh {
   [[nodiscard]] std::optional<Hit> cast_ray(const Vec3& origin, const Vec3& direction,
                                             double max_distance) const;
 
+  // Of a closed mesh that faces outward: whether a ray from the point first meets its inside.
+  [[nodiscard]] bool encloses(const Vec3& point) const {
+    const Vec3 oblique(2.0 / 7, 3.0 / 7, 6.0 / 7);
+    const std::optional<Hit> hit = cast_ray(point, oblique, infinity);
+    return hit && dot(normals[hit->triangle], oblique) > 0;
+  }
+
   // The internal-edge test. Seen alone, any edge or vertex of a triangle would catch what slides
   // over it. This finds a neighbour that rises in front of the edge from `a` to `b` (a vertex, if
   // they are the same) as seen along `normal`. Only if there is none is that normal valid there.

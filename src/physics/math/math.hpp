@@ -42,6 +42,7 @@ struct ContactMaterial {
   double restitution = 0;
   double static_friction = 0;  // while it sticks; it acts as no less than `friction`
   double rolling_resistance = 0;
+  bool is_inelastic = false;  // whatever it meets, as a liquid is
 };
 
 // The material of a pair: μ = √(μ_a·μ_b) for each friction, and the larger of each other number.
@@ -50,7 +51,8 @@ inline ContactMaterial combine_materials(const ContactMaterial& a, const Contact
   const double sticking =
       std::max(a.static_friction, a.friction) * std::max(b.static_friction, b.friction);
   return {.friction = friction,
-          .restitution = std::max(a.restitution, b.restitution),
+          .restitution =
+              a.is_inelastic || b.is_inelastic ? 0 : std::max(a.restitution, b.restitution),
           .static_friction = sticking > a.friction * b.friction ? std::sqrt(sticking) : friction,
           .rolling_resistance = std::max(a.rolling_resistance, b.rolling_resistance)};
 }

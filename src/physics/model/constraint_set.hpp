@@ -43,6 +43,11 @@ class ConstraintSet {
   virtual void store(const Substep& /*substep*/) {}
 
   virtual void end_step(const Substep& substep) { store(substep); }
+
+  // For error control, after a step: the substeps that would resolve it, and about how many
+  // nanoseconds each takes. The cost is counted and not timed, so that a run repeats.
+  [[nodiscard]] virtual double substeps_needed(const Substep& /*substep*/) const { return 0; }
+  [[nodiscard]] virtual double substep_cost() const { return 0; }
 };
 
 // A scalar constraint low ≤ C ≤ high, linearised about its particles' predicted positions.

@@ -96,7 +96,7 @@ struct CachedContact {
 // substep. Only a result.
 struct ContactLoad {
   Index object = 0;
-  Index particle = no_index;      // which of them, unless the object has triangles
+  Index particle = no_index;      // which of them, unless the object is liquid or has triangles
   Index other = no_index;         // as in CachedParticleContact
   Index other_object = no_index;  // if that is of particles too
   Vec3 point{0};                  // the centre of pressure
@@ -167,6 +167,9 @@ struct State {
   std::vector<double> phase;
   double filling_pressure = 0;      // Pa of the air when the balloons were filled
   std::vector<double> escaped_gas;  // for each chamber, the fraction leaked. Empty means none.
+  // For each object, the internal variables of its continuum, or its flooded hollows. Empty if no
+  // object has any.
+  std::vector<std::vector<double>> internal;
   std::optional<MouseConstraint> mouse;
 
   // The members that have an entry for each link.
@@ -176,6 +179,9 @@ struct State {
 
   [[nodiscard]] double offset_of(Index link) const {
     return link_offset.empty() ? 0 : link_offset[link];
+  }
+  [[nodiscard]] std::span<const double> internal_of(Index object) const {
+    return internal.empty() ? std::span<const double>() : internal[object];
   }
   [[nodiscard]] bool is_asleep(Index object) const {
     return !sleep.empty() && sleep[object].asleep;

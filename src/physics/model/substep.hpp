@@ -46,6 +46,12 @@ struct Substep {
     return !sleeping_objects.empty() && sleeping_objects[object] != 0;
   }
 
+  // Whether it is a particle that a tap has yet to pour, or any other of a liquid that sleeps.
+  [[nodiscard]] bool is_absent(Index particle) const {
+    return inverse_mass[particle] == 0 && !topology.particles[particle].pinned &&
+           topology.owner_of(particle).is(Matter::liquid);
+  }
+
   [[nodiscard]] Link link_with_offset(Index id) const {
     Link link = topology.links[id];
     if (link_offset.empty()) return link;

@@ -11,6 +11,7 @@
 #include "physics/geometry/shapes.hpp"
 #include "physics/geometry/terrain.hpp"
 #include "physics/model/constraint_set.hpp"
+#include "physics/model/continuum.hpp"
 #include "physics/model/point_ref.hpp"
 
 namespace taut {
@@ -122,6 +123,14 @@ struct Object {
   std::optional<Cycle> cycle;     // of a trajectory or an applied force
   // χ = V − F/2 as it was built, if its triangles made a closed surface.
   std::optional<int> euler_characteristic;
+  std::shared_ptr<const Continuum> continuum;  // of a solid, a rod or a liquid
+
+  [[nodiscard]] bool is(Matter matter) const { return continuum && continuum->matter == matter; }
+  // Null if it is no such continuum.
+  template <typename T>
+  [[nodiscard]] const T* as() const {
+    return is(T::kind) ? static_cast<const T*>(continuum.get()) : nullptr;
+  }
 };
 
 struct KinematicTrajectory;  // kinematic_trajectory.hpp
@@ -190,6 +199,7 @@ struct Attachment {
   Index particle = 0;
   PointRef other;
   Index object = 0;
+  bool clamps = false;  // a rod to a body, so that it passes on bending and twist
 };
 
 // A force and a torque from outside, times sin 2πft if its object has a finite period.
@@ -240,6 +250,14 @@ struct Topology {
   [[nodiscard]] Index object_of_link(Index link) const { return particles[links[link].a].object; }
   [[nodiscard]] bool is_rigid(Index link) const {
     return materials[links[link].material].stiffness == rigid;
+  }
+  // A rod's solver takes its ties to bodies, and bears the load of its links, which have no
+  // stiffness of their own.
+  [[nodiscard]] bool is_solved_by_rod(const Attachment& attachment) const {
+    return attachment.other.body != no_index && owner_of(attachment.particle).is(Matter::rod);
+  }
+  [[nodiscard]] bool is_solved_by_rod(const Link& link) const {
+    return materials[link.material].stiffness == 0 && owner_of(link.a).is(Matter::rod);
   }
 };
 

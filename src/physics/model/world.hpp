@@ -83,6 +83,13 @@ struct World {
            (state.phase.empty() ? 0 : state.phase[object]);
   }
   [[nodiscard]] double substep_length() const { return settings.timestep / substeps(); }  // s
+  // An object's particles, but for those that a tap has yet to pour.
+  [[nodiscard]] std::span<const Index> present_particles(Index object) const {
+    const Object& parts = topology->objects[object];
+    const std::size_t absent =
+        parts.continuum ? parts.continuum->absent(state.internal_of(object)) : 0;
+    return {parts.particles.data(), parts.particles.size() - absent};
+  }
 };
 
 // Advances the world by one timestep.

@@ -4,17 +4,33 @@
 
 #include "physics/constraints/mouse_constraint.hpp"
 #include "physics/model/integration.hpp"
+#include "physics/matter/continuum_solvers.hpp"
 
 namespace taut {
 
-void ParticleSolver::use_sets(const Topology& topology, std::vector<ConstraintSet*> own) {
-  sets_ = std::move(own);
+void ParticleSolver::use_sets(const Topology& topology, const std::vector<ConstraintSet*>& own) {
+  of_topology_ = make_continuum_solvers(topology, environment_.contacts.boundaries,
+                                        environment_.contacts.constrained_masses);
+  for (const auto& set : of_topology_) sets_.push_back(set.get());
+  sets_.insert(sets_.end(), own.begin(), own.end());
   for (const auto& list : topology.constraints)
-    sets_.push_back(lists_.emplace_back(list->clone()).get());
+    sets_.push_back(of_topology_.emplace_back(list->clone()).get());
 }
 
 void ParticleSolver::begin_step(Substep& substep, State& state) {
   for (ConstraintSet* set : sets_) set->begin_step(substep, state);
+}
+
+double ParticleSolver::substeps_needed(const Substep& substep) const {
+  double most = 0;
+  for (const ConstraintSet* set : sets_) most = std::max(most, set->substeps_needed(substep));
+  return most;
+}
+
+double ParticleSolver::substep_cost() const {
+  double sum = 0;
+  for (const ConstraintSet* set : sets_) sum += set->substep_cost();
+  return sum;
 }
 
 void ParticleSolver::apply_forces(const Substep& substep) {

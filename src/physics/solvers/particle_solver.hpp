@@ -58,14 +58,19 @@ class ParticleSolver {
   [[nodiscard]] virtual double bending_ratio() const { return 0; }
   virtual void add_direct_costs(const Topology& /*topology*/, std::span<double> /*costs*/) const {}
 
+  // The most that any of its sets needs, and what they cost together.
+  [[nodiscard]] double substeps_needed(const Substep& substep) const;
+  [[nodiscard]] double substep_cost() const;
+
   // If so, the rest of the step is not worth taking: error control will take it again.
   [[nodiscard]] virtual bool has_given_up() const { return false; }
 
   int iterations_done = 0;  // over the links, since the step began; only a result
 
  protected:
-  // The method's own sets, in the order in which they are solved. The topology's lists follow them.
-  void use_sets(const Topology& topology, std::vector<ConstraintSet*> own);
+  // The method's own sets, in the order in which they are solved. The topology's continua come
+  // before them, and its lists after.
+  void use_sets(const Topology& topology, const std::vector<ConstraintSet*>& own);
   void iterate(const Substep& substep, int iterations);
 
   [[nodiscard]] ParticleEnvironment& environment() const { return environment_; }
@@ -74,7 +79,7 @@ class ParticleSolver {
  private:
   ParticleEnvironment& environment_;
   std::vector<ConstraintSet*> sets_;
-  std::vector<std::unique_ptr<ConstraintList>> lists_;  // copies, as panes share a topology
+  std::vector<std::unique_ptr<ConstraintSet>> of_topology_;  // copies, as panes share a topology
 };
 
 std::unique_ptr<ParticleSolver> make_xpbd(const Topology& topology,

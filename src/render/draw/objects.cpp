@@ -9,6 +9,7 @@
 #include "scene/objects/mesh.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/textures.hpp"
+#include "render/draw/continua.hpp"
 
 namespace taut {
 namespace {
@@ -88,11 +89,11 @@ double linear_step(double value, double from, double to) {
   return std::clamp((value - from) / (to - from), 0.0, 1.0);
 }
 
-// Planes, joints and static bodies do not use up a colour. In a scene of very many objects,
+// Planes, joints, water and static bodies do not use up a colour. In a scene of very many objects,
 // counting them for each would be slow, and nobody could tell.
 std::size_t color_rank(const Topology& topology, Index object) {
   const auto colorless = [&topology](const Object& o) {
-    return o.particles.empty() && (o.bodies.empty() || topology.bodies[o.bodies.back()].is_static);
+    return (o.particles.empty() || o.is(Matter::liquid)) && (o.bodies.empty() || topology.bodies[o.bodies.back()].is_static);
   };
   const auto counted = topology.objects.begin() + std::min<Index>(object, 32);
   return object -
@@ -135,6 +136,12 @@ class ObjectPainter {
           is_paper() && !chosen_color(context_, index) ? rgb(0xf0ece6) : appearance.color;
       for (const Index particle : object.particles) colors_[particle] = surface;
     }
+    if (object.continuum) {
+      if (object.is(Matter::rod)) draw_links(appearance);
+      draw_continuum(context_, index, colors_, list_);
+      draw_pins(object);
+      return;
+    }
     if (view_.surfaces && !draw_textured(appearance, index)) draw_surface(appearance);
     if (view_.lines) appearance.covered ? draw_wires(appearance) : draw_links(appearance);
     if (appearance.covered) draw_torn_edges(appearance);
@@ -143,10 +150,10 @@ class ObjectPainter {
 
  private:
   [[nodiscard]] bool by_object() const { return view_.coloring == Coloring::object; }
-  [[nodiscard]] bool by_link() const { return !by_object() && view_.coloring != Coloring::speed; }
+  [[nodiscard]] bool by_link() const { return is_of_links(view_.coloring); }
   [[nodiscard]] bool is_paper() const { return view_.theme == Theme::paper; }
 
-  // A particle shows its speed, or the value of its most loaded link.
+  // A particle shows its own value, or that of its most loaded link.
   void color_by_value() {
     std::vector<double> values(positions_.size());
     if (by_link()) {
@@ -158,11 +165,12 @@ class ObjectPainter {
         }
       }
     } else {
-      std::ranges::transform(context_.world.state.velocity, values.begin(),
-                             [](const Vec3& v) { return length(v); });
+      values = particle_values(context_.world, view_.coloring);
     }
     std::ranges::transform(values, colors_.begin(),
-                           [this](double value) { return context_.color_of(value); });
+                           [this](double value) {
+      return std::isnan(value) ? context_.style().muted : context_.color_of(value);
+    });
   }
 
   [[nodiscard]] double spacing(const Object& object) const {
@@ -386,6 +394,14 @@ class ObjectPainter {
         {positions_[particle], positions_[particle], size, color, color, is_paper() ? 0.F : 1.F});
   }
 
+  void draw_pins(const Object& object) {
+    const auto is_pinned = [&](Index i) { return topology_.particles[i].pinned; };
+    const double pixels = std::ranges::count_if(object.particles, is_pinned) > 8 ? 3 : 5.5;
+    for (const Index i : object.particles) {
+      if (is_pinned(i)) draw_pin(i, object.is(Matter::solid) ? 0 : object.thickness / 2, pixels);
+    }
+  }
+
   void draw_pin(Index particle, double metres, double pixels) {
     list_.points.push_back(
         pin_stroke(context_.style(), positions_[particle],
@@ -407,9 +423,10 @@ class ObjectPainter {
 
 Color object_color(const DrawContext& context, Index object) {
   const bool is_paper = context.view.theme == Theme::paper;
-  const Color color = chosen_color(context, object)
-                          .value_or(context.style().series_color(
-                              is_paper ? 0 : color_rank(context.topology(), object)));
+  const Color color = chosen_color(context, object).value_or(
+      context.topology().objects[object].is(Matter::liquid)
+          ? Color{context.style().water.r, context.style().water.g, context.style().water.b, 255}
+          : context.style().series_color(is_paper ? 0 : color_rank(context.topology(), object)));
   const Selection& hovered = context.annotations.hovered;
   return object == hovered.object && hovered.body == no_index ? blend(color, white, 0.14) : color;
 }

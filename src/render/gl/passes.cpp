@@ -311,6 +311,7 @@ void ScenePass::draw(const DrawList& list, const ViewProjection& projection, con
     draw_translucent();
   }
   draw_streamed(list.arrows, arrow_program_);
+  if (!list.liquid.indices.empty()) draw_liquid(list.liquid);
   glDepthMask(GL_TRUE);
 
   glDisable(GL_DEPTH_TEST);
@@ -413,6 +414,24 @@ void ScenePass::draw_translucent() const {
     glCullFace(hidden);
     translucent_.draw();
   }
+  glDisable(GL_CULL_FACE);
+}
+
+// A pass that writes only depth leaves the nearest surface to be shaded, so nothing is sorted.
+void ScenePass::draw_liquid(const Mesh& surface) {
+  translucent_.fill(surface);
+  liquid_program_.use();
+  glEnable(GL_CULL_FACE);
+  glCullFace(GL_FRONT);
+  glUniform1i(liquid_program_.uniform("far_side"), 1);
+  translucent_.draw();
+  glCullFace(GL_BACK);
+  glDepthMask(GL_TRUE);
+  glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  translucent_.draw();
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  glUniform1i(liquid_program_.uniform("far_side"), 0);
+  translucent_.draw();
   glDisable(GL_CULL_FACE);
 }
 

@@ -96,10 +96,12 @@ class ScenePass {
   void draw_bodies(const DrawList& list, bool casters_only) const;
   void draw_two_sided(bool with_textures) const;
   void draw_translucent() const;
+  void draw_liquid(const Mesh& surface);
   void draw_streamed(const std::vector<Stroke>& strokes, const Program& program);
 
   Program mesh_program_{"mesh.vert", "mesh.frag"};
   Program mesh_depth_program_{"mesh.vert", "depth.frag"};
+  Program liquid_program_{"mesh.vert", "liquid.frag"};
   Program stroke_program_{"stroke.vert", "stroke.frag"};
   Program arrow_program_{"arrow.vert", "arrow.frag"};
   Buffer view_{GL_UNIFORM_BUFFER};

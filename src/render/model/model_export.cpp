@@ -21,6 +21,7 @@
 #include "render/model/particle_recording.hpp"
 #include "render/view.hpp"
 #include "sandbox/sandbox.hpp"
+#include "render/model/surface_recording.hpp"
 
 namespace taut {
 namespace {
@@ -168,6 +169,7 @@ class ModelRecorder {
     const Snapshot snapshot = take_snapshot(sandbox, alpha);
     for (const auto& [name, recording] : active_)
       recordings_[recording].add_frame(snapshot.positions);
+    for (const auto& [name, surface] : active_surfaces_) surfaces_[surface].add_frame(snapshot);
     model_.times.push_back(static_cast<float>(snapshot.time / plan_.speed));
     add_keyframes(snapshot, model_.times.back());
     motion_bounds_ = merged(motion_bounds_, occupied_bounds(snapshot.world));
@@ -180,6 +182,7 @@ class ModelRecorder {
       add_particle_node(recording, model_);
       recording.frames = {};
     }
+    for (SurfaceRecording& surface : surfaces_) surface.add_nodes(model_);
     add_static_geometry();
     return std::move(model_);
   }
@@ -208,10 +211,19 @@ class ModelRecorder {
     angular_velocities_.resize(model_.nodes.size(), Vec3(0));
 
     const auto previous = std::exchange(active_, {});
-    deformable_vertices_ = 0;
+    const auto previous_surfaces = std::exchange(active_surfaces_, {});
+    particle_vertices_ = 0;
     for (Index i = 0; i < topology_->objects.size(); ++i) {
       const Object& object = topology_->objects[i];
       if (object.particles.empty()) continue;
+      if (object.is(Matter::solid) || object.is(Matter::liquid)) {
+        const auto known = previous_surfaces.find(object.name);
+        const bool continues =
+            known != previous_surfaces.end() && surfaces_[known->second].continue_as(*topology_, i);
+        active_surfaces_[object.name] = continues ? known->second : surfaces_.size();
+        if (!continues) surfaces_.emplace_back(context, i, model_.times.size());
+        continue;
+      }
       const auto known = previous.find(object.name);
       const bool continues =
           known != previous.end() && recordings_[known->second].continues_as(*topology_, object);
@@ -219,7 +231,7 @@ class ModelRecorder {
       if (continues) recordings_[recording].update(*topology_, object);
       if (!continues) recordings_.emplace_back(context, i, model_.times.size());
       active_[object.name] = recording;
-      deformable_vertices_ += static_cast<double>(count_vertices(recordings_[recording]));
+      particle_vertices_ += static_cast<double>(count_vertices(recordings_[recording]));
     }
   }
 
@@ -302,13 +314,16 @@ class ModelRecorder {
           const Body& body = topology_->bodies[binding.from.body];
           return !body.is_static || body.kinematic;
         }));
-    const auto recordings = static_cast<double>(active_.size());
+    const auto recordings = static_cast<double>(active_.size() + active_surfaces_.size());
+    double deformable_vertices = particle_vertices_;
+    for (const auto& [name, surface] : active_surfaces_)
+      deformable_vertices += static_cast<double>(surfaces_[surface].vertex_count());
     double terrain_vertices = 0;  // the planes have too few to matter
     for (const Terrain& terrain : topology_->terrains)
       terrain_vertices += std::pow(terrain.cells + 1, 2);
-    const double fixed_bytes = 48 * terrain_vertices + 24 * deformable_vertices_ + 1000 * bindings +
+    const double fixed_bytes = 48 * terrain_vertices + 24 * deformable_vertices + 1000 * bindings +
                                32 * rotation_keyframes_;
-    const double bytes_per_frame = 24 * deformable_vertices_ + 900 * recordings + 32 * bindings;
+    const double bytes_per_frame = 24 * deformable_vertices + 900 * recordings + 32 * bindings;
     const double weights = recordings > 0 ? 4 * frames * frames : 0;
     const double megabytes = (fixed_bytes + frames * bytes_per_frame + weights) / 1e6;
 
@@ -337,13 +352,15 @@ class ModelRecorder {
   RigidNodes rigid_;
   std::vector<ParticleRecording> recordings_;
   std::map<std::string, std::size_t> active_;  // recordings in progress, by name
+  std::vector<SurfaceRecording> surfaces_;
+  std::map<std::string, std::size_t> active_surfaces_;
   std::shared_ptr<const Topology> topology_;   // at their last update
   std::vector<std::string> plane_names_;       // likewise
   std::optional<Aabb> world_bounds_;           // likewise
   std::vector<Vec3> angular_velocities_;  // for each node: in the last frame, in its local axes
   Aabb motion_bounds_;                    // around all that has moved
   std::vector<Vec3> positions_;           // storage for interpolate_steps()
-  double deformable_vertices_ = 0;
+  double particle_vertices_ = 0;
   double rotation_keyframes_ = 0;
 };
 

@@ -254,6 +254,8 @@ void paint_gesture(Canvas& canvas, const Frame& frame, const Gesture& gesture,
 
 std::string_view legend_title(Coloring coloring) {
   if (coloring == Coloring::strain) return "Strain (%)";
+  if (coloring == Coloring::stress) return "Stress (kPa)";
+  if (coloring == Coloring::pressure) return "Pressure (kPa)";
   return coloring == Coloring::tension ? "Tension (N)" : "Speed (m/s)";
 }
 

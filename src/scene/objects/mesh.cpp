@@ -17,6 +17,7 @@
 #include "scene/objects/particle_object.hpp"
 #include "scene/objects/rigid_object.hpp"
 #include "scene/textures.hpp"
+#include "scene/objects/solid.hpp"
 
 namespace taut {
 namespace {
@@ -92,18 +93,50 @@ Vec3 size_of(const Model& model, const Settings& settings) {
   return abs(model_axes(settings) * (model.bounds.high - model.bounds.low));
 }
 
+void check_material(const Settings& settings, const Setting& of_its_kind) {
+  if (std::ranges::count(of_its_kind.choices, settings.value("material")) > 0) return;
+  throw setting_error(settings, "material",
+                      fmt::format(R"("{}" is no material for a mesh that is used as "{}")",
+                                  settings.text("material"), settings.text("as")));
+}
+
+void check_is_closed(const Settings& settings, const Model& model) {
+  if (model.not_closed_reason.empty()) return;
+  throw_file_error(settings,
+                   fmt::format("a {} must be closed, and this mesh is not: {}. Close it, or use it "
+                               "as cloth",
+                               settings.text("as"), model.not_closed_reason));
+}
+
+void build_elastic_mesh(const Settings& settings, const Model& model, const Pose& pose,
+                        ObjectBuilder& builder) {
+  check_material(settings, elastic_material_setting());
+  check_is_closed(settings, model);
+  const glm::dmat3 axes = model_axes(settings);
+  const Vec3 size = size_of(model, settings);
+  const double spacing = solid_spacing(settings, size);
+  const auto make = [&] {
+    std::vector<Vec3> points = model.points;
+    for (Vec3& point : points) point = axes * point;
+    const Vec3 middle = axes * (model.bounds.low + model.bounds.high) / 2.0;
+    return fitted_hex_mesh(TriangleMesh(std::move(points), model.triangles, 0),
+                           {middle - size / 2.0, middle + size / 2.0}, spacing);
+  };
+  const auto mesh = builder.assets().hex_mesh(
+      fmt::format("mesh {} {} {} {}", axes[0].x, settings.text("up"), spacing, settings.text("file")), make);
+  if (mesh->cells.empty() || !(mesh->cells[0].volume > 0))
+    throw_file_error(settings, "a solid needs a volume, and at this spacing the mesh has none");
+  add_elastic_solid(settings, mesh, pose, builder);
+}
+
 void build_sheet(const Settings& given, const Model& model, const Pose& pose,
                  ObjectBuilder& builder) {
+  check_material(given, cloth_material_setting());
   Settings settings = with_material(given);
   if (const Value mass = supplied_to_mesh(given, "mass", builder.assets()); !mass.is_null())
     settings.set("mass", mass);
   const bool balloon = use_of(settings) == MeshUse::balloon;
-  if (balloon && !model.not_closed_reason.empty()) {
-    throw_file_error(settings,
-                     fmt::format("a balloon must be closed, and this mesh is not: {}. Close "
-                                 "it, or use it as cloth",
-                                 model.not_closed_reason));
-  }
+  if (balloon) check_is_closed(settings, model);
   const glm::dmat3 axes = mat3_cast(pose.orientation) * model_axes(settings);
   for (const Vec3& point : model.points) builder.add_particle(pose.position + axes * point);
   for (const auto& [a, b, c] : model.triangles) builder.add_triangle(a, b, c);
@@ -170,6 +203,8 @@ void build_mesh(const Settings& settings, ObjectBuilder& builder) {
   const Pose pose = starting_pose(settings);
   if (use_of(settings) == MeshUse::cloth || use_of(settings) == MeshUse::balloon) {
     build_sheet(settings, model, pose, builder);
+  } else if (use_of(settings) == MeshUse::solid) {
+    build_elastic_mesh(settings, model, pose, builder);
   } else {
     build_solid(settings, model, pose, builder);
   }
@@ -183,8 +218,8 @@ std::vector<Setting> mesh_settings() {
        .help = "An .obj, .gltf, .glb or .stl, by its path from the scene's folder, or one of "
                "Taut's own, "
                "such as builtin:bowl.obj."},
-      choice_setting("as", {"cloth", "balloon", "body", "collider"},
-                     "A balloon must be closed. A body is the model's convex hull, unless it is "
+      choice_setting("as", {"cloth", "balloon", "solid", "body", "collider"},
+                     "A balloon or a solid must be closed. A body is the model's convex hull, unless it is "
                      "`concave`. A collider is static "
                      "and may be concave."),
       flag_setting("concave", false,
@@ -197,7 +232,7 @@ std::vector<Setting> mesh_settings() {
       point_setting("position", Vec3(0), "Where the file's origin starts."),
       rotation_setting(),
       texture_setting(),
-      cloth_material_setting(),
+      mesh_material_setting(),
       mesh_shear_setting(),
       sheet_bending_setting(),
       pressure_setting(),
@@ -207,6 +242,7 @@ std::vector<Setting> mesh_settings() {
       fixed_setting(),
       rolling_resistance_setting(),
   });
+  for (const Setting& of_solid : solid_settings()) settings.push_back(only_where("as", {"solid"}, of_solid));
   const auto named = [&](std::string_view key) -> Setting& {
     return *std::ranges::find(settings, key, &Setting::key);
   };
@@ -214,13 +250,14 @@ std::vector<Setting> mesh_settings() {
                         const std::vector<Value>& uses) {
     for (const std::string_view key : keys) named(key) = only_where("as", uses, named(key));
   };
-  only({"texture", "material", "shear", "bending", "stiffness", "link_damping", "break_force",
-        "loads", "pins", "self_collision"},
-       {"cloth", "balloon"});
+  only({"texture", "shear", "bending", "stiffness", "link_damping", "break_force"}, {"cloth", "balloon"});
+  only({"material", "loads", "pins", "self_collision"}, {"cloth", "balloon", "solid"});
+  only({"mass"}, {"cloth", "balloon", "body", "collider"});
+  only({"spin"}, {"solid", "body"});
   only({"pressure", "gas", "gas_temperature"}, {"balloon"});
-  only({"concave", "spin", "fixed"}, {"body"});
+  only({"concave", "fixed"}, {"body"});
   only({"rolling_resistance"}, {"body", "collider"});
-  only({"thickness"}, {"cloth", "balloon", "collider"});
+  only({"thickness"}, {"cloth", "balloon", "solid", "collider"});
   named("thickness").default_value = {};
   named("thickness").unset = "0.01, or 0 for a collider";
   named("thickness").help = "Other objects rest half this distance from its triangles.";
@@ -239,6 +276,7 @@ glm::dmat3 model_axes(const Settings& mesh) {
 
 double count_mesh_particles(const Settings& mesh, const AssetCache& assets) {
   if (use_of(mesh) >= MeshUse::body) return 0;
+  if (use_of(mesh) == MeshUse::solid) return count_solid_nodes(mesh, size_of(model_of(mesh, assets), mesh));
   return static_cast<double>(model_of(mesh, assets).points.size());
 }
 
@@ -260,8 +298,8 @@ std::vector<std::string> describe_mesh(const Settings& mesh, const AssetCache& a
                   pluralize(model.triangles.size(), "triangle", "triangles"),
                   model.not_closed_reason.empty() ? "closed" : "open", size.x, size.y, size.z)};
   lines.insert(lines.end(), model.notes.begin(), model.notes.end());
-  if (model.image && use_of(mesh) >= MeshUse::body)
-    lines.emplace_back("left out its image, which a body or a collider does not show");
+  if (model.image && use_of(mesh) >= MeshUse::solid)
+    lines.emplace_back("left out its image, which only cloth or a balloon shows");
   if (use_of(mesh) == MeshUse::body && mesh.flag("concave")) {
     lines.push_back(
         fmt::format("kept its hollows, in at most {} convex parts", max_decomposition_parts));

@@ -13,7 +13,7 @@ class AssetCache;
 const ObjectType& mesh_type();
 
 // In the order of the choices of `as`.
-enum class MeshUse : std::uint8_t { cloth, balloon, body, collider };
+enum class MeshUse : std::uint8_t { cloth, balloon, solid, body, collider };
 
 // Takes a point of the file to metres with y up, by `unit`, `scale` and `up`.
 glm::dmat3 model_axes(const Settings& mesh);

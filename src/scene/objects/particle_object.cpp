@@ -84,6 +84,13 @@ std::vector<Setting> with_particle_settings(const std::vector<Setting>& own) {
   return join_settings({own, all_live(common_settings())});
 }
 
+std::vector<Setting> with_particle_settings(const std::vector<Setting>& own,
+                                            std::initializer_list<std::string_view> keys) {
+  std::vector<Setting> common = all_live(common_settings());
+  std::erase_if(common, [&](const Setting& each) { return std::ranges::count(keys, each.key) == 0; });
+  return join_settings({own, common});
+}
+
 LinkMaterial link_material_of(const Settings& settings, std::string_view stiffness_key) {
   return {.stiffness = settings.number(stiffness_key), .damping = settings.number("link_damping")};
 }
@@ -107,20 +114,26 @@ void finish_particle_object(const Settings& settings, ObjectBuilder& builder,
                             std::span<const double> mass_shares) {
   Object& object = builder.object();
   object.thickness = settings.number("thickness");
-  object.material = contact_material_of(settings);
-  object.drag = settings.number("drag");
   if (settings.has("break_force")) object.break_force = settings.number("break_force");
-  object.self_collision = settings.flag("self_collision");
-
+  apply_surface_settings(settings, object);
   const Index count = builder.particle_count();
   const double mass = settings.number("mass");
-  Vec3 velocity = settings.vector("velocity");
-  if (object.planar) velocity.z = 0;
-  for (Index i = 0; i < count; ++i) {
+  for (Index i = 0; i < count; ++i)
     builder.particle(i).mass = mass_shares.empty() ? mass / count : mass * mass_shares[i];
-    builder.velocity(i) = velocity;
-  }
-  for (const Value& load : settings.value("loads").list()) {
+  apply_particle_settings(settings, builder);
+}
+
+void apply_surface_settings(const Settings& settings, Object& object) {
+  object.material = contact_material_of(settings);
+  object.drag = settings.number("drag");
+  object.self_collision = settings.flag("self_collision");
+}
+
+void apply_particle_settings(const Settings& settings, ObjectBuilder& builder) {
+  Vec3 velocity = settings.find("velocity") != nullptr ? settings.vector("velocity") : Vec3(0);
+  if (builder.object().planar) velocity.z = 0;
+  for (Index i = 0; i < builder.particle_count(); ++i) builder.velocity(i) = velocity;
+  for (const Value& load : settings.given().member("loads").list()) {
     const Index i = particle_index(load.member("particle"), builder, "loads");
     builder.particle(i).mass += load.member("mass").number();
   }

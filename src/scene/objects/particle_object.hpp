@@ -14,6 +14,10 @@ namespace taut {
 // A type's own settings, then the common ones.
 std::vector<Setting> with_particle_settings(const std::vector<Setting>& own);
 
+// A type's own settings, then those of the common ones that have these keys.
+std::vector<Setting> with_particle_settings(const std::vector<Setting>& own,
+                                            std::initializer_list<std::string_view> keys);
+
 // The material of the object's links, with the stiffness found at `stiffness_key`.
 LinkMaterial link_material_of(const Settings& settings,
                               std::string_view stiffness_key = "stiffness");
@@ -26,6 +30,11 @@ Index particle_index(const Value& index, const ObjectBuilder& builder, std::stri
 // The mass is divided by `mass_shares`, which sum to 1, or evenly if there are none.
 void finish_particle_object(const Settings& settings, ObjectBuilder& builder,
                             std::span<const double> mass_shares = {});
+
+// The parts of that for particles that have their masses: the velocity, loads and pins; and the
+// contact material, drag and self-collision.
+void apply_particle_settings(const Settings& settings, ObjectBuilder& builder);
+void apply_surface_settings(const Settings& settings, Object& object);
 
 Setting sheet_bending_setting();
 

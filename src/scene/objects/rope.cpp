@@ -98,10 +98,14 @@ void build_rope(const Settings& given, ObjectBuilder& builder) {
 }  // namespace
 
 std::vector<Vec3> rope_path(const Settings& rope) {
-  std::vector<Vec3> path = read_items(rope.value("through"), to_vector);
+  std::vector<Vec3> path = read_items(rope.given().member("through"), to_vector);
   path.insert(path.begin(), rope.vector("from"));
   path.push_back(rope.vector("to"));
   return path;
+}
+
+bool is_laid_between_ends(const SceneObject& object) {
+  return object.type->name == "rope" || (object.type->name == "rod" && !object.settings.has("points"));
 }
 
 double polyline_length(std::span<const Vec3> points) {

@@ -4,11 +4,15 @@
 #include <vector>
 
 #include "scene/setting.hpp"
+#include "scene/scene.hpp"
 
 namespace taut {
 
 // `from`, the points of `through`, and `to`.
 std::vector<Vec3> rope_path(const Settings& rope);
+
+// Whether it has such a path: it is a rope, or a rod with no `points`.
+bool is_laid_between_ends(const SceneObject& object);
 
 double polyline_length(std::span<const Vec3> points);
 

@@ -21,7 +21,7 @@ Index particle_of(const Object& object, const Settings& settings, std::string_vi
   return particle;
 }
 
-void attach_to_body(Index particle, const Object& target, const Value& part,
+void attach_to_body(Index particle, const Object& target, const Value& part, bool clamps,
                     ObjectBuilder& builder) {
   const State& state = builder.state();
   const Vec3 point = state.position[particle];
@@ -30,7 +30,8 @@ void attach_to_body(Index particle, const Object& target, const Value& part,
   builder.add_attachment(
       {.particle = particle,
        .other = {.body = body,
-                 .local_point = conjugate(pose.orientation) * (point - pose.position)}});
+                 .local_point = conjugate(pose.orientation) * (point - pose.position)},
+       .clamps = clamps});
 }
 
 void build_tie(const Settings& settings, ObjectBuilder& builder) {
@@ -41,11 +42,14 @@ void build_tie(const Settings& settings, ObjectBuilder& builder) {
   const Object& target = builder.find_object(settings.value("to"), "to");
   if (object.particles.empty()) throw key_error("object", "has no particles to tie");
   const Index particle = particle_of(object, settings, "particle", builder.topology());
+  const bool clamps = settings.flag("clamp");
+  if (clamps && (!object.is(Matter::rod) || target.bodies.empty()))
+    throw setting_error(settings, "clamp", R"(needs a rod as its "object", and a body as its "to")");
 
   if (!target.bodies.empty()) {
     if (settings.has("to_particle"))
       throw key_error("to", R"(is rigid, so it has no "to_particle")");
-    attach_to_body(particle, target, settings.value("part"), builder);
+    attach_to_body(particle, target, settings.value("part"), clamps, builder);
     return;
   }
   if (target.particles.empty()) throw key_error("to", "is neither a body nor made of particles");
@@ -85,7 +89,8 @@ const ObjectType& tie_type() {
                     .kind = Kind::integer,
                     .unset = "none, as for a body",
                     .slider = {.low = -20, .high = 20},
-                    .help = "Which particle of that object."}},
+                    .help = "Which particle of that object."},
+                   flag_setting("clamp", false, "Of a rod and a body: it passes on bending and twist too.")},
       .build = build_tie,
       .connects = true};
   return type;

@@ -50,9 +50,10 @@ void sum_contact_loads(const Substep& substep, const ParticleContactBuilder& bui
     if (!(impulse > 0)) return;
     const Vec3 point = point_of(substep, builder.list, contact, particle);
     const auto add_side = [&](Index own, Index opposite, double sign) {
+      const Object& owner = topology.owner_of(own);
       append(loads,
              {.object = topology.particles[own].object,
-              .particle = topology.owner_of(own).triangles.empty() ? own : no_index,
+              .particle = owner.triangles.empty() && !owner.is(Matter::liquid) ? own : no_index,
               .other = other,
               .other_object = other == no_index ? topology.particles[opposite].object : no_index,
               .point = point,

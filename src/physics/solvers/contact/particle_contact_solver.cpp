@@ -191,7 +191,7 @@ void ParticleContactSolver::iterate_stick_bodies() {
   const ParticleContactList& list = builder_.list;
   const auto of_stick_body = [&](const ParticleTerm& term) {
     const Object& object = substep_->topology.owner_of(term.particle);
-    return object.euler_characteristic && object.chamber == no_index;
+    return object.euler_characteristic && object.chamber == no_index && !object.continuum;
   };
   stick_body_contacts_.clear();
   for (const auto* group : {&builder_.with_features, &builder_.with_bodies}) {

@@ -102,6 +102,9 @@ class LinkPartitioner {
     }
     std::vector<Index> candidates;
     for (Index i = 0; i < edge_count(); ++i) {
+      if (i < link_count_ ? topology_.is_solved_by_rod(topology_.links[i])
+                          : topology_.is_solved_by_rod(topology_.attachments[i - link_count_]))
+        continue;
       const auto [a, b] = ends(i);
       const bool eligible = !(iterated[a] && iterated[b]) && (moves(a) || moves(b)) &&
                             (i >= link_count_ || topology_.links[i].rest_length() > 0);

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+
+#include "physics/model/world.hpp"
+
+namespace taut {
+
+// Pours a liquid's particles, a layer at a time.
+struct Tap {
+  std::vector<Vec3> outlets;  // where the particles of a layer start
+  Vec3 direction{0, -1, 0};
+  double speed = 1;       // m/s
+  bool recycles = false;  // once it is empty, it takes back the oldest particles
+};
+
+// A liquid, of particles that each stand for spacing³. All the liquids of a world have one spacing.
+// Its internal variables are the three below, and then each particle's compression.
+class Liquid final : public Continuum {
+ public:
+  static constexpr Matter kind = Matter::liquid;
+
+  static constexpr std::size_t bulk_modulus = 0;  // Pa that it acts with; 0 before its first step
+  static constexpr std::size_t tap_lead = 1;      // m by which the next layer has left the tap
+  static constexpr std::size_t tap_count = 2;     // of the particles poured, however often
+  static constexpr std::size_t compressions = 3;
+
+  Liquid() : Continuum(kind) {}
+
+  [[nodiscard]] double particle_volume() const { return spacing * spacing * spacing; }
+
+  // Pa. With more, sound would cross more of a spacing in a substep than is stable.
+  [[nodiscard]] double max_bulk_modulus(double h) const {
+    constexpr double max_courant_number = 0.95;
+    const double sound_speed = max_courant_number * spacing / h;
+    return density * sound_speed * sound_speed;
+  }
+  // Pa·s, likewise.
+  [[nodiscard]] double max_viscosity(double h) const {
+    return 0.08 * density * spacing * spacing / h;
+  }
+
+  [[nodiscard]] double energy(const World& world, Index object) const override;
+  [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
+  [[nodiscard]] std::vector<Vec3> forces(const World& /*world*/, Index /*object*/) const override {
+    return {};
+  }
+  [[nodiscard]] double softening(const World& world, Index object) const override;
+  [[nodiscard]] std::size_t absent(std::span<const double> variables) const override;
+  [[nodiscard]] std::vector<double> constants() const override {
+    return {viscosity, tap ? tap->speed : 0, tap && tap->recycles ? 1.0 : 0};
+  }
+
+  double spacing = 0.025;    // m
+  double density = 1000;     // kg/m³
+  double viscosity = 0.001;  // Pa·s
+  std::optional<Tap> tap;
+
+ private:
+  [[nodiscard]] double acting_modulus(const World& world, Index object) const {
+    return std::min(world.state.internal_of(object)[bulk_modulus],
+                    max_bulk_modulus(world.substep_length()));
+  }
+};
+
+}  // namespace taut

@@ -1,0 +1,207 @@
+#include "physics/matter/liquid_walls.hpp"
+
+#include "physics/geometry/closest_points.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/matter/liquid.hpp"
+
+namespace taut {
+namespace {
+
+constexpr double contact_share = 0.1501;  // of the kernel: one layer of a lattice, a spacing away
+
+double smoothstep_of(double t) {
+  return t * t * (3 - 2 * t);
+}
+
+// A collider's nearest point is of use only if it is within reach, which saves most of the search.
+SignedDistance distance_within(const PosedShape& shape, const Vec3& point, double reach) {
+  const TriangleMesh* mesh = shape.mesh();
+  if (mesh == nullptr) return shape.signed_distance(point);
+  const Vec3 local = shape.local_point(point);
+  const double radius = reach + mesh->convex_radius;
+  bool is_near = false;
+  mesh->bvh.query(
+      [&](const Aabb& box) { return !is_near && squared_distance(box, local) < radius * radius; },
+      [&](Index /*triangle*/) { is_near = true; });
+  return is_near ? shape.signed_distance(point) : SignedDistance();
+}
+
+}  // namespace
+
+void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double spacing,
+                       double margin) {
+  const Topology& topology = substep.topology;
+  spacing_ = spacing;
+  reach_ = spacing * (1 + margin);
+  candidates_.clear();
+  search_boundaries(substep, grid);
+  for (Index body = 0; body < topology.bodies.size(); ++body) search_body(substep, grid, body);
+  for (const Object& object : topology.objects) {
+    for (const Index triangle : object.triangles) search_triangle(substep, grid, triangle);
+  }
+  candidates_of_.build(grid.size(), [&](const auto& add) {
+    for (Index i = 0; i < candidates_.size(); ++i) add(candidates_[i].slot, i);
+  });
+  walls_.clear();
+  for (Index slot = 0; slot < grid.size(); ++slot) choose_walls(substep, grid, candidates_of_[slot]);
+  clear_.assign(grid.batches.size() * simd_width, 1);
+}
+
+void LiquidWalls::search_boundaries(const Substep& substep, const LiquidGrid& grid) {
+  for (Index slot = 0; slot < grid.size(); ++slot) {
+    const Vec3& position = substep.position[grid.particle_in(slot)];
+    boundaries_.for_each_boundary(position, [&](Index /*boundary*/, const Plane& plane) {
+      const double height = dot(position - plane.point, plane.normal);
+      if (height < reach_) candidates_.push_back({.slot = slot, .nearest = {plane.normal, height}});
+    });
+  }
+}
+
+void LiquidWalls::search_body(const Substep& substep, const LiquidGrid& grid, Index body) {
+  const BodyState& state = substep.bodies->bodies[body];
+  const Shape& shape = substep.topology.bodies[body].shape;
+  for_each_part(shape, state.pose(), [&](const Shape& convex, const Pose& pose, double /*share*/) {
+    const Aabb tight = aabb_of(convex, pose);
+    const Aabb box{tight.low - reach_, tight.high + reach_};
+    if (!overlap(box, grid.bounds())) return;
+    grid.query(box, slots_);
+    const PosedShape posed(convex, pose);
+    for (const Index slot : slots_) {
+      const SignedDistance nearest =
+          distance_within(posed, substep.position[grid.particle_in(slot)], reach_);
+      if (nearest.distance < reach_)
+        candidates_.push_back({.slot = slot, .body = body, .nearest = nearest});
+    }
+  });
+}
+
+void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid, Index triangle) {
+  const Triangle& corners = substep.topology.triangles[triangle];
+  const Vec3& a = substep.position[corners[0]];
+  const Vec3& b = substep.position[corners[1]];
+  const Vec3& c = substep.position[corners[2]];
+  const double skin = substep.topology.owner_of(corners[0]).thickness / 2;
+  const Aabb tight{min(a, min(b, c)), max(a, max(b, c))};
+  const Aabb box{tight.low - (reach_ + skin), tight.high + (reach_ + skin)};
+  if (!overlap(box, grid.bounds())) return;
+  grid.query(box, slots_);
+  for (const Index slot : slots_) {
+    const Vec3& position = substep.position[grid.particle_in(slot)];
+    if (squared_distance(tight, position) > (reach_ + skin) * (reach_ + skin)) continue;
+    const Vec3 offset = offset_from_triangle(b - a, c - a, position - a);
+    const double size = length(offset);
+    if (size > 0 && size - skin < reach_) {
+      candidates_.push_back(
+          {.slot = slot, .triangle = triangle, .nearest = {offset / size, size - skin}});
+    }
+  }
+}
+
+// The nearest first. A further one counts only if it faces another way and stands clear of those
+// before it, as the side of a corner does and the next triangle of a sheet does not.
+void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
+                               std::span<const Index> of_slot) {
+  std::array<SignedDistance, 3> chosen;
+  for (std::size_t count = 0; count < std::min(chosen.size(), of_slot.size()); ++count) {
+    const Candidate* best = nullptr;
+    for (const Index i : of_slot) {
+      const SignedDistance& own = candidates_[i].nearest;
+      const auto hides = [&](const SignedDistance& other) {
+        const double cosine = dot(own.normal, other.normal);
+        return cosine > 0.5 || other.distance - cosine * own.distance < other.distance / 2;
+      };
+      if ((best == nullptr || own.distance < best->nearest.distance) &&
+          std::ranges::none_of(std::span(chosen).first(count), hides))
+        best = &candidates_[i];
+    }
+    if (best == nullptr) return;
+    chosen[count] = best->nearest;
+    const Vec3& position = substep.position[grid.particle_in(best->slot)];
+    Wall& wall = walls_.emplace_back();
+    wall.slot = best->slot;
+    wall.normal = best->nearest.normal;
+    wall.point = position - best->nearest.normal * best->nearest.distance;
+    if (best->body != no_index) {
+      const BodyState& body = substep.bodies->bodies[best->body];
+      wall.carrier = {.body = best->body,
+                      .local_point = conjugate(body.orientation) * (wall.point - body.position)};
+    } else if (best->triangle != no_index) {
+      const auto [a, b, c] = substep.topology.triangles[best->triangle];
+      const Vec3& origin = substep.position[a];
+      const Vec3 weights = closest_point_on_triangle(substep.position[b] - origin,
+                                                     substep.position[c] - origin, position - origin);
+      wall.carrier = {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
+      if (!substep.topology.embedded.empty())
+        wall.carrier = on_parents(substep.topology, *wall.carrier);
+    }
+    if (wall.carrier) wall.point = -wall.carrier->offset_from(wall.point, substep);
+  }
+}
+
+void LiquidWalls::update(const Substep& substep, const LiquidGrid& grid) {
+  for (const Wall& wall : walls_) clear_[wall.slot] = 1;
+  const double scale = 2 / spacing_;
+  for (Wall& wall : walls_) {
+    const Vec3& position = substep.position[grid.particle_in(wall.slot)];
+    const Vec3 offset =
+        wall.point + (wall.carrier ? wall.carrier->offset_from(position, substep) : -position);
+    wall.nearness = std::clamp(2 + scale * dot(offset, wall.normal), 0.0, 1.0);
+    clear_[wall.slot] *= static_cast<float>(1 - contact_share * smoothstep_of(wall.nearness));
+  }
+}
+
+// The pressure p does the work p·V·Δshare. The shear is μ·v/(spacing/2) over spacing², and is
+// implicit, since a sheet may be far lighter than the particle.
+void LiquidWalls::apply(const Substep& substep, const LiquidGrid& grid,
+                        const std::function<double(Index slot)>& pressure_in) {
+  for (Wall& wall : walls_) {
+    wall.force = Vec3(0);
+    const double t = wall.nearness;
+    if (t == 0) continue;
+    const Index particle = grid.particle_in(wall.slot);
+    const double near = smoothstep_of(t);
+    const double slope = 12 * contact_share * t * (1 - t) * clear_[wall.slot] / (1 - contact_share * near);
+    Vec3 slip = substep.velocity[particle];
+    double inverse_mass = substep.inverse_mass[particle];
+    if (wall.carrier) {
+      slip -= wall.carrier->velocity(substep);
+      inverse_mass += wall.carrier->body == no_index
+                          ? wall.carrier->inverse_effective_mass(substep.inverse_mass)
+                          : 4 * substep.bodies->mass_data[wall.carrier->body].inverse_mass;
+    }
+    slip -= wall.normal * dot(slip, wall.normal);
+    const double drag =
+        2 * substep.topology.owner_of(particle).as<Liquid>()->viscosity * spacing_ * near;
+    wall.force = wall.normal * (pressure_in(wall.slot) * spacing_ * spacing_ * slope) -
+                 slip * (drag / (1 + substep.h * drag * inverse_mass));
+    substep.velocity[particle] += wall.force * (substep.h * substep.inverse_mass[particle]);
+    if (wall.carrier) wall.carrier->apply_impulse(-substep.h * wall.force, substep);
+  }
+}
+
+void LiquidWalls::report_loads(const Substep& substep, const LiquidGrid& grid,
+                               std::vector<ContactLoad>& loads) const {
+  const Topology& topology = substep.topology;
+  for (const Wall& wall : walls_) {
+    if (wall.force == Vec3(0)) continue;
+    const Index particle = grid.particle_in(wall.slot);
+    const Vec3 normal_force = wall.normal * dot(wall.force, wall.normal);
+    ContactLoad load{.object = topology.particles[particle].object,
+                     .other = static_cast<Index>(topology.bodies.size() + topology.terrains.size()),
+                     .point = substep.position[particle],
+                     .normal_force = normal_force,
+                     .friction = wall.force - normal_force};
+    if (wall.carrier) load.other = wall.carrier->body;
+    if (wall.carrier && load.other == no_index) {
+      load.other_object = topology.object_of(*wall.carrier);
+      loads.push_back({.object = load.other_object,
+                       .other_object = load.object,
+                       .point = load.point,
+                       .normal_force = -load.normal_force,
+                       .friction = -load.friction});
+    }
+    loads.push_back(load);
+  }
+}
+
+}  // namespace taut

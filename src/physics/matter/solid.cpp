@@ -1,0 +1,204 @@
+#include "physics/matter/solid.hpp"
+
+#include <bit>
+#include <glm/matrix.hpp>
+
+namespace taut {
+namespace {
+
+using CellShape = RestShape<double>;
+constexpr std::size_t shape_size = sizeof(CellShape) / sizeof(double);
+using ShapeNumbers = std::array<double, shape_size>;
+
+Vec3 vector_of(const Triple<double>& v) {
+  return {v.x, v.y, v.z};
+}
+
+// Calls copy(lanes, number) for each number of a rest shape.
+void for_each_number(auto& lanes, auto& shape, const auto& copy) {
+  const auto copy_each = [&](auto& of_lanes, auto& of_shape) {
+    for (std::size_t i = 0; i < of_lanes.size(); ++i) {
+      copy(of_lanes[i].x, of_shape[i].x);
+      copy(of_lanes[i].y, of_shape[i].y);
+      copy(of_lanes[i].z, of_shape[i].z);
+    }
+  };
+  copy_each(lanes.gradient, shape.gradient);
+  copy_each(lanes.hourglass, shape.hourglass);
+}
+
+CellShape shape_at(std::span<const CellBlock> blocks, Index place) {
+  CellShape shape;
+  for_each_number(blocks[place / cell_lanes].rest, shape,
+                  [&](const CellLanes& lanes, double& own) { own = lanes[place % cell_lanes]; });
+  return shape;
+}
+
+void set_shape(std::span<CellBlock> blocks, Index place, const CellShape& shape) {
+  for_each_number(blocks[place / cell_lanes].rest, shape,
+                  [&](CellLanes& lanes, double own) { lanes[place % cell_lanes] = own; });
+}
+
+CellShape shape_in(std::span<const double> variables, std::size_t cell) {
+  ShapeNumbers numbers{};
+  std::ranges::copy(variables.subspan(cell * shape_size, shape_size), numbers.begin());
+  return std::bit_cast<CellShape>(numbers);
+}
+
+CellShape shape_as_built(const HexCorners& modes) {
+  const Mat3 to_natural = inverse(uniform_modes(modes));
+  CellShape shape;
+  for (int k = 0; k < 3; ++k)
+    shape.gradient[k] = {to_natural[0][k], to_natural[1][k], to_natural[2][k]};
+  for (std::size_t i = 0; i < 4; ++i) {
+    const Vec3 share = to_natural * modes[hourglass_modes[i]];
+    shape.hourglass[i] = {share.x, share.y, share.z};
+  }
+  return shape;
+}
+
+// The stress at each corner, but for its pressure: μ·F·Fᵀ/J, and the bending of the three modes that
+// are products of two coordinates. Mode ξa·ξb strains the cell along a by ξb·(q·mₐ)/|mₐ|².
+std::array<Mat3, 8> corner_stresses(const HexCorners& modes, const CellShape& shape,
+                                    const ElasticMaterial& material) {
+  const Mat3 uniform = uniform_modes(modes);
+  const auto& [gx, gy, gz] = shape.gradient;
+  const Mat3 gradient = uniform * transpose(Mat3(vector_of(gx), vector_of(gy), vector_of(gz)));
+  std::array<Mat3, 8> stresses;
+  stresses.fill(gradient * transpose(gradient) *
+                (material.shear_modulus() / std::max(determinant(gradient), 0.1)));
+  constexpr std::array<std::array<int, 2>, 3> axes_of{{{0, 1}, {0, 2}, {1, 2}}};
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec3 mode = modes[hourglass_modes[i]] - uniform * vector_of(shape.hourglass[i]);
+    for (std::size_t k = 0; k < 2; ++k) {
+      const Vec3& along = uniform[axes_of[i][k]];
+      const double squared = length_squared(along) + 1e-100;
+      const Mat3 bending =
+          outerProduct(along, along) * (material.young * dot(mode, along) / squared / squared);
+      for (std::size_t corner = 0; corner < 8; ++corner)
+        stresses[corner] += (corner >> axes_of[i][1 - k] & 1U) != 0 ? bending : -bending;
+    }
+  }
+  return stresses;
+}
+
+double von_mises(const Mat3& stress) {
+  const Mat3 shear = stress - Mat3((stress[0].x + stress[1].y + stress[2].z) / 3);
+  return std::sqrt(1.5 *
+                   (length_squared(shear[0]) + length_squared(shear[1]) + length_squared(shear[2])));
+}
+
+}  // namespace
+
+Solid::Solid(std::shared_ptr<const HexMesh> of, const ElasticMaterial& made_of)
+    : Continuum(kind), mesh(std::move(of)), material(made_of) {
+  for (const HexMesh::Cell& cell : mesh->cells) {
+    const Index site = mesh->sites[cell.corners[0]];
+    if (blocks_.empty() || site >= blocks_.back().first_site + cell_lanes)
+      blocks_.emplace_back().first_site = site;
+    CellBlock& block = blocks_.back();
+    const std::size_t lane = site - block.first_site;
+    places_.push_back(static_cast<Index>((blocks_.size() - 1) * cell_lanes + lane));
+    const HexCorners modes = mesh->rest_modes(cell);
+    set_shape(blocks_, places_.back(), shape_as_built(modes));
+    block.volume[lane] = cell.volume;
+    for (std::size_t i = 0; i < 4; ++i) {
+      double longest = 0;
+      for (const std::size_t bit : {1, 2, 4})
+        longest = std::max(longest, (hourglass_modes[i] & bit) != 0 ? length(modes[bit]) / 4 : 0);
+      block.inverse_side[i][lane] = 1 / longest;
+    }
+  }
+  SolidLattice lattice = make_lattice();
+  lattice.load(mesh->nodes, lattice.position);
+  lattice.find_forces(0, true);
+  for (const CellBlock& block : lattice.blocks) {
+    rest_stiffness_ = std::max(rest_stiffness_, std::ranges::max(block.stiffness));
+    rest_viscosity_ = std::max(rest_viscosity_, std::ranges::max(block.viscosity));
+  }
+}
+
+std::vector<double> Solid::node_masses() const {
+  std::vector<double> masses(mesh->nodes.size());
+  for (const HexMesh::Cell& cell : mesh->cells) {
+    for (const Index node : cell.corners) masses[node] += material.density * cell.volume / 8;
+  }
+  return masses;
+}
+
+std::vector<double> Solid::initial_variables() const {
+  std::vector<double> variables(material.yield_stress < infinity ? shape_size * places_.size() : 0);
+  write_variables(blocks_, variables);
+  return variables;
+}
+
+void Solid::read_variables(std::span<const double> variables, std::span<CellBlock> blocks) const {
+  for (std::size_t i = 0; i < variables.size() / shape_size; ++i)
+    set_shape(blocks, places_[i], shape_in(variables, i));
+}
+
+void Solid::write_variables(std::span<const CellBlock> blocks, std::span<double> variables) const {
+  for (std::size_t i = 0; i < variables.size() / shape_size; ++i) {
+    std::ranges::copy(std::bit_cast<ShapeNumbers>(shape_at(blocks, places_[i])),
+                      variables.subspan(i * shape_size).begin());
+  }
+}
+
+SolidLattice Solid::measure(const World& world, Index object) const {
+  SolidLattice lattice = make_lattice();
+  read_variables(world.state.internal_of(object), lattice.blocks);
+  lattice.load(std::span(world.state.position).subspan(world.topology->objects[object].particles[0]),
+               lattice.position);
+  lattice.find_forces(world.substep_length(), true);
+  return lattice;
+}
+
+// Velocities lag positions by half a substep. What leapfrog conserves is m·v²/2 + U + h·f·v/2.
+double Solid::energy(const World& world, Index object) const {
+  const SolidLattice lattice = measure(world, object);
+  double sum = 0;
+  for (const CellBlock& block : lattice.blocks) {
+    for (const double each : block.energy) sum += each;
+  }
+  const std::vector<Index>& particles = world.topology->objects[object].particles;
+  const double lag = world.substep_length() / 2;
+  for (Index i = 0; i < particles.size(); ++i)
+    sum += lag * dot(lattice.force_on(i), world.state.velocity[particles[i]]);
+  return sum;
+}
+
+std::vector<Vec3> Solid::forces(const World& world, Index object) const {
+  const SolidLattice lattice = measure(world, object);
+  std::vector<Vec3> all(mesh->nodes.size());
+  for (Index i = 0; i < all.size(); ++i) all[i] = lattice.force_on(i);
+  return all;
+}
+
+// The cells round a node are averaged, by their volumes.
+std::vector<double> Solid::stresses(const World& world, Index object) const {
+  const Vec3* position = &world.state.position[world.topology->objects[object].particles[0]];
+  const std::span<const double> variables = world.state.internal_of(object);
+  std::vector<Mat3> sums(mesh->nodes.size(), Mat3(0));
+  std::vector<double> weights(sums.size());
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const HexMesh::Cell& cell = mesh->cells[i];
+    const std::array<Mat3, 8> own = corner_stresses(
+        modes_of(mesh->corners_of(cell, [&](Index node) { return position[node]; })),
+        variables.empty() ? shape_at(blocks_, places_[i]) : shape_in(variables, i), material);
+    for (std::size_t corner = 0; corner < 8; ++corner) {
+      sums[cell.corners[corner]] += own[corner] * cell.volume;
+      weights[cell.corners[corner]] += cell.volume;
+    }
+  }
+  const double scale = std::max(softening(world, object), 1.0);
+  for (std::size_t i = 0; i < sums.size(); ++i)
+    weights[i] = std::min(von_mises(sums[i]) / weights[i] / scale, material.yield_stress);
+  return weights;
+}
+
+double Solid::softening(const World& world, Index /*object*/) const {
+  const double h = world.substep_length();
+  return (rest_stiffness_ * h * h + 2 * rest_viscosity_ * h) / max_cell_stability;
+}
+
+}  // namespace taut
