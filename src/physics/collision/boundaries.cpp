@@ -33,8 +33,8 @@ void mark_near(const Plane& boundary, double margin, const Substep& substep, dou
   const Vec3* velocity = substep.velocity.data();
   for (const Index i : particles) {
     const double above = dot(position[i], normal) - level;
-    if (above < 0 || (time > 0 && above + time * dot(velocity[i], normal) < 0)) *marks = 1;
-    ++marks;
+    const double lowest = std::min(above, above + time * dot(velocity[i], normal));
+    *marks++ |= lowest < 0 ? 1 : 0;
   }
 }
 
@@ -103,7 +103,7 @@ bool Boundaries::is_pinned_inside(const Substep& substep, Index object, Index bo
   return *known;
 }
 
-void Boundaries::depenetrate(const Substep& substep) {
+[[gnu::flatten]] void Boundaries::depenetrate(const Substep& substep) {
   const Topology& topology = substep.topology;
   for (const std::span<const Embedded> corners : embedded_groups_) {
     for (Index i = 0; i < count(); ++i) depenetrate_embedded(substep, corners, i);

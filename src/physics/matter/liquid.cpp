@@ -2,18 +2,23 @@
 
 namespace taut {
 
-// Σ V·B·e²/2, for the compressions e.
+// Σ V·B·(e² + κ·(e - ē)²)/2, for the compressions e.
 double Liquid::energy(const World& world, Index object) const {
+  const std::span<const double> own = world.state.internal_of(object);
   double sum = 0;
-  for (const double each : world.state.internal_of(object).subspan(compressions)) sum += each * each;
-  return particle_volume() * acting_modulus(world, object) * sum / 2;
+  for (std::size_t i = 0; variables_of(i) < own.size(); ++i) {
+    const double now = own[variables_of(i) + compression];
+    const double unrelaxed = now - own[variables_of(i) + mean_compression];
+    sum += now * now + unrelaxed_share * unrelaxed * unrelaxed;
+  }
+  const double modulus = std::min(own[bulk_modulus], max_bulk_modulus(world.substep_length()));
+  return particle_volume() * modulus * sum / 2;
 }
 
 std::vector<double> Liquid::stresses(const World& world, Index object) const {
-  const std::span<const double> own = world.state.internal_of(object).subspan(compressions);
-  std::vector<double> pressures(own.begin(), own.end());
-  const double modulus = acting_modulus(world, object);
-  for (double& each : pressures) each *= modulus;
+  std::vector<double> pressures(world.topology->objects[object].particles.size());
+  for (std::size_t i = 0; i < pressures.size(); ++i)
+    pressures[i] = world.state.internal_of(object)[variables_of(i) + pressure];
   return pressures;
 }
 
@@ -25,7 +30,7 @@ double Liquid::softening(const World& world, Index object) const {
 }
 
 std::size_t Liquid::absent(std::span<const double> variables) const {
-  const auto all = static_cast<double>(variables.size() - compressions);
+  const double all = static_cast<double>(variables.size() - variables_of(0)) / 3;
   return tap ? static_cast<std::size_t>(all - std::clamp(std::floor(variables[tap_count]), 0.0, all))
              : 0;
 }

@@ -15,7 +15,7 @@ struct Tap {
 };
 
 // A liquid, of particles that each stand for spacing³. All the liquids of a world have one spacing.
-// Its internal variables are the three below, and then each particle's compression.
+// Its internal variables are the three below, and then three for each particle.
 class Liquid final : public Continuum {
  public:
   static constexpr Matter kind = Matter::liquid;
@@ -23,7 +23,14 @@ class Liquid final : public Continuum {
   static constexpr std::size_t bulk_modulus = 0;  // Pa that it acts with; 0 before its first step
   static constexpr std::size_t tap_lead = 1;      // m by which the next layer has left the tap
   static constexpr std::size_t tap_count = 2;     // of the particles poured, however often
-  static constexpr std::size_t compressions = 3;
+  static constexpr std::size_t variables_of(std::size_t particle) { return 3 + 3 * particle; }
+  static constexpr std::size_t compression = 0;       // these three count from there
+  static constexpr std::size_t mean_compression = 1;  // over the last few milliseconds
+  static constexpr std::size_t pressure = 2;          // Pa. Only a result.
+
+  // A compression counts this much again until its mean has followed it: a standard linear solid
+  // (Zener 1948). That damps sound of any wavelength that the liquid can hold, and not flow.
+  static constexpr double unrelaxed_share = 0.5;
 
   Liquid() : Continuum(kind) {}
 
@@ -55,12 +62,6 @@ class Liquid final : public Continuum {
   double density = 1000;     // kg/m³
   double viscosity = 0.001;  // Pa·s
   std::optional<Tap> tap;
-
- private:
-  [[nodiscard]] double acting_modulus(const World& world, Index object) const {
-    return std::min(world.state.internal_of(object)[bulk_modulus],
-                    max_bulk_modulus(world.substep_length()));
-  }
 };
 
 }  // namespace taut

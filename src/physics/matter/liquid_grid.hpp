@@ -12,7 +12,7 @@ namespace taut {
 // from an origin amid the particles.
 class LiquidGrid {
  public:
-  static constexpr float cell_size = 2.1F;  // the kernel's radius, and a margin
+  static constexpr float cell_size = 2.3F;  // beyond it the kernel is under 10⁻⁶ of its peak
   static constexpr std::size_t max_neighbours = 128;
 
   void sort(std::span<const Index> particles, std::span<const Vec3> position, double spacing);

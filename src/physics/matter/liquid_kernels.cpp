@@ -13,7 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace taut::HWY_NAMESPACE {
 namespace {
 
-constexpr float kernel_scale = 1 / 3.1415062F;  // the spline's sum over a cubic lattice
+constexpr float kernel_radius = 2.35F;
+constexpr float kernel_scale = 1 / 40.76733F;  // the spline's sum over a cubic lattice
 
 HWY_INLINE const float* floats_in(const std::vector<ParticleBlock>& field) {
   return field[0].particles[0].data();
@@ -25,9 +26,18 @@ HWY_INLINE Lanes<Index> slots_of(std::size_t batch) {
   return slots;
 }
 
-// max(radius - q, 0)
-HWY_INLINE Floats within(float radius, Floats q) {
-  return hn::Max(splat(radius) - q, splat(0));
+// max(share·R - q, 0)ⁿ
+template <int n>
+HWY_INLINE Floats piece(float share, Floats q) {
+  const Floats inside = hn::Max(splat(share * kernel_radius) - q, splat(0));
+  const Floats squared = inside * inside;
+  return squared * (n == 4 ? squared : inside);
+}
+
+// With n = 4 it is W, and with n = 3 it is -W′/4, but for the scale.
+template <int n>
+HWY_INLINE Floats spline(Floats q) {
+  return piece<n>(1, q) - splat(5) * piece<n>(0.6F, q) + splat(10) * piece<n>(0.2F, q);
 }
 
 }  // namespace
@@ -62,40 +72,42 @@ Lanes<float> sum_fill(const LiquidGrid& grid, const LiquidFields& fields, std::s
     Floats sum = splat(0);
     for (const Lanes<Index>& others : grid.batches[batch]) {
       const Floats q = hn::Sqrt(length_squared(own - xyz(gather(points, &others[lane]))));
-      const Floats outer = within(2, q);
-      const Floats inner = within(1, q);
-      sum = sum + (splat(0.25F) * outer * outer * outer - inner * inner * inner);
+      sum = sum + spline<4>(q);
     }
     hn::StoreU(splat(kernel_scale) * sum, Tag(), &fill[lane]);
   }
   return fill;
 }
 
-Triple<Lanes<float>> sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
+LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
                                 std::size_t batch) {
   const float* points = floats_in(fields.points);
   const float* motions = floats_in(fields.motions);
   const Lanes<Index> slots = slots_of(batch);
-  Triple<Lanes<float>> forces{};
+  LiquidForces forces;
   for (std::size_t lane = 0; lane < simd_width; lane += hn::Lanes(Tag())) {
     const Points own_point = gather(points, &slots[lane]);
     const Points own_motion = gather(motions, &slots[lane]);
     Vec3Lanes sum{splat(0), splat(0), splat(0)};
+    Floats pushes = splat(0);
+    Floats slopes = splat(1e-20F);
     for (const Lanes<Index>& others : grid.batches[batch]) {
       const Points point = gather(points, &others[lane]);
       const Points motion = gather(motions, &others[lane]);
       const Vec3Lanes offset = xyz(own_point) - xyz(point);
-      const Floats q = hn::Max(hn::Sqrt(length_squared(offset)), splat(0.01F));
-      const Floats outer = within(2, q);
-      const Floats inner = within(1, q);
-      const Floats slope = (splat(0.25F) * outer * outer - inner * inner) / q;
-      sum += (slope * (own_motion.w + motion.w)) * offset +
+      const Floats q = hn::Sqrt(length_squared(offset));
+      const Floats slope = hn::IfThenElseZero(q > splat(0.01F), spline<3>(q) / q);
+      const Floats push = slope * (own_motion.w + motion.w);
+      pushes = pushes + push;
+      slopes = slopes + slope;
+      sum += push * offset +
              (slope * (own_point.w + point.w)) * (xyz(motion) - xyz(own_motion));
     }
-    sum = splat(3 * kernel_scale) * sum;
-    hn::StoreU(sum.x, Tag(), &forces.x[lane]);
-    hn::StoreU(sum.y, Tag(), &forces.y[lane]);
-    hn::StoreU(sum.z, Tag(), &forces.z[lane]);
+    sum = splat(4 * kernel_scale) * sum;
+    hn::StoreU(sum.x, Tag(), &forces.force.x[lane]);
+    hn::StoreU(sum.y, Tag(), &forces.force.y[lane]);
+    hn::StoreU(sum.z, Tag(), &forces.force.z[lane]);
+    hn::StoreU(splat(0.5F) * pushes / slopes, Tag(), &forces.pressure[lane]);
   }
   return forces;
 }
@@ -119,7 +131,7 @@ Lanes<float> sum_fill(const LiquidGrid& grid, const LiquidFields& fields, std::s
   return HWY_DYNAMIC_DISPATCH(sum_fill)(grid, fields, batch);
 }
 
-Triple<Lanes<float>> sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
+LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
                                 std::size_t batch) {
   return HWY_DYNAMIC_DISPATCH(sum_forces)(grid, fields, batch);
 }

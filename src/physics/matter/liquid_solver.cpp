@@ -18,8 +18,8 @@ constexpr double search_margin = 0.45;
 // step again if it needed 15% more.
 constexpr double modulus_share = 0.75;
 
-// The compression in a substep counts this much again. That bulk viscosity damps sound, not flow.
-constexpr double bulk_damping = 0.5;
+// The compression in a substep counts this much again. That bulk viscosity damps the shortest waves.
+constexpr double bulk_damping = 0.2;
 
 // Past this compression the pressure rises no further, so that an overlap does not explode.
 constexpr double max_compression = 0.3;
@@ -27,7 +27,7 @@ constexpr double max_compression = 0.3;
 // Pa·s. Eddies smaller than the kernel are not resolved, and their energy would stay as jitter. So
 // the viscosity is at least that which damps them in a few falls through a spacing.
 double subgrid_viscosity(const Liquid& liquid, const WorldSettings& settings) {
-  return 0.02 * liquid.density * liquid.spacing * std::sqrt(length(settings.gravity) * liquid.spacing);
+  return 0.05 * liquid.density * liquid.spacing * std::sqrt(length(settings.gravity) * liquid.spacing);
 }
 
 }  // namespace
@@ -63,9 +63,12 @@ void LiquidSolver::begin_step(const Substep& substep, State& state) {
   }
   if (!(modulus_ > 0)) modulus_ = first_modulus(substep);
   acting_modulus_ = std::min(modulus_, lightest_->max_bulk_modulus(substep.h));
+  // The lowest note of a depth that would need this modulus has ω = 150·g/c.
+  const double time = std::sqrt(acting_modulus_ / lightest_->density) / (150 * standard_gravity);
+  relaxation_ = substep.h / (substep.h + time);
 }
 
-// For the pressure under its depth. It is at least what the default substeps allow at no cost.
+// For the mean pressure of its depth. It is at least what the default substeps allow at no cost.
 double LiquidSolver::first_modulus(const Substep& substep) const {
   const WorldSettings& settings = substep.settings;
   double pressure = 0;
@@ -73,28 +76,26 @@ double LiquidSolver::first_modulus(const Substep& substep) const {
     const auto potential = [&](Index i) { return dot(substep.position[i], settings.gravity); };
     const auto [top, bottom] = std::ranges::minmax(topology_.objects[object].particles, {}, potential);
     pressure = std::max(pressure, topology_.objects[object].as<Liquid>()->density *
-                                      (potential(bottom) - potential(top)) * 2 / 3);
+                                      (potential(bottom) - potential(top)) / 2);
   }
   return std::max(pressure / (settings.accuracy * tolerances.liquid_compression),
                   modulus_share * lightest_->max_bulk_modulus(
                                       settings.timestep / settings.substeps.value_or(default_substeps)));
 }
 
-// It is to bear the mean pressure Σp²/Σp, and to keep the r.m.s. speed under a fifth of that of
+// It is to bear the mean pressure, and to keep the r.m.s. speed under a fifth of that of
 // sound. A change of the modulus is a change of energy, so it is gradual, and none is made at rest.
 double LiquidSolver::next_modulus(const Substep& substep) const {
   constexpr double rise_time = 0.3;  // s
   constexpr double fall_time = 2;
   constexpr double max_surplus = 1.5;
-  double sum = 1e-100;
-  double squares = 0;
+  double sum = 0;
   double dynamic_pressure = 0;
   for (std::size_t slot = 0; slot < grid_.size(); ++slot) {
     const Index i = grid_.particle_in(slot);
-    sum += *compressions_[slot];
-    squares += *compressions_[slot] * *compressions_[slot];
+    sum += variables_[slot][Liquid::compression];
     // What falls freely, far from the rest, needs none.
-    if (*compressions_[slot] > 0)
+    if (variables_[slot][Liquid::compression] > 0)
       dynamic_pressure += topology_.particles[i].mass * length_squared(substep.velocity[i]);
   }
   dynamic_pressure /= lightest_->particle_volume() * static_cast<double>(grid_.size());
@@ -103,7 +104,7 @@ double LiquidSolver::next_modulus(const Substep& substep) const {
       modulus_share *
       lightest_->max_bulk_modulus(settings.timestep / settings.substeps.value_or(default_substeps));
   const double needed =
-      std::max({acting_modulus_ * squares / sum / (settings.accuracy * tolerances.liquid_compression),
+      std::max({acting_modulus_ * sum / static_cast<double>(grid_.size()) / (settings.accuracy * tolerances.liquid_compression),
                 25 * dynamic_pressure / settings.accuracy, at_no_cost});
   const double dt = settings.timestep;
   if (needed > 1.1 * modulus_ || at_no_cost > modulus_)
@@ -124,7 +125,7 @@ void LiquidSolver::search(const Substep& substep) {
   const std::size_t padded = (grid_.batches.size() + 1) * simd_width;
   fields_.points.resize(padded / 4);
   fields_.motions.resize(padded / 4);
-  compressions_.resize(grid_.size());
+  variables_.resize(grid_.size());
   for (std::size_t slot = grid_.size(); slot < padded; ++slot) {
     LiquidFields::at(fields_.points, slot) = {1e12F, 0, 0, 0};
     LiquidFields::at(fields_.motions, slot) = {};
@@ -141,9 +142,9 @@ void LiquidSolver::search(const Substep& substep) {
     }
     const glm::vec3 point = grid_.to_grid(substep.position[i]);
     LiquidFields::at(fields_.points, slot) = {point.x, point.y, point.z, viscosity};
-    compressions_[slot] =
-        &state_->internal[object][Liquid::compressions + i - topology_.objects[object].particles[0]];
-    if (*compressions_[slot] > 0) bulk_ = merged(bulk_, {point, point});
+    variables_[slot] =
+        &state_->internal[object][Liquid::variables_of(i - topology_.objects[object].particles[0])];
+    if (variables_[slot][Liquid::compression] > 0) bulk_ = merged(bulk_, {point, point});
   }
 }
 
@@ -168,7 +169,7 @@ bool LiquidSolver::load_points(const Substep& substep) {
     own = {point.x, point.y, point.z, own[3]};
     const glm::vec3 moved = point - glm::vec3(x[slot], y[slot], z[slot]);
     const float squared = dot(moved, moved);
-    if (squared > travel && (*compressions_[slot] > 0 || squared_distance(bulk_, point) < 4))
+    if (squared > travel && (variables_[slot][Liquid::compression] > 0 || squared_distance(bulk_, point) < 4))
       travel = squared;
   }
   return travel > search_margin * search_margin || wall_travel_ > search_margin * lightest_->spacing;
@@ -191,8 +192,12 @@ void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
        ++slot) {
     const double now =
         std::clamp(fill[slot % simd_width] + walls_.fill_of(slot) - 1.0, 0.0, max_compression);
-    const double before = std::exchange(*compressions_[slot], now);
-    const double pressure = acting_modulus_ * std::max(now + bulk_damping * (now - before), 0.0);
+    const double before = std::exchange(variables_[slot][Liquid::compression], now);
+    double& mean = variables_[slot][Liquid::mean_compression];
+    mean += relaxation_ * (now - mean);
+    const double pressure =
+        acting_modulus_ *
+        std::max(now + Liquid::unrelaxed_share * (now - mean) + bulk_damping * (now - before), 0.0);
     const glm::vec3 velocity(substep.velocity[grid_.particle_in(slot)]);
     LiquidFields::at(fields_.motions, slot) = {velocity.x, velocity.y, velocity.z,
                                                static_cast<float>(pressure)};
@@ -200,12 +205,15 @@ void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
 }
 
 void LiquidSolver::apply_forces(const Substep& substep, std::size_t batch) const {
-  const Triple<Lanes<float>> forces = sum_forces(grid_, fields_, batch);
+  const auto [forces, pressures] = sum_forces(grid_, fields_, batch);
   const double scale = substep.h * lightest_->spacing * lightest_->spacing;
   for (std::size_t lane = 0; lane < std::min(simd_width, grid_.size() - batch * simd_width); ++lane) {
-    const Index i = grid_.particle_in(batch * simd_width + lane);
+    const std::size_t slot = batch * simd_width + lane;
+    const Index i = grid_.particle_in(slot);
     substep.velocity[i] +=
         Vec3(forces.x[lane], forces.y[lane], forces.z[lane]) * (scale * substep.inverse_mass[i]);
+    // Beside a wall, fewer neighbours bear the same pressure.
+    variables_[slot][Liquid::pressure] = pressures[lane] * (1 - walls_.fill_of(slot));
   }
 }
 

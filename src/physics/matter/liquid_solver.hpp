@@ -41,6 +41,7 @@ class LiquidSolver final : public ConstraintSet {
   std::vector<Index> particles_;  // those that are awake and present
   double modulus_ = 0;            // Pa, that it asks for in this step
   double acting_modulus_ = 0;     // at most what is stable
+  double relaxation_ = 0;         // the share of a substep in the mean of a compression
   bool is_searched_ = false;
   double wall_travel_ = 0;  // m that the fastest body may have come since
   Aabb bulk_;               // in the grid, round the particles that had a pressure then
@@ -48,7 +49,7 @@ class LiquidSolver final : public ConstraintSet {
   LiquidGrid grid_;
   LiquidWalls walls_;
   LiquidFields fields_;
-  std::vector<double*> compressions_;  // for each slot, in the state
+  std::vector<double*> variables_;  // for each slot, where its own are in the state
 };
 
 }  // namespace taut

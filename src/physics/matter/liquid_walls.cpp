@@ -7,7 +7,7 @@
 namespace taut {
 namespace {
 
-constexpr double contact_share = 0.1501;  // of the kernel: one layer of a lattice, a spacing away
+constexpr double contact_share = 0.168;  // of the kernel: a lattice that begins a spacing away
 
 double smoothstep_of(double t) {
   return t * t * (3 - 2 * t);
@@ -98,7 +98,8 @@ void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid
 }
 
 // The nearest first. A further one counts only if it faces another way and stands clear of those
-// before it, as the side of a corner does and the next triangle of a sheet does not.
+// before it, as the side of a corner does and the next triangle of a sheet does not. Nor does the far
+// side of a narrow gap, or a film two particles deep would jam there.
 void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
                                std::span<const Index> of_slot) {
   std::array<SignedDistance, 3> chosen;
@@ -108,7 +109,7 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
       const SignedDistance& own = candidates_[i].nearest;
       const auto hides = [&](const SignedDistance& other) {
         const double cosine = dot(own.normal, other.normal);
-        return cosine > 0.5 || other.distance - cosine * own.distance < other.distance / 2;
+        return std::abs(cosine) > 0.5 || other.distance - cosine * own.distance < other.distance / 2;
       };
       if ((best == nullptr || own.distance < best->nearest.distance) &&
           std::ranges::none_of(std::span(chosen).first(count), hides))
@@ -145,7 +146,8 @@ void LiquidWalls::update(const Substep& substep, const LiquidGrid& grid) {
     const Vec3& position = substep.position[grid.particle_in(wall.slot)];
     const Vec3 offset =
         wall.point + (wall.carrier ? wall.carrier->offset_from(position, substep) : -position);
-    wall.nearness = std::clamp(2 + scale * dot(offset, wall.normal), 0.0, 1.0);
+    wall.gap = -dot(offset, wall.normal) - spacing_ / 2;
+    wall.nearness = std::clamp(1 - scale * wall.gap, 0.0, 1.0);
     clear_[wall.slot] *= static_cast<float>(1 - contact_share * smoothstep_of(wall.nearness));
   }
 }
@@ -175,8 +177,24 @@ void LiquidWalls::apply(const Substep& substep, const LiquidGrid& grid,
     wall.force = wall.normal * (pressure_in(wall.slot) * spacing_ * spacing_ * slope) -
                  slip * (drag / (1 + substep.h * drag * inverse_mass));
     substep.velocity[particle] += wall.force * (substep.h * substep.inverse_mass[particle]);
-    if (wall.carrier) wall.carrier->apply_impulse(-substep.h * wall.force, substep);
+    if (wall.carrier) {
+      wall.carrier->apply_impulse(-substep.h * wall.force, substep);
+    } else {
+      stop_at(substep, particle, wall);
+    }
   }
+}
+
+// Half the particles of a shallow liquid lie on a boundary. With no friction and no bounce, the
+// contact law there is only vₙ ≥ -gap/h. Applying that here, just short of the surface, saves
+// building a contact for each.
+void LiquidWalls::stop_at(const Substep& substep, Index particle, Wall& wall) {
+  constexpr double short_by = 2e-6;  // m
+  const double change =
+      (short_by - std::max(wall.gap, 0.0)) / substep.h - dot(substep.velocity[particle], wall.normal);
+  if (change <= 0 || substep.inverse_mass[particle] == 0) return;
+  substep.velocity[particle] += change * wall.normal;
+  wall.force += wall.normal * (change / (substep.h * substep.inverse_mass[particle]));
 }
 
 void LiquidWalls::report_loads(const Substep& substep, const LiquidGrid& grid,

@@ -28,7 +28,7 @@ void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap)
   double& count = variables[Liquid::tap_count];
   count = std::clamp(std::floor(count), 0.0, 1e15);
   lead = std::clamp(lead, -liquid.spacing, max_layers * liquid.spacing);
-  const double reach = distance(tap.outlets.front(), tap.outlets.back()) + lead + liquid.spacing;
+  const double reach = distance(tap.outlets.front(), tap.outlets.back()) + lead + 2 * liquid.spacing;
   const std::vector<Vec3> near = liquid_near(world, tap.outlets.front(), reach);
   for (; lead >= 0; lead -= liquid.spacing) {
     for (const Vec3& outlet : tap.outlets) {
@@ -43,7 +43,7 @@ void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap)
       if (world.topology->particles[particles[next]].pinned) continue;
       state.position[particles[next]] = place;
       state.velocity[particles[next]] = tap.speed * tap.direction;
-      variables[Liquid::compressions + next] = 0;
+      std::fill_n(&variables[Liquid::variables_of(next)], 3, 0);
     }
   }
   lead += tap.speed * world.settings.timestep;

@@ -12,8 +12,8 @@ struct Tolerances {
   // contact, over its body's thickness.
   double lasting_strain = 0.002;
   double peak_strain = 0.05;
-  // Of a liquid's volume, at its pressure-weighted mean pressure.
-  double liquid_compression = 0.007;
+  // Of a liquid's whole volume.
+  double liquid_compression = 0.005;
   // Of an object's elastic extension, or its gauge pressure.
   double relative_error = 0.01;
   // The strain, and the Pa, below which that fraction is not asked for: it would cost without end.

@@ -55,22 +55,35 @@ void draw_cell_edges(const DrawContext& context, const Object& solid, std::span<
   }
 }
 
-void draw_stripe(const DrawContext& context, Index object, const CosseratRod& rod,
-                 std::span<const Color> colors, DrawList& list) {
+// A tube with two stripes, which turn with its frames and so show its twist. A ball closes each end.
+void draw_rod(const DrawContext& context, Index object, const CosseratRod& rod,
+              std::span<const Color> colors, DrawList& list) {
+  constexpr std::uint32_t sides = 12;
   std::vector<SegmentState> segments;
   CosseratRod::read_variables(context.world.state.internal_of(object), segments);
-  const Object& parts = context.topology().objects[object];
-  const double radius = rod.radius * context.view.line_width;
-  const auto point_at = [&](Index particle) {
-    const Index i = particle - parts.particles[0];
-    const Quat frame = normalize(segments[std::max<Index>(i, 1) - 1].frame +
-                                 segments[std::min(i, rod.segment_count() - 1)].frame);
-    return list.offset(context.positions[particle] + frame * Vec3(0, 0, 0.7 * radius));
-  };
-  for (const Index index : parts.links) {
-    const Link& link = context.topology().links[index];
-    list.lines.push_back({point_at(link.a), point_at(link.b), radius_of(0.42 * radius, 0),
-                          blend(colors[link.a], white, 0.7), blend(colors[link.b], white, 0.7)});
+  const std::vector<Index> links = rod.links_of(context.topology(), object);
+  const Index first = context.topology().objects[object].particles[0];
+  const double radius = context.view.line_width * std::max(rod.radius, 0.8 * context.nominal_pixel());
+  Mesh& mesh = list.opaque;
+  for (Index i = 0; i <= rod.segment_count(); ++i) {
+    const bool follows = i > 0 && links[i - 1] != no_index;
+    const bool leads = i < rod.segment_count() && links[i] != no_index;
+    const Offset centre = list.offset(context.positions[first + i]);
+    const Color color = colors[first + i];
+    if (!follows || !leads) list.points.push_back({centre, centre, radius_of(radius, 0), color, color});
+    if (!follows && !leads) continue;
+    const Quat frame = normalize(segments[follows ? i - 1 : i].frame + segments[leads ? i : i - 1].frame);
+    const std::uint32_t ring = mesh.next_vertex();
+    for (std::uint32_t side = 0; side < sides; ++side) {
+      const double angle = 2 * std::numbers::pi * side / sides;
+      const Vec3 normal = frame * Vec3(0, std::sin(angle), std::cos(angle));
+      mesh.vertices.push_back({centre + Offset(radius * normal), normal,
+                               side % (sides / 2) == 0 ? blend(color, white, 0.75) : color});
+      const std::uint32_t own = ring + side;
+      const std::uint32_t next = ring + (side + 1) % sides;
+      if (follows)
+        mesh.indices.insert(mesh.indices.end(), {own - sides, own, next, own - sides, next, next - sides});
+    }
   }
 }
 
@@ -124,7 +137,7 @@ void draw_continuum(const DrawContext& context, Index object, std::span<const Co
   if (const auto* liquid = parts.as<Liquid>()) {
     draw_liquid(context, object, *liquid, colors, list);
   } else if (const auto* rod = parts.as<CosseratRod>()) {
-    draw_stripe(context, object, *rod, colors, list);
+    draw_rod(context, object, *rod, colors, list);
   } else if (context.view.surfaces) {
     add_continuum_surface(context, object, list.origin, colors, list.opaque);
   } else {

@@ -4,7 +4,7 @@
 
 namespace taut {
 
-// Adds a solid's skin, the stripe that shows a rod's twist, or a liquid. `colors` has one for each
+// Adds a solid, a rod or a liquid. `colors` has one for each
 // particle of the world.
 void draw_continuum(const DrawContext& context, Index object, std::span<const Color> colors,
                     DrawList& list);

@@ -15,6 +15,7 @@ namespace {
 constexpr double cells_in_spacing = 1.5;
 constexpr float weight_radius = 3;
 constexpr float drop_radius = 0.88F;  // r: a drop always holds a node
+constexpr float shrinkage = 0.18F;    // of the mesh, so that it stays behind a thin sheet
 constexpr int block_cells = 16;
 
 class SurfaceBlock {
@@ -86,8 +87,9 @@ class SurfaceBlock {
     }
     const glm::vec3 point = glm::vec3(crossings) / crossings.w;
     known = mesh.next_vertex();
-    mesh.vertices.push_back({Offset(corner + cell_size * Vec3(point)),
-                             point - glm::vec3(particles) / particles.w, white});
+    const glm::vec3 outward = point - glm::vec3(particles) / particles.w;
+    const glm::vec3 normal = outward / std::max(length(outward), 1e-6F);
+    mesh.vertices.push_back({Offset(corner + cell_size * Vec3(point - shrinkage * normal)), normal, white});
     return known;
   }
 

@@ -137,7 +137,6 @@ class ObjectPainter {
       for (const Index particle : object.particles) colors_[particle] = surface;
     }
     if (object.continuum) {
-      if (object.is(Matter::rod)) draw_links(appearance);
       draw_continuum(context_, index, colors_, list_);
       draw_pins(object);
       return;

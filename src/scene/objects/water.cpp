@@ -88,7 +88,7 @@ void finish_liquid(const Settings& settings, const std::shared_ptr<Liquid>& liqu
   for (Index i = 0; i < builder.particle_count(); ++i)
     builder.particle(i).mass = liquid->density * liquid->particle_volume();
   apply_particle_settings(settings, builder);
-  builder.set_continuum(liquid, std::vector<double>(Liquid::compressions + builder.particle_count()));
+  builder.set_continuum(liquid, std::vector<double>(Liquid::variables_of(builder.particle_count())));
 }
 
 // What is in its way displaces it, so its volume is always as given.
@@ -133,7 +133,13 @@ void build_tap(const Settings& settings, ObjectBuilder& builder) {
   tap.outlets.resize(static_cast<std::size_t>(in_layer));
   const Vec3 position = settings.vector("position");
   const Vec3 u = perpendicular_to(tap.direction, {0, 0, 1}, 0.9);
-  for (Vec3& outlet : tap.outlets) outlet = position + outlet.x * u + outlet.z * cross(tap.direction, u);
+  // They are staggered along it, or a jet that falls would part into discs.
+  double stagger = 0;
+  for (Vec3& outlet : tap.outlets) {
+    outlet = position + outlet.x * u + outlet.z * cross(tap.direction, u) -
+             tap.direction * (stagger * liquid->spacing);
+    stagger = std::fmod(stagger + std::numbers::phi, 1);
+  }
   liquid->tap = std::move(tap);
   const double count = count_at_spacing(settings, liquid->spacing);
   while (builder.particle_count() < count) builder.add_particle(position);

@@ -126,10 +126,12 @@ void ParticleContactBuilder::add_embedded_contacts(std::span<const Embedded> cor
 [[gnu::flatten]] void ParticleContactBuilder::solve_boundary_contacts() {
   const Substep& substep = *substep_;
   for (const Index i : boundaries_->find_near(substep, substep.h)) {
-    boundaries_->for_each_boundary(substep.position[i], [&](Index boundary, const Plane& plane) {
-      const double separation =
-          std::max(separation_from(plane, substep.position[i], substep.topology.owner_of(i)), 0.0);
-      const double predicted = separation + substep.h * dot(substep.velocity[i], plane.normal);
+    const Object& object = substep.topology.owner_of(i);
+    const Vec3 position = substep.position[i];
+    const Vec3 velocity = substep.velocity[i];
+    boundaries_->for_each_boundary(position, [&](Index boundary, const Plane& plane) {
+      const double separation = std::max(separation_from(plane, position, object), 0.0);
+      const double predicted = separation + substep.h * dot(velocity, plane.normal);
       if (predicted >= tolerances.touching_distance || find_on_boundary(i, boundary) != no_index)
         return;
       list.add_term(i, 1);
