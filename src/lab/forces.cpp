@@ -154,13 +154,15 @@ class ForceFinder {
         load.other == no_index ? load.other_object : source_of(load.other) + boundary;
     // The pressure of a liquid on a thing is its lift, and the shear its drag.
     const auto named = [&](ForceKind kind, Index from) {
-      if (from >= topology_.objects.size() || !topology_.objects[from].is(Matter::liquid)) return kind;
+      if (from >= topology_.objects.size() || !topology_.objects[from].is(Matter::liquid))
+        return kind;
       return kind == ForceKind::normal ? ForceKind::lift : ForceKind::drag;
     };
     for (const auto& [kind, newtons] : {std::pair(ForceKind::normal, load.normal_force),
                                         std::pair(ForceKind::friction, load.friction)}) {
       if (wanted_(load.object))
-        visit_({named(kind, source), load.object, no_index, load.particle, source, load.point, newtons});
+        visit_({named(kind, source), load.object, no_index, load.particle, source, load.point,
+                newtons});
       on_body(named(kind, load.object), load.other, load.object, load.point, -newtons);
     }
   }

@@ -22,7 +22,8 @@ void add_pin_forces(const World& world, Index index, std::vector<Force>& forces)
   const std::vector<Vec3> elastic =
       object.continuum ? object.continuum->forces(world, index) : std::vector<Vec3>();
   for (std::size_t k = 0; k < elastic.size(); ++k) loads[k] += elastic[k];
-  for (const Index link : object.continuum || object.is_spring ? std::span<const Index>() : object.links) {
+  for (const Index link :
+       object.continuum || object.is_spring ? std::span<const Index>() : object.links) {
     for (const Index end : {topology.links[link].a, topology.links[link].b}) {
       if (topology.particles[end].pinned)
         loads[local_index(object, end)] += link_force(world, link, end);

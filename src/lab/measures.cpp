@@ -29,7 +29,8 @@ constexpr auto declarations = [] {
       {gravitational, "gravitational", "Gravitational energy", "J", Needs::mass,
        "The sum of m·g·height, zero at the origin."},
       {elastic, "elastic", "Elastic energy", "J", Needs::springs,
-       "The sum of k·extension²/2 over links and the springs of joints, and the energy of bending and of solids, rods and water. "
+       "The sum of k·extension²/2 over links and the springs of joints, and the energy of bending "
+       "and of solids, rods and water. "
        "A rigid link holds none, nor does the stretch that the solver's error adds."},
       {gas, "gas", "Gas energy", "J", Needs::gas,
        "The work done in compressing the gas. Only its changes have a meaning."},
@@ -63,7 +64,8 @@ constexpr auto declarations = [] {
       {area, "area", "Area", "m²", Needs::surface,
        "The area inside a ring, or that of an object's triangles."},
       {pressure, "pressure", "Pressure", "Pa", Needs::fluid,
-       "The gas's gauge pressure: that above the outside. In a ring it is in N/m. Of water, the greatest."},
+       "The gas's gauge pressure: that above the outside. In a ring it is in N/m. Of water, the "
+       "greatest."},
       {height, "height", "Height", "m", Needs::mass, "The y of the centre of mass."},
       {x, "x", "Position along x", "m", Needs::mass, "The x of the centre of mass."},
       {z, "z", "Position along z", "m", Needs::mass, "The z of the centre of mass."},
@@ -154,7 +156,8 @@ bool has(const Topology& topology, Index index, Needs needs) {
     case Needs::matter:
       return object.is(Matter::solid) || object.is(Matter::rod);
     case Needs::closed_surface:
-      return has_volume(object) || object.is(Matter::liquid) || object.broken_frame || (!object.triangles.empty() && torn());
+      return has_volume(object) || object.is(Matter::liquid) || object.broken_frame ||
+             (!object.triangles.empty() && torn());
     case Needs::surface:
       return object.planar || !object.triangles.empty() || object.broken_frame;
     case Needs::world:

@@ -9,10 +9,10 @@
 #include "io/json.hpp"
 #include "lab/forces.hpp"
 #include "physics/link_offsets.hpp"
+#include "physics/matter/liquid.hpp"
 #include "physics/queries.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
-#include "physics/matter/liquid.hpp"
 
 namespace taut {
 namespace {

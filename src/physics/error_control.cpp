@@ -127,7 +127,8 @@ void ErrorControl::begin_step(World& world) {
   }
   const Workspace& work = Workspace::of(world);
   const std::size_t links = work.solver->iterated_links().size();
-  const bool nothing_to_refine = links == 0 && world.state.bodies.empty() && work.solver->substep_cost() == 0;
+  const bool nothing_to_refine =
+      links == 0 && world.state.bodies.empty() && work.solver->substep_cost() == 0;
   if (work.direct_objects.empty() && (nothing_to_refine || !can_afford_more_substeps(links)))
     return;
   const ProfileScope timed(Phase::error_control);

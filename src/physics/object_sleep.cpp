@@ -7,12 +7,12 @@
 
 #include "physics/forces/air.hpp"
 #include "physics/forces/applied_forces.hpp"
+#include "physics/matter/tap.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/tolerances.hpp"
 #include "physics/queries.hpp"
 #include "physics/solvers/islands.hpp"
 #include "physics/workspace.hpp"
-#include "physics/matter/tap.hpp"
 
 namespace taut {
 namespace {

@@ -188,9 +188,9 @@ std::uint64_t hash_particle_setup(const Topology& topology) {
     for (const double constant : object.continuum->constants()) hash_combine(hash, Vec3(constant));
   }
   for (const Attachment& attachment : topology.attachments)
-    hash_combine(
-        hash, attachment.other.local_point +
-                  Vec3(attachment.particle, attachment.other.body, attachment.clamps ? 1 : 0));
+    hash_combine(hash,
+                 attachment.other.local_point +
+                     Vec3(attachment.particle, attachment.other.body, attachment.clamps ? 1 : 0));
   for (const Body& body : topology.bodies) {
     hash_combine(hash, body.initial_pose.position);
     hash_combine(hash, body.initial_pose.orientation);

@@ -174,7 +174,7 @@ std::vector<SolverMiss> find_misses(const World& world) {
     if (const auto& continuum = topology.objects[i].continuum) {
       // Error control has yet to choose the substeps of the first step.
       const bool is_known = state.clock.steps > 0 || !world.settings.controls_error();
-      const double softening = is_known ? continuum->softening(world, i) : 0;
+      const double softening = is_known && !state.is_asleep(i) ? continuum->softening(world, i) : 0;
       if (softening > 1) misses.push_back({.object = i, .softening = softening});
       continue;
     }

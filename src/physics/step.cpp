@@ -6,6 +6,7 @@
 #include "physics/error_control.hpp"
 #include "physics/forces/applied_forces.hpp"
 #include "physics/link_offsets.hpp"
+#include "physics/matter/tap.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/point_ref.hpp"
@@ -13,7 +14,6 @@
 #include "physics/object_sleep.hpp"
 #include "physics/workspace.hpp"
 #include "platform/profile.hpp"
-#include "physics/matter/tap.hpp"
 
 namespace taut {
 namespace {

@@ -30,7 +30,8 @@ Range value_range(const World& world, Coloring coloring) {
   const std::size_t stride = count > max_samples ? (count / max_samples * 6) + 1 : 1;
   std::vector<double> values;
   for (std::size_t i = 0; i < count; i += stride) {
-    const double value = by_link ? link_value(world, static_cast<Index>(i), coloring) : of_particles[i];
+    const double value =
+        by_link ? link_value(world, static_cast<Index>(i), coloring) : of_particles[i];
     if (std::isfinite(value)) values.push_back(value);
   }
   for (std::size_t i = 0; by_speed && i < world.state.bodies.size(); ++i) {

@@ -9,10 +9,10 @@
 #include "io/files.hpp"
 #include "io/mesh/named_files.hpp"
 #include "io/text.hpp"
+#include "physics/geometry/hex_mesh.hpp"
 #include "platform/host.hpp"
 #include "scene/checks.hpp"
 #include "scene/scene.hpp"
-#include "physics/geometry/hex_mesh.hpp"
 
 namespace taut {
 namespace fs = std::filesystem;

@@ -161,7 +161,8 @@ Value::Map all_supplied_by_material(const Settings& settings) {
   }
   // An object of zero size gives non-finite values. Its builder reports that error.
   std::erase_if(keys, [&](const Value::Member& key) {
-    return settings.find(key.first) == nullptr || !settings.given().member(key.first).is_null() || !std::isfinite(key.second.number());
+    return settings.find(key.first) == nullptr || !settings.given().member(key.first).is_null() ||
+           !std::isfinite(key.second.number());
   });
   for (auto& [key, value] : keys) {
     const Range valid = settings.find(key)->valid;
@@ -198,9 +199,10 @@ Setting liquid_material_setting() {
 }
 
 Setting mesh_material_setting() {
-  Setting setting = material_setting(fabrics,
-                                     "A real fabric, as of a cloth, or for a solid a real material, "
-                                     "as of a `solid`.");
+  Setting setting =
+      material_setting(fabrics,
+                       "A real fabric, as of a cloth, or for a solid a real material, "
+                       "as of a `solid`.");
   for (const Value& name : elastic_material_setting().choices) {
     if (std::ranges::count(setting.choices, name) == 0) setting.choices.push_back(name);
   }

@@ -21,8 +21,9 @@ const Keys position_keys = {"from",   "to",       "origin",    "center",  "posit
                             "anchor", "anchor_a", "positions", "through", "at"};
 const Keys span_keys = {"u", "v"};
 const Keys direction_keys = {"normal", "axis", "travel", "force", "torque", "direction"};
-const Keys size_keys = {"radius", "length",    "size",  "height",       "points",
-                        "scale",  "wheelbase", "track", "wheel_radius", "diameter", "spacing", "coil.radius"};
+const Keys size_keys = {"radius",       "length",   "size",      "height",
+                        "points",       "scale",    "wheelbase", "track",
+                        "wheel_radius", "diameter", "spacing",   "coil.radius"};
 
 // Whether the setting is declared, applies, and is numeric: the `to` of a `tie` is a name.
 bool uses(const Settings& settings, std::string_view key) {
@@ -95,10 +96,12 @@ void transform_keys(SceneObject& object, const SimilarityTransform& transform,
     const Aabb before{to_vector(box.list()[0]), to_vector(box.list()[1])};
     Aabb after{Vec3(infinity), Vec3(-infinity)};
     for (int i = 0; i < 8; ++i) {
-      const Vec3 corner = transform.apply(mix(before.low, before.high, glm::bvec3(i & 1, i & 2, i & 4)));
+      const Vec3 corner =
+          transform.apply(mix(before.low, before.high, glm::bvec3(i & 1, i & 2, i & 4)));
       after = merged(after, {corner, corner});
     }
-    return Value(Value::List{to_value(round_for_saving(after.low)), to_value(round_for_saving(after.high))});
+    return Value(
+        Value::List{to_value(round_for_saving(after.low)), to_value(round_for_saving(after.high))});
   });
   change({"level"}, [&](const Value& level) {
     return Value(round_for_saving(level.number() + transform.translation.y));
@@ -249,7 +252,8 @@ void move_rope_end(SceneObject& rope, bool last, const Vec3& point) {
   const auto span = [&] { return polyline_length(rope_path(settings)); };
   const double before = span();
   settings.set(last ? "to" : "from", to_value(point));
-  if (uses(settings, "length") && settings.has("length") && before > 0 && span() > 0 && span() != before) {
+  if (uses(settings, "length") && settings.has("length") && before > 0 && span() > 0 &&
+      span() != before) {
     settings.set("length", std::ceil(1e6 * settings.number("length") * span() / before) / 1e6);
   }
 }

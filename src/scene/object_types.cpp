@@ -34,8 +34,8 @@ std::span<const ObjectType* const> object_types() {
                     &terrain_type(), &body_type(),      &joint_type(), &tie_type()};
     for (const SceneHooks& hooks : scene_hooks())
       all.insert(all.end(), hooks.types.begin(), hooks.types.end());
-    all.insert(all.end(),
-               {&path_type(), &spring_type(), &force_type(), &pool_type(), &label_type(), &solid_type(), &rod_type(), &water_type(), &tap_type()});
+    all.insert(all.end(), {&path_type(), &spring_type(), &force_type(), &pool_type(), &label_type(),
+                           &solid_type(), &rod_type(), &water_type(), &tap_type()});
     return all;
   }();
   return types;

@@ -22,8 +22,8 @@ class Renumbering {
   [[nodiscard]] Value particle(const Value& number) const {
     const std::vector<Vec3>& places = after_.state.position;
     const Vec3& place = before_.state.position[old_index(number)];
-    const auto nearest =
-        std::ranges::min_element(places, {}, [&](const Vec3& each) { return distance(each, place); });
+    const auto nearest = std::ranges::min_element(
+        places, {}, [&](const Vec3& each) { return distance(each, place); });
     return static_cast<double>(nearest - (number.number() < 0 ? places.end() : places.begin()));
   }
 
@@ -45,7 +45,8 @@ class Renumbering {
       const Vec3& start = before_.state.position[link.a];
       const Vec3 along = before_.state.position[link.b] - start;
       for (Index i = 0; was_listed[link.a] && was_listed[link.b] && i < is_listed.size(); ++i) {
-        if (length(offset_from_segment(along, after_.state.position[i] - start)) < 1e-6 * length(along))
+        if (length(offset_from_segment(along, after_.state.position[i] - start)) <
+            1e-6 * length(along))
           add(static_cast<double>(i));
       }
     }
@@ -78,12 +79,14 @@ void change_resolution(Scene& scene, Index object, std::string_view key, const V
   const auto renumber = [&](Settings& settings, std::string_view numbers) {
     const Value given = settings.given().member(numbers);
     if (!given.is_null())
-      settings.set(numbers, given.is_list() ? renumbering.particles(given) : renumbering.particle(given));
+      settings.set(numbers,
+                   given.is_list() ? renumbering.particles(given) : renumbering.particle(given));
   };
   renumber(changed.settings, "pins");
   if (const Value loads = changed.settings.given().member("loads"); !loads.is_null()) {
     changed.settings.set("loads", write_items(loads.list(), [&](const Value& load) {
-                           return load.with("particle", renumbering.particle(load.member("particle")));
+                           return load.with("particle",
+                                            renumbering.particle(load.member("particle")));
                          }));
   }
   for (SceneObject& other : scene.objects) {

@@ -281,7 +281,7 @@ SavedState read_saved_state(const Value& value) {
       "error_control", "sleep",        "sleep_setup",      "bodies",
       "joints",        "ties",         "contacts",         "setup",
       "tears",         "split_pins",   "escaped_gas",      "particle_contacts",
-      "contact_loads", "phase", "internal"};
+      "contact_loads", "phase",        "internal"};
   for (const SceneHooks& hooks : scene_hooks()) {
     if (hooks.saved) keys.push_back(hooks.saved->key);
   }

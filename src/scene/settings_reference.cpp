@@ -257,10 +257,11 @@ std::string settings_reference() {
   text += section("world", "What applies to everything.", world_settings());
   text += section("view", "How the scene is drawn. It never affects the motion.", view_settings());
   const std::vector<Setting> common = with_particle_settings({});
-  text += section("Particle objects", "Every type that is made of particles and links takes these.", common);
+  text += section("Particle objects", "Every type that is made of particles and links takes these.",
+                  common);
   for (const ObjectType* type : object_types()) {
-    const bool has_links = type->count_particles != nullptr &&
- Settings(type->settings).find("density") == nullptr;
+    const bool has_links =
+        type->count_particles != nullptr && Settings(type->settings).find("density") == nullptr;
     text += section(type->name, type->help, type->settings,
                     has_links ? common : std::span<const Setting>());
   }

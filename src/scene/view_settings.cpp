@@ -118,7 +118,9 @@ std::vector<Setting> appearance_settings() {
                       "How long a trail follows each load, free end and body; 0 for none."),
       factor("point_size", "Scales the drawn particles."),
       factor("line_width", "Scales the drawn links."),
-      choice_setting("color", {"object", "strain", "tension", "speed", "stress", "pressure"}, "What the colours show. Stress is the von Mises stress of solids and rods, and pressure that of water."),
+      choice_setting("color", {"object", "strain", "tension", "speed", "stress", "pressure"},
+                     "What the colours show. Stress is the von Mises stress of solids and rods, "
+                     "and pressure that of water."),
       choice_setting("palette", {"safe", "green-red"},
                      "The colours of a quantity. Safe suits colour-blind readers."),
       numeric_setting("color_min", Unset{"follows the scene"}, any_number(),

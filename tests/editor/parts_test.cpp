@@ -249,6 +249,19 @@ TEST(AddedParts, AChosenMaterialReplacesTheMassThatTheEditorGave) {
   EXPECT_NEAR(mass_of_object(app.session.active_topology(), 0), 0.45 * 1.5 * 1.5, 0.01);
 }
 
+TEST(AddedParts, PinsLoadsAndTiesStayInPlaceWhenTheResolutionChanges) {
+  AppState app(flat_scene(R"({"type": "cloth", "name": "cloth", "columns": 3, "rows": 3,
+      "pins": [0, 1, 2], "loads": [{"particle": 4, "mass": 1}]},
+      {"type": "rope", "name": "rope", "particles": 5, "from": [1, 2, 1], "to": [1, 1, 1]},
+      {"type": "tie", "name": "tie", "object": "rope", "particle": -1, "to": "cloth", "to_particle": 8})"));
+  set_from_control(app.session, "cloth.columns", 5);
+  set_from_control(app.session, "rope.particles", 9);
+  EXPECT_EQ(at(app, "cloth.pins"), Value(Value::List{0, 2, 4, 1, 3}));
+  EXPECT_EQ(at(app, "cloth.loads.0.particle"), Value(7));
+  EXPECT_EQ(at(app, "tie.to_particle"), Value(14));
+  EXPECT_EQ(at(app, "tie.particle"), Value(-1));
+}
+
 TEST(PathTool, ARagdollWalksOnTheLevelAndASecondStrokeReplacesTheFirst) {
   AppState app(flat_scene(R"({"type": "plane"}, {"type": "ragdoll"})"));
   stroke(app, ToolKind::path, {{0, 1.3, 0}, {-1, 1.3, 0}});

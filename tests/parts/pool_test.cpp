@@ -39,12 +39,13 @@ TEST(Pool, EachShapeDisplacesItsVolumeAndHalfOfItAtItsCentre) {
       {{.kind = ShapeKind::cylinder, .radius = 0.2, .half_length = 0.3}, pi * 0.04 * 0.6},
       {{.kind = ShapeKind::capsule, .radius = 0.2, .half_length = 0.3},
        pi * 0.04 * (0.6 + 0.8 / 3)}};
+  Hollows::Flooded flooded;
   for (const auto& [shape, volume] : shapes) {
     const SubmergedVolume submerged(shape);
     EXPECT_NEAR(submerged.whole(), volume, 1e-12);
-    EXPECT_NEAR(submerged.at(Quat(Vec3(0.3, 0.5, 0.7)), 0).volume, volume / 2, 1e-12);
+    EXPECT_NEAR(submerged.at(Quat(Vec3(0.3, 0.5, 0.7)), 0, flooded).volume, volume / 2, 1e-12);
   }
-  const Displacement half = SubmergedVolume(shapes[0].first).at({1, 0, 0, 0}, 0);
+  const Displacement half = SubmergedVolume(shapes[0].first).at({1, 0, 0, 0}, 0, flooded);
   EXPECT_NEAR(half.moment.y / half.volume, -3 * 0.3 / 8, 1e-12);
 }
 
@@ -147,6 +148,27 @@ TEST(Pool, TheWaterPassesBetweenTheLegsOfATable) {
 }
 
 // The water's energy is the work of lifting what is displaced to the level.
+double energy_of_pool(const World& world) {
+  const auto [volume, moment, wetted] = displacement_of(world, 0);
+  return -1000 * g * (volume * world.state.bodies[0].position.y + moment.y);
+}
+
+// The most that it has, with the water's, over what it starts with. Velocities lag by half a
+// substep, so the work of the lift in that time is taken off.
+double greatest_gain(const Scene& scene, double seconds) {
+  const double start = energy_of(build_world(scene)) + energy_of_pool(build_world(scene));
+  double most = start;
+  world_after(scene, seconds, [&](const World& world) {
+    const BodyState& body = world.state.bodies[0];
+    const auto [volume, moment, wetted] = displacement_of(world, 0);
+    const double power =
+        1000 * g * (volume * body.velocity.y + cross(body.angular_velocity, moment).y);
+    most = std::max(most,
+                    energy_of(world) + energy_of_pool(world) + power * world.substep_length() / 2);
+  });
+  return most - start;
+}
+
 TEST(Pool, RandomBodiesGainNoEnergyInIt) {
   for (std::uint64_t seed = 1; seed <= env_or("TAUT_RANDOM_CASES", 16); ++seed) {
     Random random(seed);
@@ -158,19 +180,45 @@ TEST(Pool, RandomBodiesGainNoEnergyInIt) {
     const Scene scene = in_pool(fmt::format(
         R"({{"type": "body", "shape": {}, "mass": {}, "position": [0, {}, 0], "rotation": [{}, {}, {}]}}, {{"type": "plane", "point": [0, -2, 0]}})",
         random.choice(shapes), mass, random.uniform(0.1, 1), turn.x, turn.y, turn.z));
-    const auto of_water = [](const World& world) {
-      const BodyState& body = world.state.bodies[0];
-      const auto [volume, moment, wetted] =
-          SubmergedVolume(world.topology->bodies[0].shape).at(body.orientation, -body.position.y);
-      return -1000 * g * (volume * body.position.y + moment.y);
-    };
-    const double start = energy_of(build_world(scene)) + of_water(build_world(scene));
+    const double start = energy_of(build_world(scene)) + energy_of_pool(build_world(scene));
     world_after(scene, 3, [&](const World& world) {
       // Velocities lag by half a substep, which shows only while the water pushes.
-      if (of_water(world) > 0) return;
+      if (energy_of_pool(world) > 0) return;
       ASSERT_LT(energy_of(world), 1.02 * start + 0.01 * mass * g) << seed;
     });
   }
+}
+
+TEST(Pool, RandomHollowBodiesGainNoEnergyInIt) {
+  for (std::uint64_t seed = 1; seed <= env_or("TAUT_RANDOM_CASES", 8); ++seed) {
+    Random random(seed);
+    const double mass = std::pow(10, random.uniform(0.5, 2));
+    const double height = random.uniform(0.1, 0.6);
+    const Vec3 turn = random.in_cube(seed % 4 < 2 ? 15 : 180);
+    std::string body =
+        seed % 2 == 0
+            ? boat(mass, height)
+            : fmt::format(
+                  R"({{"type": "mesh", "file": "builtin:bowl.obj", "as": "body", "concave": true, "mass": {}, "position": [0, {}, 0]}})",
+                  mass, height);
+    body.insert(1, fmt::format(R"("rotation": [{}, {}, {}], )", turn.x, turn.y, turn.z));
+    const Scene scene = in_pool(body + R"(, {"type": "plane", "point": [0, -2, 0]})");
+    EXPECT_LT(greatest_gain(scene, 4),
+              0.02 * (energy_of_pool(build_world(scene)) + mass * g * (height + 0.5)))
+        << seed;
+  }
+}
+
+TEST(Pool, ASwampedBoatDoesNotEmptyItselfWhenItsRimIsClear) {
+  World world = build_world(in_pool(boat(120, -0.5)));
+  step(world);
+  world.state.bodies[0].position.y += 0.3;
+  step(world);
+  EXPECT_LT(displacement_of(world, 0).volume, 0.02);
+  world.state.bodies[0].position.y += 1;
+  step(world);
+  world.state.bodies[0].position.y -= 1;
+  EXPECT_GT(displacement_of(world, 0).volume, 0.1);
 }
 
 }  // namespace

@@ -11,9 +11,9 @@
 #include "render/framing.hpp"
 #include "scene/compounds.hpp"
 #include "scene/edits.hpp"
+#include "scene/resolution.hpp"
 #include "scene/setting.hpp"
 #include "scene/setting_paths.hpp"
-#include "scene/resolution.hpp"
 
 namespace taut::app {
 namespace {
@@ -221,7 +221,8 @@ void set_from_control(Session& session, const std::string& path, const Value& va
   }
   const SettingsEditor editor(session);
   editor.set(path, value);
-  const Setting* mass = object ? session.comparison.scene().objects[*object].settings.find("mass") : nullptr;
+  const Setting* mass =
+      object ? session.comparison.scene().objects[*object].settings.find("mass") : nullptr;
   if (mass != nullptr && path.ends_with(".material") && value != Value("none"))
     editor.set(path.substr(0, path.rfind('.')) + ".mass", {});
 }

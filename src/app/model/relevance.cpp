@@ -69,8 +69,8 @@ std::string_view view_inactive_reason(const Session& session, const World& world
   }
   if (key == "pressure_arrows" && topology.chambers.empty()) return "nothing holds gas";
   const auto is_liquid = [](const Object& object) { return object.is(Matter::liquid); };
-  if (key == "surfaces" && std::ranges::none_of(topology.objects, is_liquid) && topology.triangles.empty() && topology.chambers.empty() &&
-      topology.bodies.empty()) {
+  if (key == "surfaces" && std::ranges::none_of(topology.objects, is_liquid) &&
+      topology.triangles.empty() && topology.chambers.empty() && topology.bodies.empty()) {
     return "nothing has a surface";
   }
   const auto is_plain = [](const Object& object) { return object.figure == nullptr; };

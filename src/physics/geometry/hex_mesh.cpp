@@ -27,8 +27,9 @@ std::array<double, 8> trilinear_weights(const Vec3& natural) {
   return weights;
 }
 
-// Inverts x(ξ) by the chord method, with ξ kept within the cell. What is left is extrapolated by the
-// cell's uniform modes, so that the point is exact at rest. Returns the square of that distance.
+// Inverts x(ξ) by the chord method, with ξ kept within the cell. What is left is extrapolated by
+// the cell's uniform modes, so that the point is exact at rest. Returns the square of that
+// distance.
 double embed_in_cell(const HexMesh& mesh, const Vec3& point, HexMesh::SkinPoint& embedded) {
   constexpr int iterations = 6;
   const HexMesh::Cell& cell = mesh.cells[embedded.cell];

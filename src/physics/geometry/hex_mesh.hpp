@@ -13,8 +13,8 @@ inline Vec3 natural_corner(std::size_t corner) {
 }
 
 // A trilinear hexahedron is x(ξ) = (m₀ + m₁·ξx + m₂·ξy + m₃·ξx·ξy + m₄·ξz + … + m₇·ξx·ξy·ξz)/8. Its
-// modes m are the Walsh–Hadamard transform of its corners. Modes 1, 2 and 4 deform it uniformly, and
-// these four are its hourglass modes (Flanagan and Belytschko 1981).
+// modes m are the Walsh–Hadamard transform of its corners. Modes 1, 2 and 4 deform it uniformly,
+// and these four are its hourglass modes (Flanagan and Belytschko 1981).
 inline constexpr std::array<std::size_t, 4> hourglass_modes{3, 5, 6, 7};
 
 using HexCorners = std::array<Vec3, 8>;

@@ -13,8 +13,9 @@ namespace {
 // The least distance between opposite faces; negative if it is inverted.
 double cell_thickness(const HexMesh& mesh, const HexMesh::Cell& cell) {
   const Mat3 m = uniform_modes(mesh.rest_modes(cell));
-  const double face = std::max({length_squared(cross(m[0], m[1])), length_squared(cross(m[1], m[2])),
-                                length_squared(cross(m[2], m[0]))});
+  const double face =
+      std::max({length_squared(cross(m[0], m[1])), length_squared(cross(m[1], m[2])),
+                length_squared(cross(m[2], m[0]))});
   return determinant(m) / (4 * std::sqrt(face));
 }
 

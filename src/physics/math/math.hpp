@@ -50,11 +50,11 @@ inline ContactMaterial combine_materials(const ContactMaterial& a, const Contact
   const double friction = std::sqrt(a.friction * b.friction);
   const double sticking =
       std::max(a.static_friction, a.friction) * std::max(b.static_friction, b.friction);
-  return {.friction = friction,
-          .restitution =
-              a.is_inelastic || b.is_inelastic ? 0 : std::max(a.restitution, b.restitution),
-          .static_friction = sticking > a.friction * b.friction ? std::sqrt(sticking) : friction,
-          .rolling_resistance = std::max(a.rolling_resistance, b.rolling_resistance)};
+  return {
+      .friction = friction,
+      .restitution = a.is_inelastic || b.is_inelastic ? 0 : std::max(a.restitution, b.restitution),
+      .static_friction = sticking > a.friction * b.friction ? std::sqrt(sticking) : friction,
+      .rolling_resistance = std::max(a.rolling_resistance, b.rolling_resistance)};
 }
 
 inline double length_squared(const Vec3& v) {

@@ -62,7 +62,8 @@ std::vector<RodClamp> CosseratRod::clamps_of(const Topology& topology, Index obj
     clamps.push_back({.segment = last, .frame = frames.back(), .takes_the_twist = true});
   for (const Attachment& attachment : topology.attachments) {
     if (!attachment.clamps || topology.particles[attachment.particle].object != object) continue;
-    const Index segment = std::min(attachment.particle - topology.objects[object].particles[0], last);
+    const Index segment =
+        std::min(attachment.particle - topology.objects[object].particles[0], last);
     const Quat& of_body = topology.bodies[attachment.other.body].initial_pose.orientation;
     clamps.push_back({.segment = segment,
                       .body = attachment.other.body,

@@ -28,8 +28,8 @@ struct RodClamp {
 };
 
 // A discrete Cosserat rod of circular section (Kugelstadt and Schömer 2016). Segment i joins the
-// particles i and i + 1 of its object, for as long as a link does, and has a frame of its own. With d
-// the frame's x, and θ the rotation vector from one frame to the next, the energy is
+// particles i and i + 1 of its object, for as long as a link does, and has a frame of its own. With
+// d the frame's x, and θ the rotation vector from one frame to the next, the energy is
 //   Σ EA/(2l)·|x₁ - x₀ - l·d|²  +  Σ (θ - θ₀)ᵀ·diag(GJ, EI, EI)·(θ - θ₀)/(2l).
 // It is as stiff in shear as in tension, so a slender one bends as Euler and Bernoulli say.
 //
@@ -70,14 +70,16 @@ class CosseratRod final : public Continuum {
   static Quat frame_of(const RodClamp& clamp, std::span<const BodyState> bodies, double twist);
 
   [[nodiscard]] std::vector<double> initial_variables() const;
-  static void read_variables(std::span<const double> variables, std::vector<SegmentState>& segments);
+  static void read_variables(std::span<const double> variables,
+                             std::vector<SegmentState>& segments);
   static void write_variables(std::span<const SegmentState> segments, std::span<double> variables);
 
   [[nodiscard]] double energy(const World& world, Index object) const override;
   [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
   [[nodiscard]] std::vector<Vec3> forces(const World& world, Index object) const override;
   [[nodiscard]] std::vector<double> constants() const override {
-    return {radius, material.young, material.poisson, twist, clamped[0] ? 1.0 : 0, clamped[1] ? 1.0 : 0};
+    return {radius, material.young,       material.poisson,
+            twist,  clamped[0] ? 1.0 : 0, clamped[1] ? 1.0 : 0};
   }
 
   double radius;  // m

@@ -31,7 +31,8 @@ double Liquid::softening(const World& world, Index object) const {
 
 std::size_t Liquid::absent(std::span<const double> variables) const {
   const double all = static_cast<double>(variables.size() - variables_of(0)) / 3;
-  return tap ? static_cast<std::size_t>(all - std::clamp(std::floor(variables[tap_count]), 0.0, all))
+  return tap ? static_cast<std::size_t>(all -
+                                        std::clamp(std::floor(variables[tap_count]), 0.0, all))
              : 0;
 }
 

@@ -22,7 +22,8 @@ HWY_INLINE const float* floats_in(const std::vector<ParticleBlock>& field) {
 
 HWY_INLINE Lanes<Index> slots_of(std::size_t batch) {
   Lanes<Index> slots{};
-  for (std::size_t i = 0; i < simd_width; ++i) slots[i] = static_cast<Index>(batch * simd_width + i);
+  for (std::size_t i = 0; i < simd_width; ++i)
+    slots[i] = static_cast<Index>(batch * simd_width + i);
   return slots;
 }
 
@@ -50,8 +51,10 @@ std::size_t list_neighbours(const LiquidGrid& grid, Index slot, const SlotRanges
   const Floats reach = splat(LiquidGrid::cell_size * LiquidGrid::cell_size);
   std::size_t count = 0;
   for (const auto& [begin, end] : ranges) {
-    for (std::size_t i = begin; i < end && count < LiquidGrid::max_neighbours; i += hn::Lanes(Tag())) {
-      const Vec3Lanes other{hn::LoadU(Tag(), &x[i]), hn::LoadU(Tag(), &y[i]), hn::LoadU(Tag(), &z[i])};
+    for (std::size_t i = begin; i < end && count < LiquidGrid::max_neighbours;
+         i += hn::Lanes(Tag())) {
+      const Vec3Lanes other{hn::LoadU(Tag(), &x[i]), hn::LoadU(Tag(), &y[i]),
+                            hn::LoadU(Tag(), &z[i])};
       const auto slots = hn::Iota(index_tag, 0) + hn::Set(index_tag, static_cast<std::int32_t>(i));
       const auto is_near = hn::And(hn::RebindMask(index_tag, length_squared(other - own) < reach),
                                    slots < hn::Set(index_tag, static_cast<std::int32_t>(end)));
@@ -79,8 +82,7 @@ Lanes<float> sum_fill(const LiquidGrid& grid, const LiquidFields& fields, std::s
   return fill;
 }
 
-LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
-                                std::size_t batch) {
+LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields, std::size_t batch) {
   const float* points = floats_in(fields.points);
   const float* motions = floats_in(fields.motions);
   const Lanes<Index> slots = slots_of(batch);
@@ -100,8 +102,7 @@ LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
       const Floats push = slope * (own_motion.w + motion.w);
       pushes = pushes + push;
       slopes = slopes + slope;
-      sum += push * offset +
-             (slope * (own_point.w + point.w)) * (xyz(motion) - xyz(own_motion));
+      sum += push * offset + (slope * (own_point.w + point.w)) * (xyz(motion) - xyz(own_motion));
     }
     sum = splat(4 * kernel_scale) * sum;
     hn::StoreU(sum.x, Tag(), &forces.force.x[lane]);
@@ -131,8 +132,7 @@ Lanes<float> sum_fill(const LiquidGrid& grid, const LiquidFields& fields, std::s
   return HWY_DYNAMIC_DISPATCH(sum_fill)(grid, fields, batch);
 }
 
-LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
-                                std::size_t batch) {
+LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields, std::size_t batch) {
   return HWY_DYNAMIC_DISPATCH(sum_forces)(grid, fields, batch);
 }
 

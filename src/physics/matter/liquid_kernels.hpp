@@ -4,12 +4,12 @@
 
 namespace taut {
 
-// The sums of smoothed particle hydrodynamics (Monaghan 2005), over the neighbours of one batch. The
-// kernel is the quartic spline (Price 2012), which reaches R = 2.35 spacings:
+// The sums of smoothed particle hydrodynamics (Monaghan 2005), over the neighbours of one batch.
+// The kernel is the quartic spline (Price 2012), which reaches R = 2.35 spacings:
 //   W(q) ∝ max(R - q, 0)⁴ - 5·max(0.6·R - q, 0)⁴ + 10·max(0.2·R - q, 0)⁴.
-// It is scaled so that it sums to 1 over a cubic lattice. At that radius the sum hardly depends on how
-// the particles are packed. With the usual cubic spline it does, so that under a pressure p they
-// resist shear with a modulus of about p/20, and a tank sloshes 10% too fast.
+// It is scaled so that it sums to 1 over a cubic lattice. At that radius the sum hardly depends on
+// how the particles are packed. With the usual cubic spline it does, so that under a pressure p
+// they resist shear with a modulus of about p/20, and a tank sloshes 10% too fast.
 
 // Four floats for each slot, and for the padding after them.
 struct LiquidFields {
@@ -33,7 +33,6 @@ struct LiquidForces {
   // the next gives no force, and this leaves it out.
   Lanes<float> pressure{};
 };
-LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields,
-                                std::size_t batch);
+LiquidForces sum_forces(const LiquidGrid& grid, const LiquidFields& fields, std::size_t batch);
 
 }  // namespace taut

@@ -1,9 +1,9 @@
 #include "physics/matter/liquid_solver.hpp"
 
+#include "physics/geometry/triangle_mesh.hpp"
 #include "physics/model/integration.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
-#include "physics/geometry/triangle_mesh.hpp"
 
 #include <utility>
 
@@ -18,7 +18,8 @@ constexpr double search_margin = 0.45;
 // step again if it needed 15% more.
 constexpr double modulus_share = 0.75;
 
-// The compression in a substep counts this much again. That bulk viscosity damps the shortest waves.
+// The compression in a substep counts this much again. That bulk viscosity damps the shortest
+// waves.
 constexpr double bulk_damping = 0.2;
 
 // Past this compression the pressure rises no further, so that an overlap does not explode.
@@ -27,7 +28,8 @@ constexpr double max_compression = 0.3;
 // Pa·s. Eddies smaller than the kernel are not resolved, and their energy would stay as jitter. So
 // the viscosity is at least that which damps them in a few falls through a spacing.
 double subgrid_viscosity(const Liquid& liquid, const WorldSettings& settings) {
-  return 0.05 * liquid.density * liquid.spacing * std::sqrt(length(settings.gravity) * liquid.spacing);
+  return 0.05 * liquid.density * liquid.spacing *
+         std::sqrt(length(settings.gravity) * liquid.spacing);
 }
 
 }  // namespace
@@ -74,13 +76,15 @@ double LiquidSolver::first_modulus(const Substep& substep) const {
   double pressure = 0;
   for (const Index object : objects_) {
     const auto potential = [&](Index i) { return dot(substep.position[i], settings.gravity); };
-    const auto [top, bottom] = std::ranges::minmax(topology_.objects[object].particles, {}, potential);
+    const auto [top, bottom] =
+        std::ranges::minmax(topology_.objects[object].particles, {}, potential);
     pressure = std::max(pressure, topology_.objects[object].as<Liquid>()->density *
                                       (potential(bottom) - potential(top)) / 2);
   }
-  return std::max(pressure / (settings.accuracy * tolerances.liquid_compression),
-                  modulus_share * lightest_->max_bulk_modulus(
-                                      settings.timestep / settings.substeps.value_or(default_substeps)));
+  return std::max(
+      pressure / (settings.accuracy * tolerances.liquid_compression),
+      modulus_share * lightest_->max_bulk_modulus(settings.timestep /
+                                                  settings.substeps.value_or(default_substeps)));
 }
 
 // It is to bear the mean pressure, and to keep the r.m.s. speed under a fifth of that of
@@ -103,9 +107,9 @@ double LiquidSolver::next_modulus(const Substep& substep) const {
   const double at_no_cost =
       modulus_share *
       lightest_->max_bulk_modulus(settings.timestep / settings.substeps.value_or(default_substeps));
-  const double needed =
-      std::max({acting_modulus_ * sum / static_cast<double>(grid_.size()) / (settings.accuracy * tolerances.liquid_compression),
-                25 * dynamic_pressure / settings.accuracy, at_no_cost});
+  const double needed = std::max({acting_modulus_ * sum / static_cast<double>(grid_.size()) /
+                                      (settings.accuracy * tolerances.liquid_compression),
+                                  25 * dynamic_pressure / settings.accuracy, at_no_cost});
   const double dt = settings.timestep;
   if (needed > 1.1 * modulus_ || at_no_cost > modulus_)
     return std::lerp(modulus_, std::min(needed, 3 * modulus_), dt / (dt + rise_time));
@@ -138,7 +142,8 @@ void LiquidSolver::search(const Substep& substep) {
     if (std::exchange(object, topology_.particles[i].object) != topology_.particles[i].object) {
       const Liquid& liquid = *topology_.objects[object].as<Liquid>();
       const double wanted = std::max(liquid.viscosity, subgrid_viscosity(liquid, substep.settings));
-      viscosity = static_cast<float>(std::min(wanted, lightest_->max_viscosity(substep.h)) / spacing);
+      viscosity =
+          static_cast<float>(std::min(wanted, lightest_->max_viscosity(substep.h)) / spacing);
     }
     const glm::vec3 point = grid_.to_grid(substep.position[i]);
     LiquidFields::at(fields_.points, slot) = {point.x, point.y, point.z, viscosity};
@@ -156,7 +161,8 @@ bool LiquidSolver::load_points(const Substep& substep) {
     const Shape& shape = topology_.bodies[i].shape;
     const double radius = bounding_radius(shape);
     const Aabb& box = grid_.bounds();
-    if (distance(body.position, clamp(body.position, box.low, box.high)) < radius + 2 * lightest_->spacing)
+    if (distance(body.position, clamp(body.position, box.low, box.high)) <
+        radius + 2 * lightest_->spacing)
       speed = std::max(speed, length(body.velocity) + max_surface_speed(shape, body, radius));
   }
   wall_travel_ += speed * substep.h;
@@ -169,10 +175,12 @@ bool LiquidSolver::load_points(const Substep& substep) {
     own = {point.x, point.y, point.z, own[3]};
     const glm::vec3 moved = point - glm::vec3(x[slot], y[slot], z[slot]);
     const float squared = dot(moved, moved);
-    if (squared > travel && (variables_[slot][Liquid::compression] > 0 || squared_distance(bulk_, point) < 4))
+    if (squared > travel &&
+        (variables_[slot][Liquid::compression] > 0 || squared_distance(bulk_, point) < 4))
       travel = squared;
   }
-  return travel > search_margin * search_margin || wall_travel_ > search_margin * lightest_->spacing;
+  return travel > search_margin * search_margin ||
+         wall_travel_ > search_margin * lightest_->spacing;
 }
 
 void LiquidSolver::prepare(const Substep& substep) {
@@ -183,13 +191,14 @@ void LiquidSolver::prepare(const Substep& substep) {
   walls_.update(substep, grid_);
   parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { find_pressures(substep, i); });
   parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { apply_forces(substep, i); });
-  walls_.apply(substep, grid_, [&](Index slot) { return LiquidFields::at(fields_.motions, slot)[3]; });
+  walls_.apply(substep, grid_,
+               [&](Index slot) { return LiquidFields::at(fields_.motions, slot)[3]; });
 }
 
 void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
   const Lanes<float> fill = sum_fill(grid_, fields_, batch);
-  for (std::size_t slot = batch * simd_width; slot < std::min((batch + 1) * simd_width, grid_.size());
-       ++slot) {
+  for (std::size_t slot = batch * simd_width;
+       slot < std::min((batch + 1) * simd_width, grid_.size()); ++slot) {
     const double now =
         std::clamp(fill[slot % simd_width] + walls_.fill_of(slot) - 1.0, 0.0, max_compression);
     const double before = std::exchange(variables_[slot][Liquid::compression], now);
@@ -207,7 +216,8 @@ void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
 void LiquidSolver::apply_forces(const Substep& substep, std::size_t batch) const {
   const auto [forces, pressures] = sum_forces(grid_, fields_, batch);
   const double scale = substep.h * lightest_->spacing * lightest_->spacing;
-  for (std::size_t lane = 0; lane < std::min(simd_width, grid_.size() - batch * simd_width); ++lane) {
+  for (std::size_t lane = 0; lane < std::min(simd_width, grid_.size() - batch * simd_width);
+       ++lane) {
     const std::size_t slot = batch * simd_width + lane;
     const Index i = grid_.particle_in(slot);
     substep.velocity[i] +=

@@ -43,7 +43,8 @@ void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double sp
     for (Index i = 0; i < candidates_.size(); ++i) add(candidates_[i].slot, i);
   });
   walls_.clear();
-  for (Index slot = 0; slot < grid.size(); ++slot) choose_walls(substep, grid, candidates_of_[slot]);
+  for (Index slot = 0; slot < grid.size(); ++slot)
+    choose_walls(substep, grid, candidates_of_[slot]);
   clear_.assign(grid.batches.size() * simd_width, 1);
 }
 
@@ -98,8 +99,8 @@ void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid
 }
 
 // The nearest first. A further one counts only if it faces another way and stands clear of those
-// before it, as the side of a corner does and the next triangle of a sheet does not. Nor does the far
-// side of a narrow gap, or a film two particles deep would jam there.
+// before it, as the side of a corner does and the next triangle of a sheet does not. Nor does the
+// far side of a narrow gap, or a film two particles deep would jam there.
 void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
                                std::span<const Index> of_slot) {
   std::array<SignedDistance, 3> chosen;
@@ -109,7 +110,8 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
       const SignedDistance& own = candidates_[i].nearest;
       const auto hides = [&](const SignedDistance& other) {
         const double cosine = dot(own.normal, other.normal);
-        return std::abs(cosine) > 0.5 || other.distance - cosine * own.distance < other.distance / 2;
+        return std::abs(cosine) > 0.5 ||
+               other.distance - cosine * own.distance < other.distance / 2;
       };
       if ((best == nullptr || own.distance < best->nearest.distance) &&
           std::ranges::none_of(std::span(chosen).first(count), hides))
@@ -129,8 +131,8 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
     } else if (best->triangle != no_index) {
       const auto [a, b, c] = substep.topology.triangles[best->triangle];
       const Vec3& origin = substep.position[a];
-      const Vec3 weights = closest_point_on_triangle(substep.position[b] - origin,
-                                                     substep.position[c] - origin, position - origin);
+      const Vec3 weights = closest_point_on_triangle(
+          substep.position[b] - origin, substep.position[c] - origin, position - origin);
       wall.carrier = {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
       if (!substep.topology.embedded.empty())
         wall.carrier = on_parents(substep.topology, *wall.carrier);
@@ -162,7 +164,8 @@ void LiquidWalls::apply(const Substep& substep, const LiquidGrid& grid,
     if (t == 0) continue;
     const Index particle = grid.particle_in(wall.slot);
     const double near = smoothstep_of(t);
-    const double slope = 12 * contact_share * t * (1 - t) * clear_[wall.slot] / (1 - contact_share * near);
+    const double slope =
+        12 * contact_share * t * (1 - t) * clear_[wall.slot] / (1 - contact_share * near);
     Vec3 slip = substep.velocity[particle];
     double inverse_mass = substep.inverse_mass[particle];
     if (wall.carrier) {
@@ -190,8 +193,8 @@ void LiquidWalls::apply(const Substep& substep, const LiquidGrid& grid,
 // building a contact for each.
 void LiquidWalls::stop_at(const Substep& substep, Index particle, Wall& wall) {
   constexpr double short_by = 2e-6;  // m
-  const double change =
-      (short_by - std::max(wall.gap, 0.0)) / substep.h - dot(substep.velocity[particle], wall.normal);
+  const double change = (short_by - std::max(wall.gap, 0.0)) / substep.h -
+                        dot(substep.velocity[particle], wall.normal);
   if (change <= 0 || substep.inverse_mass[particle] == 0) return;
   substep.velocity[particle] += change * wall.normal;
   wall.force += wall.normal * (change / (substep.h * substep.inverse_mass[particle]));

@@ -47,9 +47,9 @@ class LiquidWalls {
     Vec3 normal{0};
     Vec3 point{0};  // from its carrier's, if it has one
     std::optional<PointRef> carrier;
-    double gap = 0;  // m from contact
-    double nearness = 0;              // from 0 at one spacing to 1 at a half
-    Vec3 force{0};                    // N on the particle
+    double gap = 0;       // m from contact
+    double nearness = 0;  // from 0 at one spacing to 1 at a half
+    Vec3 force{0};        // N on the particle
   };
 
   static void stop_at(const Substep& substep, Index particle, Wall& wall);

@@ -5,8 +5,7 @@
 
 namespace taut {
 
-RodSolver::RodSolver(const Topology& topology, const ConstrainedInverseMasses& body_masses)
-    : body_masses_(body_masses) {
+RodSolver::RodSolver(const Topology& topology) {
   for (Index i = 0; i < topology.objects.size(); ++i) {
     if (topology.objects[i].is(Matter::rod)) systems_.emplace_back(topology, i);
   }
@@ -20,10 +19,10 @@ void RodSolver::begin_step(const Substep& substep, State& state) {
 void RodSolver::prepare(const Substep& substep) {
   const ProfileScope timed(Phase::rods);
   parallel_each(systems_.size(), 2, [&](std::size_t i) {
-    if (!systems_[i].moves_bodies()) systems_[i].advance(substep, body_masses_);
+    if (!systems_[i].moves_bodies()) systems_[i].advance(substep);
   });
   for (RodSystem& system : systems_) {
-    if (system.moves_bodies()) system.advance(substep, body_masses_);
+    if (system.moves_bodies()) system.advance(substep);
   }
 }
 
@@ -34,7 +33,8 @@ void RodSolver::end_step(const Substep& /*substep*/) {
 double RodSolver::substeps_needed(const Substep& substep) const {
   double strain = 0;
   for (const RodSystem& system : systems_) strain = std::max(strain, system.contact_strain());
-  return substep.count * std::sqrt(strain / (substep.settings.accuracy * tolerances.relative_error));
+  return substep.count *
+         std::sqrt(strain / (substep.settings.accuracy * tolerances.relative_error));
 }
 
 double RodSolver::substep_cost() const {

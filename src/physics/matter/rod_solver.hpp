@@ -7,7 +7,7 @@ namespace taut {
 // All the rods. Each sees a body that it is tied to as free of the others.
 class RodSolver final : public ConstraintSet {
  public:
-  RodSolver(const Topology& topology, const ConstrainedInverseMasses& body_masses);
+  explicit RodSolver(const Topology& topology);
 
   void begin_step(const Substep& substep, State& state) override;
   void prepare(const Substep& substep) override;
@@ -16,7 +16,6 @@ class RodSolver final : public ConstraintSet {
   [[nodiscard]] double substep_cost() const override;
 
  private:
-  const ConstrainedInverseMasses& body_masses_;
   std::vector<RodSystem> systems_;
   State* state_ = nullptr;
 };

@@ -26,13 +26,14 @@ Quat turned(const Quat& frame, const Vec3& angle) {
   return normalize(cayley_rotation(angle) * frame);
 }
 
-// The rotation vector θ from frame a to frame b, and how it changes when they turn about the world's
-// axes: δθ = J⁻¹(θ)·Rₐᵀ·(δφ_b - δφ_a). J is the Jacobian of the exponential map, and
+// The rotation vector θ from frame a to frame b, and how it changes when they turn about the
+// world's axes: δθ = J⁻¹(θ)·Rₐᵀ·(δφ_b - δφ_a). J is the Jacobian of the exponential map, and
 //   J⁻¹ = I - [θ]ₓ/2 + (1 - θ/2·cot(θ/2))·[θ]ₓ²/θ².
 struct RelativeTurn {
   RelativeTurn(const Quat& a, const Quat& b) : angle(rotation_vector(conjugate(a) * b)) {
     const double squared = length_squared(angle);
-    const double series = 1.0 / 12 + squared * (1.0 / 720 + squared * (1.0 / 30'240 + squared / 1'209'600));
+    const double series =
+        1.0 / 12 + squared * (1.0 / 720 + squared * (1.0 / 30'240 + squared / 1'209'600));
     const Mat3 skew = cross_matrix(angle);
     jacobian = (Mat3(1) - skew / 2.0 + skew * skew * series) * mat3_cast(conjugate(a));
   }
@@ -59,7 +60,8 @@ RodSystem::RodSystem(const Topology& topology, Index object)
                           .attachment = i});
   }
   for (const RodClamp& clamp : rod_->clamps_of(topology, object))
-    couplings_.push_back({.row = row_of_segment(clamp.segment), .body = clamp.body, .clamp = clamp});
+    couplings_.push_back(
+        {.row = row_of_segment(clamp.segment), .body = clamp.body, .clamp = clamp});
 
   const Index rows = row_of_coupling(0);
   std::vector<std::vector<Index>> neighbours(rows);
@@ -70,7 +72,10 @@ RodSystem::RodSystem(const Topology& topology, Index object)
   }
   for (std::size_t i = 0; i < couplings_.size(); ++i) {
     neighbours[couplings_[i].row].push_back(row_of_coupling(i));
-    moves_bodies_ = moves_bodies_ || is_dynamic(topology, couplings_[i].body);
+    if (!is_dynamic(topology, couplings_[i].body)) continue;
+    couplings_[i].place =
+        static_cast<Index>(std::ranges::find(bodies_, couplings_[i].body) - bodies_.begin());
+    if (couplings_[i].place == bodies_.size()) bodies_.push_back(couplings_[i].body);
   }
   matrix_ = BlockMatrix::with_pattern(std::move(neighbours), static_cast<Index>(couplings_.size()),
                                       std::numeric_limits<std::size_t>::max())
@@ -97,14 +102,22 @@ void RodSystem::end_step(State& state) const {
   CosseratRod::write_variables(segments_, state.internal[object_]);
 }
 
-void RodSystem::advance(const Substep& substep, const ConstrainedInverseMasses& body_masses) {
+void RodSystem::advance(const Substep& substep) {
   constexpr int max_iterations = 12;
   constexpr double converged_turn = 2e-3;  // rad; the strain that it leaves is half its square
   constexpr double max_twist_rate = 60;    // rad/s at which a clamp follows a change of the twist
   if (substep.is_asleep(object_)) return;
-  twist_ += std::clamp(rod_->twist - twist_, -max_twist_rate * substep.h, max_twist_rate * substep.h);
+  twist_ +=
+      std::clamp(rod_->twist - twist_, -max_twist_rate * substep.h, max_twist_rate * substep.h);
   predict(substep);
-  for (Coupling& coupling : couplings_) predict(substep, body_masses, coupling);
+  solve_joints(substep);
+  inverse_masses_.clear();
+  for (const Index body : bodies_) {
+    for (const Index loaded : bodies_)
+      inverse_masses_.push_back(
+          substep.bodies->joints->inverse_mass(*substep.bodies, body, loaded));
+  }
+  for (Coupling& coupling : couplings_) predict(substep, coupling);
   for (int iteration = 0; iteration < max_iterations; ++iteration) {
     matrix_.clear();
     add_inertia(substep);
@@ -118,6 +131,11 @@ void RodSystem::advance(const Substep& substep, const ConstrainedInverseMasses& 
     if (!(update(substep) > converged_turn)) break;
   }
   apply(substep);
+  solve_joints(substep);
+}
+
+void RodSystem::solve_joints(const Substep& substep) const {
+  for (const Index body : bodies_) substep.bodies->joints->solve_joints(*substep.bodies, body);
 }
 
 void RodSystem::predict(const Substep& substep) {
@@ -143,15 +161,12 @@ void RodSystem::predict(const Substep& substep) {
     motion_[row_of_particle(i)] = substep.h * substep.velocity[first_ + i];
 }
 
-void RodSystem::predict(const Substep& substep, const ConstrainedInverseMasses& body_masses,
-                        Coupling& coupling) const {
+void RodSystem::predict(const Substep& substep, Coupling& coupling) const {
   const BodySubstep& bodies = *substep.bodies;
   if (coupling.attachment == no_index)
     coupling.frame = CosseratRod::frame_of(coupling.clamp, bodies.bodies, twist_);
   if (coupling.body == no_index) return;
-  const BodyState& body = bodies.bodies[coupling.body];
-  coupling.mass = body_masses.of(bodies, coupling.body);
-  const Vec3 turn = substep.h * coupling.mass.angular_velocity(body);
+  const Vec3 turn = substep.h * bodies.bodies[coupling.body].angular_velocity;
   if (coupling.attachment == no_index) {
     coupling.frame = turned(coupling.frame, turn);
     return;
@@ -159,7 +174,7 @@ void RodSystem::predict(const Substep& substep, const ConstrainedInverseMasses& 
   const Attachment& attachment = substep.topology.attachments[coupling.attachment];
   coupling.arm = attachment.other.arm(substep);
   coupling.target = clamp_separation(separation_of(attachment, substep), substep.h) +
-                    substep.h * (coupling.mass.velocity_at(body, coupling.arm) +
+                    substep.h * (bodies.velocity_at(coupling.body, coupling.arm) +
                                  chord_correction(attachment.other, substep));
 }
 
@@ -190,7 +205,8 @@ Vec3 RodSystem::extension_of(const Substep& substep, Index segment) const {
 // n = k·(e + τ·ė).
 Vec3 RodSystem::force_of(const Substep& substep, Index segment, const Vec3& extension) const {
   const Vec3 change = extension - frames_[segment] * segments_[segment].extension;
-  return rod_->axial_stiffness(segment) * (extension + change * (rod_->material.damping / substep.h));
+  return rod_->axial_stiffness(segment) *
+         (extension + change * (rod_->material.damping / substep.h));
 }
 
 // A turn δφ of the frame changes the extension by S·δφ, with S = l·[d]ₓ. The geometric stiffness
@@ -200,8 +216,8 @@ void RodSystem::add_stretch(const Substep& substep, Index segment) {
   const Index a = row_of_particle(segment);
   const Index frame = a + 1;
   const Index b = a + 2;
-  const double k = implicit_share * rod_->axial_stiffness(segment) *
-                   (1 + rod_->material.damping / substep.h);
+  const double k =
+      implicit_share * rod_->axial_stiffness(segment) * (1 + rod_->material.damping / substep.h);
   const double l = rod_->lengths[segment];
   const Vec3 along = frames_[segment] * Vec3(1, 0, 0);
   const Vec3 force = implicit_share * force_of(substep, segment, extension_of(substep, segment));
@@ -241,7 +257,8 @@ void RodSystem::add_joint(const Substep& substep, Index segment) {
   matrix_.add(blocks_[b][0], -block);
 }
 
-// C + J·δ - (compliance + h²·W)·λ = 0, where W is the inverse mass of the body between two couplings.
+// C + J·δ - (compliance + h²·W)·λ = 0, where W is the inverse mass of the body between two
+// couplings.
 void RodSystem::add_coupling(const Substep& substep, std::size_t index) {
   Coupling& own = couplings_[index];
   const Index row = row_of_coupling(index);
@@ -258,14 +275,21 @@ void RodSystem::add_coupling(const Substep& substep, std::size_t index) {
   matrix_.add(matrix_.block_index(own.row, row), transpose(own.jacobian));
   matrix_.add(matrix_.block_index(row, row), diagonal_matrix(-compliance));
 
-  const auto angular_jacobian = [](const Coupling& each) {
-    return each.attachment == no_index ? each.jacobian : cross_matrix(each.mass.pivot - each.arm);
+  // The force and torque on its body, for a unit multiplier along an axis.
+  const auto load_of = [](const Coupling& each, int axis) {
+    const Vec3 unit = Mat3(1)[axis];
+    return each.attachment == no_index ? Vec6(Vec3(0), unit * each.jacobian)
+                                       : Vec6(unit, cross(each.arm, unit));
   };
-  for (std::size_t i = 0; own.body != no_index && i <= index; ++i) {
+  for (std::size_t i = 0; own.place != no_index && i <= index; ++i) {
     const Coupling& other = couplings_[i];
-    if (other.body != own.body) continue;
-    Mat3 block = angular_jacobian(own) * own.mass.angular * transpose(angular_jacobian(other));
-    if (own.attachment != no_index && other.attachment != no_index) block += own.mass.linear;
+    if (other.place == no_index) continue;
+    Mat3 block(0);
+    for (int column = 0; column < 3; ++column) {
+      const Vec6 response =
+          inverse_masses_[own.place * bodies_.size() + other.place] * load_of(other, column);
+      for (int axis = 0; axis < 3; ++axis) block[column][axis] = dot(load_of(own, axis), response);
+    }
     block *= -substep.h * substep.h;
     matrix_.add(matrix_.block_index(row, row_of_coupling(i)), block);
     if (i < index) matrix_.add(matrix_.block_index(row_of_coupling(i), row), transpose(block));
@@ -280,7 +304,8 @@ double RodSystem::update(const Substep& substep) {
     if (links_[i] == no_index) continue;
     Vec3 turn = residual_[row_of_segment(i)];
     greatest = std::max(greatest, length_squared(turn));
-    extensions_[i] = extension_of(substep, i) + cross(frames_[i] * Vec3(rod_->lengths[i], 0, 0), turn);
+    extensions_[i] =
+        extension_of(substep, i) + cross(frames_[i] * Vec3(rod_->lengths[i], 0, 0), turn);
     forces_[i] = force_of(substep, i, extensions_[i]);
     turn *= length_clamp_factor(turn, max_frame_turn);
     motion_[row_of_segment(i)] += turn;

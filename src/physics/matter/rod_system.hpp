@@ -2,7 +2,7 @@
 
 #include "physics/math/block_matrix.hpp"
 #include "physics/matter/cosserat_rod.hpp"
-#include "physics/model/constrained_inverse_mass.hpp"
+#include "physics/model/jointed_bodies.hpp"
 
 namespace taut {
 
@@ -18,10 +18,10 @@ class RodSystem {
   RodSystem(const Topology& topology, Index object);
 
   void begin_step(const Substep& substep, const State& state);
-  void advance(const Substep& substep, const ConstrainedInverseMasses& body_masses);
+  void advance(const Substep& substep);
   void end_step(State& state) const;
 
-  [[nodiscard]] bool moves_bodies() const { return moves_bodies_; }
+  [[nodiscard]] bool moves_bodies() const { return !bodies_.empty(); }
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
 
   // Contacts come after it, and move a particle of mass m by F·h²/m from where the rod would have
@@ -36,10 +36,10 @@ class RodSystem {
     Index body = no_index;
     Index attachment = no_index;  // of a tie
     RodClamp clamp;               // otherwise
+    Index place = no_index;       // of its body in `bodies_`
     // In this substep.
-    ConstrainedInverseMass mass;
-    Vec3 arm{0};     // of a tie, from the body's centre of mass
-    Vec3 target{0};  // of a tie: the particle's displacement, if the body moves freely
+    Vec3 arm{0};             // of a tie, from the body's centre of mass
+    Vec3 target{0};          // of a tie: the particle's displacement, if the body moves freely
     Quat frame{1, 0, 0, 0};  // of a clamp, likewise
     Mat3 jacobian{1};
     Vec3 multiplier{0};
@@ -55,8 +55,8 @@ class RodSystem {
   }
 
   void predict(const Substep& substep);
-  void predict(const Substep& substep, const ConstrainedInverseMasses& body_masses,
-               Coupling& coupling) const;
+  void predict(const Substep& substep, Coupling& coupling) const;
+  void solve_joints(const Substep& substep) const;
   void add_inertia(const Substep& substep);
   void add_stretch(const Substep& substep, Index segment);
   void add_joint(const Substep& substep, Index segment);
@@ -72,7 +72,8 @@ class RodSystem {
   Index first_;  // of its particles
   std::vector<Index> links_;
   std::vector<Coupling> couplings_;
-  bool moves_bodies_ = false;
+  std::vector<Index> bodies_;         // that they hold, and that forces move
+  std::vector<Mat6> inverse_masses_;  // between each two of those, in this substep
   BlockMatrix matrix_;
   // For each row, the blocks in the columns from two before it to two after.
   std::vector<std::array<Index, 5>> blocks_;

@@ -57,8 +57,8 @@ CellShape shape_as_built(const HexCorners& modes) {
   return shape;
 }
 
-// The stress at each corner, but for its pressure: μ·F·Fᵀ/J, and the bending of the three modes that
-// are products of two coordinates. Mode ξa·ξb strains the cell along a by ξb·(q·mₐ)/|mₐ|².
+// The stress at each corner, but for its pressure: μ·F·Fᵀ/J, and the bending of the three modes
+// that are products of two coordinates. Mode ξa·ξb strains the cell along a by ξb·(q·mₐ)/|mₐ|².
 std::array<Mat3, 8> corner_stresses(const HexCorners& modes, const CellShape& shape,
                                     const ElasticMaterial& material) {
   const Mat3 uniform = uniform_modes(modes);
@@ -84,8 +84,8 @@ std::array<Mat3, 8> corner_stresses(const HexCorners& modes, const CellShape& sh
 
 double von_mises(const Mat3& stress) {
   const Mat3 shear = stress - Mat3((stress[0].x + stress[1].y + stress[2].z) / 3);
-  return std::sqrt(1.5 *
-                   (length_squared(shear[0]) + length_squared(shear[1]) + length_squared(shear[2])));
+  return std::sqrt(
+      1.5 * (length_squared(shear[0]) + length_squared(shear[1]) + length_squared(shear[2])));
 }
 
 }  // namespace
@@ -147,8 +147,9 @@ void Solid::write_variables(std::span<const CellBlock> blocks, std::span<double>
 SolidLattice Solid::measure(const World& world, Index object) const {
   SolidLattice lattice = make_lattice();
   read_variables(world.state.internal_of(object), lattice.blocks);
-  lattice.load(std::span(world.state.position).subspan(world.topology->objects[object].particles[0]),
-               lattice.position);
+  lattice.load(
+      std::span(world.state.position).subspan(world.topology->objects[object].particles[0]),
+      lattice.position);
   lattice.find_forces(world.substep_length(), true);
   return lattice;
 }

@@ -1,5 +1,5 @@
-// Hexahedra with one point of integration and hourglass control (Flanagan and Belytschko 1981). They
-// lock neither in bending nor as ν nears ½. docs/theory/solids.md derives what is here.
+// Hexahedra with one point of integration and hourglass control (Flanagan and Belytschko 1981).
+// They lock neither in bending nor as ν nears ½. docs/theory/solids.md derives what is here.
 
 #include "physics/matter/solid_lattice.hpp"
 
@@ -160,7 +160,8 @@ class Cells {
     }
     if (measure) {
       const Real density = mu * (real(0.5) * (trace(cauchy_green_) - real(3)) - growth) +
-                           real(0.5) * bulk * growth * growth + real(2) * crush_term * crush * crush;
+                           real(0.5) * bulk * growth * growth +
+                           real(2) * crush_term * crush * crush;
       write(volume * (density + hourglass_energy), block_.energy[lane_]);
     } else if (material.damping > 0) {
       add_viscosity(stress, hourglass_stress, hourglass_energy);
@@ -191,16 +192,16 @@ class Cells {
     return result;
   }
 
-  // Shear viscosity: P += F·μ·τ·dev(Ċ), with C = Fᵀ·F. The hourglass modes are damped by the rate of
-  // their energy. Rotation changes neither, so it keeps its speed.
+  // Shear viscosity: P += F·μ·τ·dev(Ċ), with C = Fᵀ·F. The hourglass modes are damped by the rate
+  // of their energy. Rotation changes neither, so it keeps its speed.
   HWY_INLINE void add_viscosity(Matrix& stress, std::array<Vector, 4>& hourglass_stress,
                                 Real hourglass_energy) const {
     const ElasticMaterial& material = lattice_.material;
     const Deformation rate = deformation_in(lattice_.velocity);
     const Matrix half = times(transposed(now_.gradient), rate.gradient);
     const Matrix other = transposed(half);
-    const Matrix viscous =
-        times(now_.gradient, deviator({half[0] + other[0], half[1] + other[1], half[2] + other[2]}));
+    const Matrix viscous = times(
+        now_.gradient, deviator({half[0] + other[0], half[1] + other[1], half[2] + other[2]}));
     HWY_UNROLL(3)
     for (std::size_t k = 0; k < 3; ++k)
       stress[k] += real(material.shear_modulus() * material.damping) * viscous[k];
@@ -242,8 +243,9 @@ class Cells {
     }
   }
 
-  // Perfect plasticity by radial return (Wilkins 1964). The von Mises stress is √(3/2)·μ·|dev C|. If
-  // a fraction γ of it is past the yield stress, the rest shape takes up that fraction of the shear:
+  // Perfect plasticity by radial return (Wilkins 1964). The von Mises stress is √(3/2)·μ·|dev C|.
+  // If a fraction γ of it is past the yield stress, the rest shape takes up that fraction of the
+  // shear:
   //   F ← F·(I - γ·dev C/(2·tr C/3)),   scaled to keep its volume.
   HWY_INLINE void flow() const {
     const ElasticMaterial& material = lattice_.material;
@@ -263,7 +265,8 @@ class Cells {
     // plastic at 3/2 of the yield strain. A crushed cell has no axes to keep a bend in.
     const Matrix inverse_rows = cofactors(now_.uniform);
     const Real determinant = dot(now_.uniform[0], inverse_rows[0]);
-    const auto is_whole = dot(now_.gradient[0], cross(now_.gradient[1], now_.gradient[2])) > real(0.2);
+    const auto is_whole =
+        dot(now_.gradient[0], cross(now_.gradient[1], now_.gradient[2])) > real(0.2);
     const Real inverse = hn::IfThenElseZero(is_whole, real(1) / determinant);
     const Real max_bend = real(6 * material.yield_stress / material.young);
     HWY_UNROLL(4)
@@ -287,7 +290,8 @@ class Cells {
 
 }  // namespace
 
-void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h, bool measure) {
+void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h,
+                        bool measure) {
   for (CellBlock& block : blocks) {
     for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag()))
       Cells(lattice, block, lane).find_forces(h, measure);
@@ -317,7 +321,8 @@ namespace taut {
 HWY_EXPORT(find_corner_forces);
 HWY_EXPORT(sum_corner_forces);
 
-void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h, bool measure) {
+void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h,
+                        bool measure) {
   HWY_DYNAMIC_DISPATCH(find_corner_forces)(lattice, blocks, h, measure);
 }
 

@@ -28,7 +28,7 @@ struct RestShape {
 // The cells at consecutive sites of the lattice. A site with none has no volume.
 struct alignas(64) CellBlock {
   RestShape<CellLanes> rest;
-  CellLanes volume{};                    // m³
+  CellLanes volume{};                       // m³
   std::array<CellLanes, 4> inverse_side{};  // 1/m: of the longest side that a mode varies along
 
   // Results. A stable substep has stiffness·h² + 2·viscosity·h < 4.

@@ -28,7 +28,8 @@ void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap)
   double& count = variables[Liquid::tap_count];
   count = std::clamp(std::floor(count), 0.0, 1e15);
   lead = std::clamp(lead, -liquid.spacing, max_layers * liquid.spacing);
-  const double reach = distance(tap.outlets.front(), tap.outlets.back()) + lead + 2 * liquid.spacing;
+  const double reach =
+      distance(tap.outlets.front(), tap.outlets.back()) + lead + 2 * liquid.spacing;
   const std::vector<Vec3> near = liquid_near(world, tap.outlets.front(), reach);
   for (; lead >= 0; lead -= liquid.spacing) {
     for (const Vec3& outlet : tap.outlets) {

@@ -23,17 +23,13 @@ struct ConstrainedInverseMass {
   glm::dmat3 inertia{0};  // about the centre of mass, in the world's axes; only with a joint
   Vec3 base_velocity{0};  // of what it is joined to, if that is kinematic
 
-  [[nodiscard]] Vec3 angular_velocity(const BodyState& state) const {
-    if (!joined) return state.angular_velocity;
-    return angular * (inertia * state.angular_velocity -
-                      cross(pivot, mass * (state.velocity - base_velocity)));
-  }
-
   // Arms run from the centre of mass.
   [[nodiscard]] Vec3 velocity_at(const BodyState& state, const Vec3& arm) const {
     if (!joined) return state.velocity + cross(state.angular_velocity, arm);
     const Vec3 momentum = mass * (state.velocity - base_velocity);
-    return base_velocity + linear * momentum + cross(angular_velocity(state), arm - pivot);
+    return base_velocity + linear * momentum +
+           cross(angular * (inertia * state.angular_velocity - cross(pivot, momentum)),
+                 arm - pivot);
   }
 
   // The speed that a point gains along a direction n from a unit impulse along it:

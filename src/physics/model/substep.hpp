@@ -17,6 +17,7 @@ inline double iteration_compliance(double inverse_mass, double h) {
 }
 
 struct BodySubstep;
+class JointedBodies;
 
 // What each phase of a substep works on. Constraints are position based (Müller et al. 2007), but
 // are applied to velocities: a particle's predicted position is x + h·v, so to correct the
@@ -108,6 +109,7 @@ struct BodySubstep {
   std::span<const BodyMassData> mass_data;
   double h;       // s
   int count = 1;  // of substeps in the step
+  JointedBodies* joints = nullptr;
 
   // `arm` runs from the centre of mass, in the world's axes.
   [[nodiscard]] Vec3 velocity_at(Index body, const Vec3& arm) const {

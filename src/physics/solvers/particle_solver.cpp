@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "physics/constraints/mouse_constraint.hpp"
-#include "physics/model/integration.hpp"
 #include "physics/matter/continuum_solvers.hpp"
+#include "physics/model/integration.hpp"
 
 namespace taut {
 
 void ParticleSolver::use_sets(const Topology& topology, const std::vector<ConstraintSet*>& own) {
-  of_topology_ = make_continuum_solvers(topology, environment_.contacts.boundaries,
-                                        environment_.contacts.constrained_masses);
+  of_topology_ = make_continuum_solvers(topology, environment_.contacts.boundaries);
   for (const auto& set : of_topology_) sets_.push_back(set.get());
   sets_.insert(sets_.end(), own.begin(), own.end());
   for (const auto& list : topology.constraints)

@@ -23,7 +23,8 @@ void RigidSolver::begin_step(World& world, std::span<const Plane> boundaries) {
                                .bodies = world.state.bodies,
                                .mass_data = mass_data_,
                                .h = world.substep_length(),
-                               .count = world.substeps()});
+                               .count = world.substeps(),
+                               .joints = &articulations_});
   substeps_left_ = world.substeps();
   contact_strain_ = 0;
   islands_.begin_step(world);

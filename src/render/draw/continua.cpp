@@ -17,7 +17,8 @@ void add_solid_skin(const HexMesh& cells, std::span<const Vec3> nodes, const Vec
       return colors.empty() ? Vec3(255) : Vec3(colors[node].r, colors[node].g, colors[node].b);
     });
     const glm::u8vec3 bytes(clamp(shade + 0.5, 0.0, 255.0));
-    mesh.vertices.push_back({Offset(position - origin), glm::vec3(0), {bytes.x, bytes.y, bytes.z, 255}});
+    mesh.vertices.push_back(
+        {Offset(position - origin), glm::vec3(0), {bytes.x, bytes.y, bytes.z, 255}});
   }
   for (const Triangle& corners : cells.skin) {
     const auto at = [&](std::size_t i) { return mesh.vertices[first + corners[i]].position; };
@@ -38,7 +39,8 @@ Vec3 liquid_position(const Snapshot& snapshot, Index particle) {
   return distance(snapshot.positions[particle], now) > reach ? now : snapshot.positions[particle];
 }
 
-// The sides of the cells on its surface: those of each quad's two triangles, but for their diagonal.
+// The sides of the cells on its surface: those of each quad's two triangles, but for their
+// diagonal.
 void draw_cell_edges(const DrawContext& context, const Object& solid, std::span<const Color> colors,
                      DrawList& list) {
   for (std::size_t i = 0; i < solid.triangles.size(); ++i) {
@@ -55,7 +57,8 @@ void draw_cell_edges(const DrawContext& context, const Object& solid, std::span<
   }
 }
 
-// A tube with two stripes, which turn with its frames and so show its twist. A ball closes each end.
+// A tube with two stripes, which turn with its frames and so show its twist. A ball closes each
+// end.
 void draw_rod(const DrawContext& context, Index object, const CosseratRod& rod,
               std::span<const Color> colors, DrawList& list) {
   constexpr std::uint32_t sides = 12;
@@ -63,16 +66,19 @@ void draw_rod(const DrawContext& context, Index object, const CosseratRod& rod,
   CosseratRod::read_variables(context.world.state.internal_of(object), segments);
   const std::vector<Index> links = rod.links_of(context.topology(), object);
   const Index first = context.topology().objects[object].particles[0];
-  const double radius = context.view.line_width * std::max(rod.radius, 0.8 * context.nominal_pixel());
+  const double radius =
+      context.view.line_width * std::max(rod.radius, 0.8 * context.nominal_pixel());
   Mesh& mesh = list.opaque;
   for (Index i = 0; i <= rod.segment_count(); ++i) {
     const bool follows = i > 0 && links[i - 1] != no_index;
     const bool leads = i < rod.segment_count() && links[i] != no_index;
     const Offset centre = list.offset(context.positions[first + i]);
     const Color color = colors[first + i];
-    if (!follows || !leads) list.points.push_back({centre, centre, radius_of(radius, 0), color, color});
+    if (!follows || !leads)
+      list.points.push_back({centre, centre, radius_of(radius, 0), color, color});
     if (!follows && !leads) continue;
-    const Quat frame = normalize(segments[follows ? i - 1 : i].frame + segments[leads ? i : i - 1].frame);
+    const Quat frame =
+        normalize(segments[follows ? i - 1 : i].frame + segments[leads ? i : i - 1].frame);
     const std::uint32_t ring = mesh.next_vertex();
     for (std::uint32_t side = 0; side < sides; ++side) {
       const double angle = 2 * std::numbers::pi * side / sides;
@@ -82,7 +88,8 @@ void draw_rod(const DrawContext& context, Index object, const CosseratRod& rod,
       const std::uint32_t own = ring + side;
       const std::uint32_t next = ring + (side + 1) % sides;
       if (follows)
-        mesh.indices.insert(mesh.indices.end(), {own - sides, own, next, own - sides, next, next - sides});
+        mesh.indices.insert(mesh.indices.end(),
+                            {own - sides, own, next, own - sides, next, next - sides});
     }
   }
 }

@@ -1,6 +1,6 @@
-// The surface is where |x - x̄| = r, with x̄ the weighted mean of the particles near x (Zhu and Bridson
-// 2005). That is flat over a flat layer, and a sphere round a lone drop. It is meshed by surface nets
-// (Gibson 1998), in only those blocks of a grid that have particles.
+// The surface is where |x - x̄| = r, with x̄ the weighted mean of the particles near x (Zhu and
+// Bridson 2005). That is flat over a flat layer, and a sphere round a lone drop. It is meshed by
+// surface nets (Gibson 1998), in only those blocks of a grid that have particles.
 
 #include "render/draw/liquid_surface.hpp"
 
@@ -46,15 +46,20 @@ class SurfaceBlock {
                              : weight_radius;
     }
     for (int i = 0; i < block_cells * block_cells * block_cells; ++i) {
-      const glm::ivec3 node = glm::ivec3(i, i / block_cells, i / block_cells / block_cells) % block_cells + 1;
+      const glm::ivec3 node =
+          glm::ivec3(i, i / block_cells, i / block_cells / block_cells) % block_cells + 1;
       const bool is_inside = levels_[index_of(node)] < 0;
       for (int axis = 0; axis < 3; ++axis) {
         if (is_inside == (levels_[index_of(node + step(axis))] < 0)) continue;
         const glm::ivec3 u = step((axis + (is_inside ? 1 : 2)) % 3);
         const glm::ivec3 v = step((axis + (is_inside ? 2 : 1)) % 3);
-        const auto vertex = [&](const glm::ivec3& cell) { return vertex_in(cell, corner, cell_size, mesh); };
-        const std::array quad{vertex(node - u - v), vertex(node - v), vertex(node), vertex(node - u)};
-        mesh.indices.insert(mesh.indices.end(), {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]});
+        const auto vertex = [&](const glm::ivec3& cell) {
+          return vertex_in(cell, corner, cell_size, mesh);
+        };
+        const std::array quad{vertex(node - u - v), vertex(node - v), vertex(node),
+                              vertex(node - u)};
+        mesh.indices.insert(mesh.indices.end(),
+                            {quad[0], quad[1], quad[2], quad[0], quad[2], quad[3]});
       }
     }
   }
@@ -64,11 +69,14 @@ class SurfaceBlock {
   static constexpr std::size_t nodes = std::size_t{side} * side * side;
 
   static int index_of(const glm::ivec3& node) { return node.x + side * (node.y + side * node.z); }
-  static glm::ivec3 node_at(int index) { return glm::ivec3(index, index / side, index / side / side) % side; }
+  static glm::ivec3 node_at(int index) {
+    return glm::ivec3(index, index / side, index / side / side) % side;
+  }
   static glm::ivec3 step(int axis) { return glm::ivec3(glm::mat3(1)[axis]); }
 
   // At the mean of the crossings of the cell's edges. Its normal is along x - x̄.
-  std::uint32_t vertex_in(const glm::ivec3& cell, const Vec3& corner, double cell_size, Mesh& mesh) {
+  std::uint32_t vertex_in(const glm::ivec3& cell, const Vec3& corner, double cell_size,
+                          Mesh& mesh) {
     std::uint32_t& known = vertices_[index_of(cell)];
     if (known != no_index) return known;
     glm::vec4 crossings(0);
@@ -89,7 +97,8 @@ class SurfaceBlock {
     known = mesh.next_vertex();
     const glm::vec3 outward = point - glm::vec3(particles) / particles.w;
     const glm::vec3 normal = outward / std::max(length(outward), 1e-6F);
-    mesh.vertices.push_back({Offset(corner + cell_size * Vec3(point - shrinkage * normal)), normal, white});
+    mesh.vertices.push_back(
+        {Offset(corner + cell_size * Vec3(point - shrinkage * normal)), normal, white});
     return known;
   }
 
@@ -107,7 +116,8 @@ void add_liquid_surface(std::span<const Vec3> particles, double spacing, const V
   for (const Vec3& particle : particles) {
     const Vec3 at = particle / cell_size;
     if (!(length(at) < 1e9)) continue;
-    const glm::ivec3 low(ceil((at - double{weight_radius + block_cells + 1}) / double{block_cells}));
+    const glm::ivec3 low(
+        ceil((at - double{weight_radius + block_cells + 1}) / double{block_cells}));
     const glm::ivec3 high(floor((at + double{weight_radius}) / double{block_cells}));
     for (int z = low.z; z <= high.z; ++z) {
       for (int y = low.y; y <= high.y; ++y) {
@@ -123,11 +133,12 @@ void add_liquid_surface(std::span<const Vec3> particles, double spacing, const V
     const auto& [place, points] = blocks[i];
     SurfaceBlock block;
     for (const glm::vec3& point : points) block.add_particle(point);
-    block.add_quads(Vec3(place[0], place[1], place[2]) * (block_cells * cell_size) - origin, cell_size,
-                    parts[i]);
+    block.add_quads(Vec3(place[0], place[1], place[2]) * (block_cells * cell_size) - origin,
+                    cell_size, parts[i]);
   });
   for (const Mesh& part : parts) {
-    for (const std::uint32_t index : part.indices) mesh.indices.push_back(mesh.next_vertex() + index);
+    for (const std::uint32_t index : part.indices)
+      mesh.indices.push_back(mesh.next_vertex() + index);
     mesh.vertices.insert(mesh.vertices.end(), part.vertices.begin(), part.vertices.end());
   }
 }

@@ -4,12 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include "render/draw/continua.hpp"
 #include "render/draw/draw_context.hpp"
 #include "render/draw_mode.hpp"
 #include "scene/objects/mesh.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/textures.hpp"
-#include "render/draw/continua.hpp"
 
 namespace taut {
 namespace {
@@ -93,7 +93,8 @@ double linear_step(double value, double from, double to) {
 // counting them for each would be slow, and nobody could tell.
 std::size_t color_rank(const Topology& topology, Index object) {
   const auto colorless = [&topology](const Object& o) {
-    return (o.particles.empty() || o.is(Matter::liquid)) && (o.bodies.empty() || topology.bodies[o.bodies.back()].is_static);
+    return (o.particles.empty() || o.is(Matter::liquid)) &&
+           (o.bodies.empty() || topology.bodies[o.bodies.back()].is_static);
   };
   const auto counted = topology.objects.begin() + std::min<Index>(object, 32);
   return object -
@@ -166,8 +167,7 @@ class ObjectPainter {
     } else {
       values = particle_values(context_.world, view_.coloring);
     }
-    std::ranges::transform(values, colors_.begin(),
-                           [this](double value) {
+    std::ranges::transform(values, colors_.begin(), [this](double value) {
       return std::isnan(value) ? context_.style().muted : context_.color_of(value);
     });
   }
@@ -422,10 +422,13 @@ class ObjectPainter {
 
 Color object_color(const DrawContext& context, Index object) {
   const bool is_paper = context.view.theme == Theme::paper;
-  const Color color = chosen_color(context, object).value_or(
-      context.topology().objects[object].is(Matter::liquid)
-          ? Color{context.style().water.r, context.style().water.g, context.style().water.b, 255}
-          : context.style().series_color(is_paper ? 0 : color_rank(context.topology(), object)));
+  const Color color =
+      chosen_color(context, object)
+          .value_or(context.topology().objects[object].is(Matter::liquid)
+                        ? Color{context.style().water.r, context.style().water.g,
+                                context.style().water.b, 255}
+                        : context.style().series_color(
+                              is_paper ? 0 : color_rank(context.topology(), object)));
   const Selection& hovered = context.annotations.hovered;
   return object == hovered.object && hovered.body == no_index ? blend(color, white, 0.14) : color;
 }

@@ -19,9 +19,9 @@
 #include "render/draw/draw_context.hpp"
 #include "render/framing.hpp"
 #include "render/model/particle_recording.hpp"
+#include "render/model/surface_recording.hpp"
 #include "render/view.hpp"
 #include "sandbox/sandbox.hpp"
-#include "render/model/surface_recording.hpp"
 
 namespace taut {
 namespace {
@@ -354,12 +354,12 @@ class ModelRecorder {
   std::map<std::string, std::size_t> active_;  // recordings in progress, by name
   std::vector<SurfaceRecording> surfaces_;
   std::map<std::string, std::size_t> active_surfaces_;
-  std::shared_ptr<const Topology> topology_;   // at their last update
-  std::vector<std::string> plane_names_;       // likewise
-  std::optional<Aabb> world_bounds_;           // likewise
-  std::vector<Vec3> angular_velocities_;  // for each node: in the last frame, in its local axes
-  Aabb motion_bounds_;                    // around all that has moved
-  std::vector<Vec3> positions_;           // storage for interpolate_steps()
+  std::shared_ptr<const Topology> topology_;  // at their last update
+  std::vector<std::string> plane_names_;      // likewise
+  std::optional<Aabb> world_bounds_;          // likewise
+  std::vector<Vec3> angular_velocities_;      // for each node: in the last frame, in its local axes
+  Aabb motion_bounds_;                        // around all that has moved
+  std::vector<Vec3> positions_;               // storage for interpolate_steps()
   double particle_vertices_ = 0;
   double rotation_keyframes_ = 0;
 };

@@ -308,7 +308,9 @@ ParticleRecording::ParticleRecording(const DrawContext& context, Index index, st
   }
   for (Index i = 0; i < shown.size(); ++i) {
     const Particle& particle = topology.particles[object.particles[i]];
-    const double load = mode == DrawMode::surface || object.continuum || particle.pinned ? 1 : particle.mass / lightest;
+    const double load = mode == DrawMode::surface || object.continuum || particle.pinned
+                            ? 1
+                            : particle.mass / lightest;
     if (load > 1.5) {
       const auto growth = static_cast<float>(load_growth(load));
       spheres.push_back({i, growth * std::max(1.8F * radius, 3.8F * pixel)});

@@ -7,7 +7,8 @@
 
 namespace taut {
 
-SurfaceRecording::SurfaceRecording(const DrawContext& context, Index object, std::size_t first_frame)
+SurfaceRecording::SurfaceRecording(const DrawContext& context, Index object,
+                                   std::size_t first_frame)
     : object_(object),
       name_(context.topology().objects[object].name),
       continuum_(context.topology().objects[object].continuum),
@@ -41,7 +42,8 @@ AnimatedModel::Geometry SurfaceRecording::surface_in(const Snapshot& snapshot) {
 
 void SurfaceRecording::add_frame(const Snapshot& snapshot) {
   AnimatedModel::Geometry geometry = surface_in(snapshot);
-  if (continuum_->matter == Matter::solid && !frames_.empty()) geometry.indices = std::vector<std::uint32_t>();
+  if (continuum_->matter == Matter::solid && !frames_.empty())
+    geometry.indices = std::vector<std::uint32_t>();
   frames_.push_back(std::move(geometry));
 }
 

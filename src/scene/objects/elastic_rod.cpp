@@ -25,9 +25,9 @@ double count_rod_particles(const Settings& settings) {
 std::vector<Vec3> coil_points(const Settings& settings, int count) {
   const double turns = settings.number("coil.turns");
   if (count - 3 < 4 * turns) {
-    throw setting_error(settings, "particles",
-                        fmt::format("a coil of {} turns needs at least {:.0f}", turns,
-                                    std::ceil(4 * turns) + 3));
+    throw setting_error(
+        settings, "particles",
+        fmt::format("a coil of {} turns needs at least {:.0f}", turns, std::ceil(4 * turns) + 3));
   }
   const Vec3 from = settings.vector("from");
   const Vec3 to = settings.vector("to");
@@ -88,8 +88,9 @@ void build_elastic_rod(const Settings& settings, ObjectBuilder& builder) {
   }
   rod->twist = glm::radians(settings.number("twist"));
   if (std::abs(rod->twist) > 2.0 * rod->segment_count()) {
-    throw setting_error(settings, "twist",
-                        fmt::format("needs at least {:.0f} particles", std::abs(rod->twist) / 2 + 2));
+    throw setting_error(
+        settings, "twist",
+        fmt::format("needs at least {:.0f} particles", std::abs(rod->twist) / 2 + 2));
   }
   builder.set_continuum(rod, rod->initial_variables());
 }
@@ -100,7 +101,8 @@ const ObjectType& rod_type() {
   static const ObjectType type{
       .name = "rod",
       .help =
-          "A wire, a cable or a hair, of circular section, that stretches, bends and twists. Link i "
+          "A wire, a cable or a hair, of circular section, that stretches, bends and twists. Link "
+          "i "
           "joins\nparticles i and i + 1.",
       .settings = with_particle_settings(
           join_settings(
@@ -112,8 +114,8 @@ const ObjectType& rod_type() {
                                 "How many particles it has."),
                 numeric_setting("coil.turns", 0, number_in(0, 1000), linear_slider(0, 20),
                                 "Winds it into a helix about the line from `from` to `to`."),
-                numeric_setting("coil.radius", 0.05, number_in(1e-5, 1e3, "m"), log_slider(0.01, 0.5),
-                                "Of that helix."),
+                numeric_setting("coil.radius", 0.05, number_in(1e-5, 1e3, "m"),
+                                log_slider(0.01, 0.5), "Of that helix."),
                 {.key = "points",
                  .kind = Kind::points,
                  .unit = "m",

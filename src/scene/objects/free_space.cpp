@@ -6,8 +6,8 @@
 namespace taut {
 
 // A particle may be 2% too near, so that rounding loses no layer.
-FreeSpace::FreeSpace(const Topology& topology, const State& state, const std::optional<Aabb>& bounds,
-                     const Aabb& region, double diameter)
+FreeSpace::FreeSpace(const Topology& topology, const State& state,
+                     const std::optional<Aabb>& bounds, const Aabb& region, double diameter)
     : topology_(topology), state_(state), bounds_(bounds), radius_(0.49 * diameter) {
   const Aabb reach{region.low - diameter, region.high + diameter};
   for (Index i = 0; i < topology.bodies.size(); ++i) {
@@ -27,7 +27,8 @@ FreeSpace::FreeSpace(const Topology& topology, const State& state, const std::op
   liquid_.build(items);
   liquid_.refit([&](const auto& leaf) {
     Aabb box{Vec3(infinity), Vec3(-infinity)};
-    for (const Index i : liquid_.items_of(leaf)) box = merged(box, {state.position[i], state.position[i]});
+    for (const Index i : liquid_.items_of(leaf))
+      box = merged(box, {state.position[i], state.position[i]});
     return box;
   });
 }
@@ -54,11 +55,14 @@ void FreeSpace::add_surface(const Object& object, const Aabb& region) {
 }
 
 bool FreeSpace::has_room(const Vec3& point) const {
-  if (bounds_ && min(max(point, bounds_->low + radius_), bounds_->high - radius_) != point) return false;
+  if (bounds_ && min(max(point, bounds_->low + radius_), bounds_->high - radius_) != point)
+    return false;
   const auto is_behind = [&](const Plane& plane) {
     return dot(point - plane.point, plane.normal) < radius_;
   };
-  const auto is_under = [&](const Terrain& terrain) { return is_behind(plane_facing(terrain, point)); };
+  const auto is_under = [&](const Terrain& terrain) {
+    return is_behind(plane_facing(terrain, point));
+  };
   const auto is_in_body = [&](const std::pair<Index, Aabb>& each) {
     const Body& body = topology_.bodies[each.first];
     return squared_distance(each.second, point) < radius_ * radius_ &&
@@ -69,13 +73,15 @@ bool FreeSpace::has_room(const Vec3& point) const {
            (surface.is_solid && surface.mesh.encloses(point));
   };
   bool is_in_liquid = false;
-  liquid_.query([&](const Aabb& box) { return squared_distance(box, point) < 4 * radius_ * radius_; },
-                [&](Index i) {
-                  is_in_liquid = is_in_liquid || distance(state_.position[i], point) < 2 * radius_;
-                });
+  liquid_.query(
+      [&](const Aabb& box) { return squared_distance(box, point) < 4 * radius_ * radius_; },
+      [&](Index i) {
+        is_in_liquid = is_in_liquid || distance(state_.position[i], point) < 2 * radius_;
+      });
   return !is_in_liquid && std::ranges::none_of(topology_.planes, is_behind) &&
          std::ranges::none_of(topology_.terrains, is_under) &&
-         std::ranges::none_of(bodies_, is_in_body) && std::ranges::none_of(surfaces_, is_in_surface);
+         std::ranges::none_of(bodies_, is_in_body) &&
+         std::ranges::none_of(surfaces_, is_in_surface);
 }
 
 }  // namespace taut

@@ -16,8 +16,8 @@
 #include "scene/objects/mesh_sheet.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/objects/rigid_object.hpp"
-#include "scene/textures.hpp"
 #include "scene/objects/solid.hpp"
+#include "scene/textures.hpp"
 
 namespace taut {
 namespace {
@@ -122,8 +122,10 @@ void build_elastic_mesh(const Settings& settings, const Model& model, const Pose
     return fitted_hex_mesh(TriangleMesh(std::move(points), model.triangles, 0),
                            {middle - size / 2.0, middle + size / 2.0}, spacing);
   };
-  const auto mesh = builder.assets().hex_mesh(
-      fmt::format("mesh {} {} {} {}", axes[0].x, settings.text("up"), spacing, settings.text("file")), make);
+  const auto mesh =
+      builder.assets().hex_mesh(fmt::format("mesh {} {} {} {}", axes[0].x, settings.text("up"),
+                                            spacing, settings.text("file")),
+                                make);
   if (mesh->cells.empty() || !(mesh->cells[0].volume > 0))
     throw_file_error(settings, "a solid needs a volume, and at this spacing the mesh has none");
   add_elastic_solid(settings, mesh, pose, builder);
@@ -218,10 +220,11 @@ std::vector<Setting> mesh_settings() {
        .help = "An .obj, .gltf, .glb or .stl, by its path from the scene's folder, or one of "
                "Taut's own, "
                "such as builtin:bowl.obj."},
-      choice_setting("as", {"cloth", "balloon", "solid", "body", "collider"},
-                     "A balloon or a solid must be closed. A body is the model's convex hull, unless it is "
-                     "`concave`. A collider is static "
-                     "and may be concave."),
+      choice_setting(
+          "as", {"cloth", "balloon", "solid", "body", "collider"},
+          "A balloon or a solid must be closed. A body is the model's convex hull, unless it is "
+          "`concave`. A collider is static "
+          "and may be concave."),
       flag_setting("concave", false,
                    "Keep its hollows: it collides as up to 64 convex parts, which follow the model "
                    "to about 1.5% of its size, and is drawn as the model."),
@@ -242,7 +245,8 @@ std::vector<Setting> mesh_settings() {
       fixed_setting(),
       rolling_resistance_setting(),
   });
-  for (const Setting& of_solid : solid_settings()) settings.push_back(only_where("as", {"solid"}, of_solid));
+  for (const Setting& of_solid : solid_settings())
+    settings.push_back(only_where("as", {"solid"}, of_solid));
   const auto named = [&](std::string_view key) -> Setting& {
     return *std::ranges::find(settings, key, &Setting::key);
   };
@@ -250,7 +254,8 @@ std::vector<Setting> mesh_settings() {
                         const std::vector<Value>& uses) {
     for (const std::string_view key : keys) named(key) = only_where("as", uses, named(key));
   };
-  only({"texture", "shear", "bending", "stiffness", "link_damping", "break_force"}, {"cloth", "balloon"});
+  only({"texture", "shear", "bending", "stiffness", "link_damping", "break_force"},
+       {"cloth", "balloon"});
   only({"material", "loads", "pins", "self_collision"}, {"cloth", "balloon", "solid"});
   only({"mass"}, {"cloth", "balloon", "body", "collider"});
   only({"spin"}, {"solid", "body"});
@@ -276,7 +281,8 @@ glm::dmat3 model_axes(const Settings& mesh) {
 
 double count_mesh_particles(const Settings& mesh, const AssetCache& assets) {
   if (use_of(mesh) >= MeshUse::body) return 0;
-  if (use_of(mesh) == MeshUse::solid) return count_solid_nodes(mesh, size_of(model_of(mesh, assets), mesh));
+  if (use_of(mesh) == MeshUse::solid)
+    return count_solid_nodes(mesh, size_of(model_of(mesh, assets), mesh));
   return static_cast<double>(model_of(mesh, assets).points.size());
 }
 

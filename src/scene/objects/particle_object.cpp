@@ -87,7 +87,8 @@ std::vector<Setting> with_particle_settings(const std::vector<Setting>& own) {
 std::vector<Setting> with_particle_settings(const std::vector<Setting>& own,
                                             std::initializer_list<std::string_view> keys) {
   std::vector<Setting> common = all_live(common_settings());
-  std::erase_if(common, [&](const Setting& each) { return std::ranges::count(keys, each.key) == 0; });
+  std::erase_if(common,
+                [&](const Setting& each) { return std::ranges::count(keys, each.key) == 0; });
   return join_settings({own, common});
 }
 

@@ -105,7 +105,8 @@ std::vector<Vec3> rope_path(const Settings& rope) {
 }
 
 bool is_laid_between_ends(const SceneObject& object) {
-  return object.type->name == "rope" || (object.type->name == "rod" && !object.settings.has("points"));
+  return object.type->name == "rope" ||
+         (object.type->name == "rod" && !object.settings.has("points"));
 }
 
 double polyline_length(std::span<const Vec3> points) {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "scene/setting.hpp"
 #include "scene/scene.hpp"
+#include "scene/setting.hpp"
 
 namespace taut {
 

@@ -26,7 +26,8 @@ void pin_nodes_in_box(const Settings& settings, ObjectBuilder& builder) {
   const Vec3 low = to_vector(corners[0]) - 1e-9;
   const Vec3 high = to_vector(corners[1]) + 1e-9;
   for (Index i = 0; i < builder.particle_count(); ++i) {
-    if (clamp(builder.position(i), low, high) == builder.position(i)) builder.particle(i).pinned = true;
+    if (clamp(builder.position(i), low, high) == builder.position(i))
+      builder.particle(i).pinned = true;
   }
 }
 
@@ -107,15 +108,16 @@ double count_solid_nodes(const Settings& settings, const Vec3& size) {
   const double count = points.x * points.y * points.z;
   if (count > max_solid_nodes) {
     throw setting_error(settings, "spacing",
-                        fmt::format("makes a lattice of {:.0f} nodes, past the limit of {:.0f}", count,
-                                    max_solid_nodes));
+                        fmt::format("makes a lattice of {:.0f} nodes, past the limit of {:.0f}",
+                                    count, max_solid_nodes));
   }
   return count;
 }
 
 void add_elastic_solid(const Settings& settings, const std::shared_ptr<const HexMesh>& mesh,
                        const Pose& pose, ObjectBuilder& builder) {
-  const auto solid = std::make_shared<const Solid>(mesh, elastic_material_of(with_material(settings)));
+  const auto solid =
+      std::make_shared<const Solid>(mesh, elastic_material_of(with_material(settings)));
   const std::vector<double> masses = solid->node_masses();
   Moments moments;
   for (std::size_t i = 0; i < masses.size(); ++i) {
@@ -158,7 +160,9 @@ const ObjectType& solid_type() {
           {"loads", "pins", "velocity", "thickness", "friction", "static_friction", "restitution",
            "drag", "free_body", "self_collision", "color"}),
       .count_particles =
-          [](const Settings& settings) { return count_solid_nodes(settings, size_of_solid(settings)); },
+          [](const Settings& settings) {
+            return count_solid_nodes(settings, size_of_solid(settings));
+          },
       .build = build_solid_shape};
   return type;
 }

@@ -44,7 +44,8 @@ void build_tie(const Settings& settings, ObjectBuilder& builder) {
   const Index particle = particle_of(object, settings, "particle", builder.topology());
   const bool clamps = settings.flag("clamp");
   if (clamps && (!object.is(Matter::rod) || target.bodies.empty()))
-    throw setting_error(settings, "clamp", R"(needs a rod as its "object", and a body as its "to")");
+    throw setting_error(settings, "clamp",
+                        R"(needs a rod as its "object", and a body as its "to")");
 
   if (!target.bodies.empty()) {
     if (settings.has("to_particle"))
@@ -90,7 +91,8 @@ const ObjectType& tie_type() {
                     .unset = "none, as for a body",
                     .slider = {.low = -20, .high = 20},
                     .help = "Which particle of that object."},
-                   flag_setting("clamp", false, "Of a rod and a body: it passes on bending and twist too.")},
+                   flag_setting("clamp", false,
+                                "Of a rod and a body: it passes on bending and twist too.")},
       .build = build_tie,
       .connects = true};
   return type;

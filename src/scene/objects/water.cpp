@@ -88,7 +88,8 @@ void finish_liquid(const Settings& settings, const std::shared_ptr<Liquid>& liqu
   for (Index i = 0; i < builder.particle_count(); ++i)
     builder.particle(i).mass = liquid->density * liquid->particle_volume();
   apply_particle_settings(settings, builder);
-  builder.set_continuum(liquid, std::vector<double>(Liquid::variables_of(builder.particle_count())));
+  builder.set_continuum(liquid,
+                        std::vector<double>(Liquid::variables_of(builder.particle_count())));
 }
 
 // What is in its way displaces it, so its volume is always as given.
@@ -103,7 +104,8 @@ void build_water(const Settings& settings, ObjectBuilder& builder) {
     region = merged(region, {place, place});
   }
   const FreeSpace space(builder.topology(), builder.state(),
-                        build_world_settings(builder.scene().world).bounds, region, liquid->spacing);
+                        build_world_settings(builder.scene().world).bounds, region,
+                        liquid->spacing);
   std::vector<Vec3> taken;
   for (const Vec3& place : places) {
     if (builder.particle_count() == count) break;
@@ -153,9 +155,10 @@ std::vector<Setting> liquid_settings(const std::vector<Setting>& own) {
        {numeric_setting("spacing", 0.025, number_in(1e-4, 100, "m"), log_slider(0.01, 0.2),
                         "A particle stands for a cube of this side, and rests half of it from a "
                         "surface. All liquids take the finest of their spacings."),
-        as_live(numeric_setting("density", 1000, number_in(10, 1e5, "kg/m³"), log_slider(500, 14'000),
-                                "Its mass for each cubic metre.")),
-        as_live(numeric_setting("viscosity", 0.001, number_in(0, 1e5, "Pa·s"), log_slider(0.001, 100),
+        as_live(numeric_setting("density", 1000, number_in(10, 1e5, "kg/m³"),
+                                log_slider(500, 14'000), "Its mass for each cubic metre.")),
+        as_live(numeric_setting("viscosity", 0.001, number_in(0, 1e5, "Pa·s"),
+                                log_slider(0.001, 100),
                                 "Dynamic viscosity: 0.001 for water, 10 for honey."))}});
 }
 
@@ -173,7 +176,8 @@ const ObjectType& water_type() {
   static const ObjectType type{
       .name = "water",
       .help =
-          "A liquid that flows. Its particles fill the shape, and what is in their way displaces them "
+          "A liquid that flows. Its particles fill the shape, and what is in their way displaces "
+          "them "
           "upward,\nor out of a sphere.",
       .settings = with_particle_settings(
           liquid_settings(
@@ -195,15 +199,17 @@ const ObjectType& tap_type() {
   static const ObjectType type{
       .name = "tap",
       .help =
-          "Pours a liquid. It has all its particles from the start: until one is poured it waits at "
+          "Pours a liquid. It has all its particles from the start: until one is poured it waits "
+          "at "
           "`position`,\nwhere nothing touches it and no measure counts it.",
       .settings = with_particle_settings(
           liquid_settings(
               {as_live(point_setting("position", {0, 1, 0}, "The middle of its outlet.")),
                as_live(numeric_setting("direction", to_value(Vec3(0, -1, 0)), any_vector(),
                                        linear_slider(-1, 1), "The way that it pours.")),
-               as_live(numeric_setting("radius", 0.03, number_in(1e-5, 1e3, "m"), log_slider(0.01, 0.3),
-                                       "Of the jet. Its area is rounded to a number of particles.")),
+               as_live(
+                   numeric_setting("radius", 0.03, number_in(1e-5, 1e3, "m"), log_slider(0.01, 0.3),
+                                   "Of the jet. Its area is rounded to a number of particles.")),
                as_live(numeric_setting("speed", 1, number_in(0, 100, "m/s"), linear_slider(0, 6),
                                        "Of the jet. With 0 it is shut.")),
                numeric_setting("volume", 0.03, number_in(1e-12, 1e9, "m³"), log_slider(0.001, 1),

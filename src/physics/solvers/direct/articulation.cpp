@@ -277,6 +277,19 @@ void Articulation::solve_velocities(const BodySubstep& substep) {
   } while (break_weakest(substep.topology));
 }
 
+void Articulation::hold_joints(const BodySubstep& substep) {
+  set_targets(substep);
+  drop_unreachable_bias(substep);
+  solver_.solve(substep);
+}
+
+Mat6 Articulation::inverse_mass(const BodySubstep& substep, Index body, Index loaded) {
+  const auto node_of = [&](Index i) {
+    return static_cast<Index>(std::ranges::find(moving(), i) - moving().begin());
+  };
+  return solver_.inverse_mass(substep, node_of(body), node_of(loaded));
+}
+
 void Articulation::before_integration(const BodySubstep& substep) {
   solver_.read_velocities(substep, velocities_);
   for_each([&](Connection& each, Index a, Index b) {
@@ -391,6 +404,22 @@ void Articulation::end_substep(const BodySubstep& substep, bool ends_step) {
   }
   first_substep_ = false;
   correcting_ = (correcting_ || !on_target_) && has_error();
+}
+
+void Articulations::solve_joints(const BodySubstep& substep, Index body) {
+  if (Articulation* own = of(body)) own->hold_joints(substep);
+}
+
+Mat6 Articulations::inverse_mass(const BodySubstep& substep, Index body, Index loaded) {
+  Articulation* own = of(body);
+  if (own != nullptr && own == of(loaded)) return own->inverse_mass(substep, body, loaded);
+  Mat6 result;
+  const BodyMassData& free = substep.mass_data[body];
+  for (int i = 0; body == loaded && i < 3; ++i) {
+    result[i] = {Mat3(free.inverse_mass)[i], Vec3(0)};
+    result[3 + i] = {Vec3(0), free.inverse_inertia[i]};
+  }
+  return result;
 }
 
 void Articulations::begin_step(const Topology& topology, State& state) {

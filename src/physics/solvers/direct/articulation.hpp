@@ -3,6 +3,7 @@
 #include <vector>
 #include "physics/constraints/geometric_stiffness.hpp"
 #include "physics/constraints/joints/connection.hpp"
+#include "physics/model/jointed_bodies.hpp"
 #include "physics/solvers/direct/lcp_solver.hpp"
 #include "platform/parallel.hpp"
 
@@ -41,6 +42,10 @@ class Articulation {
 
   // Meets the rows' present targets, without the joints that this would break.
   void solve(const BodySubstep& substep);
+
+  // These two are for JointedBodies. The first breaks no joint, as more loads are to come.
+  void hold_joints(const BodySubstep& substep);
+  Mat6 inverse_mass(const BodySubstep& substep, Index body, Index loaded);
 
   // Breaks the joint that is furthest past its strength, if any.
   bool break_weakest(const Topology& topology);
@@ -102,8 +107,11 @@ class Articulation {
 
 // Sorts a world's joints into articulations, and runs those that are awake, on several threads.
 // A body with a mouse constraint is one even with no joint.
-class Articulations {
+class Articulations final : public JointedBodies {
  public:
+  void solve_joints(const BodySubstep& substep, Index body) override;
+  Mat6 inverse_mass(const BodySubstep& substep, Index body, Index loaded) override;
+
   void begin_step(const Topology& topology, State& state);
 
   // Takes on those whose bodies have woken since the last call.

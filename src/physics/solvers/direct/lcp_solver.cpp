@@ -51,6 +51,20 @@ std::span<const Vec6> LcpSolver::project(const BodySubstep& substep) {
   return changes_;
 }
 
+Mat6 LcpSolver::inverse_mass(const BodySubstep& substep, Index node, Index loaded) {
+  kkt_.factorise(substep);
+  for_each_row([](const Edge& /*edge*/, ConstraintRow& row) { row.residual = 0; });
+  Mat6 result;
+  const Mat3 forces(1 / substep.h);  // that give a unit impulse
+  for (int i = 0; i < 6; ++i) {
+    std::ranges::fill(changes_, Vec6());
+    changes_[loaded] = i < 3 ? Vec6(forces[i], Vec3(0)) : Vec6(Vec3(0), forces[i - 3]);
+    kkt_.solve(changes_);
+    result[i] = changes_[node];
+  }
+  return result;
+}
+
 void LcpSolver::move_to_bound(const BodySubstep& substep, const Edge& edge, ConstraintRow& row) {
   const double impulse = substep.h * (row.bounded_force() - row.force);
   row.force = row.bounded_force();

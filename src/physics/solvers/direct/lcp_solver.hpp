@@ -30,6 +30,9 @@ class LcpSolver {
   // `residual`. It is returned for each node, and not applied.
   std::span<const Vec6> project(const BodySubstep& substep);
 
+  // The inverse mass between two moving nodes, with the active rows holding.
+  Mat6 inverse_mass(const BodySubstep& substep, Index node, Index loaded);
+
   [[nodiscard]] const KktSolver& system() const { return kkt_; }
   void read_velocities(const BodySubstep& substep, std::span<Vec6> nodes) const;
 

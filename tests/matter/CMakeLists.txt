@@ -1,0 +1,1 @@
+taut_tests(matter taut_lab)

@@ -1,0 +1,158 @@
+#include <fmt/ranges.h>
+
+#include "matter/matter_support.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/matter/liquid.hpp"
+
+namespace taut::test {
+namespace {
+
+// With a corner at the origin.
+std::string water(const Vec3& size, double spacing, std::string_view keys = "") {
+  return fmt::format(
+      R"({{"type": "water", "size": [{}, {}, {}], "center": [{}, {}, {}], "spacing": {}{}}})",
+      size.x, size.y, size.z, size.x / 2, size.y / 2, size.z / 2, spacing, keys);
+}
+
+std::string tank(double x, double z, std::string_view more = "") {
+  return fmt::format(R"("bounds": [[0, 0, 0], [{}, 2, {}]]{})", x, z, more);
+}
+
+TEST(Water, LiesStillAtItsDepthWithThePressureOfThatDepth) {
+  const World end = world_after(scene_of(water({0.3, 0.6, 0.2}, 0.025), tank(0.3, 0.2)), 4);
+  EXPECT_NEAR(moving_mass(*end.topology), 36, 1e-9);
+  EXPECT_NEAR(measure(end, 0, Quantity::height), 0.3, 0.004);
+  EXPECT_LT(std::sqrt(2 * measure(end, 0, Quantity::kinetic) / 36), 0.005);
+  const std::vector<double> pressures = end.topology->objects[0].continuum->stresses(end, 0);
+  for (std::size_t i = 0; i < pressures.size(); ++i)
+    ASSERT_NEAR(pressures[i], 1000 * g * (0.595 - end.state.position[i].y), 600);
+  EXPECT_NEAR(force_on(end, {0}, ForceKind::normal).y / (36 * g), 1, 0.02);
+}
+
+TEST(Water, SloshesWithThePeriodOfItsTank) {
+  const Scene scene =
+      scene_of(water({1, 0.3, 0.2}, 0.05), tank(1, 0.2, R"(, "gravity": [0.7, -9.81, 0])"),
+               R"("events": [{"at": 0.3, "set": "world.gravity", "value": [0, -9.81, 0]}])");
+  const auto offset = [](const World& world) {
+    return world.state.clock.time() < 0.3 ? 1 : measure(world, 0, Quantity::x) - 0.5;
+  };
+  EXPECT_NEAR(period_of(scene, 5, offset) * std::sqrt(g * pi * std::tanh(0.3 * pi)) / (2 * pi), 1,
+              0.03);
+}
+
+// Martin and Moyce (1952). With no friction on the floor, a front runs up to a fifth ahead of
+// theirs.
+TEST(Water, ADamBreaksAsMeasured) {
+  const World end = world_after(scene_of(water({0.3, 0.6, 0.1}, 0.02), tank(3, 0.1)),
+                                2.5 / std::sqrt(2 * g / 0.3));
+  std::vector<double> along;
+  for (const Vec3& position : end.state.position) along.push_back(position.x);
+  std::ranges::sort(along);
+  EXPECT_NEAR(along[along.size() - 10] / 0.3, 3.25, 0.4);
+}
+
+// A layer that slides on the floor loses its momentum as 8/π²·exp(-π²·ν·t/4H²).
+TEST(Water, HoneyStopsOnAFloorAsItsViscositySays) {
+  const World end = world_after(
+      scene_of(
+          R"({"type": "plane"}, )" +
+              water({0.6, 0.06, 0.6}, 0.015, R"(, "material": "honey", "velocity": [0.01, 0, 0])"),
+          weightless),
+      0.2);
+  double speed = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < end.state.position.size(); ++i) {
+    if (length((end.state.position[i] - 0.3) * Vec3(1, 0, 1)) > 0.1) continue;
+    speed += end.state.velocity[i].x;
+    ++count;
+  }
+  EXPECT_NEAR(speed / count / 0.01,
+              8 / (pi * pi) * std::exp(-pi * pi * 10 / 1420 * 0.2 / (4 * 0.0036)), 0.025);
+}
+
+TEST(Water, WoodFloatsAtItsDraughtAndStoneSinks) {
+  const auto after = [](double density, double height) {
+    return world_after(
+        scene_of(water({0.48, 0.32, 0.48}, 0.04) + fmt::format(R"(, {{"type": "body",
+        "size": [0.32, 0.12, 0.32], "position": [0.24, {}, 0.24], "mass": {}}})",
+                                                               height, 0.012288 * density),
+                 tank(0.48, 0.48, R"(, "damping": 1)")),
+        4);
+  };
+  for (const double start : {0.4, 0.1}) {
+    const World wood = after(500, start);
+    EXPECT_NEAR(wood.state.bodies[0].position.y, 0.32 + 0.006144 / 0.2304, 0.012) << start;
+    EXPECT_NEAR(force_on(wood, {1}, ForceKind::lift).y / (6.144 * g), 1, 0.05) << start;
+  }
+  EXPECT_LT(after(2500, 0.4).state.bodies[0].position.y,
+            0.06 + 0.041);  // on a film of one particle
+}
+
+TEST(Water, OilFloatsOnItAndAllTakeTheFinestSpacing) {
+  const World end = world_after(
+      scene_of(
+          water({0.2, 0.2, 0.16}, 0.04, R"(, "density": 500)") +
+              R"(, {"type": "water", "size": [0.2, 0.2, 0.16], "center": [0.3, 0.1, 0.08], "spacing": 0.02})",
+          tank(0.4, 0.16)),
+      4);
+  EXPECT_EQ(end.topology->objects[0].particles.size(), 800);
+  EXPECT_NEAR(measure(end, 0, Quantity::height), 0.15, 0.015);
+  EXPECT_NEAR(measure(end, 1, Quantity::height), 0.05, 0.015);
+}
+
+TEST(Water, NoneLeaksFromADroppedBalloonOrThroughASheet) {
+  world_after(
+      scene_of(
+          R"({"type": "water", "shape": "sphere", "radius": 0.12, "center": [0, 0.6, 0], "spacing": 0.03},
+      {"type": "balloon", "center": [0, 0.6, 0], "radius": 0.15, "subdivisions": 2, "mass": 0.5, "stiffness": 500},
+      {"type": "plane"})"),
+      1.5, [](const World& world) {
+        const Topology& topology = *world.topology;
+        const TriangleMesh skin(world.state.position, topology.triangles, 0);
+        for (const Index i : topology.objects[0].particles)
+          ASSERT_TRUE(skin.encloses(world.state.position[i]));
+      });
+  std::vector<int> rim;
+  for (int i = 0; i < 121; ++i) {
+    if (i / 11 % 10 == 0 || i % 11 % 10 == 0) rim.push_back(i);
+  }
+  const World end =
+      world_after(scene_of(water({0.21, 0.12, 0.21}, 0.03) + fmt::format(R"(, {{"type": "cloth",
+      "origin": [-0.4, -0.03, -0.4], "columns": 11, "rows": 11, "mass": 0.2, "stiffness": 150, "pins": [{}]}})",
+                                                                         fmt::join(rim, ", ")),
+                           R"("damping": 2)"),
+                  3);
+  const TriangleMesh sheet(end.state.position, end.topology->triangles, 0);
+  for (const Index i : end.topology->objects[0].particles)
+    EXPECT_TRUE(sheet.cast_ray(end.state.position[i], {0, -1, 0}, 1).has_value());
+}
+
+TEST(Water, ASolidFloatsOnItByItsDensity) {
+  const World end =
+      world_after(scene_of(water({0.48, 0.24, 0.48}, 0.04) + R"(, {"type": "solid", "density": 500,
+      "size": [0.32, 0.12, 0.32], "center": [0.24, 0.33, 0.24], "spacing": 0.06, "thickness": 0.001})",
+                           tank(0.48, 0.48, R"(, "damping": 1)")),
+                  3);
+  EXPECT_NEAR(measure(end, 1, Quantity::height), 0.24 + 0.006144 / 0.2304, 0.012);
+}
+
+TEST(Tap, PoursAtItsRateUntilItIsEmpty) {
+  const Scene scene = scene_of(R"({"type": "tap", "position": [0.15, 0.5, 0.15], "radius": 0.0339,
+      "spacing": 0.03, "speed": 1.5, "volume": 0.0108})",
+                               tank(0.3, 0.3, R"(, "damping": 1)"));
+  const double rate = 4 * 0.03 * 0.03 * 1.5;
+  EXPECT_NEAR(measure(world_after(scene, 1), 0, Quantity::volume), rate, 0.03 * rate);
+  const World end = world_after(scene, 5);
+  EXPECT_NEAR(measure(end, 0, Quantity::volume), 0.0108, 1e-9);
+  EXPECT_NEAR(measure(end, 0, Quantity::height), 0.06, 0.004);
+}
+
+TEST(Tap, WhatItHasYetToPourTouchesNothing) {
+  const World end = world_after(scene_of(R"({"type": "tap", "speed": 0},
+      {"type": "body", "shape": "sphere", "radius": 0.1, "position": [0, 1.3, 0]})"),
+                                0.5);
+  EXPECT_NEAR(end.state.bodies[0].velocity.y, -0.5 * g, 1e-9);
+}
+
+}  // namespace
+}  // namespace taut::test
