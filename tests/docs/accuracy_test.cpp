@@ -83,6 +83,14 @@ const std::vector<Law> laws{
     {"Distance that a ball", 0.7 * 1.5 * 1.5 / (0.04 * g), 1e-3},
     {"Height of a compound", (0.0576 * 0.63 + 0.01176 * 0.3) / (0.0576 + 0.01176), 1e-5},
     {"Period of a rack", 2 * pi* std::sqrt(4.0 / 20), 1e-5},
+    {"Height of a hanging solid", -1000 * g / 3e6, 1e-5},
+    {"Period of its ringing", 4 * std::sqrt(1000 / 1e6), 1e-4},
+    {"Height of a solid cantilever", -10 * g / (20 * 1e8 * 1e-4 / 12), 1e-4},
+    {"The same for a rod", -0.1 * g / (20 * 1e10 * 1e-8 / 4), 1e-5},
+    {"Period of a torsion", std::sqrt(0.01 / (8e10 * pi * 1e-12 / 2)) * 2 * pi, 1e-4},
+    {"Height of still water", 0.3, 0.004},
+    {"Period of water", 2 * pi / std::sqrt(std::tanh(0.3 * pi) * pi * g), 0.03},
+    {"Height of a floating", 0.2 + 0.006144 / (0.48 * 0.48), 0.01},
 };
 
 // A figure of the table must be the value, rounded to the digits that it gives.
