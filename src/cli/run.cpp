@@ -54,6 +54,7 @@ Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures)
                      {"cannot_fit", miss.cannot_fit},
                      {"link_error", miss.strain}};
     if (!miss.cannot_fit) entry.emplace_back("over_bound", miss.over_bound);
+    if (miss.softening > 1) entry.emplace_back("too_soft", miss.softening);
     misses.emplace_back(entry);
   }
   if (!misses.empty()) summary.emplace_back("misses", misses);

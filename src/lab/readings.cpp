@@ -366,7 +366,7 @@ std::string miss_message(const Topology& topology, const SolverMiss& miss) {
   const auto [object, cannot_fit, strain, over_bound, softening] = miss;
   const std::string name = json_string(topology.objects[object].name);
   if (softening > 1) {
-    return fmt::format("{} acts {:.1f} times too soft: it needs more substeps, or a larger spacing",
+    return fmt::format("{} acts {:.3g} times too soft: it needs more substeps, or a larger spacing",
                        name, softening);
   }
   if (cannot_fit)

@@ -70,6 +70,7 @@ std::unique_ptr<Workspace> make_workspace(const World& world, Index pin) {
   work->topology = world.topology;
   work->method = world.settings.solver;
   work->grabbed_pin = pin;
+  work->torques.resize(world.topology->applied_forces.size(), Vec3(0));
   if (std::ranges::any_of(world.state.sleep, &ObjectSleep::asleep)) {
     for (const ObjectSleep& each : world.state.sleep)
       work->sleeping_objects.push_back(each.asleep ? 1 : 0);
@@ -160,7 +161,8 @@ Substep Workspace::substep_of(World& world) const {
           .controls = direct_objects.empty() ? std::span<const ObjectControl>()
                                              : world.state.control.objects,
           .link_offset = world.state.link_offset,
-          .sleeping_objects = sleeping_objects};
+          .sleeping_objects = sleeping_objects,
+          .torques = torques};
 }
 
 }  // namespace taut

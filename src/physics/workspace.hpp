@@ -22,6 +22,7 @@ struct Workspace {
 
   std::vector<double> inverse_mass;
   std::vector<Index> moving;
+  mutable std::vector<Vec3> torques;      // as in Substep
   std::vector<std::uint8_t> open_sheets;  // for each object: whether it is a sheet with no gas
   std::unique_ptr<ParticleSolver> solver;
   ParticleEnvironment environment;

@@ -49,13 +49,15 @@ void transfer_phases(const World& old, World& rebuilt, std::span<const EditEffec
   }
 }
 
-// A continuum keeps its initial variables if it has another number of them.
-void transfer_internal(std::span<const double> variables, World& world, Index object) {
-  const bool fits = !world.topology->objects[object].continuum ||
-                    variables.size() == world.state.internal_of(object).size();
-  if (variables.empty() || !fits) return;
+// False if its continuum does not accept them, and keeps its initial ones.
+bool transfer_internal(std::span<const double> variables, World& world, Index object) {
+  if (variables.empty()) return true;
+  const auto& continuum = world.topology->objects[object].continuum;
+  if (continuum && !continuum->accepts(variables, world.state.internal_of(object).size()))
+    return false;
   world.state.internal.resize(world.topology->objects.size());
   world.state.internal[object].assign(variables.begin(), variables.end());
+  return true;
 }
 
 // A cached force is a valid warm start only for the mass that it supported; on a far lighter body
@@ -304,8 +306,13 @@ void restore_state(const State& saved, World& world) {
   });
   const std::size_t objects = world.topology->objects.size();
   if (saved.phase.size() != objects) world.state.phase.clear();
-  for (Index i = 0; saved.internal.size() == objects && i < objects; ++i)
-    transfer_internal(saved.internal[i], world, i);
+  for (Index i = 0; saved.internal.size() == objects && i < objects; ++i) {
+    if (transfer_internal(saved.internal[i], world, i)) continue;
+    throw SceneError("state", {},
+                     fmt::format("its \"internal\" variables do not fit {}; remove \"state\" to "
+                                 "start from the beginning",
+                                 json_string(world.topology->objects[i].name)));
+  }
   std::erase_if(world.state.contact_loads, [&](const ContactLoad& load) {
     if (load.particle == no_index) return load.object >= objects;
     return load.particle >= particles ||

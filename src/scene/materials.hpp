@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "physics/matter/elastic_material.hpp"
 #include "scene/setting.hpp"
 
 namespace taut {
@@ -22,5 +23,9 @@ Value supplied_by_material(const Settings& settings, std::string_view key);
 
 // The settings with all that its material supplies filled in.
 Settings with_material(Settings settings);
+
+// `density`, `young`, `poisson` and `damping`, of solids and rods.
+std::vector<Setting> elastic_settings(double default_young);
+ElasticMaterial elastic_material_of(const Settings& settings);
 
 }  // namespace taut

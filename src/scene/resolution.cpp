@@ -8,7 +8,7 @@ namespace taut {
 namespace {
 
 World built_alone(const Scene& scene, SceneObject object) {
-  for (const std::string_view key : {"pins", "loads"}) {
+  for (const std::string_view key : {"pins", "loads", "clamps"}) {
     if (object.settings.find(key) != nullptr) object.settings.set(key, {});
   }
   return build_world({.objects = {std::move(object)}, .assets = scene.assets});
@@ -27,7 +27,8 @@ class Renumbering {
     return static_cast<double>(nearest - (number.number() < 0 ? places.end() : places.begin()));
   }
 
-  // A row stays whole: it gains the particles that lie on the links between its old ones.
+  // A row or a face stays whole: it gains the particles on the links and triangles between its old
+  // ones.
   [[nodiscard]] Value particles(const Value& numbers) const {
     std::vector<bool> was_listed(before_.state.position.size());
     std::vector<bool> is_listed(after_.state.position.size());
@@ -47,6 +48,16 @@ class Renumbering {
       for (Index i = 0; was_listed[link.a] && was_listed[link.b] && i < is_listed.size(); ++i) {
         if (length(offset_from_segment(along, after_.state.position[i] - start)) <
             1e-6 * length(along))
+          add(static_cast<double>(i));
+      }
+    }
+    for (const auto& [a, b, c] : before_.topology->triangles) {
+      const Vec3& start = before_.state.position[a];
+      const Vec3 u = before_.state.position[b] - start;
+      const Vec3 v = before_.state.position[c] - start;
+      for (Index i = 0; was_listed[a] && was_listed[b] && was_listed[c] && i < is_listed.size();
+           ++i) {
+        if (length(offset_from_triangle(u, v, after_.state.position[i] - start)) < 1e-6 * length(u))
           add(static_cast<double>(i));
       }
     }
@@ -87,6 +98,11 @@ void change_resolution(Scene& scene, Index object, std::string_view key, const V
     changed.settings.set("loads", write_items(loads.list(), [&](const Value& load) {
                            return load.with("particle",
                                             renumbering.particle(load.member("particle")));
+                         }));
+  }
+  if (const Value clamps = changed.settings.given().member("clamps"); !clamps.is_null()) {
+    changed.settings.set("clamps", write_items(clamps.list(), [&](const Value& end) {
+                           return renumbering.particle(end);
                          }));
   }
   for (SceneObject& other : scene.objects) {

@@ -49,7 +49,7 @@ Cost cost_here(const Objects& objects, int substeps, int steps) {
   Cost cost;
   cost.build_seconds = cpu_seconds([&] {
     Scene scene = scene_of(objects());
-    scene.world.set("substeps", substeps);
+    if (substeps > 0) scene.world.set("substeps", substeps);
     sandbox.emplace(std::move(scene), 0);
   });
   const auto one_step = [&] { sandbox->step(); };
@@ -108,6 +108,15 @@ std::string separate_ragdolls(int count) {
   return objects;
 }
 
+// A dam of 25 × 20 particles in section, between two walls.
+std::string dam(int across, double spacing) {
+  return fmt::format(
+      R"({{"type": "water", "size": [{0}, {1}, {2}], "center": [{3}, {4}, {5}], "spacing": {6}}},
+      {{"type": "plane"}}, {{"type": "plane", "normal": [1, 0, 0]}}, {{"type": "plane", "normal": [0, 0, 1]}},
+      {{"type": "plane", "normal": [0, 0, -1], "point": [0, 0, {2}]}})",
+      0.625, 0.5, 0.025 * across, 0.3125, 0.25, 0.0125 * across, spacing);
+}
+
 // The sizes alternate, and each keeps its quickest run.
 void compare_sizes(std::string_view name, int substeps, const Objects& small,
                    const Objects& large) {
@@ -118,9 +127,9 @@ void compare_sizes(std::string_view name, int substeps, const Objects& small,
   }
   const auto& [few, many] = best;
   fmt::print("| {:<42} | {:>2} | {:.2f} → {:.1f} | {:>4.1f} | {:.0f} → {:.0f} | {:>4.1f} |\n", name,
-             substeps, 1e3 * few.step_seconds, 1e3 * many.step_seconds,
-             many.step_seconds / few.step_seconds, few.added_megabytes, many.added_megabytes,
-             many.added_megabytes / few.added_megabytes);
+             substeps > 0 ? std::to_string(substeps) : "auto", 1e3 * few.step_seconds,
+             1e3 * many.step_seconds, many.step_seconds / few.step_seconds, few.added_megabytes,
+             many.added_megabytes, many.added_megabytes / few.added_megabytes);
 }
 
 }  // namespace
@@ -136,6 +145,18 @@ void report_memory() {
                row.second ? "on" : "off", cost.build_seconds, cost.first_seconds, cost.step_seconds,
                cost.megabytes);
   }
+  fmt::print("\n");
+}
+
+void report_water() {
+  fmt::print(
+      "Ten times the water, on one thread.\n\n"
+      "| scene | substeps | ms a step | times | MB added | times |\n"
+      "| --- | ---: | ---: | ---: | ---: | ---: |\n");
+  const auto small = [] { return dam(20, 0.025); };
+  compare_sizes("a dam, 10,000 → 100,000 particles, wider", 0, small,
+                [] { return dam(200, 0.025); });
+  compare_sizes("the same, finer", 0, small, [] { return dam(20, 0.0116); });
   fmt::print("\n");
 }
 

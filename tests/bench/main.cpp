@@ -117,8 +117,8 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   std::vector<Workload> workloads{cloth_edge(), cloth_corners(), cloth_irregular(),
                                   rope(),       balloon(),       pyramid(),
                                   pile(),       drape()};
-  std::vector<std::string_view> names{"memory",   "growth",  "launch",  "threads",
-                                      "timeline", "presets", "defaults"};
+  std::vector<std::string_view> names{"memory",  "growth",   "launch", "threads", "timeline",
+                                      "presets", "defaults", "solid",  "water"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {
     if (std::ranges::find(names, name) != names.end()) continue;
@@ -132,9 +132,11 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
 
   if (wanted("memory")) report_memory();
   if (wanted("growth")) report_growth();
+  if (wanted("water")) report_water();
   if (wanted("launch")) report_launch();
   if (!workloads.empty()) report_all(workloads);
   if (wanted("defaults")) report_defaults();
+  if (wanted("solid")) report_solid();
   if (wanted("threads")) report_threads();
   if (wanted("timeline")) report_timeline();
   if (wanted("presets")) report_presets();

@@ -5,13 +5,17 @@
 // How the cost grows with the work and falls with the threads. Each prints a Markdown table.
 namespace taut::bench {
 
-// These three measure child processes, which start with this one's memory: run them first.
+// These four measure child processes, which start with this one's memory: run them first.
 void report_memory();
 void report_growth();
+void report_water();
 void report_launch();
 
 // Sheets and a net at Taut's default settings, against Bullet's sheet at 20 substeps.
 void report_defaults();
+
+// A solid beside Bullet's deformable body.
+void report_solid();
 
 void report_threads();
 void report_timeline();

@@ -211,19 +211,25 @@ void set_on_selection(Session& session, std::string_view key, const Value& value
   });
 }
 
-void set_from_control(Session& session, const std::string& path, const Value& value) {
+void set_from_control(Session& session, const std::string& path,
+                      const std::optional<Value>& value) {
   const Scene& now = session.comparison.scene();
   const std::optional<Index> object = index_of(now, object_in_path(now, path));
+  const SettingsEditor editor(session);
   if (object && !session.edited_pane && is_resolution(setting_at(now, path))) {
     const std::string_view key = setting_at(now, path).key;
-    edit_scene(session, [&](Scene& scene) { change_resolution(scene, *object, key, value); });
+    const Value next = value.value_or(editor.initial_value(path));
+    edit_scene(session, [&](Scene& scene) { change_resolution(scene, *object, key, next); });
     return;
   }
-  const SettingsEditor editor(session);
-  editor.set(path, value);
+  if (!value) {
+    editor.reset(path);
+    return;
+  }
+  editor.set(path, *value);
   const Setting* mass =
       object ? session.comparison.scene().objects[*object].settings.find("mass") : nullptr;
-  if (mass != nullptr && path.ends_with(".material") && value != Value("none"))
+  if (mass != nullptr && path.ends_with(".material") && *value != Value("none"))
     editor.set(path.substr(0, path.rfind('.')) + ".mass", {});
 }
 

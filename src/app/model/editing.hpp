@@ -51,7 +51,8 @@ void set_on_selection(Session& session, std::string_view key, const Value& value
 
 // Sets a setting from its control. A material that is chosen replaces the mass, which the editor
 // and Import give to everything. A new resolution keeps the pins and ties where they are.
-void set_from_control(Session& session, const std::string& path, const Value& value);
+// With no value, it is reset.
+void set_from_control(Session& session, const std::string& path, const std::optional<Value>& value);
 
 void rename_selection(Session& session, const std::string& name);
 

@@ -28,6 +28,7 @@ class SettingsEditor {
   [[nodiscard]] ControlState read(const std::string& path) const;
   void set(const std::string& path, const Value& value) const;
   void reset(const std::string& path) const;  // to what it was when the scene was opened
+  [[nodiscard]] Value initial_value(const std::string& path) const;
 
   // That of the selection if it has links, or else `*.stiffness`; empty if nothing has links.
   [[nodiscard]] std::string stiffness_path() const;
@@ -42,7 +43,6 @@ class SettingsEditor {
   [[nodiscard]] bool is_shared(std::string_view path) const;
   [[nodiscard]] Value value(const std::string& path) const;
   [[nodiscard]] Value effective_value(const std::string& path) const;  // includes materials
-  [[nodiscard]] Value initial_value(const std::string& path) const;
   [[nodiscard]] const Change* initial_override(std::string_view path) const;
   [[nodiscard]] std::vector<std::string> expand(const std::string& path, std::size_t limit) const;
 

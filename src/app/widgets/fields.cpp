@@ -460,9 +460,8 @@ void setting_control(Session& session, const Control& control,
 }
 
 void edit_setting(Session& session, const Control& control) {
-  const SettingsEditor editor(session);
   setting_control(session, control, [&](const std::optional<Value>& value) {
-    value ? set_from_control(session, control.name, *value) : editor.reset(control.name);
+    set_from_control(session, control.name, value);
   });
 }
 

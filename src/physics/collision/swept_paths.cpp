@@ -107,6 +107,7 @@ double SweptPaths::find_radii(const Substep& substep, const CollisionMesh& colli
 void SweptBvh::update(const Topology& topology, const SweptPaths& paths,
                       std::span<const Index> particles) {
   paths_ = paths.simd.data();
+  particle_count_ = particles.size();
   if (node_count() > 0 && !(refit(topology) > 1.5 * built_size_)) return;
   std::vector<Tree::Item> items;
   items.reserve(particles.size());

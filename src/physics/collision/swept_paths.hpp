@@ -70,9 +70,7 @@ class SweptBvh {
 
   // Only a blow-up, or a heap of objects built in one place, makes more. Their pairs of features
   // would not fit in memory.
-  [[nodiscard]] std::size_t max_pairs() const {
-    return 2'000'000 + 100 * std::size_t{tree_.nodes()[0].count};
-  }
+  [[nodiscard]] std::size_t max_pairs() const { return 2'000'000 + 100 * particle_count_; }
 
   // The particles that may have a feature which touches a box, in increasing order.
   void query(const Aabb& box, std::vector<Index>& particles) const;
@@ -107,6 +105,7 @@ class SweptBvh {
 
   const SimdSweptPath* paths_ = nullptr;
   Tree tree_;
+  std::size_t particle_count_ = 0;
   double built_size_ = 0;
 };
 

@@ -26,12 +26,12 @@ void apply_to_bodies(const BodySubstep& substep, const AppliedForce& applied,
 }
 
 // What is shared out moves the particles as it would a rigid body: fᵢ = mᵢ·(F/M + I⁻¹·τ × rᵢ).
-void apply_to_particles(const Substep& substep, const AppliedForce& applied, const Wrench& wrench) {
+void apply_to_particles(const Substep& substep, std::span<const Index> particles,
+                        const AppliedForce& applied, const Wrench& wrench) {
   const Topology& topology = substep.topology;
   if (applied.point) applied.point->apply_impulse(substep.h * wrench.force, substep);
-  if (applied.point && wrench.torque == Vec3(0)) return;
+  if (particles.empty() || (applied.point && wrench.torque == Vec3(0))) return;
 
-  const std::vector<Index>& particles = topology.objects[applied.target].particles;
   const Vec3 origin = substep.position[particles.front()];
   Moments moments;
   for (const Index i : particles)
@@ -65,12 +65,16 @@ void apply_applied_forces(const World& world, const BodySubstep& substep, int in
   }
 }
 
+// A rod takes a torque on the frames of its segments, in its own solve.
 void apply_applied_forces(const World& world, const Substep& substep) {
-  for (const AppliedForce& applied : substep.topology.applied_forces) {
-    if (!substep.topology.objects[applied.target].bodies.empty()) continue;
-    apply_to_particles(
-        substep, applied,
-        wrench_at(world, applied, world.state.clock.time() + substep.index * substep.h));
+  for (std::size_t i = 0; i < substep.torques.size(); ++i) {
+    const AppliedForce& applied = substep.topology.applied_forces[i];
+    const Object& target = substep.topology.objects[applied.target];
+    if (!target.bodies.empty()) continue;
+    Wrench wrench = wrench_at(world, applied, world.state.clock.time() + substep.index * substep.h);
+    substep.torques[i] = wrench.torque;
+    if (target.is(Matter::rod)) wrench.torque = Vec3(0);
+    apply_to_particles(substep, world.present_particles(applied.target), applied, wrench);
   }
 }
 

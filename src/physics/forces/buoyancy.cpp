@@ -1,10 +1,33 @@
 #include "physics/forces/buoyancy.hpp"
 
 #include "physics/forces/gas.hpp"
+#include "physics/math/elementary.hpp"
 
 namespace taut {
 
+namespace {
+
+// Each end of a segment takes the weight of the water that half of it would displace if it were
+// level.
+void add_lift_of_rod(const Topology& topology, const WorldSettings& settings, const Object& rod,
+                     std::span<const Vec3> position, std::span<Vec3> force) {
+  const double radius = rod.thickness / 2;
+  for (const Index index : rod.links) {
+    const Link& link = topology.links[index];
+    for (const Index end : {link.a, link.b}) {
+      const double depth = std::clamp((topology.pool->level - position[end].y) / radius, -1.0, 1.0);
+      const double half_chord = std::sqrt(1 - depth * depth);
+      const double area =
+          radius * radius * (portable::atan2(half_chord, -depth) + depth * half_chord);
+      force[end].y += specific_weight(*topology.pool, settings) * area * link.rest_length() / 2;
+    }
+  }
+}
+
+}  // namespace
+
 bool is_watertight(const Topology& topology, const Object& object) {
+  if (object.is(Matter::rod)) return true;
   if (object.planar) return false;
   if (object.chamber != no_index) return topology.chambers[object.chamber].hole_area == 0;
   return has_closed_surface(object);
@@ -16,6 +39,10 @@ bool is_watertight(const Topology& topology, const Object& object) {
 void add_hydrostatic_forces(const Topology& topology, const WorldSettings& settings,
                             const Object& object, std::span<const Vec3> position,
                             std::span<Vec3> force) {
+  if (object.is(Matter::rod)) {
+    add_lift_of_rod(topology, settings, object, position, force);
+    return;
+  }
   double level = topology.pool->level;
   double weight = specific_weight(*topology.pool, settings);
   if (object.chamber == no_index) {
@@ -106,7 +133,7 @@ void Buoyancy::apply(const Substep& substep) {
         substep.is_asleep(topology.particles[object.particles[0]].object))
       continue;
     add_hydrostatic_forces(topology, substep.settings, object, substep.position, force_);
-    double max_depth = 0;
+    double max_depth = object.is(Matter::rod) ? object.thickness / 2 : 0;
     for (const Index i : object.particles)
       max_depth = std::max(max_depth, topology.pool->level - substep.position[i].y);
     for (const Index i : object.particles) {

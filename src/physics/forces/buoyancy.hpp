@@ -8,7 +8,7 @@
 
 namespace taut {
 
-// Whether an object of particles is a closed surface in space, with no hole.
+// Whether an object of particles is a rod, or a closed surface in space with no hole.
 bool is_watertight(const Topology& topology, const Object& object);
 
 // N/m³: the pressure in the pool at a depth of 1 m.
@@ -16,7 +16,7 @@ inline double specific_weight(const Pool& pool, const WorldSettings& settings) {
   return pool.density * std::max(-settings.gravity.y, 0.0);
 }
 
-// Adds the pool's pressure on a watertight object, as forces on the corners of its triangles.
+// Adds the pool's pressure on a watertight object, as forces on its particles.
 void add_hydrostatic_forces(const Topology& topology, const WorldSettings& settings,
                             const Object& object, std::span<const Vec3> position,
                             std::span<Vec3> force);

@@ -38,11 +38,11 @@ class Bvh {
     Index index = 0;
   };
 
-  // Reorders the items, of which there must be one at least. The root parts them at `first_split`,
+  // Reorders the items. The root parts them at `first_split`,
   // if that is given. The nodes have no bounds until refit().
   void build(std::span<Item> items, Index first_split = 0) {
     nodes_.clear();
-    split(items, 0, first_split);
+    if (!items.empty()) split(items, 0, first_split);
     // A SIMD kernel may read the last leaf as if it were full.
     order_.assign(items.size() + leaf_size - 1, 0);
     std::ranges::transform(items, order_.begin(), &Item::index);

@@ -111,6 +111,15 @@ void CosseratRod::write_variables(std::span<const SegmentState> segments,
   }
 }
 
+bool CosseratRod::accepts(std::span<const double> variables, std::size_t initial_count) const {
+  std::vector<SegmentState> segments;
+  if (variables.size() != initial_count) return false;
+  read_variables(variables, segments);
+  return std::ranges::all_of(segments, [](const SegmentState& segment) {
+    return std::abs(length(segment.frame) - 1) < 1e-3;
+  });
+}
+
 void CosseratRod::for_each_turn(
     const World& world, Index object, std::span<const SegmentState> segments,
     const std::function<void(Index, const Vec3&, const Vec3&)>& visit) const {

@@ -77,6 +77,8 @@ class CosseratRod final : public Continuum {
   [[nodiscard]] double energy(const World& world, Index object) const override;
   [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
   [[nodiscard]] std::vector<Vec3> forces(const World& world, Index object) const override;
+  [[nodiscard]] bool accepts(std::span<const double> variables,
+                             std::size_t initial_count) const override;
   [[nodiscard]] std::vector<double> constants() const override {
     return {radius, material.young,       material.poisson,
             twist,  clamped[0] ? 1.0 : 0, clamped[1] ? 1.0 : 0};

@@ -29,6 +29,15 @@ double Liquid::softening(const World& world, Index object) const {
                   viscosity / max_viscosity(h));
 }
 
+bool Liquid::accepts(std::span<const double> variables, std::size_t initial_count) const {
+  if (variables.size() != initial_count) return false;
+  for (std::size_t i = variables_of(0); i < variables.size(); i += 3) {
+    if (!(std::abs(variables[i + compression]) + std::abs(variables[i + mean_compression]) < 1))
+      return false;
+  }
+  return true;
+}
+
 std::size_t Liquid::absent(std::span<const double> variables) const {
   const double all = static_cast<double>(variables.size() - variables_of(0)) / 3;
   return tap ? static_cast<std::size_t>(all -

@@ -54,6 +54,8 @@ class Liquid final : public Continuum {
   }
   [[nodiscard]] double softening(const World& world, Index object) const override;
   [[nodiscard]] std::size_t absent(std::span<const double> variables) const override;
+  [[nodiscard]] bool accepts(std::span<const double> variables,
+                             std::size_t initial_count) const override;
   [[nodiscard]] std::vector<double> constants() const override {
     return {viscosity, tap ? tap->speed : 0, tap && tap->recycles ? 1.0 : 0};
   }

@@ -32,6 +32,12 @@ double subgrid_viscosity(const Liquid& liquid, const WorldSettings& settings) {
          std::sqrt(length(settings.gravity) * liquid.spacing);
 }
 
+// Pa: what the default substeps allow at no cost.
+double least_modulus(const Liquid& liquid, const WorldSettings& settings) {
+  return modulus_share *
+         liquid.max_bulk_modulus(settings.timestep / settings.substeps.value_or(default_substeps));
+}
+
 }  // namespace
 
 LiquidSolver::LiquidSolver(const Topology& topology, const Boundaries& boundaries)
@@ -58,8 +64,8 @@ void LiquidSolver::begin_step(const Substep& substep, State& state) {
   particles_.clear();
   modulus_ = 0;
   for (const Index object : objects_) {
-    if (substep.is_asleep(object)) continue;
     modulus_ = std::max(modulus_, state.internal[object][Liquid::bulk_modulus]);
+    if (substep.is_asleep(object)) continue;
     std::ranges::copy_if(topology_.objects[object].particles, std::back_inserter(particles_),
                          [&](Index i) { return !substep.is_absent(i); });
   }
@@ -70,7 +76,7 @@ void LiquidSolver::begin_step(const Substep& substep, State& state) {
   relaxation_ = substep.h / (substep.h + time);
 }
 
-// For the mean pressure of its depth. It is at least what the default substeps allow at no cost.
+// For the mean pressure of its depth.
 double LiquidSolver::first_modulus(const Substep& substep) const {
   const WorldSettings& settings = substep.settings;
   double pressure = 0;
@@ -81,10 +87,8 @@ double LiquidSolver::first_modulus(const Substep& substep) const {
     pressure = std::max(pressure, topology_.objects[object].as<Liquid>()->density *
                                       (potential(bottom) - potential(top)) / 2);
   }
-  return std::max(
-      pressure / (settings.accuracy * tolerances.liquid_compression),
-      modulus_share * lightest_->max_bulk_modulus(settings.timestep /
-                                                  settings.substeps.value_or(default_substeps)));
+  return std::max(pressure / (settings.accuracy * tolerances.liquid_compression),
+                  least_modulus(*lightest_, settings));
 }
 
 // It is to bear the mean pressure, and to keep the r.m.s. speed under a fifth of that of
@@ -104,9 +108,7 @@ double LiquidSolver::next_modulus(const Substep& substep) const {
   }
   dynamic_pressure /= lightest_->particle_volume() * static_cast<double>(grid_.size());
   const WorldSettings& settings = substep.settings;
-  const double at_no_cost =
-      modulus_share *
-      lightest_->max_bulk_modulus(settings.timestep / settings.substeps.value_or(default_substeps));
+  const double at_no_cost = least_modulus(*lightest_, settings);
   const double needed = std::max({acting_modulus_ * sum / static_cast<double>(grid_.size()) /
                                       (settings.accuracy * tolerances.liquid_compression),
                                   25 * dynamic_pressure / settings.accuracy, at_no_cost});
@@ -230,14 +232,11 @@ void LiquidSolver::apply_forces(const Substep& substep, std::size_t batch) const
 void LiquidSolver::end_step(const Substep& substep) {
   if (substep.index < substep.count || !is_searched_) return;
   const double modulus = next_modulus(substep);
-  for (const Index object : objects_) {
-    if (!substep.is_asleep(object)) state_->internal[object][Liquid::bulk_modulus] = modulus;
-  }
+  for (const Index object : objects_) state_->internal[object][Liquid::bulk_modulus] = modulus;
   walls_.report_loads(substep, grid_, state_->contact_loads);
 }
 
 double LiquidSolver::substeps_needed(const Substep& substep) const {
-  if (particles_.empty()) return 0;
   const double dt = substep.settings.timestep;
   double needed = std::sqrt(modulus_ / (modulus_share * lightest_->max_bulk_modulus(dt))) - 1e-6;
   for (const Index object : objects_) {

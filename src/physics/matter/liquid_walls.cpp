@@ -124,20 +124,36 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
     wall.slot = best->slot;
     wall.normal = best->nearest.normal;
     wall.point = position - best->nearest.normal * best->nearest.distance;
-    if (best->body != no_index) {
-      const BodyState& body = substep.bodies->bodies[best->body];
-      wall.carrier = {.body = best->body,
-                      .local_point = conjugate(body.orientation) * (wall.point - body.position)};
-    } else if (best->triangle != no_index) {
-      const auto [a, b, c] = substep.topology.triangles[best->triangle];
-      const Vec3& origin = substep.position[a];
-      const Vec3 weights = closest_point_on_triangle(
-          substep.position[b] - origin, substep.position[c] - origin, position - origin);
-      wall.carrier = {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
-      if (!substep.topology.embedded.empty())
-        wall.carrier = on_parents(substep.topology, *wall.carrier);
-    }
-    if (wall.carrier) wall.point = -wall.carrier->offset_from(wall.point, substep);
+    wall.triangle = best->triangle;
+    if (best->body == no_index) continue;
+    const BodyState& body = substep.bodies->bodies[best->body];
+    const Quat to_local = conjugate(body.orientation);
+    wall.local_normal = to_local * wall.normal;
+    wall.carrier = {.body = best->body, .local_point = to_local * (wall.point - body.position)};
+  }
+}
+
+// The force is the gradient of the gap only if it acts along the line through the particle. At a
+// point that turned with the surface, it would spin a ball up.
+void LiquidWalls::follow(const Substep& substep, const Vec3& position, Wall& wall) {
+  if (wall.triangle != no_index) {
+    const auto [a, b, c] = substep.topology.triangles[wall.triangle];
+    const Vec3& origin = substep.position[a];
+    const Vec3 weights = closest_point_on_triangle(substep.position[b] - origin,
+                                                   substep.position[c] - origin, position - origin);
+    wall.carrier = {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
+    wall.point = wall.carrier->interpolate(substep.position);
+    if (wall.point != position) wall.normal = normalize(position - wall.point);
+    wall.point += wall.normal * (substep.topology.owner_of(a).thickness / 2);
+    if (!substep.topology.embedded.empty())
+      wall.carrier = on_parents(substep.topology, *wall.carrier);
+  } else if (wall.carrier) {
+    const BodyState& body = substep.bodies->bodies[wall.carrier->body];
+    const Vec3 local = conjugate(body.orientation) * (position - body.position);
+    Vec3& foot = wall.carrier->local_point;
+    foot = local - wall.local_normal * dot(local - foot, wall.local_normal);
+    wall.point = body.position + body.orientation * foot;
+    wall.normal = body.orientation * wall.local_normal;
   }
 }
 
@@ -146,9 +162,8 @@ void LiquidWalls::update(const Substep& substep, const LiquidGrid& grid) {
   const double scale = 2 / spacing_;
   for (Wall& wall : walls_) {
     const Vec3& position = substep.position[grid.particle_in(wall.slot)];
-    const Vec3 offset =
-        wall.point + (wall.carrier ? wall.carrier->offset_from(position, substep) : -position);
-    wall.gap = -dot(offset, wall.normal) - spacing_ / 2;
+    follow(substep, position, wall);
+    wall.gap = dot(position - wall.point, wall.normal) - spacing_ / 2;
     wall.nearness = std::clamp(1 - scale * wall.gap, 0.0, 1.0);
     clear_[wall.slot] *= static_cast<float>(1 - contact_share * smoothstep_of(wall.nearness));
   }

@@ -44,14 +44,17 @@ class LiquidWalls {
   };
   struct Wall {
     Index slot = 0;
+    Vec3 point{0};  // the nearest, and its normal
     Vec3 normal{0};
-    Vec3 point{0};  // from its carrier's, if it has one
-    std::optional<PointRef> carrier;
-    double gap = 0;       // m from contact
-    double nearness = 0;  // from 0 at one spacing to 1 at a half
-    Vec3 force{0};        // N on the particle
+    Index triangle = no_index;
+    Vec3 local_normal{0};             // in the frame of its body
+    std::optional<PointRef> carrier;  // that point, of a body or a triangle
+    double gap = 0;                   // m from contact
+    double nearness = 0;              // from 0 at one spacing to 1 at a half
+    Vec3 force{0};                    // N on the particle
   };
 
+  static void follow(const Substep& substep, const Vec3& position, Wall& wall);
   static void stop_at(const Substep& substep, Index particle, Wall& wall);
   void search_boundaries(const Substep& substep, const LiquidGrid& grid);
   void search_body(const Substep& substep, const LiquidGrid& grid, Index body);

@@ -110,6 +110,7 @@ void RodSystem::advance(const Substep& substep) {
   twist_ +=
       std::clamp(rod_->twist - twist_, -max_twist_rate * substep.h, max_twist_rate * substep.h);
   predict(substep);
+  share_torques(substep);
   solve_joints(substep);
   inverse_masses_.clear();
   for (const Index body : bodies_) {
@@ -134,6 +135,20 @@ void RodSystem::advance(const Substep& substep) {
   solve_joints(substep);
 }
 
+// One at a particle acts on the segment that follows it. Any other is spread evenly.
+void RodSystem::share_torques(const Substep& substep) {
+  applied_torques_.assign(size(), Vec3(0));
+  for (std::size_t i = 0; i < substep.torques.size(); ++i) {
+    const AppliedForce& applied = substep.topology.applied_forces[i];
+    if (applied.target != object_) continue;
+    if (applied.point) {
+      applied_torques_[segment_at(applied.point->main_particle() - first_)] += substep.torques[i];
+    } else {
+      for (Vec3& each : applied_torques_) each += substep.torques[i] / static_cast<double>(size());
+    }
+  }
+}
+
 void RodSystem::solve_joints(const Substep& substep) const {
   for (const Index body : bodies_) substep.bodies->joints->solve_joints(*substep.bodies, body);
 }
@@ -155,6 +170,11 @@ void RodSystem::predict(const Substep& substep) {
     forces_[i] = segment.force;
     if (rod_->material.damping > 0 && has_joint(i))
       last_turns_[i] = rotation_vector(conjugate(segments_[i - 1].frame) * segment.frame);
+  }
+  for (const Coupling& coupling : couplings_) {
+    if (coupling.attachment == no_index) continue;
+    const Vec3 gap = separation_of(substep.topology.attachments[coupling.attachment], substep);
+    worst = std::max(worst, length(gap) / rod_->lengths[segment_at(coupling.row / 2)]);
   }
   contact_strain_ += worst / substep.count;
   for (Index i = 0; i <= size(); ++i)
@@ -192,7 +212,8 @@ void RodSystem::add_inertia(const Substep& substep) {
   }
   for (Index i = 0; i < size(); ++i) {
     add(row_of_segment(i), rod_->inertia(i), segments_[i].angular_velocity);
-    residual_[row_of_segment(i)] += (1 - implicit_share) * segments_[i].torque;
+    residual_[row_of_segment(i)] +=
+        (1 - implicit_share) * segments_[i].torque + applied_torques_[i];
   }
 }
 
@@ -330,7 +351,8 @@ void RodSystem::apply(const Substep& substep) {
                .angular_velocity = angular_velocity,
                .extension = conjugate(frames_[i]) * extensions_[i],
                .force = mix(segment.force, forces_[i], implicit_share),
-               .torque = (angular_velocity - segment.angular_velocity) * (rod_->inertia(i) / h)};
+               .torque = (angular_velocity - segment.angular_velocity) * (rod_->inertia(i) / h) -
+                         applied_torques_[i]};
     substep.report_tension(links_[i], dot(segment.force, frames_[i] * Vec3(1, 0, 0)));
   }
   for (const Coupling& coupling : couplings_) {

@@ -24,8 +24,8 @@ class RodSystem {
   [[nodiscard]] bool moves_bodies() const { return !bodies_.empty(); }
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
 
-  // Contacts come after it, and move a particle of mass m by F·h²/m from where the rod would have
-  // it. This is the worst of that over a segment's length, as a mean over the step.
+  // Contacts come after it, and move a particle or a tied body of mass m by F·h²/m from where the
+  // rod would have it. This is the worst of that over a segment's length, as a mean over the step.
   [[nodiscard]] double contact_strain() const { return contact_strain_; }
 
  private:
@@ -50,12 +50,16 @@ class RodSystem {
   [[nodiscard]] Index row_of_coupling(std::size_t i) const {
     return static_cast<Index>(2 * segments_.size() + 1 + i);
   }
+  [[nodiscard]] Index segment_at(Index particle) const {
+    return std::min(particle, rod_->segment_count() - 1);
+  }
   [[nodiscard]] bool has_joint(Index segment) const {
     return segment > 0 && links_[segment - 1] != no_index && links_[segment] != no_index;
   }
 
   void predict(const Substep& substep);
   void predict(const Substep& substep, Coupling& coupling) const;
+  void share_torques(const Substep& substep);
   void solve_joints(const Substep& substep) const;
   void add_inertia(const Substep& substep);
   void add_stretch(const Substep& substep, Index segment);
@@ -88,6 +92,7 @@ class RodSystem {
   std::vector<Vec3> extensions_;  // in the world's axes
   std::vector<Vec3> forces_;
   std::vector<Vec3> last_turns_;  // θ at the start of the substep, if it has damping
+  std::vector<Vec3> applied_torques_;
   std::vector<Vec3> residual_;
 };
 

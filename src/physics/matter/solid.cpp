@@ -144,6 +144,22 @@ void Solid::write_variables(std::span<const CellBlock> blocks, std::span<double>
   }
 }
 
+bool Solid::accepts(std::span<const double> variables, std::size_t /*initial_count*/) const {
+  constexpr double max_plastic_stretch = 1000;
+  if (variables.size() != shape_size * places_.size()) return false;
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const auto size_of = [](const CellShape& shape) {
+      const auto& [gx, gy, gz] = shape.gradient;
+      return length(vector_of(gx)) + length(vector_of(gy)) + length(vector_of(gz));
+    };
+    const CellShape shape = shape_in(variables, i);
+    double stretch = size_of(shape) / size_of(shape_at(blocks_, places_[i]));
+    for (const Triple<double>& share : shape.hourglass) stretch += length(vector_of(share));
+    if (!(stretch < max_plastic_stretch)) return false;
+  }
+  return true;
+}
+
 SolidLattice Solid::measure(const World& world, Index object) const {
   SolidLattice lattice = make_lattice();
   read_variables(world.state.internal_of(object), lattice.blocks);

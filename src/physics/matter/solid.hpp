@@ -8,7 +8,7 @@
 namespace taut {
 
 // An elastic body of hexahedra. Its object has a particle for each node, in order. If it can yield,
-// its internal variables are the RestShape of each cell.
+// or once could, its internal variables are the RestShape of each cell.
 class Solid final : public Continuum {
  public:
   static constexpr Matter kind = Matter::solid;
@@ -27,9 +27,15 @@ class Solid final : public Continuum {
   [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
   [[nodiscard]] std::vector<Vec3> forces(const World& world, Index object) const override;
   [[nodiscard]] double softening(const World& world, Index object) const override;
+  [[nodiscard]] bool accepts(std::span<const double> variables,
+                             std::size_t initial_count) const override;
   [[nodiscard]] std::vector<double> constants() const override {
     return {material.young, material.poisson, material.yield_stress};
   }
+
+  // The greatest of its cells, as in CellBlock.
+  [[nodiscard]] double rest_stiffness() const { return rest_stiffness_; }
+  [[nodiscard]] double rest_viscosity() const { return rest_viscosity_; }
 
   std::shared_ptr<const HexMesh> mesh;
   ElasticMaterial material;
@@ -39,7 +45,7 @@ class Solid final : public Continuum {
 
   std::vector<CellBlock> blocks_;
   std::vector<Index> places_;  // for each cell: its block × cell_lanes + its lane
-  double rest_stiffness_ = 0;  // the greatest of its cells, as in CellBlock
+  double rest_stiffness_ = 0;
   double rest_viscosity_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "physics/matter/tap.hpp"
 
+#include "physics/geometry/closest_points.hpp"
+#include "physics/geometry/posed_shape.hpp"
 #include "physics/matter/liquid.hpp"
 
 namespace taut {
@@ -18,7 +20,29 @@ std::vector<Vec3> liquid_near(const World& world, const Vec3& point, double reac
   return near;
 }
 
-// Each layer starts as far ahead of the tap as it is overdue.
+// How far a ray goes before it meets a body or a triangle, up to `limit`.
+double clear_distance(const World& world, const Vec3& origin, const Vec3& direction, double limit) {
+  const Topology& topology = *world.topology;
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    const BodyState& body = world.state.bodies[i];
+    const Shape& shape = topology.bodies[i].shape;
+    if (distance(body.position, origin) > bounding_radius(shape) + limit) continue;
+    if (const auto hit = cast_ray(origin, direction, shape, body.pose()))
+      limit = std::min(limit, hit->distance);
+  }
+  for (const Triangle& triangle : topology.triangles) {
+    const Vec3& a = world.state.position[triangle[0]];
+    const Vec3& b = world.state.position[triangle[1]];
+    const Vec3& c = world.state.position[triangle[2]];
+    if (squared_distance(Aabb{min(a, min(b, c)), max(a, max(b, c))}, origin) > limit * limit)
+      continue;
+    limit = std::min(
+        limit, ray_triangle_distance(origin, direction, {a, b, c}, cross(b - a, c - a), limit));
+  }
+  return limit;
+}
+
+// Each layer starts as far ahead of the tap as it is overdue, unless something is in its way.
 void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap) {
   constexpr double max_layers = 64;
   State& state = world.state;
@@ -37,7 +61,10 @@ void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap)
       const auto blocks = [&](const Vec3& other) {
         return distance(other, place) < 0.8 * liquid.spacing;
       };
-      if (!is_pouring(world, object) || std::ranges::any_of(near, blocks)) continue;
+      const double path = lead + liquid.spacing / 2;
+      if (!is_pouring(world, object) || std::ranges::any_of(near, blocks) ||
+          clear_distance(world, outlet, tap.direction, path) < path)
+        continue;
       const auto next =
           static_cast<std::size_t>(std::fmod(count, static_cast<double>(particles.size())));
       count += 1;

@@ -38,6 +38,11 @@ class Continuum {
     return 0;
   }
 
+  // Whether it can go on from these internal variables, which are from a file or from before an
+  // edit.
+  [[nodiscard]] virtual bool accepts(std::span<const double> variables,
+                                     std::size_t initial_count) const = 0;
+
   // The constants that decide where it comes to rest.
   [[nodiscard]] virtual std::vector<double> constants() const = 0;
 

@@ -40,6 +40,7 @@ struct Substep {
   std::span<const ObjectControl> controls;  // empty if error control has made no object direct
   std::span<const double> link_offset;
   std::span<const std::uint8_t> sleeping_objects;  // a flag for each; empty if none sleeps
+  std::span<Vec3> torques;                         // N·m in this substep, for each applied force
   const BodySubstep* bodies = nullptr;             // null outside a step
   double offset_scale = 1;  // what is left of those offsets at the end of this substep
 

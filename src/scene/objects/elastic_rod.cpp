@@ -7,7 +7,6 @@
 #include "scene/materials.hpp"
 #include "scene/objects/particle_object.hpp"
 #include "scene/objects/rope.hpp"
-#include "scene/objects/solid.hpp"
 
 namespace taut {
 namespace {
@@ -126,13 +125,13 @@ const ObjectType& rod_type() {
                                         log_slider(5e-4, 0.05),
                                         "Twice this is 16 times as stiff in bending and twist."))},
                elastic_settings(1e9),
-               all_live({{.key = "clamps",
-                          .kind = Kind::indices,
-                          .help = "The ends, 0 or -1, that are held in place and in orientation."},
-                         numeric_setting("twist", 0, number_in(-36'000, 36'000, "°"),
-                                         linear_slider(-1800, 1800),
-                                         "How far its last end is turned about it, against the "
-                                         "first. Unless both are clamped, it unwinds.")})}),
+               {{.key = "clamps",
+                 .kind = Kind::indices,
+                 .help = "The ends, 0 or -1, that are held in place and in orientation."},
+                as_live(numeric_setting("twist", 0, number_in(-36'000, 36'000, "°"),
+                                        linear_slider(-1800, 1800),
+                                        "How far its last end is turned about it, against the "
+                                        "first. Unless both are clamped, it unwinds."))}}),
           {"break_force", "loads", "pins", "velocity", "friction", "static_friction", "restitution",
            "drag", "free_body", "self_collision", "color"}),
       .count_particles = count_rod_particles,

@@ -23,7 +23,6 @@ FreeSpace::FreeSpace(const Topology& topology, const State& state,
       if (squared_distance(reach, state.position[i]) == 0) items.push_back({state.position[i], i});
     }
   }
-  if (items.empty()) return;
   liquid_.build(items);
   liquid_.refit([&](const auto& leaf) {
     Aabb box{Vec3(infinity), Vec3(-infinity)};

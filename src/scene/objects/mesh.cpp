@@ -174,8 +174,8 @@ CentredHull concave_shape(const Settings& settings, const Model& model, const As
                    .orientation = quat_cast(axes / scale) * cached.pose.orientation}};
 }
 
-void build_solid(const Settings& settings, const Model& model, const Pose& pose,
-                 ObjectBuilder& builder) {
+void build_rigid_mesh(const Settings& settings, const Model& model, const Pose& pose,
+                      ObjectBuilder& builder) {
   const bool collider = use_of(settings) == MeshUse::collider;
   const glm::dmat3 axes = model_axes(settings);
   const double thickness = collider && settings.has("thickness") ? settings.number("thickness") : 0;
@@ -208,7 +208,7 @@ void build_mesh(const Settings& settings, ObjectBuilder& builder) {
   } else if (use_of(settings) == MeshUse::solid) {
     build_elastic_mesh(settings, model, pose, builder);
   } else {
-    build_solid(settings, model, pose, builder);
+    build_rigid_mesh(settings, model, pose, builder);
   }
 }
 

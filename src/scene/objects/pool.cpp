@@ -17,8 +17,8 @@ const ObjectType& pool_type() {
   static const ObjectType type{
       .name = "pool",
       .help =
-          "Still water below a level, with no walls. It lifts bodies and closed surfaces, such as "
-          "balloons.\nIt slows only what has `drag`.",
+          "Still water below a level, with no walls. It lifts bodies, solids, rods and closed "
+          "surfaces, such as balloons.\nIt slows only what has `drag`.",
       .settings = all_live(
           {numeric_setting("level", 0, number_in(-1e8, 1e8, "m"), linear_slider(-5, 5),
                            "The height of its surface."),

@@ -46,35 +46,6 @@ void build_solid_shape(const Settings& settings, ObjectBuilder& builder) {
 
 }  // namespace
 
-std::vector<Setting> elastic_settings(double default_young) {
-  std::vector<Setting> settings = all_live({
-      numeric_setting("density", 1000, number_in(1e-3, 1e6, "kg/m³"), log_slider(10, 20'000),
-                      "Its mass for each cubic metre."),
-      numeric_setting("young", default_young, number_in(1, 1e13, "Pa"),
-                      log_slider(default_young / 100, default_young * 1000),
-                      "Young's modulus: stress over strain, in a bar that is pulled. Jelly has "
-                      "10⁴ Pa, rubber 10⁶ and steel 2·10¹¹."),
-      numeric_setting("poisson", 0.3, number_in(0, 0.499), linear_slider(0, 0.49),
-                      "Poisson's ratio: how far that bar narrows, over how far it stretches. Near "
-                      "0.5 it keeps its volume."),
-      numeric_setting("damping", 0, number_in(0, 1, "s"), log_slider(0, 0.02),
-                      "Its viscosity over its modulus. A vibration of ω rad/s has the damping "
-                      "ratio ω × this / 2."),
-  });
-  settings[1].label = "Young's modulus";
-  settings[2].label = "Poisson's ratio";
-  return settings;
-}
-
-ElasticMaterial elastic_material_of(const Settings& settings) {
-  const bool yields = !settings.given().member("yield_stress").is_null();
-  return {.density = settings.number("density"),
-          .young = settings.number("young"),
-          .poisson = settings.number("poisson"),
-          .damping = settings.number("damping"),
-          .yield_stress = yields ? settings.number("yield_stress") : infinity};
-}
-
 std::vector<Setting> solid_settings() {
   return join_settings(
       {{numeric_setting("spacing", Unset{"enough for about 200 cells"}, number_in(1e-5, 1e4, "m"),

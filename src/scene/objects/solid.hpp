@@ -3,16 +3,11 @@
 #include <vector>
 
 #include "physics/geometry/hex_mesh.hpp"
-#include "physics/matter/elastic_material.hpp"
 #include "scene/object_builder.hpp"
 
 namespace taut {
 
-// `density`, `young`, `poisson` and `damping`, which rods have too.
-std::vector<Setting> elastic_settings(double default_young);
-ElasticMaterial elastic_material_of(const Settings& settings);
-
-// Those, and `spacing`, `yield_stress` and `pin_box`.
+// The elastic settings, and `spacing`, `yield_stress` and `pin_box`.
 std::vector<Setting> solid_settings();
 
 // Of a solid in a box of this size: its spacing in m, and the points of its lattice. The second

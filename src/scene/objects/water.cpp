@@ -1,10 +1,13 @@
 #include "scene/objects/water.hpp"
 
+#include "physics/math/elementary.hpp"
 #include "physics/matter/liquid.hpp"
 #include "scene/build.hpp"
 #include "scene/materials.hpp"
 #include "scene/objects/free_space.hpp"
 #include "scene/objects/particle_object.hpp"
+
+#include <fmt/format.h>
 
 namespace taut {
 
@@ -53,10 +56,13 @@ void sort_by_radius(std::vector<Vec3>& points) {
   std::ranges::stable_sort(points, {}, length_squared);
 }
 
-// Twice as many places as it needs, about its centre, in the order in which it fills them.
-std::vector<Vec3> places_of_block(const Settings& settings, double spacing, double count) {
+// About `surplus` times as many places as it needs, about its centre, in the order in which it
+// fills them.
+std::vector<Vec3> places_of_block(const Settings& settings, double spacing, double count,
+                                  double surplus) {
   if (settings.text("shape") == "sphere") {
-    const int across = 2 * static_cast<int>(settings.number("radius") / spacing) + 3;
+    const int across =
+        2 * static_cast<int>(settings.number("radius") / spacing * portable::cbrt(surplus / 2)) + 3;
     std::vector<Vec3> points = lattice_points(glm::ivec3(across), spacing);
     sort_by_radius(points);
     return points;
@@ -64,7 +70,7 @@ std::vector<Vec3> places_of_block(const Settings& settings, double spacing, doub
   const Vec3 size = settings.vector("size");
   Vec3 counts = clamp(floor(size / spacing + 0.01), 1.0, count);
   counts.z = std::min(counts.z, std::ceil(count / counts.x));
-  counts.y = 2 * std::ceil(count / (counts.x * counts.z));
+  counts.y = surplus * std::ceil(count / (counts.x * counts.z));
   std::vector<Vec3> points = lattice_points(counts, spacing);
   for (Vec3& point : points) point.y += (counts.y * spacing - size.y) / 2;
   return points;
@@ -92,30 +98,38 @@ void finish_liquid(const Settings& settings, const std::shared_ptr<Liquid>& liqu
                         std::vector<double>(Liquid::variables_of(builder.particle_count())));
 }
 
+// The first `count` of those that are free, or fewer.
+std::vector<Vec3> free_places(const std::vector<Vec3>& offsets, const Vec3& centre, double spacing,
+                              std::size_t count, const ObjectBuilder& builder) {
+  Aabb region{centre, centre};
+  for (const Vec3& offset : offsets) region = merged(region, {centre + offset, centre + offset});
+  const FreeSpace space(builder.topology(), builder.state(),
+                        build_world_settings(builder.scene().world).bounds, region, spacing);
+  std::vector<Vec3> places;
+  for (const Vec3& offset : offsets) {
+    if (places.size() < count && space.has_room(centre + offset)) places.push_back(centre + offset);
+  }
+  return places;
+}
+
 // What is in its way displaces it, so its volume is always as given.
 void build_water(const Settings& settings, ObjectBuilder& builder) {
+  constexpr double max_places = 1e7;
   const std::shared_ptr<Liquid> liquid = liquid_of(settings, builder);
   const double count = count_at_spacing(settings, liquid->spacing);
-  std::vector<Vec3> places = places_of_block(settings, liquid->spacing, count);
-  const Vec3 centre = settings.vector("center");
-  Aabb region{centre, centre};
-  for (Vec3& place : places) {
-    place += centre;
-    region = merged(region, {place, place});
+  const auto wanted = static_cast<std::size_t>(count);
+  std::vector<Vec3> places;
+  for (const double surplus : {2, 8, 32}) {
+    places = free_places(places_of_block(settings, liquid->spacing, count, surplus),
+                         settings.vector("center"), liquid->spacing, wanted, builder);
+    if (places.size() == wanted || 4 * surplus * count > max_places) break;
   }
-  const FreeSpace space(builder.topology(), builder.state(),
-                        build_world_settings(builder.scene().world).bounds, region,
-                        liquid->spacing);
-  std::vector<Vec3> taken;
-  for (const Vec3& place : places) {
-    if (builder.particle_count() == count) break;
-    if (space.has_room(place)) {
-      builder.add_particle(place);
-    } else {
-      taken.push_back(place);
-    }
+  if (places.size() < wanted) {
+    throw setting_error(settings, "center",
+                        fmt::format("has room for only {} of its {} particles, there and above it",
+                                    places.size(), wanted));
   }
-  for (std::size_t i = 0; builder.particle_count() < count; ++i) builder.add_particle(taken[i]);
+  for (const Vec3& place : places) builder.add_particle(place);
   finish_liquid(settings, liquid, builder);
 }
 
@@ -177,8 +191,7 @@ const ObjectType& water_type() {
       .name = "water",
       .help =
           "A liquid that flows. Its particles fill the shape, and what is in their way displaces "
-          "them "
-          "upward,\nor out of a sphere.",
+          "them upward,\nor out of a sphere.",
       .settings = with_particle_settings(
           liquid_settings(
               {choice_setting("shape", {"box", "sphere"}, "Its shape at the start."),
@@ -200,8 +213,7 @@ const ObjectType& tap_type() {
       .name = "tap",
       .help =
           "Pours a liquid. It has all its particles from the start: until one is poured it waits "
-          "at "
-          "`position`,\nwhere nothing touches it and no measure counts it.",
+          "at `position`,\nwhere nothing touches it and no measure counts it.",
       .settings = with_particle_settings(
           liquid_settings(
               {as_live(point_setting("position", {0, 1, 0}, "The middle of its outlet.")),
