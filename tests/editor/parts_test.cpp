@@ -262,6 +262,15 @@ TEST(AddedParts, PinsLoadsAndTiesStayInPlaceWhenTheResolutionChanges) {
   EXPECT_EQ(at(app, "tie.particle"), Value(-1));
 }
 
+TEST(AddedParts, ClampsAndAPinnedFaceStayWhenTheResolutionChanges) {
+  AppState app(flat_scene(R"({"type": "rod", "name": "rod", "particles": 11, "clamps": [0, 10]},
+      {"type": "solid", "name": "solid", "size": [0.2, 0.2, 0.2], "spacing": 0.2, "pins": [0, 1, 2, 3]})"));
+  set_from_control(app.session, "rod.particles", 21);
+  set_from_control(app.session, "solid.spacing", 0.1);
+  EXPECT_EQ(at(app, "rod.clamps"), Value(Value::List{0, 20}));
+  EXPECT_EQ(at(app, "solid.pins").list().size(), 9);
+}
+
 TEST(PathTool, ARagdollWalksOnTheLevelAndASecondStrokeReplacesTheFirst) {
   AppState app(flat_scene(R"({"type": "plane"}, {"type": "ragdoll"})"));
   stroke(app, ToolKind::path, {{0, 1.3, 0}, {-1, 1.3, 0}});

@@ -114,5 +114,33 @@ TEST(Rods, ItBreaksUnderALoadPastItsStrength) {
   EXPECT_GT(fall(12), 4);
 }
 
+TEST(Rods, AMomentAtItsEndBendsItIntoAnArcOrTwistsIt) {
+  const auto after = [](std::string_view torque) {
+    return world_after(
+        scene_of(
+            fmt::format(
+                R"({{"type": "rod", "name": "rod", "from": [0, 0, 0], "to": [1, 0, 0], "particles": 41,
+        "radius": 0.01, "young": 1e8, "poisson": 0, "clamps": [0]}},
+        {{"type": "force", "object": "rod", "particle": -1, "torque": {}}})",
+                torque),
+            weightless + R"(, "damping": 8)"),
+        4);
+  };
+  const double rigidity = 1e8 * pi * 1e-8 / 4;  // EI, and GJ too
+  const Vec3 tip = after("[0, 0, 1]").state.position.back();
+  EXPECT_LT(distance(tip, rigidity * Vec3(std::sin(1 / rigidity), 1 - std::cos(1 / rigidity), 0)),
+            2e-3);
+  EXPECT_NEAR(measure(after("[1, 0, 0]"), 0, Quantity::elastic) * 2 * rigidity, 1, 0.02);
+}
+
+TEST(Rods, ALogOfHalfAPoolsDensityFloatsHalfUnder) {
+  const World end = world_after(
+      scene_of(R"({"type": "pool"}, {"type": "rod", "from": [0, -0.2, 0], "to": [1, -0.2, 0],
+      "radius": 0.02, "density": 500})",
+               R"("damping": 3)"),
+      6);
+  EXPECT_NEAR(measure(end, 1, Quantity::height), 0, 1e-3);
+}
+
 }  // namespace
 }  // namespace taut::test

@@ -4,6 +4,7 @@
 #include "physics/geometry/triangle_mesh.hpp"
 #include "physics/queries.hpp"
 #include "platform/parallel.hpp"
+#include "sandbox/world_edits.hpp"
 #include "scene/scene_file.hpp"
 #include "support/random.hpp"
 
@@ -150,8 +151,20 @@ TEST(Matter, ALiveChangeKeepsTheDentTheTwistAndTheWaterThatIsPoured) {
   const State before = sandbox.world().state;
   for (const char* path : {"clay.friction", "rod.friction", "water.viscosity", "tap.speed"})
     sandbox.apply(Change{path, 0.9});
+  sandbox.apply(Change{"clay.material", "jelly"});  // which cannot yield
   EXPECT_EQ(sandbox.world().state.internal, before.internal);
   EXPECT_EQ(sandbox.world().state.position, before.position);
+}
+
+TEST(Matter, InternalVariablesThatMakeNoSenseAreRefused) {
+  const Scene scene = scene_of(everything, walls);
+  for (const Index object : {0, 1, 4}) {
+    World world = build_world(scene);
+    State saved = world.state;
+    std::ranges::fill(saved.internal[object], 1e30);
+    EXPECT_THAT(input_error_of([&] { restore_state(saved, world); }),
+                testing::HasSubstr("variables do not fit"));
+  }
 }
 
 TEST(Matter, BadSettingsAreRefusedByName) {

@@ -19,8 +19,8 @@ TEST(Solids, AHangingBarStretchesByItsModulusFromRubberToSteel) {
         scene_of(solid(fmt::format(R"("center": [0, -0.5, 0], "size": [0.2, 1, 0.2], "spacing": {},
             "young": {}, "poisson": 0, "pin_box": [[-1, -0.001, -1], [1, 1, 1]])",
                                    spacing, young)),
-                 R"("damping": 10)"),
-        2);
+                 R"("damping": 20)"),
+        3);  // by when it is asleep
     EXPECT_NEAR(-shift_of_face(end, 1, -1).y / (1000 * g / 2 / young), 1, 0.01) << young;
     EXPECT_NEAR(force_on(end, {0}, ForceKind::pin).y, 40 * g, 0.5) << young;
   }
@@ -100,9 +100,10 @@ TEST(Solids, AJellyThatIsCrushedOrInvertedComesBack) {
                       Quantity::volume) /
                   0.027,
               1, 0.005);
+  // To turn back, its surface must pass through itself.
   for (const double scale : {0.0, -1.0}) {
     World world = build_world(scene_of(solid(R"("material": "jelly", "center": [0, 0, 0],
-        "size": [0.3, 0.3, 0.3], "spacing": 0.075)"),
+        "size": [0.3, 0.3, 0.3], "spacing": 0.075, "self_collision": false)"),
                                        settings));
     for (Vec3& position : world.state.position) position.y *= scale;
     for (int i = 0; i < 240; ++i) step(world);

@@ -5,6 +5,7 @@
 
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/math/graph.hpp"
+#include "physics/model/subgrid.hpp"
 
 namespace taut {
 namespace {
@@ -100,6 +101,7 @@ CollisionMesh::CollisionMesh(const Substep& substep)
   });
   find_triangle_pairs(substep);
   find_exclusions(topology);
+  find_subgrid(topology);
   const auto one_ring = [&](Index particle) { return triangles_at[particle]; };
   for (const Object& object : topology.objects) {
     closed.push_back(object.planar ||
@@ -239,6 +241,19 @@ void CollisionMesh::find_exclusions(const Topology& topology) {
     for (const auto& [particle, to] : all) add(particle, to);
   });
   exclusions_.sort_unique();
+}
+
+void CollisionMesh::find_subgrid(const Topology& topology) {
+  const auto liquid = std::ranges::find_if(
+      topology.objects, [](const Object& each) { return each.is(Matter::liquid); });
+  has_liquid_ = liquid != topology.objects.end();
+  if (!has_liquid_) return;
+  const double spacing = liquid->thickness;
+  for (Index i = 0; i < topology.particles.size(); ++i) {
+    is_liquid_.push_back(topology.owner_of(i).is(Matter::liquid));
+    is_subgrid_.push_back(is_subgrid(topology.owner_of(i), spacing));
+  }
+  for (const Body& body : topology.bodies) is_subgrid_body_.push_back(is_subgrid(body, spacing));
 }
 
 bool CollisionMesh::is_attached(std::span<const Index> particles, Index body) const {

@@ -43,22 +43,34 @@ class CollisionMesh {
   // For each particle, its index in Topology::embedded. Empty if nothing is embedded.
   std::vector<Index> embedded_index;
 
-  // Whether an attachment, or a pin in a static body, holds any of these particles to the body.
-  [[nodiscard]] bool is_attached(std::span<const Index> particles, Index body) const;
-  // Whether two features both reach a junction, where particles are attached to each other.
-  [[nodiscard]] bool share_junction(std::span<const Index> a, std::span<const Index> b) const {
-    return has_junctions_ && reach_same_junction(a, b);
+  // Whether a feature of these particles has no contact with the body, or with another feature.
+  [[nodiscard]] bool excludes(std::span<const Index> particles, Index body) const {
+    return is_attached(particles, body) ||
+           (has_liquid_ && is_liquid_[particles[0]] && is_subgrid_body_[body]);
+  }
+  [[nodiscard]] bool excludes(std::span<const Index> a, std::span<const Index> b) const {
+    return (has_junctions_ && reach_same_junction(a, b)) ||
+           (has_liquid_ &&
+            ((is_liquid_[a[0]] && is_subgrid_[b[0]]) || (is_liquid_[b[0]] && is_subgrid_[a[0]])));
   }
 
  private:
+  // Whether an attachment, or a pin in a static body, holds any of these particles to the body.
+  [[nodiscard]] bool is_attached(std::span<const Index> particles, Index body) const;
+  // Whether two features both reach a junction, where particles are attached to each other.
   [[nodiscard]] bool reach_same_junction(std::span<const Index> a, std::span<const Index> b) const;
   void find_edges(const Topology& topology);
   void find_triangle_pairs(const Substep& substep);
   void find_exclusions(const Topology& topology);
+  void find_subgrid(const Topology& topology);
 
   CompressedAdjacency exclusions_;  // for each particle
   Index body_count_ = 0;
   bool has_junctions_ = false;
+  bool has_liquid_ = false;
+  std::vector<bool> is_liquid_;  // these two for each particle
+  std::vector<bool> is_subgrid_;
+  std::vector<bool> is_subgrid_body_;
 };
 
 // The corner of a triangle that is not on an edge; no_index if the edge is no side of it.

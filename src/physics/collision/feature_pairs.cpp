@@ -203,7 +203,7 @@ void FeatureSearch::flush_queue() {
 
 inline void FeatureSearch::add_pair(const Candidate& candidate, const Separations& separations) {
   const std::span<const Index> all = candidate.particles;
-  if (collision_mesh_.share_junction(all.first(first_count_), all.subspan(first_count_))) return;
+  if (collision_mesh_.excludes(all.first(first_count_), all.subspan(first_count_))) return;
   FeaturePair& pair = pairs_.emplace_back();
   pair.particles = candidate.particles;
   pair.first_count = first_count_;
@@ -292,7 +292,7 @@ void FeatureSearch::add_intersections(Index particle, Index triangle_index,
 
 // Whether a particle and a triangle never collide.
 bool FeatureSearch::is_excluded(Index particle, const Triangle& triangle) const {
-  if (collision_mesh_.share_junction({&particle, 1}, triangle)) return true;
+  if (collision_mesh_.excludes({&particle, 1}, triangle)) return true;
   const SimdSweptPath& path = paths_.simd[particle];
   const SimdSweptPath& corner = paths_.simd[triangle[0]];
   if (path.object != corner.object) return false;

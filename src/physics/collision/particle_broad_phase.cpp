@@ -119,7 +119,7 @@ class ParticleBodyPairs::Search {
         length(relative_motion) / 2 + std::sqrt(path.radius_squared + max_distance * max_distance);
     const double query_radius_squared =
         protrudes(mesh.max_curvature) ? feature_radius * feature_radius : squared;
-    const bool collides = !collision_mesh.is_attached({&particle, 1}, body);
+    const bool collides = !collision_mesh.excludes({&particle, 1}, body);
 
     const auto visit = [&](Index triangle) {
       const auto [a, b, c] = mesh.corners(triangle);
@@ -203,7 +203,7 @@ class ParticleBodyPairs::Search {
   void add(ParticleBodyPair pair) const {
     pair.body = body;
     pair.part = part;
-    if (!collision_mesh.is_attached(pair.particles, body)) owner.pairs.push_back(pair);
+    if (!collision_mesh.excludes(pair.particles, body)) owner.pairs.push_back(pair);
   }
 };
 

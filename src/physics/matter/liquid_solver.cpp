@@ -38,22 +38,30 @@ double least_modulus(const Liquid& liquid, const WorldSettings& settings) {
          liquid.max_bulk_modulus(settings.timestep / settings.substeps.value_or(default_substeps));
 }
 
+const Liquid* lightest_liquid(const Topology& topology) {
+  const Liquid* lightest = nullptr;
+  for (const Object& object : topology.objects) {
+    const auto* liquid = object.as<Liquid>();
+    if (liquid != nullptr && (lightest == nullptr || liquid->density < lightest->density))
+      lightest = liquid;
+  }
+  return lightest;
+}
+
 }  // namespace
 
 LiquidSolver::LiquidSolver(const Topology& topology, const Boundaries& boundaries)
-    : topology_(topology), walls_(boundaries) {
+    : topology_(topology),
+      lightest_(lightest_liquid(topology)),
+      walls_(boundaries),
+      subgrid_(topology, lightest_->spacing) {
   for (Index i = 0; i < topology.objects.size(); ++i) {
-    const auto* liquid = topology.objects[i].as<Liquid>();
-    if (liquid == nullptr) continue;
-    objects_.push_back(i);
-    if (lightest_ == nullptr || liquid->density < lightest_->density) lightest_ = liquid;
+    if (topology.objects[i].is(Matter::liquid)) objects_.push_back(i);
   }
 }
 
 void LiquidSolver::mark_particles(std::vector<bool>& marked) const {
-  for (const Triangle& triangle : topology_.triangles) {
-    for (const Index corner : triangle) marked[corner] = true;
-  }
+  std::fill(marked.begin(), marked.end(), true);  // it may wet any
 }
 
 // Each step begins with a search, so that no result depends on when the last one was.
@@ -195,6 +203,7 @@ void LiquidSolver::prepare(const Substep& substep) {
   parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { apply_forces(substep, i); });
   walls_.apply(substep, grid_,
                [&](Index slot) { return LiquidFields::at(fields_.motions, slot)[3]; });
+  subgrid_.apply(substep, grid_, walls_);
 }
 
 void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
@@ -234,6 +243,7 @@ void LiquidSolver::end_step(const Substep& substep) {
   const double modulus = next_modulus(substep);
   for (const Index object : objects_) state_->internal[object][Liquid::bulk_modulus] = modulus;
   walls_.report_loads(substep, grid_, state_->contact_loads);
+  subgrid_.report_loads(substep, state_->contact_loads);
 }
 
 double LiquidSolver::substeps_needed(const Substep& substep) const {

@@ -2,7 +2,7 @@
 
 #include "physics/matter/liquid.hpp"
 #include "physics/matter/liquid_kernels.hpp"
-#include "physics/matter/liquid_walls.hpp"
+#include "physics/matter/liquid_subgrid.hpp"
 
 namespace taut {
 
@@ -35,7 +35,7 @@ class LiquidSolver final : public ConstraintSet {
 
   const Topology& topology_;
   std::vector<Index> objects_;
-  const Liquid* lightest_ = nullptr;  // in which sound is fastest
+  const Liquid* lightest_;  // in which sound is fastest
   State* state_ = nullptr;
 
   std::vector<Index> particles_;  // those that are awake and present
@@ -48,6 +48,7 @@ class LiquidSolver final : public ConstraintSet {
 
   LiquidGrid grid_;
   LiquidWalls walls_;
+  LiquidSubgrid subgrid_;
   LiquidFields fields_;
   std::vector<double*> variables_;  // for each slot, where its own are in the state
 };

@@ -3,11 +3,10 @@
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
 #include "physics/matter/liquid.hpp"
+#include "physics/model/subgrid.hpp"
 
 namespace taut {
 namespace {
-
-constexpr double contact_share = 0.168;  // of the kernel: a lattice that begins a spacing away
 
 double smoothstep_of(double t) {
   return t * t * (3 - 2 * t);
@@ -26,6 +25,19 @@ SignedDistance distance_within(const PosedShape& shape, const Vec3& point, doubl
   return is_near ? shape.signed_distance(point) : SignedDistance();
 }
 
+PointRef nearest_point(const Substep& substep, const Triangle& corners, const Vec3& position) {
+  const auto [a, b, c] = corners;
+  const Vec3 side = substep.position[b] - substep.position[a];
+  const Vec3 offset = position - substep.position[a];
+  if (b == c) {
+    const double along = std::clamp(dot(offset, side) / (length_squared(side) + 1e-100), 0.0, 1.0);
+    return {.particles = {a, b, b, b}, .weights = {1 - along, along, 0, 0}};
+  }
+  const Vec3 weights =
+      closest_point_on_triangle(side, substep.position[c] - substep.position[a], offset);
+  return {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
+}
+
 }  // namespace
 
 void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double spacing,
@@ -35,9 +47,17 @@ void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double sp
   reach_ = spacing * (1 + margin);
   candidates_.clear();
   search_boundaries(substep, grid);
-  for (Index body = 0; body < topology.bodies.size(); ++body) search_body(substep, grid, body);
+  for (Index body = 0; body < topology.bodies.size(); ++body) {
+    if (!is_subgrid(topology.bodies[body], spacing)) search_body(substep, grid, body);
+  }
   for (const Object& object : topology.objects) {
-    for (const Index triangle : object.triangles) search_triangle(substep, grid, triangle);
+    for (const Index triangle : object.triangles)
+      search_triangle(substep, grid, topology.triangles[triangle]);
+    if (!is_strand(object) || is_subgrid(object, spacing)) continue;
+    for (const Index index : object.links) {
+      const Link& link = topology.links[index];
+      if (link.solid) search_triangle(substep, grid, {link.a, link.b, link.b});
+    }
   }
   candidates_of_.build(grid.size(), [&](const auto& add) {
     for (Index i = 0; i < candidates_.size(); ++i) add(candidates_[i].slot, i);
@@ -76,8 +96,8 @@ void LiquidWalls::search_body(const Substep& substep, const LiquidGrid& grid, In
   });
 }
 
-void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid, Index triangle) {
-  const Triangle& corners = substep.topology.triangles[triangle];
+void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid,
+                                  const Triangle& corners) {
   const Vec3& a = substep.position[corners[0]];
   const Vec3& b = substep.position[corners[1]];
   const Vec3& c = substep.position[corners[2]];
@@ -89,11 +109,12 @@ void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid
   for (const Index slot : slots_) {
     const Vec3& position = substep.position[grid.particle_in(slot)];
     if (squared_distance(tight, position) > (reach_ + skin) * (reach_ + skin)) continue;
-    const Vec3 offset = offset_from_triangle(b - a, c - a, position - a);
+    const Vec3 offset =
+        position - nearest_point(substep, corners, position).interpolate(substep.position);
     const double size = length(offset);
     if (size > 0 && size - skin < reach_) {
       candidates_.push_back(
-          {.slot = slot, .triangle = triangle, .nearest = {offset / size, size - skin}});
+          {.slot = slot, .triangle = corners, .nearest = {offset / size, size - skin}});
     }
   }
 }
@@ -125,6 +146,7 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
     wall.normal = best->nearest.normal;
     wall.point = position - best->nearest.normal * best->nearest.distance;
     wall.triangle = best->triangle;
+    wall.share = share_of(substep, grid.particle_in(best->slot), *best);
     if (best->body == no_index) continue;
     const BodyState& body = substep.bodies->bodies[best->body];
     const Quat to_local = conjugate(body.orientation);
@@ -133,18 +155,37 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
   }
 }
 
+// The share is a spring whose stiffness goes as its square, and which is explicit. On a surface
+// that is far lighter than a layer of the liquid, the whole of it would be unstable.
+double LiquidWalls::share_of(const Substep& substep, Index particle,
+                             const Candidate& candidate) const {
+  constexpr double stable_mass_ratio = 0.04;
+  const Topology& topology = substep.topology;
+  double area_per_mass = 0;
+  if (candidate.triangle) {
+    const auto [a, b, c] = *candidate.triangle;
+    const auto rest = [&](Index i) { return topology.particles[i].rest_position; };
+    area_per_mass = length(cross(rest(b) - rest(a), rest(c) - rest(a))) *
+                    (substep.inverse_mass[a] + substep.inverse_mass[b] + substep.inverse_mass[c]) /
+                    3;
+  } else if (is_dynamic(topology, candidate.body)) {
+    const Body& body = topology.bodies[candidate.body];
+    const Vec3 half = half_extents(body);
+    area_per_mass = 8 * (half.x * half.y + half.y * half.z + half.z * half.x) / body.mass;
+  }
+  const double excess =
+      stable_mass_ratio * area_per_mass * topology.particles[particle].mass / (spacing_ * spacing_);
+  return contact_share / std::sqrt(std::max(excess, 1.0));
+}
+
 // The force is the gradient of the gap only if it acts along the line through the particle. At a
 // point that turned with the surface, it would spin a ball up.
 void LiquidWalls::follow(const Substep& substep, const Vec3& position, Wall& wall) {
-  if (wall.triangle != no_index) {
-    const auto [a, b, c] = substep.topology.triangles[wall.triangle];
-    const Vec3& origin = substep.position[a];
-    const Vec3 weights = closest_point_on_triangle(substep.position[b] - origin,
-                                                   substep.position[c] - origin, position - origin);
-    wall.carrier = {.particles = {a, b, c, c}, .weights = {weights.x, weights.y, weights.z, 0}};
+  if (wall.triangle) {
+    wall.carrier = nearest_point(substep, *wall.triangle, position);
     wall.point = wall.carrier->interpolate(substep.position);
     if (wall.point != position) wall.normal = normalize(position - wall.point);
-    wall.point += wall.normal * (substep.topology.owner_of(a).thickness / 2);
+    wall.point += wall.normal * (substep.topology.owner_of((*wall.triangle)[0]).thickness / 2);
     if (!substep.topology.embedded.empty())
       wall.carrier = on_parents(substep.topology, *wall.carrier);
   } else if (wall.carrier) {
@@ -165,7 +206,7 @@ void LiquidWalls::update(const Substep& substep, const LiquidGrid& grid) {
     follow(substep, position, wall);
     wall.gap = dot(position - wall.point, wall.normal) - spacing_ / 2;
     wall.nearness = std::clamp(1 - scale * wall.gap, 0.0, 1.0);
-    clear_[wall.slot] *= static_cast<float>(1 - contact_share * smoothstep_of(wall.nearness));
+    clear_[wall.slot] *= static_cast<float>(1 - wall.share * smoothstep_of(wall.nearness));
   }
 }
 
@@ -180,7 +221,7 @@ void LiquidWalls::apply(const Substep& substep, const LiquidGrid& grid,
     const Index particle = grid.particle_in(wall.slot);
     const double near = smoothstep_of(t);
     const double slope =
-        12 * contact_share * t * (1 - t) * clear_[wall.slot] / (1 - contact_share * near);
+        12 * wall.share * t * (1 - t) * clear_[wall.slot] / (1 - wall.share * near);
     Vec3 slip = substep.velocity[particle];
     double inverse_mass = substep.inverse_mass[particle];
     if (wall.carrier) {

@@ -26,6 +26,8 @@ class LiquidWalls {
   // Finds each slot's share.
   void update(const Substep& substep, const LiquidGrid& grid);
   [[nodiscard]] float fill_of(std::size_t slot) const { return 1 - clear_[slot]; }
+  // How many mirror images of its particle the walls stand for.
+  [[nodiscard]] double images_of(std::size_t slot) const { return fill_of(slot) / contact_share; }
 
   // Applies the pressure on those shares, and the shear of the no-slip condition, to both sides.
   void apply(const Substep& substep, const LiquidGrid& grid,
@@ -36,29 +38,35 @@ class LiquidWalls {
                     std::vector<ContactLoad>& loads) const;
 
  private:
+  static constexpr double contact_share =
+      0.168;  // of the kernel: a lattice that begins a spacing away
+
   struct Candidate {
     Index slot = 0;
     Index body = no_index;
-    Index triangle = no_index;
+    std::optional<Triangle> triangle;  // of particles; a link has its second end twice
     SignedDistance nearest;
   };
   struct Wall {
     Index slot = 0;
     Vec3 point{0};  // the nearest, and its normal
     Vec3 normal{0};
-    Index triangle = no_index;
+    std::optional<Triangle> triangle;
     Vec3 local_normal{0};             // in the frame of its body
     std::optional<PointRef> carrier;  // that point, of a body or a triangle
+    double share = 0;                 // of the kernel, at contact
     double gap = 0;                   // m from contact
     double nearness = 0;              // from 0 at one spacing to 1 at a half
     Vec3 force{0};                    // N on the particle
   };
 
+  [[nodiscard]] double share_of(const Substep& substep, Index particle,
+                                const Candidate& candidate) const;
   static void follow(const Substep& substep, const Vec3& position, Wall& wall);
   static void stop_at(const Substep& substep, Index particle, Wall& wall);
   void search_boundaries(const Substep& substep, const LiquidGrid& grid);
   void search_body(const Substep& substep, const LiquidGrid& grid, Index body);
-  void search_triangle(const Substep& substep, const LiquidGrid& grid, Index triangle);
+  void search_triangle(const Substep& substep, const LiquidGrid& grid, const Triangle& corners);
   void choose_walls(const Substep& substep, const LiquidGrid& grid, std::span<const Index> of_slot);
 
   const Boundaries& boundaries_;

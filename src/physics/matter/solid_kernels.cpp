@@ -167,7 +167,43 @@ class Cells {
       add_viscosity(stress, hourglass_stress, hourglass_energy);
     }
     store_forces(stress, hourglass_stress, volume);
-    if (!measure && material.yield_stress < infinity) flow();
+  }
+
+  // Perfect plasticity by radial return (Wilkins 1964). The von Mises stress is √(3/2)·μ·|dev C|.
+  // If a fraction γ of it is past the yield stress, the rest shape takes up that fraction of the
+  // shear:
+  //   F ← F·(I - γ·dev C/(2·tr C/3)),   scaled to keep its volume.
+  HWY_INLINE void flow() const {
+    const ElasticMaterial& material = lattice_.material;
+    const Matrix shear = deviator(cauchy_green_);
+    const Real size = hn::Sqrt(real(1.5) * squared_norm(shear));
+    const Real allowed = real(material.yield_stress / material.shear_modulus());
+    const Real excess = hn::Min(size - hn::Min(size, allowed), real(0.1) * trace(cauchy_green_));
+    const Real rate = real(-1.5) * excess / (size * trace(cauchy_green_) + real(1e-100));
+    const Matrix step = shifted(rate, shear, real(1));
+    const Real growth = dot(step[0], cross(step[1], step[2])) - real(1);
+    const Real scale = real(1) - growth * (real(1.0 / 3) - real(2.0 / 9) * growth);
+    HWY_UNROLL(3)
+    for (std::size_t k = 0; k < 3; ++k)
+      write(scale * times(step, gradients_[k]), block_.rest.gradient[k], lane_);
+
+    // A mode q bends the cell to a strain of q/(4·side) at its faces. A rectangular section is all
+    // plastic at 3/2 of the yield strain. A crushed cell has no axes to keep a bend in.
+    const Matrix inverse_rows = cofactors(now_.uniform);
+    const Real determinant = dot(now_.uniform[0], inverse_rows[0]);
+    const auto is_whole =
+        dot(now_.gradient[0], cross(now_.gradient[1], now_.gradient[2])) > real(0.2);
+    const Real inverse = hn::IfThenElseZero(is_whole, real(1) / determinant);
+    const Real max_bend = real(6 * material.yield_stress / material.young);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < 4; ++i) {
+      const Vector& mode = now_.hourglass[i];
+      const Real bend = hn::Sqrt(dot(mode, mode)) * read(block_.inverse_side[i][lane_]);
+      const Real past = real(1) - max_bend / hn::Max(bend, max_bend);
+      write(read(block_.rest.hourglass[i], lane_) +
+                (past * inverse) * times(transposed(inverse_rows), mode),
+            block_.rest.hourglass[i], lane_);
+    }
   }
 
  private:
@@ -243,43 +279,6 @@ class Cells {
     }
   }
 
-  // Perfect plasticity by radial return (Wilkins 1964). The von Mises stress is √(3/2)·μ·|dev C|.
-  // If a fraction γ of it is past the yield stress, the rest shape takes up that fraction of the
-  // shear:
-  //   F ← F·(I - γ·dev C/(2·tr C/3)),   scaled to keep its volume.
-  HWY_INLINE void flow() const {
-    const ElasticMaterial& material = lattice_.material;
-    const Matrix shear = deviator(cauchy_green_);
-    const Real size = hn::Sqrt(real(1.5) * squared_norm(shear));
-    const Real allowed = real(material.yield_stress / material.shear_modulus());
-    const Real excess = hn::Min(size - hn::Min(size, allowed), real(0.1) * trace(cauchy_green_));
-    const Real rate = real(-1.5) * excess / (size * trace(cauchy_green_) + real(1e-100));
-    const Matrix step = shifted(rate, shear, real(1));
-    const Real growth = dot(step[0], cross(step[1], step[2])) - real(1);
-    const Real scale = real(1) - growth * (real(1.0 / 3) - real(2.0 / 9) * growth);
-    HWY_UNROLL(3)
-    for (std::size_t k = 0; k < 3; ++k)
-      write(scale * times(step, gradients_[k]), block_.rest.gradient[k], lane_);
-
-    // A mode q bends the cell to a strain of q/(4·side) at its faces. A rectangular section is all
-    // plastic at 3/2 of the yield strain. A crushed cell has no axes to keep a bend in.
-    const Matrix inverse_rows = cofactors(now_.uniform);
-    const Real determinant = dot(now_.uniform[0], inverse_rows[0]);
-    const auto is_whole =
-        dot(now_.gradient[0], cross(now_.gradient[1], now_.gradient[2])) > real(0.2);
-    const Real inverse = hn::IfThenElseZero(is_whole, real(1) / determinant);
-    const Real max_bend = real(6 * material.yield_stress / material.young);
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < 4; ++i) {
-      const Vector& mode = now_.hourglass[i];
-      const Real bend = hn::Sqrt(dot(mode, mode)) * read(block_.inverse_side[i][lane_]);
-      const Real past = real(1) - max_bend / hn::Max(bend, max_bend);
-      write(read(block_.rest.hourglass[i], lane_) +
-                (past * inverse) * times(transposed(inverse_rows), mode),
-            block_.rest.hourglass[i], lane_);
-    }
-  }
-
   SolidLattice& lattice_;
   CellBlock& block_;
   std::size_t lane_;
@@ -293,8 +292,10 @@ class Cells {
 void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h,
                         bool measure) {
   for (CellBlock& block : blocks) {
-    for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag()))
+    for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag())) {
+      if (!measure && lattice.material.yield_stress < infinity) Cells(lattice, block, lane).flow();
       Cells(lattice, block, lane).find_forces(h, measure);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/matter/liquid.hpp"
+#include "physics/model/subgrid.hpp"
 
 namespace taut {
 namespace {
@@ -21,12 +22,15 @@ std::vector<Vec3> liquid_near(const World& world, const Vec3& point, double reac
 }
 
 // How far a ray goes before it meets a body or a triangle, up to `limit`.
-double clear_distance(const World& world, const Vec3& origin, const Vec3& direction, double limit) {
+double clear_distance(const World& world, const Vec3& origin, const Vec3& direction, double limit,
+                      double spacing) {
   const Topology& topology = *world.topology;
   for (Index i = 0; i < topology.bodies.size(); ++i) {
     const BodyState& body = world.state.bodies[i];
     const Shape& shape = topology.bodies[i].shape;
-    if (distance(body.position, origin) > bounding_radius(shape) + limit) continue;
+    if (distance(body.position, origin) > bounding_radius(shape) + limit ||
+        is_subgrid(topology.bodies[i], spacing))
+      continue;
     if (const auto hit = cast_ray(origin, direction, shape, body.pose()))
       limit = std::min(limit, hit->distance);
   }
@@ -63,7 +67,7 @@ void pour_from(World& world, Index object, const Liquid& liquid, const Tap& tap)
       };
       const double path = lead + liquid.spacing / 2;
       if (!is_pouring(world, object) || std::ranges::any_of(near, blocks) ||
-          clear_distance(world, outlet, tap.direction, path) < path)
+          clear_distance(world, outlet, tap.direction, path, liquid.spacing) < path)
         continue;
       const auto next =
           static_cast<std::size_t>(std::fmod(count, static_cast<double>(particles.size())));

@@ -2,6 +2,7 @@
 
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/matter/liquid.hpp"
+#include "physics/model/subgrid.hpp"
 
 namespace taut {
 
@@ -12,7 +13,8 @@ FreeSpace::FreeSpace(const Topology& topology, const State& state,
   const Aabb reach{region.low - diameter, region.high + diameter};
   for (Index i = 0; i < topology.bodies.size(); ++i) {
     const Aabb box = aabb_of(topology.bodies[i].shape, topology.bodies[i].initial_pose);
-    if (overlap(box, reach)) bodies_.emplace_back(i, box);
+    if (overlap(box, reach) && !is_subgrid(topology.bodies[i], diameter))
+      bodies_.emplace_back(i, box);
   }
   std::vector<Bvh<Aabb, 4>::Item> items;
   for (const Object& object : topology.objects) {
