@@ -4,7 +4,7 @@
 
 namespace taut {
 
-// The lift and drag on what is too narrow for a liquid to resolve, as in unresolved CFD-DEM
+// The lift and drag on what is too narrow for a liquid to resolve, as in unresolved SPH-DEM
 // (Robinson, Ramaioli and Luding 2014). It is cut into points. Each has a volume V, and is wet by
 // the share φ of a kernel round it that the liquid fills. With u its velocity through the liquid,
 //   f = -φ·(ρ·V·g + (3π·μ·L + ρ·Cd·A·|u|/2)·u).
