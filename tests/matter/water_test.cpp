@@ -35,13 +35,13 @@ TEST(Water, LiesStillAtItsDepthWithThePressureOfThatDepth) {
 
 TEST(Water, SloshesWithThePeriodOfItsTank) {
   const Scene scene =
-      scene_of(water({1, 0.3, 0.2}, 0.05), tank(1, 0.2, R"(, "gravity": [0.7, -9.81, 0])"),
+      scene_of(water({1, 0.3, 0.15}, 0.025), tank(1, 0.15, R"(, "gravity": [0.7, -9.81, 0])"),
                R"("events": [{"at": 0.3, "set": "world.gravity", "value": [0, -9.81, 0]}])");
   const auto offset = [](const World& world) {
     return world.state.clock.time() < 0.3 ? 1 : measure(world, 0, Quantity::x) - 0.5;
   };
   EXPECT_NEAR(period_of(scene, 5, offset) * std::sqrt(g * pi * std::tanh(0.3 * pi)) / (2 * pi), 1,
-              0.03);
+              0.02);
 }
 
 // Martin and Moyce (1952). With no friction on the floor, a front runs up to a fifth ahead of
@@ -157,17 +157,18 @@ TEST(Water, OilFloatsOnItAndAllTakeTheFinestSpacing) {
 }
 
 TEST(Water, NoneLeaksFromADroppedBalloonOrThroughASheet) {
-  world_after(
+  const World dropped = world_after(
       scene_of(
           R"({"type": "water", "shape": "sphere", "radius": 0.12, "center": [0, 0.6, 0], "spacing": 0.03},
       {"type": "balloon", "center": [0, 0.6, 0], "radius": 0.15, "subdivisions": 2, "mass": 0.5, "stiffness": 500},
       {"type": "plane"})"),
-      1.5, [](const World& world) {
+      4, [](const World& world) {
         const Topology& topology = *world.topology;
         const TriangleMesh skin(world.state.position, topology.triangles, 0);
         for (const Index i : topology.objects[0].particles)
           ASSERT_TRUE(skin.encloses(world.state.position[i]));
       });
+  EXPECT_LT(measure(dropped, 0, Quantity::kinetic), 0.01);  // of the 35 J that it fell with
   std::vector<int> rim;
   for (int i = 0; i < 121; ++i) {
     if (i / 11 % 10 == 0 || i % 11 % 10 == 0) rim.push_back(i);

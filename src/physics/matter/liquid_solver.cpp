@@ -132,7 +132,7 @@ void LiquidSolver::search(const Substep& substep) {
   const double spacing = lightest_->spacing;
   grid_.sort(particles_, substep.position, spacing);
   grid_.find_neighbours();
-  walls_.find(substep, grid_, spacing, search_margin);
+  walls_.find(substep, grid_, *lightest_, search_margin);
   is_searched_ = true;
   wall_travel_ = 0;
 

@@ -2,13 +2,13 @@
 
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/triangle_mesh.hpp"
-#include "physics/matter/liquid.hpp"
 #include "physics/model/subgrid.hpp"
 
 namespace taut {
 namespace {
 
 double smoothstep_of(double t) {
+  t = std::clamp(t, 0.0, 1.0);
   return t * t * (3 - 2 * t);
 }
 
@@ -40,25 +40,18 @@ PointRef nearest_point(const Substep& substep, const Triangle& corners, const Ve
 
 }  // namespace
 
-void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double spacing,
+void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid,
                        double margin) {
   const Topology& topology = substep.topology;
-  spacing_ = spacing;
-  reach_ = spacing * (1 + margin);
+  spacing_ = liquid.spacing;
+  layer_density_ = liquid.density * spacing_;
+  reach_ = spacing_ * (1 + margin);
   candidates_.clear();
   search_boundaries(substep, grid);
   for (Index body = 0; body < topology.bodies.size(); ++body) {
-    if (!is_subgrid(topology.bodies[body], spacing)) search_body(substep, grid, body);
+    if (!is_subgrid(topology.bodies[body], spacing_)) search_body(substep, grid, body);
   }
-  for (const Object& object : topology.objects) {
-    for (const Index triangle : object.triangles)
-      search_triangle(substep, grid, topology.triangles[triangle]);
-    if (!is_strand(object) || is_subgrid(object, spacing)) continue;
-    for (const Index index : object.links) {
-      const Link& link = topology.links[index];
-      if (link.solid) search_triangle(substep, grid, {link.a, link.b, link.b});
-    }
-  }
+  for (const Object& object : topology.objects) search_object(substep, grid, object);
   candidates_of_.build(grid.size(), [&](const auto& add) {
     for (Index i = 0; i < candidates_.size(); ++i) add(candidates_[i].slot, i);
   });
@@ -73,27 +66,56 @@ void LiquidWalls::search_boundaries(const Substep& substep, const LiquidGrid& gr
     const Vec3& position = substep.position[grid.particle_in(slot)];
     boundaries_.for_each_boundary(position, [&](Index /*boundary*/, const Plane& plane) {
       const double height = dot(position - plane.point, plane.normal);
-      if (height < reach_) candidates_.push_back({.slot = slot, .nearest = {plane.normal, height}});
+      if (height < reach_)
+        candidates_.push_back(
+            {.slot = slot, .nearest = {plane.normal, height}, .share = contact_share});
     });
   }
 }
 
 void LiquidWalls::search_body(const Substep& substep, const LiquidGrid& grid, Index body) {
   const BodyState& state = substep.bodies->bodies[body];
-  const Shape& shape = substep.topology.bodies[body].shape;
-  for_each_part(shape, state.pose(), [&](const Shape& convex, const Pose& pose, double /*share*/) {
-    const Aabb tight = aabb_of(convex, pose);
-    const Aabb box{tight.low - reach_, tight.high + reach_};
-    if (!overlap(box, grid.bounds())) return;
-    grid.query(box, slots_);
-    const PosedShape posed(convex, pose);
-    for (const Index slot : slots_) {
-      const SignedDistance nearest =
-          distance_within(posed, substep.position[grid.particle_in(slot)], reach_);
-      if (nearest.distance < reach_)
-        candidates_.push_back({.slot = slot, .body = body, .nearest = nearest});
-    }
-  });
+  const Body& given = substep.topology.bodies[body];
+  const Vec3 half = half_extents(given);
+  const double share =
+      given.is_static
+          ? contact_share
+          : share_of(8 * (half.x * half.y + half.y * half.z + half.z * half.x), given.mass);
+  for_each_part(
+      given.shape, state.pose(), [&](const Shape& convex, const Pose& pose, double /*mass*/) {
+        const Aabb tight = aabb_of(convex, pose);
+        const Aabb box{tight.low - reach_, tight.high + reach_};
+        if (!overlap(box, grid.bounds())) return;
+        grid.query(box, slots_);
+        const PosedShape posed(convex, pose);
+        for (const Index slot : slots_) {
+          const SignedDistance nearest =
+              distance_within(posed, substep.position[grid.particle_in(slot)], reach_);
+          if (nearest.distance < reach_)
+            candidates_.push_back({.slot = slot, .body = body, .nearest = nearest, .share = share});
+        }
+      });
+}
+
+void LiquidWalls::search_object(const Substep& substep, const LiquidGrid& grid,
+                                const Object& object) {
+  const Topology& topology = substep.topology;
+  if (object.triangles.empty() && (!is_strand(object) || is_subgrid(object, spacing_))) return;
+  const auto rest = [&](Index i) { return topology.particles[i].rest_position; };
+  double area = 0;
+  double mass = 0;
+  for (const Index i : object.particles) mass += topology.particles[i].mass;
+  const std::size_t first = candidates_.size();
+  for (const Index index : object.triangles) {
+    const auto [a, b, c] = topology.triangles[index];
+    area += length(cross(rest(b) - rest(a), rest(c) - rest(a))) / 2;
+    search_triangle(substep, grid, {a, b, c});
+  }
+  for (const Index index : is_strand(object) ? object.links : std::span<const Index>()) {
+    const Link& link = topology.links[index];
+    if (link.solid) search_triangle(substep, grid, {link.a, link.b, link.b});
+  }
+  for (Candidate& each : std::span(candidates_).subspan(first)) each.share = share_of(area, mass);
 }
 
 void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid,
@@ -119,34 +141,40 @@ void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid
   }
 }
 
-// The nearest first. A further one counts only if it faces another way and stands clear of those
-// before it, as the side of a corner does and the next triangle of a sheet does not. Nor does the
-// far side of a narrow gap, or a film two particles deep would jam there.
+// The one that fills most is first. A further one counts as far as it faces another way and stands
+// clear of those before it, as the side of a corner does and the next triangle of a sheet does not.
+// Nor does the far side of a narrow gap, or a film two particles deep would jam there. That weight
+// is continuous, since each jump of a share is a jump of energy. A surface that can bend counts
+// once: a weight that followed its folds would make it flutter.
 void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
                                std::span<const Index> of_slot) {
-  std::array<SignedDistance, 3> chosen;
-  for (std::size_t count = 0; count < std::min(chosen.size(), of_slot.size()); ++count) {
-    const Candidate* best = nullptr;
-    for (const Index i : of_slot) {
-      const SignedDistance& own = candidates_[i].nearest;
-      const auto hides = [&](const SignedDistance& other) {
-        const double cosine = dot(own.normal, other.normal);
-        return std::abs(cosine) > 0.5 ||
-               other.distance - cosine * own.distance < other.distance / 2;
-      };
-      if ((best == nullptr || own.distance < best->nearest.distance) &&
-          std::ranges::none_of(std::span(chosen).first(count), hides))
-        best = &candidates_[i];
-    }
-    if (best == nullptr) return;
-    chosen[count] = best->nearest;
+  const auto object_of = [&](const Candidate& each) {
+    return each.triangle ? substep.topology.particles[(*each.triangle)[0]].object : no_index;
+  };
+  const auto fill = [&](Index i) {
+    const double distance = candidates_[i].nearest.distance;
+    // The second term ranks those that are not yet near.
+    return candidates_[i].share *
+           (smoothstep_of(2 - 2 * distance / spacing_) + 1e-3 * (reach_ - distance) / spacing_);
+  };
+  for (std::size_t count = 0; count < std::min<std::size_t>(3, of_slot.size()); ++count) {
+    const Candidate* best = &candidates_[std::ranges::max(of_slot, {}, fill)];
+    if (best->share == 0) return;
     const Vec3& position = substep.position[grid.particle_in(best->slot)];
     Wall& wall = walls_.emplace_back();
     wall.slot = best->slot;
     wall.normal = best->nearest.normal;
     wall.point = position - best->nearest.normal * best->nearest.distance;
     wall.triangle = best->triangle;
-    wall.share = share_of(substep, grid.particle_in(best->slot), *best);
+    wall.share = best->share;
+    for (const Index i : of_slot) {
+      const SignedDistance& own = candidates_[i].nearest;
+      const double cosine = dot(own.normal, wall.normal);
+      const double level = cosine * own.distance / std::max(best->nearest.distance, spacing_ / 4);
+      if (object_of(candidates_[i]) != no_index && object_of(candidates_[i]) == object_of(*best))
+        candidates_[i].share = 0;
+      candidates_[i].share *= smoothstep_of((0.8 - std::max(std::abs(cosine), level)) / 0.6);
+    }
     if (best->body == no_index) continue;
     const BodyState& body = substep.bodies->bodies[best->body];
     const Quat to_local = conjugate(body.orientation);
@@ -157,25 +185,9 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
 
 // The share is a spring whose stiffness goes as its square, and which is explicit. On a surface
 // that is far lighter than a layer of the liquid, the whole of it would be unstable.
-double LiquidWalls::share_of(const Substep& substep, Index particle,
-                             const Candidate& candidate) const {
+double LiquidWalls::share_of(double area, double mass) const {
   constexpr double stable_mass_ratio = 0.04;
-  const Topology& topology = substep.topology;
-  double area_per_mass = 0;
-  if (candidate.triangle) {
-    const auto [a, b, c] = *candidate.triangle;
-    const auto rest = [&](Index i) { return topology.particles[i].rest_position; };
-    area_per_mass = length(cross(rest(b) - rest(a), rest(c) - rest(a))) *
-                    (substep.inverse_mass[a] + substep.inverse_mass[b] + substep.inverse_mass[c]) /
-                    3;
-  } else if (is_dynamic(topology, candidate.body)) {
-    const Body& body = topology.bodies[candidate.body];
-    const Vec3 half = half_extents(body);
-    area_per_mass = 8 * (half.x * half.y + half.y * half.z + half.z * half.x) / body.mass;
-  }
-  const double excess =
-      stable_mass_ratio * area_per_mass * topology.particles[particle].mass / (spacing_ * spacing_);
-  return contact_share / std::sqrt(std::max(excess, 1.0));
+  return contact_share / std::sqrt(std::max(stable_mass_ratio * layer_density_ * area / mass, 1.0));
 }
 
 // The force is the gradient of the gap only if it acts along the line through the particle. At a

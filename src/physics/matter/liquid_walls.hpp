@@ -5,6 +5,7 @@
 #include "physics/collision/boundaries.hpp"
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/math/graph.hpp"
+#include "physics/matter/liquid.hpp"
 #include "physics/matter/liquid_grid.hpp"
 
 namespace taut {
@@ -21,7 +22,7 @@ class LiquidWalls {
   explicit LiquidWalls(const Boundaries& boundaries) : boundaries_(boundaries) {}
 
   // For as long as no particle has moved by more than `margin`, in spacings.
-  void find(const Substep& substep, const LiquidGrid& grid, double spacing, double margin);
+  void find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid, double margin);
 
   // Finds each slot's share.
   void update(const Substep& substep, const LiquidGrid& grid);
@@ -46,6 +47,7 @@ class LiquidWalls {
     Index body = no_index;
     std::optional<Triangle> triangle;  // of particles; a link has its second end twice
     SignedDistance nearest;
+    double share = 0;  // as in Wall
   };
   struct Wall {
     Index slot = 0;
@@ -60,18 +62,19 @@ class LiquidWalls {
     Vec3 force{0};                    // N on the particle
   };
 
-  [[nodiscard]] double share_of(const Substep& substep, Index particle,
-                                const Candidate& candidate) const;
+  [[nodiscard]] double share_of(double area, double mass) const;
   static void follow(const Substep& substep, const Vec3& position, Wall& wall);
   static void stop_at(const Substep& substep, Index particle, Wall& wall);
   void search_boundaries(const Substep& substep, const LiquidGrid& grid);
   void search_body(const Substep& substep, const LiquidGrid& grid, Index body);
+  void search_object(const Substep& substep, const LiquidGrid& grid, const Object& object);
   void search_triangle(const Substep& substep, const LiquidGrid& grid, const Triangle& corners);
   void choose_walls(const Substep& substep, const LiquidGrid& grid, std::span<const Index> of_slot);
 
   const Boundaries& boundaries_;
   double spacing_ = 0;
-  double reach_ = 0;  // m
+  double layer_density_ = 0;  // kg/m²
+  double reach_ = 0;          // m
   std::vector<Candidate> candidates_;
   CompressedAdjacency candidates_of_;  // for each slot
   std::vector<Index> slots_;
