@@ -16,6 +16,7 @@ constexpr auto quantity_runs = std::to_array<QuantityRun>({
     {"Energy", Quantity::energy, Quantity::gas},
     {"Forces", Quantity::tension, Quantity::force},
     {"Forces", Quantity::weight, Quantity::net_force},
+    {"Forces", Quantity::stress, Quantity::stress},
     {"Position and motion", Quantity::height, Quantity::speed},
     {"Position and motion", Quantity::velocity_x, Quantity::acceleration_z},
     {"Rotation", Quantity::angle, Quantity::angle},
