@@ -106,6 +106,7 @@ BeamRun run_bullet(bool is_implicit, int substeps) {
                                            &body_solver);
   world.setImplicit(is_implicit);
   world.setLineSearch(false);
+  world.setUseProjection(true);  // without it, the implicit solve leaves a pinned body at rest
 
   std::vector<btVector3> points;
   std::vector<btScalar> masses;
@@ -121,7 +122,8 @@ BeamRun run_bullet(bool is_implicit, int substeps) {
   world.addSoftBody(&body);
   constexpr double mu = young / (2 + 2 * poisson);
   btDeformableLinearElasticityForce elasticity(mu, 2 * mu * poisson / (1 - 2 * poisson), 0, 0);
-  btDeformableGravityForce gravity(to_bullet(beam.settings.gravity));
+  // Its implicit step adds gravity twice: to the velocities, and again to the residual.
+  btDeformableGravityForce gravity(to_bullet(beam.settings.gravity * (is_implicit ? 0.5 : 1.0)));
   world.addForce(&body, &elasticity);
   world.addForce(&body, &gravity);
 
@@ -151,27 +153,26 @@ void print_run(std::string_view engine, const BeamRun& run, double bullet_second
 
 }  // namespace
 
-// Each of Bullet's two integrators gets the fewest substeps at which it is stable and within 20%.
-// Most of that is the locking of its tetrahedra, which no setting removes.
+// Each of Bullet's two integrators is run at rising numbers of substeps, until it is within 20% of
+// the sag. Taut is compared with the quicker. Most of that error is the locking of its tetrahedra,
+// which no setting removes.
 void report_solid() {
   const Execution one_thread({.threads = 1});
   fmt::print(
       "A cantilever that settles under its weight, on one thread.\n\n"
       "| engine | settings | ms a step | times Bullet's speed | error in the sag |\n"
       "| --- | --- | ---: | ---: | ---: |\n");
-  std::vector<BeamRun> of_bullet;
+  double best = infinity;
   for (const bool is_implicit : {true, false}) {
-    for (int substeps = is_implicit ? 1 : 100; substeps < (is_implicit ? 20 : 2000);
-         substeps += 1 + substeps / 4) {
+    for (int substeps = is_implicit ? 1 : 400; substeps < (is_implicit ? 20 : 1000);
+         substeps += is_implicit ? substeps : 100) {
       const BeamRun run = run_bullet(is_implicit, substeps);
+      print_run("Bullet", run, run.seconds);
       if (!(std::abs(run.error) < 0.2)) continue;
-      of_bullet.push_back(run);
+      best = std::min(best, run.seconds);
       break;
     }
   }
-  double best = infinity;
-  for (const BeamRun& run : of_bullet) best = std::min(best, run.seconds);
-  for (const BeamRun& run : of_bullet) print_run("Bullet", run, best);
   for (const int across : {10, 6, 2}) print_run("Taut", run_taut(across), best);
   fmt::print("\n");
 }
