@@ -94,7 +94,7 @@ void add_tetrahedra(btSoftBody& body) {
   body.m_tetraScratchesTn.resize(body.m_tetras.size());
 }
 
-BeamRun run_bullet(bool is_implicit, int substeps) {
+BeamRun run_bullet(int substeps) {
   World beam = beam_world(0.1 / 6);
   btSoftBodyRigidBodyCollisionConfiguration configuration;
   btCollisionDispatcher dispatcher(&configuration);
@@ -104,7 +104,7 @@ BeamRun run_bullet(bool is_implicit, int substeps) {
   solver.setDeformableSolver(&body_solver);
   btDeformableMultiBodyDynamicsWorld world(&dispatcher, &broad_phase, &solver, &configuration,
                                            &body_solver);
-  world.setImplicit(is_implicit);
+  world.setImplicit(true);
   world.setLineSearch(false);
   world.setUseProjection(true);  // without it, the implicit solve leaves a pinned body at rest
 
@@ -123,7 +123,7 @@ BeamRun run_bullet(bool is_implicit, int substeps) {
   constexpr double mu = young / (2 + 2 * poisson);
   btDeformableLinearElasticityForce elasticity(mu, 2 * mu * poisson / (1 - 2 * poisson), 0, 0);
   // Its implicit step adds gravity twice: to the velocities, and again to the residual.
-  btDeformableGravityForce gravity(to_bullet(beam.settings.gravity * (is_implicit ? 0.5 : 1.0)));
+  btDeformableGravityForce gravity(to_bullet(beam.settings.gravity / 2.0));
   world.addForce(&body, &elasticity);
   world.addForce(&body, &gravity);
 
@@ -140,9 +140,8 @@ BeamRun run_bullet(bool is_implicit, int substeps) {
   for (int k = 0; k < body.m_nodes.size(); ++k)
     beam.state.position[k] = from_bullet(body.m_nodes[k].m_x);
   world.removeSoftBody(&body);
-  return {fmt::format("10800 tetrahedra, {} {} substeps", substeps,
-                      is_implicit ? "implicit" : "explicit"),
-          seconds, blew_up ? infinity : error_of(beam)};
+  return {fmt::format("10800 tetrahedra, {} substeps", substeps), seconds,
+          blew_up ? infinity : error_of(beam)};
 }
 
 void print_run(std::string_view engine, const BeamRun& run, double bullet_seconds) {
@@ -153,27 +152,22 @@ void print_run(std::string_view engine, const BeamRun& run, double bullet_second
 
 }  // namespace
 
-// Each of Bullet's two integrators is run at rising numbers of substeps, until it is within 20% of
-// the sag. Taut is compared with the quicker. Most of that error is the locking of its tetrahedra,
-// which no setting removes.
+// Bullet's implicit integrator is run at rising numbers of substeps, and Taut is compared with the
+// first that is within 20% of the sag. Most of that error is the locking of its tetrahedra, which
+// no setting removes. Its explicit integrator is slower still at 400 substeps, and unstable up to
+// 700.
 void report_solid() {
   const Execution one_thread({.threads = 1});
   fmt::print(
       "A cantilever that settles under its weight, on one thread.\n\n"
       "| engine | settings | ms a step | times Bullet's speed | error in the sag |\n"
       "| --- | --- | ---: | ---: | ---: |\n");
-  double best = infinity;
-  for (const bool is_implicit : {true, false}) {
-    for (int substeps = is_implicit ? 1 : 400; substeps < (is_implicit ? 20 : 1000);
-         substeps += is_implicit ? substeps : 100) {
-      const BeamRun run = run_bullet(is_implicit, substeps);
-      print_run("Bullet", run, run.seconds);
-      if (!(std::abs(run.error) < 0.2)) continue;
-      best = std::min(best, run.seconds);
-      break;
-    }
+  BeamRun bullet;
+  for (int substeps = 1; substeps <= 16 && !(std::abs(bullet.error) < 0.2); substeps *= 2) {
+    bullet = run_bullet(substeps);
+    print_run("Bullet", bullet, bullet.seconds);
   }
-  for (const int across : {10, 6, 2}) print_run("Taut", run_taut(across), best);
+  for (const int across : {10, 6, 2}) print_run("Taut", run_taut(across), bullet.seconds);
   fmt::print("\n");
 }
 

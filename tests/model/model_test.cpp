@@ -139,6 +139,21 @@ TEST(Gltf, ABodyFallsAsGravitySaysAndItsFastRotationIsKept) {
   EXPECT_NEAR(angle, 150, 0.5);
 }
 
+TEST(Gltf, ASolidFollowsItsNodesAndWaterHasASurfaceForEachFrame) {
+  const Exported file(
+      scene_of(
+          R"({"type": "solid", "name": "jelly", "size": [0.2, 0.2, 0.2], "spacing": 0.2, "center": [1, 0, 0]},
+      {"type": "water", "name": "water", "size": [0.2, 0.2, 0.2], "center": [0, 0, 0]})"),
+      0.3);
+  const World& last = file.worlds.back();
+  for (const Index node : last.topology->objects[0].particles)
+    EXPECT_LT(nearest(file.vertices("jelly", 6), last.state.position[node]), 1e-5);
+  EXPECT_LT(nearest(file.vertices("water 6", 6), {0, 0.1 - g * 0.09 / 2, 0}), 0.025);
+  const std::vector<glm::vec3> scales = file.keys<glm::vec3>("water 3", "scale");
+  EXPECT_EQ(std::ranges::count(scales, glm::vec3(1)), 1);
+  EXPECT_EQ(scales.back(), glm::vec3(0));
+}
+
 TEST(Gltf, EveryKindOfObjectHasItsName) {
   const Exported file(scene_of(R"({"type": "plane", "point": [0, -5, 0]}, {"type": "car"},
     {"type": "terrain", "size": 20, "cells": 4}, {"type": "ragdoll", "position": [0, 3, 4]},

@@ -23,7 +23,7 @@ constexpr double capture_time = 1.25;  // simulated s: things have fallen, and s
 constexpr double time_limit = 0.25;    // wall-clock s, after which it is captured early
 
 std::string detail_of(const SceneObject& source, const Object& built) {
-  const bool shaped = source.settings.find("shape") != nullptr;
+  const bool shaped = source.settings.find("shape") != nullptr && !built.continuum;
   std::string detail = shaped ? source.settings.text("shape") : std::string(source.type->name);
   const std::size_t count = built.particles.size() + (shaped ? 0 : built.bodies.size());
   if (count > 0) detail += " · " + number_text(static_cast<double>(count));
