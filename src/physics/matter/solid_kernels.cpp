@@ -130,7 +130,7 @@ class Cells {
     const Real crush = hn::Max(hn::Neg(growth), real(0));
     const Real crush_term = mu * crush * crush;
     const Real pressure = bulk * growth - mu - real(8) * crush_term * crush;
-    Matrix stress;
+    Matrix stress{};
     HWY_UNROLL(3)
     for (std::size_t k = 0; k < 3; ++k) stress[k] = mu * now_.gradient[k] + pressure * cofactor[k];
 
@@ -149,7 +149,7 @@ class Cells {
                         hn::Max(real(h * h) * stiffness + real(2 * h) * viscosity, limit);
 
     // An hourglass mode is as stiff as the bending that it stands for: k = 4·E·V/(3·side²).
-    std::array<Vector, 4> hourglass_stress;
+    std::array<Vector, 4> hourglass_stress{};
     Real hourglass_energy = real(0);
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
@@ -208,7 +208,7 @@ class Cells {
 
  private:
   [[nodiscard]] HWY_INLINE Deformation deformation_in(const SolidLattice::Field& field) const {
-    Modes m;
+    Modes m{};
     HWY_UNROLL(8)
     for (std::size_t i = 0; i < 8; ++i) {
       const std::size_t site = block_.first_site + lane_ + lattice_.corner_offsets[i];
@@ -217,7 +217,7 @@ class Cells {
     butterflies<1, false>(m);
     butterflies<2, false>(m);
     butterflies<4, false>(m);
-    Deformation result;
+    Deformation result{};
     result.uniform = {m[1], m[2], m[4]};
     result.gradient = times(result.uniform, transposed(gradients_));
     HWY_UNROLL(4)
@@ -254,7 +254,7 @@ class Cells {
                                Real volume) const {
     const Real scale = hn::Neg(volume);
     Matrix uniform = times(stress, gradients_);
-    Modes m;
+    Modes m{};
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
       const Vector share = read(block_.rest.hourglass[i], lane_);
