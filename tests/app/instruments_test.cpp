@@ -22,9 +22,9 @@ constexpr std::string_view lone_crate = R"({"type": "body", "name": "crate"})";
 TEST(MeasureGroups, HoldEachMeasureOnceAndNoneIsLong) {
   const World world = build_world(test::scene_of(R"(
       {"type": "balloon"}, {"type": "ragdoll", "position": [3, 0, 0]},
-      {"type": "rope", "from": [6, 0, 0], "to": [7, 0, 0]})"));
+      {"type": "rope", "from": [6, 0, 0], "to": [7, 0, 0]}, {"type": "solid"})"));
   std::vector<bool> listed(quantity_count);
-  for (const Index object : {Index{0}, Index{1}, Index{2}, whole_world}) {
+  for (const Index object : {Index{0}, Index{1}, Index{2}, Index{3}, whole_world}) {
     std::vector<MeasureId> all;
     for (const MeasureGroup& group : group_measures(*world.topology, object)) {
       EXPECT_LE(group.measures.size(), 11) << group.title;

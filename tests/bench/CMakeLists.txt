@@ -9,7 +9,3 @@ target_precompile_headers(taut_bench REUSE_FROM taut_headers)
 set_target_properties(taut_bench PROPERTIES UNITY_BUILD OFF)
 # Only `launch` runs the program, so building the benchmarks does not build it.
 target_compile_definitions(taut_bench PRIVATE TAUT_PROGRAM="${PROJECT_BINARY_DIR}/taut")
-
-# GCC finds this in Bullet's own headers, once it has inlined them.
-set_source_files_properties(solid.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -1,4 +1,10 @@
 // The sag of a cantilever of 10,000 elements, beside Bullet's deformable body.
+
+// GCC finds this in Bullet's own headers, once it has inlined them.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <BulletSoftBody/btDeformableBodySolver.h>
 #include <BulletSoftBody/btDeformableMultiBodyConstraintSolver.h>
 #include <BulletSoftBody/btDeformableMultiBodyDynamicsWorld.h>
