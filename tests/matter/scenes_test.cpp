@@ -100,6 +100,7 @@ TEST(Matter, RandomScenesGainNoEnergyAndNothingPassesThrough) {
     for (const Object& solid : end.topology->objects) {
       if (!solid.is(Matter::solid)) continue;
       std::vector<Triangle> triangles;
+      triangles.reserve(solid.triangles.size());
       for (const Index i : solid.triangles) triangles.push_back(end.topology->triangles[i]);
       const TriangleMesh surface(end.state.position, triangles, 0);
       for (Index i = 0; i < end.state.position.size(); ++i)

@@ -50,6 +50,7 @@ TEST(Water, ADamBreaksAsMeasured) {
   const World end = world_after(scene_of(water({0.3, 0.6, 0.1}, 0.02), tank(3, 0.1)),
                                 2.5 / std::sqrt(2 * g / 0.3));
   std::vector<double> along;
+  along.reserve(end.state.position.size());
   for (const Vec3& position : end.state.position) along.push_back(position.x);
   std::ranges::sort(along);
   EXPECT_NEAR(along[along.size() - 10] / 0.3, 3.25, 0.4);

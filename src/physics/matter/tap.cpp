@@ -2,6 +2,7 @@
 
 #include "physics/geometry/closest_points.hpp"
 #include "physics/geometry/posed_shape.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
 #include "physics/matter/liquid.hpp"
 #include "physics/model/subgrid.hpp"
 
