@@ -8,8 +8,7 @@ namespace taut {
 namespace {
 
 double smoothstep_of(double t) {
-  t = std::clamp(t, 0.0, 1.0);
-  return t * t * (3 - 2 * t);
+  return glm::smoothstep(0.0, 1.0, t);
 }
 
 // A collider's nearest point is of use only if it is within reach, which saves most of the search.
@@ -30,7 +29,7 @@ PointRef nearest_point(const Substep& substep, const Triangle& corners, const Ve
   const Vec3 side = substep.position[b] - substep.position[a];
   const Vec3 offset = position - substep.position[a];
   if (b == c) {
-    const double along = std::clamp(dot(offset, side) / (length_squared(side) + 1e-100), 0.0, 1.0);
+    const double along = closest_point_on_segment(side, offset);
     return {.particles = {a, b, b, b}, .weights = {1 - along, along, 0, 0}};
   }
   const Vec3 weights =
