@@ -10,10 +10,12 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/hooks.hpp"
+#include "gpu/backend.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
 #include "io/video_encoder.hpp"
 #include "lab/measures.hpp"
+#include "platform/host.hpp"
 #include "scene/scene_file.hpp"
 
 namespace taut {
@@ -321,5 +323,6 @@ int run_and_report(int count, char** arguments) {
 
 int main(int count, char** arguments) {
   taut::prepare_standard_streams();
+  if constexpr (!taut::in_browser) taut::enable_gpu_backend();
   return taut::finish_process(taut::run_and_report(count, arguments));
 }

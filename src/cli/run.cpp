@@ -36,9 +36,11 @@ Value summarize_measure(const Pane& pane, MeasureId id) {
 Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures) {
   const World& world = pane.world();
   const Reading& reading = pane.readings().world;
+  const bool is_on_gpu = world.settings.backend == Backend::gpu && pane.gpu_fallback().empty();
   Value::Map summary{{"time", pane.sandbox().time()},
                      {"steps", static_cast<double>(pane.sandbox().steps())},
                      {"substeps", world.substeps()},
+                     {"backend", is_on_gpu ? "gpu" : "cpu"},
                      {"hash", fmt::format("{:016x}", hash_motion(world.state))},
                      {"particles", static_cast<double>(world.topology->particles.size())},
                      {"links", static_cast<double>(world.topology->links.size())},
@@ -48,6 +50,7 @@ Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures)
                      {"energy", reading[Quantity::energy]},
                      {"stretch", reading[Quantity::stretch]},
                      {"worst_stretch", reading[Quantity::worst_stretch]}};
+  if (!pane.gpu_fallback().empty()) summary.emplace_back("fallback", pane.gpu_fallback());
   Value::List misses;
   for (const SolverMiss& miss : pane.worst_misses()) {
     Value::Map entry{{"object", world.topology->objects[miss.object].name},
@@ -155,6 +158,7 @@ void report_failures(const Comparison& comparison) {
           comparison.size() == 1 ? "" : fmt::format("pane {} ({}): ", i + 1, comparison.label(i));
       print_message(fmt::format("{}: {}{}", comparison.scene().source, label, message));
     };
+    if (!pane.gpu_fallback().empty()) report(fallback_message(pane.gpu_fallback()));
     if (pane.blow_up()) {
       report(pane.blow_up()->message());
       continue;

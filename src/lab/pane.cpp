@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "physics/gpu_solver.hpp"
 #include "platform/profile.hpp"
 #include "sandbox/run.hpp"
 
@@ -123,6 +124,7 @@ void Pane::step() {
   if (blow_up_) return;
   constexpr int steps_between_misses = 8;  // as looking for them takes a pass over the links
   if (clock().steps % steps_between_misses == 0) misses_ = worst_misses();
+  if (gpu_fallback_.empty()) gpu_fallback_ = gpu_fallback_reason(world());
   // A cumulative mean at first, then an exponential moving average. The first step also builds the
   // solver's caches, so the second replaces it. A sample is clamped to twice the mean, in case the
   // thread was preempted.
@@ -158,11 +160,12 @@ void Pane::apply(const Command& command) {
   const bool renumbered = particles != world().topology->particles.size();
   if (renumbered && !std::holds_alternative<Slice>(command)) trails_.clear();
   if (renumbered || before.solver != after.solver || before.substeps != after.substeps ||
-      before.iterations != after.iterations) {
+      before.iterations != after.iterations || before.backend != after.backend) {
     steps_timed_ = 0;
   }
   if (!std::holds_alternative<Drag>(command)) forget_readings();
   misses_.clear();
+  gpu_fallback_.clear();
   clocks_.discard_after(clock().steps);
   history_.discard_after(clock().steps);
   trails_.discard_after(clock().steps);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "lab/history.hpp"
@@ -60,6 +61,9 @@ class Pane {
   [[nodiscard]] const Readings& readings() const;  // at the current step
   // For each object that has had one since the last command, at its greatest strain.
   [[nodiscard]] std::vector<SolverMiss> worst_misses() const;
+  // Why it has taken a step on the processor, since the last command, although it asks for the
+  // graphics card; empty if it has not.
+  [[nodiscard]] const std::string& gpu_fallback() const { return gpu_fallback_; }
   [[nodiscard]] const History& history() const;
   [[nodiscard]] const Trails& trails() const { return trails_; }
   [[nodiscard]] PaneStats stats() const;
@@ -96,6 +100,7 @@ class Pane {
   mutable FeatureValues cache_;
   std::optional<BlowUp> blow_up_;
   std::vector<SolverMiss> misses_;
+  std::string gpu_fallback_;
   mutable double initial_energy_ = 0;
   double step_seconds_ = 0;
   int steps_timed_ = 0;

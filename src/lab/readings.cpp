@@ -362,6 +362,10 @@ void add_attachments(const World& world, Readings& readings) {
 
 }  // namespace
 
+std::string fallback_message(const std::string& reason) {
+  return "On the processor, not the graphics card: " + reason + ".";
+}
+
 std::string miss_message(const Topology& topology, const SolverMiss& miss) {
   const auto [object, cannot_fit, strain, over_bound, softening] = miss;
   const std::string name = json_string(topology.objects[object].name);

@@ -21,6 +21,9 @@ struct Reading {
 
 std::string miss_message(const Topology& topology, const SolverMiss& miss);
 
+// A sentence, from the result of gpu_fallback_reason().
+std::string fallback_message(const std::string& reason);
+
 struct Readings {
   Reading world;
   std::vector<Reading> objects;

@@ -191,6 +191,7 @@ bool Sweep::measure(Trial& trial, const std::function<bool()>& may_continue) con
   const Topology& topology = *pane.world().topology;
   for (const SolverMiss& miss : pane.readings().misses)
     row.notes += miss_message(topology, miss) + ". ";
+  if (!pane.gpu_fallback().empty()) row.notes += fallback_message(pane.gpu_fallback()) + " ";
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::string path = parse_sweep_measure(columns_[i].heading).path;
     find_measure(topology, path);  // these settings may leave the object without it

@@ -82,6 +82,7 @@ constexpr auto phase_rows = std::to_array<ProfileRow>({
     {"Contact solver", "The normal and friction impulses of those contacts."},
     {"Body collision", "Finding the contacts of bodies with each other and with the ground."},
     {"Bodies", "Solving their contacts and joints, and integrating them."},
+    {"Graphics card", "Its kernels and transfers, and the bodies that take turns with it."},
     {"Integration", "Gravity, damping and integrating the particles."},
     {"Tearing", "Finding overloaded links, and splitting the mesh there."},
     {"Blow-up guard", "Copying the state before the step, and checking the one after it."},

@@ -101,7 +101,7 @@ double substeps_to_resolve(World& world, const Workspace& work) {
     if (world.state.is_asleep(i) && !object.is_direct())
       of_sleepers = std::max(of_sleepers, object.needed);
   }
-  const double drag_ratio = work.environment.air.max_drag_ratio(work.substep_of(world));
+  const double drag_ratio = work.solver->drag_ratio(work.substep_of(world));
   const double of_bobbing = world.settings.timestep * work.environment.buoyancy.max_frequency() /
                             (max_bobbing_angle * std::sqrt(accuracy));
   return std::max(
@@ -129,8 +129,7 @@ void ErrorControl::begin_step(World& world) {
   const std::size_t links = work.solver->iterated_links().size();
   const bool nothing_to_refine =
       links == 0 && world.state.bodies.empty() && work.solver->substep_cost() == 0;
-  if (work.direct_objects.empty() && (nothing_to_refine || !can_afford_more_substeps(links)))
-    return;
+  if (work.direct_objects.empty() && (nothing_to_refine || !can_afford_more_substeps(work))) return;
   const ProfileScope timed(Phase::error_control);
   start_topology_ = world.topology;
   start_ = world.state;

@@ -25,8 +25,8 @@ void find_cheapest_plan(World& world, Workspace& work, std::span<const double> d
 // It records a cost that rules the direct solve out for a few seconds.
 void plan_without_direct_solves(World& world, Workspace& work, SolverPlan& plan);
 
-// False if so many links use up the budget at the default substeps.
-bool can_afford_more_substeps(std::size_t links);
+// False if the iterated links use up the budget at the default substeps.
+bool can_afford_more_substeps(const Workspace& work);
 
 // Chooses the substeps, and the objects that are solved directly, from the error that each step
 // leaves, as an ODE solver chooses its step size (Hairer, Nørsett and Wanner 1993).

@@ -22,6 +22,11 @@ constexpr double body_cost = 1000;     // or a joint
 constexpr double max_substeps = 2000;
 constexpr double max_continuum_substeps = 10'000;
 
+// How many times less the same work counts on a graphics card. It is assumed, and not measured.
+double iteration_speedup(const Workspace& work) {
+  return work.can_use_gpu() ? 30 : 1;
+}
+
 double times(double each, std::size_t count) {
   return each * static_cast<double>(count);
 }
@@ -115,11 +120,13 @@ void find_cheapest_plan(World& world, Workspace& work, std::span<const double> d
   double cost = measure_costs(world, work);
   for (std::size_t k = 0; k == 0 || cost * min_substeps < std::min(least, max_step_cost); ++k) {
     const double substeps = k < needy.size() ? demands[needy[k]] : min_substeps;
-    const double total = std::max(substeps * cost, substeps > limit ? max_step_cost : 0);
+    // A direct solve brings the whole world to the processor.
+    const double each = k == 0 ? cost / iteration_speedup(work) : cost;
+    const double total = std::max(substeps * each, substeps > limit ? max_step_cost : 0);
     if (total < least) {
       least = total;
       direct_count = k;
-      plan.substeps = affordable(substeps, cost, limit);
+      plan.substeps = affordable(substeps, each, limit);
     }
     if (k == needy.size()) break;
     cost += direct_cost(world, work, needy[k], std::min(least, max_step_cost) / min_substeps);
@@ -135,12 +142,13 @@ void plan_without_direct_solves(World& world, Workspace& work, SolverPlan& plan)
     needed = std::max(needed, control.equivalent);
     control.direct_cost = 2 * max_step_cost / default_substeps;
   }
-  plan.substeps = affordable(needed, cost);
+  plan.substeps = affordable(needed, cost / iteration_speedup(work));
   plan.equivalent.assign(world.topology->objects.size(), 0);
 }
 
-bool can_afford_more_substeps(std::size_t links) {
-  return times(link_cost * default_substeps, links) < max_step_cost;
+bool can_afford_more_substeps(const Workspace& work) {
+  return times(link_cost * default_substeps, work.solver->iterated_links().size()) <
+         max_step_cost * iteration_speedup(work);
 }
 
 }  // namespace taut

@@ -1,7 +1,8 @@
-// One timestep on the processor. docs/architecture.md has a picture of it.
+// One timestep. docs/architecture.md has a picture of it.
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "physics/error_control.hpp"
 #include "physics/forces/applied_forces.hpp"
@@ -194,7 +195,7 @@ void clear_link_results(World& world) {
   }
 }
 
-class CpuSolver final : public Solver {
+class ControlledSolver final : public Solver {
   // A step whose error is too great is taken again from its start.
   void step(World& world) override {
     const ProfileScope scope(Phase::setup);
@@ -208,14 +209,32 @@ class CpuSolver final : public Solver {
   }
 
   static void take_substeps(World& world) {
-    State& state = world.state;
     Workspace& work = Workspace::of(world);
-    ParticleContactSolver& contacts = work.environment.contacts;
     const double decay = offset_decay(world);
     clear_link_results(world);
     set_kinematic_velocities(world, 0);
     wake_around_kinematic(world);
     work.body_air.begin_step(world);
+    if (!take_substeps_on_gpu(world, work, decay)) take_substeps_on_cpu(world, decay);
+    if (!world.state.link_offset.empty()) decay_link_offsets(world, decay);
+  }
+
+  static bool take_substeps_on_gpu(World& world, Workspace& work, double decay) {
+    if (work.gpu == nullptr) return false;
+    try {
+      work.gpu->take_substeps(world, decay);
+      return true;
+    } catch (const std::runtime_error& error) {
+      work.gpu_obstacle = error.what();
+      work.solver.reset();
+      return false;
+    }
+  }
+
+  static void take_substeps_on_cpu(World& world, double decay) {
+    State& state = world.state;
+    Workspace& work = Workspace::of(world);
+    ParticleContactSolver& contacts = work.environment.contacts;
     contacts.begin_step(work.substep_of(world), state, 0);
     work.rigid.begin_step(world, contacts.boundaries.planes());
     // The bodies have read the attachments' last forces.
@@ -237,7 +256,6 @@ class CpuSolver final : public Solver {
       overloads.break_found(world);
     }
     work.rigid.end_step(contacts.near_bodies());
-    if (!world.state.link_offset.empty()) decay_link_offsets(world, decay);
   }
 
   ErrorControl control_;
@@ -247,7 +265,7 @@ class CpuSolver final : public Solver {
 }  // namespace
 
 void step(World& world) {
-  if (!world.caches.solver) world.caches.solver = std::make_unique<CpuSolver>();
+  if (!world.caches.solver) world.caches.solver = std::make_unique<ControlledSolver>();
   world.caches.solver->step(world);
   world.state.clock.tick(world.settings.timestep);
   Profiler::count_step();

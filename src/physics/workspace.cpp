@@ -1,5 +1,7 @@
 #include "physics/workspace.hpp"
 
+#include <stdexcept>
+
 #include "physics/constraints/mouse_constraint.hpp"
 #include "physics/fracture/one_rings.hpp"
 #include "physics/model/point_ref.hpp"
@@ -8,7 +10,17 @@
 namespace taut {
 namespace {
 
-std::unique_ptr<ParticleSolver> make_solver(Workspace& work) {
+std::unique_ptr<ParticleSolver> make_solver(World& world, Workspace& work) {
+  work.gpu = nullptr;
+  if (work.can_use_gpu() && work.direct_objects.empty()) {
+    try {
+      std::unique_ptr<GpuSolver> solver = make_gpu_solver(world, work);
+      work.gpu = solver.get();
+      return solver;
+    } catch (const std::runtime_error& error) {
+      work.gpu_obstacle = error.what();
+    }
+  }
   ParticleEnvironment& environment = work.environment;
   const Topology& topology = *work.topology;
   switch (work.method) {
@@ -69,6 +81,11 @@ std::unique_ptr<Workspace> make_workspace(const World& world, Index pin) {
   auto work = std::make_unique<Workspace>();
   work->topology = world.topology;
   work->method = world.settings.solver;
+  work->backend = world.settings.backend;
+  if (work->backend == Backend::gpu) {
+    work->gpu_obstacle = work->method == Method::xpbd ? find_gpu_obstacle(*world.topology)
+                                                      : "only the xpbd solver runs on the card";
+  }
   work->grabbed_pin = pin;
   work->torques.resize(world.topology->applied_forces.size(), Vec3(0));
   if (std::ranges::any_of(world.state.sleep, &ObjectSleep::asleep)) {
@@ -119,8 +136,8 @@ Workspace& Workspace::of(World& world) {
   const std::optional<MouseConstraint>& mouse = world.state.mouse;
   const Index pin = taut::grabbed_pin(*world.topology, mouse);
   if (!work || work->topology != world.topology || work->method != world.settings.solver ||
-      work->grabbed_pin != pin || !has_same_sleepers(*work, world.state) ||
-      !has_same_particles(*work, world)) {
+      work->backend != world.settings.backend || work->grabbed_pin != pin ||
+      !has_same_sleepers(*work, world.state) || !has_same_particles(*work, world)) {
     work.reset();  // first, so that two are never in memory at once
     work = make_workspace(world, pin);
   }
@@ -129,7 +146,7 @@ Workspace& Workspace::of(World& world) {
       !work->solver || work->direct_objects != direct) {
     work->direct_objects = std::move(direct);
     work->solver.reset();
-    work->solver = make_solver(*work);
+    work->solver = make_solver(world, *work);
     work->h = 0;
   }
 

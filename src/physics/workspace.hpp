@@ -1,11 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "physics/forces/body_air.hpp"
 #include "physics/fracture/overload_detector.hpp"
-#include "physics/solvers/particle_solver.hpp"
+#include "physics/gpu_solver.hpp"
 #include "physics/solvers/rigid_solver.hpp"
 
 namespace taut {
@@ -20,11 +21,16 @@ struct Workspace {
 
   [[nodiscard]] Substep substep_of(World& world) const;
 
+  // Whether a step with no direct solve is taken on the card.
+  [[nodiscard]] bool can_use_gpu() const { return backend == Backend::gpu && gpu_obstacle.empty(); }
+
   std::vector<double> inverse_mass;
   std::vector<Index> moving;
   mutable std::vector<Vec3> torques;      // as in Substep
   std::vector<std::uint8_t> open_sheets;  // for each object: whether it is a sheet with no gas
   std::unique_ptr<ParticleSolver> solver;
+  GpuSolver* gpu = nullptr;  // the solver, if it is the card's
+  std::string gpu_obstacle;  // why it never is, although `backend` asks for that
   ParticleEnvironment environment;
   RigidSolver rigid;
   BodyAir body_air;
@@ -35,6 +41,7 @@ struct Workspace {
   // What it was made for.
   std::shared_ptr<const Topology> topology;
   Method method = Method::xpbd;
+  Backend backend = Backend::cpu;
   Index grabbed_pin = no_index;
   std::vector<std::uint8_t> sleeping_objects;  // as in Substep
   std::vector<Index> direct_objects;

@@ -25,6 +25,7 @@ enum class Phase : std::uint8_t {
   contact_solver,
   body_collision,
   bodies,
+  graphics_card,
   integration,
   tearing,
   blow_up_guard,

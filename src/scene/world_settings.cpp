@@ -18,6 +18,10 @@ std::vector<Setting> declare_world_settings(const WorldSettings& defaults) {
       choice_setting("solver", solver_keys(),
                      "How particles are advanced: by constraints (xpbd, verlet, verlet-fast) or by "
                      "spring forces (symplectic, euler, rk4)."),
+      // In the order of the Backend enumeration.
+      choice_setting("backend", {"cpu", "gpu"},
+                     "Where xpbd advances cloth, balloons, solids and water: on the processor, or "
+                     "on the graphics card, which is for large scenes and needs OpenGL 4.3."),
       {.key = "substeps",
        .kind = Kind::integer,
        .unset = "auto, but 20 under another solver than xpbd, or if iterations is given",
@@ -104,6 +108,7 @@ WorldSettings build_world_settings(const Settings& world) {
                          .accuracy = world.number("accuracy"),
                          .iterations = world.integer("iterations"),
                          .solver = static_cast<Method>(world.choice("solver")),
+                         .backend = static_cast<Backend>(world.choice("backend")),
                          .damping = world.number("damping"),
                          .air_pressure = world.number("air_pressure"),
                          .air_density = world.number("air_density"),

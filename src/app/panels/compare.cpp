@@ -154,7 +154,8 @@ bool draw_pane_row(AppState& app, std::size_t pane) {
   ImGui::TableNextRow();
   ImGui::TableNextColumn();
   draw_pane_button(session, pane);
-  for (const char* key : {"solver", "substeps", "iterations"}) draw_world_field(session, pane, key);
+  for (const char* key : {"solver", "backend", "substeps", "iterations"})
+    draw_world_field(session, pane, key);
   draw_other_settings(app, pane);
   draw_statistic(session.comparison, pane, &PaneStats::step_seconds, milliseconds_text);
   draw_statistic(session.comparison, pane, &PaneStats::stretch, percent_text);

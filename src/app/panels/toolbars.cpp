@@ -9,6 +9,7 @@
 #include "app/panels/panels.hpp"
 #include "app/widgets/fields.hpp"
 #include "app/widgets/widgets.hpp"
+#include "physics/gpu_solver.hpp"
 #include "physics/queries.hpp"
 #include "platform/host.hpp"
 
@@ -352,6 +353,11 @@ void draw_status(AppState& app, const Rect& area) {
   const std::vector<SolverMiss>& misses = session.active_pane().readings().misses;
   if (!misses.empty())
     status_field(miss_message(*world.topology, misses.front()), 0, colors().changed);
+  if (world.settings.backend == Backend::gpu) {
+    const std::string reason = gpu_fallback_reason(world);
+    status_field(reason.empty() ? "on the graphics card" : fallback_message(reason), 0,
+                 reason.empty() ? colors().muted : colors().changed);
+  }
   text(playback_text(session), colors().changed);
 
   const std::string_view hint = "F1 for help";

@@ -43,6 +43,11 @@ class CollisionMesh {
   // For each particle, its index in Topology::embedded. Empty if nothing is embedded.
   std::vector<Index> embedded_index;
 
+  // The bodies, and past those the junctions, with which a particle has no contact.
+  [[nodiscard]] std::span<const Index> exclusions(Index particle) const {
+    return exclusions_[particle];
+  }
+
   // Whether a feature of these particles has no contact with the body, or with another feature.
   [[nodiscard]] bool excludes(std::span<const Index> particles, Index body) const {
     return is_attached(particles, body) ||

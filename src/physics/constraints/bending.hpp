@@ -108,6 +108,8 @@ class SimdDihedralSolver {
   // Above 1, some element is softened. It is proportional to h².
   [[nodiscard]] double max_stability_ratio() const { return max_stability_ratio_; }
 
+  [[nodiscard]] std::span<const DihedralBatch> batches() const { return batches_; }
+
   void begin_step(const Topology& topology, std::span<const Vec3> position);
   void solve(std::span<ParticleBlock> predicted);
 

@@ -15,10 +15,19 @@ namespace taut {
 // control's bound: with more, that would never lower the substeps. A link is selected well before
 // it reaches s. The selection and the number of iterations have hysteresis, which the state keeps,
 // or a sheet at rest would tremble.
+struct LocalLinks {
+  // Selects among `candidates`, by their present strain. With no tolerance or error control there
+  // are none. The iterations solve at most `max_solves` links in all.
+  void select(const Substep& substep, std::span<const Index> candidates, double max_solves,
+              State& state);
+
+  std::vector<Index> links;
+  int iterations = 0;
+  double slack = 0;  // s
+};
+
 class LocalRelaxation {
  public:
-  // Selects among `links`, by their present strain. With no tolerance or error control there are
-  // none.
   void begin_step(const Substep& substep, ParticleSlots slots, std::span<const Index> links,
                   State& state);
   void begin_substep(const Substep& substep) { batches_.begin_substep(substep); }
@@ -26,9 +35,8 @@ class LocalRelaxation {
   void report_tensions(const Substep& substep);
 
  private:
-  int iterations_ = 0;
+  LocalLinks selected_;
   std::span<double> active_;  // State::local_iterations
-  std::vector<Index> selected_;
   std::vector<Index> batched_;
   LinkBatches batches_;
 };

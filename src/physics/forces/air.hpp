@@ -20,15 +20,18 @@ class Wind {
     return {settings, clock.time() + settings.timestep / 2};
   }
 
-  [[nodiscard]] Vec3 at(const Vec3& point) const;
-
- private:
   struct Wave {
     double phase = 0;  // turns, at the origin
     Vec3 turns_per_metre{0};
     Vec3 amplitude{0};  // m/s
   };
 
+  [[nodiscard]] Vec3 at(const Vec3& point) const;
+  [[nodiscard]] std::span<const Wave> gusts() const {
+    return std::span(waves_).first(gusty_ ? waves_.size() : 0);
+  }
+
+ private:
   Vec3 mean_;
   bool gusty_ = false;
   std::array<Wave, 8> waves_{};

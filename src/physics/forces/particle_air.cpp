@@ -14,14 +14,14 @@
 namespace taut {
 namespace {
 
-// Finding the resistances is most of the cost. A large object keeps them for this long.
-constexpr double max_resistance_age = 1.0 / 240;    // s
 constexpr std::size_t max_small_object_size = 128;  // particles
 constexpr std::size_t drag_chunk_size = 2048;       // particles
 
 bool is_in_pool(const Substep& substep, const Vec3& position) {
   return substep.topology.pool && position.y < substep.topology.pool->level;
 }
+
+}  // namespace
 
 double drag_factor_of(const Topology& topology, const Object& object) {
   std::vector<Vec3> faces;
@@ -53,8 +53,6 @@ double drag_factor_of(const Topology& topology, const Object& object) {
              ? closed_surface_drag_factor(faces)
              : 1;
 }
-
-}  // namespace
 
 template <typename Element>
 void AerodynamicSurface::add_to_chunks(const Element& element, std::vector<Element> Chunk::* list) {

@@ -8,6 +8,12 @@
 
 namespace taut {
 
+// s. Finding the resistances is most of the cost, so a large object keeps them for this long.
+inline constexpr double max_resistance_age = 1.0 / 240;
+
+// The factor on the drag of an object's triangles: under 1 if they make a closed surface.
+double drag_factor_of(const Topology& topology, const Object& object);
+
 // Quadratic drag on one particle object. With u the air's relative velocity, and q = ρ·Cd/2:
 //   a triangle of area A and normal n feels   q·A·|u|·(u·n)·n,
 //   a link of length l and thickness d        q·l·d·|u⊥|·u⊥, where u⊥ is the part of u across it,

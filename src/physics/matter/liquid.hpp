@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "physics/model/world.hpp"
@@ -32,6 +34,22 @@ class Liquid final : public Continuum {
   // (Zener 1948). That damps sound of any wavelength that the liquid can hold, and not flow.
   static constexpr double unrelaxed_share = 0.5;
 
+  // The compression in a substep counts this much again. That bulk viscosity damps the shortest
+  // waves.
+  static constexpr double bulk_damping = 0.2;
+
+  // Past this compression the pressure rises no further, so that an overlap does not explode.
+  static constexpr double max_compression = 0.3;
+
+  // Spacings that a particle may move before the next search. Two that meet head on may then be
+  // missed for a moment, at the edge of the kernel; a margin that ruled it out would treble the
+  // work.
+  static constexpr double search_margin = 0.45;
+
+  // Of a particle's kernel, the share that a wall fills at contact: a lattice that begins a spacing
+  // away.
+  static constexpr double contact_share = 0.168;
+
   Liquid() : Continuum(kind) {}
 
   [[nodiscard]] double particle_volume() const { return spacing * spacing * spacing; }
@@ -45,6 +63,15 @@ class Liquid final : public Continuum {
   // Pa·s, likewise.
   [[nodiscard]] double max_viscosity(double h) const {
     return 0.08 * density * spacing * spacing / h;
+  }
+
+  // The same for a wall that moves, with this mass for each m². The share is an explicit spring,
+  // whose stiffness goes as its square. On a surface that is far lighter than a layer of the
+  // liquid, the whole of it would be unstable.
+  [[nodiscard]] double wall_share(double areal_density) const {
+    constexpr double stable_mass_ratio = 0.04;
+    return contact_share /
+           std::sqrt(std::max(stable_mass_ratio * density * spacing / areal_density, 1.0));
   }
 
   [[nodiscard]] double energy(const World& world, Index object) const override;

@@ -127,9 +127,20 @@ std::vector<double> Solid::node_masses() const {
 }
 
 std::vector<double> Solid::initial_variables() const {
-  std::vector<double> variables(material.yield_stress < infinity ? shape_size * places_.size() : 0);
+  return material.yield_stress < infinity ? rest_shapes() : std::vector<double>();
+}
+
+std::vector<double> Solid::rest_shapes() const {
+  std::vector<double> variables(shape_size * places_.size());
   write_variables(blocks_, variables);
   return variables;
+}
+
+std::array<double, 4> Solid::inverse_sides(std::size_t cell) const {
+  std::array<double, 4> sides{};
+  for (std::size_t i = 0; i < sides.size(); ++i)
+    sides[i] = blocks_[places_[cell] / cell_lanes].inverse_side[i][places_[cell] % cell_lanes];
+  return sides;
 }
 
 void Solid::read_variables(std::span<const double> variables, std::span<CellBlock> blocks) const {

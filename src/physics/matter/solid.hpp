@@ -23,6 +23,11 @@ class Solid final : public Continuum {
   void read_variables(std::span<const double> variables, std::span<CellBlock> blocks) const;
   void write_variables(std::span<const CellBlock> blocks, std::span<double> variables) const;
 
+  // As in CellBlock.
+  [[nodiscard]] std::array<double, 4> inverse_sides(std::size_t cell) const;
+  // The variables that it would have as it was built, if it could yield.
+  [[nodiscard]] std::vector<double> rest_shapes() const;
+
   [[nodiscard]] double energy(const World& world, Index object) const override;
   [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
   [[nodiscard]] std::vector<Vec3> forces(const World& world, Index object) const override;

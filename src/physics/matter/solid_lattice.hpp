@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,13 @@ struct alignas(64) CellBlock {
 
 // A cell's forces are scaled down so that its stiffness·h² + 2·viscosity·h is at most this.
 inline constexpr double max_cell_stability = 3.6;
+
+// 1/h for such a cell, at three quarters of that limit. Error control takes a step again if it
+// needed 15% more substeps, which is still within the limit.
+inline double substep_rate(double stiffness, double viscosity) {
+  constexpr double target = 0.75 * max_cell_stability;
+  return (viscosity + std::sqrt(viscosity * viscosity + target * stiffness)) / target;
+}
 
 struct SolidLattice {
   using Field = std::array<std::vector<double>, 3>;

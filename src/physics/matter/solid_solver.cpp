@@ -55,17 +55,14 @@ void SolidSolver::end_step(const Substep& /*substep*/) {
     member.solid->write_variables(member.lattice.blocks, state_->internal[member.object]);
 }
 
-// Solves stiffness·h² + 2·viscosity·h = target. Error control takes a step again if it needed 15%
-// more, which is still within max_cell_stability. What is asleep keeps its substeps.
+// What is asleep keeps its substeps.
 double SolidSolver::substeps_needed(const Substep& substep) const {
-  constexpr double target = 0.75 * max_cell_stability;
   double rate = 0;
   for (const Member& member : members_) {
     const bool is_asleep = substep.is_asleep(member.object);
     const double stiffness = is_asleep ? member.solid->rest_stiffness() : member.max_stiffness;
     const double viscosity = is_asleep ? member.solid->rest_viscosity() : member.max_viscosity;
-    rate = std::max(rate,
-                    (viscosity + std::sqrt(viscosity * viscosity + target * stiffness)) / target);
+    rate = std::max(rate, substep_rate(stiffness, viscosity));
   }
   return rate * substep.settings.timestep;
 }

@@ -14,6 +14,9 @@ enum class Method : std::uint8_t { xpbd, verlet, verlet_fast, symplectic, euler,
 // Coulomb's law, or the classic rule of thumb, which only the Verlet solvers offer.
 enum class FloorFriction : std::uint8_t { coulomb, classic };
 
+// Where particles are advanced. What the graphics card cannot do is done on the processor.
+enum class Backend : std::uint8_t { cpu, gpu };
+
 struct WorldSettings {
   Vec3 gravity{0, -9.81, 0};   // m/s²
   double timestep = 1.0 / 60;  // s
@@ -23,6 +26,7 @@ struct WorldSettings {
   int iterations = 1;
   double tolerance = 0;  // the strain below which the iterations stop early
   Method solver = Method::xpbd;
+  Backend backend = Backend::cpu;
   FloorFriction floor_friction = FloorFriction::coulomb;
   double damping = 0;            // 1/s
   double air_pressure = 101325;  // Pa
@@ -62,7 +66,7 @@ class Caches {
   Caches& operator=(Caches&& other) noexcept;
   ~Caches();
 
-  std::unique_ptr<Solver> solver;  // the processor's, unless another is put here
+  std::unique_ptr<Solver> solver;  // that of step.cpp, unless another is put here
   std::unique_ptr<Workspace> workspace;
 };
 

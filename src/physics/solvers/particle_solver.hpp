@@ -52,15 +52,19 @@ class ParticleSolver {
   [[nodiscard]] virtual bool has_drifted(const Substep& /*substep*/) const { return false; }
   virtual void share_all(const Substep& /*substep*/) {}
 
-  // For error control: the links that it iterates over, in increasing order; how far its bends are
-  // past what a substep resolves; and the cost of each object's direct solves in this step.
+  // For error control: the links that it iterates over, in increasing order; how far its bends and
+  // its drag are past what a substep resolves; and the cost of each object's direct solves in this
+  // step.
   [[nodiscard]] virtual std::span<const Index> iterated_links() const { return {}; }
   [[nodiscard]] virtual double bending_ratio() const { return 0; }
+  [[nodiscard]] virtual double drag_ratio(const Substep& substep) const {
+    return environment_.air.max_drag_ratio(substep);
+  }
   virtual void add_direct_costs(const Topology& /*topology*/, std::span<double> /*costs*/) const {}
 
   // The most that any of its sets needs, and what they cost together.
-  [[nodiscard]] double substeps_needed(const Substep& substep) const;
-  [[nodiscard]] double substep_cost() const;
+  [[nodiscard]] virtual double substeps_needed(const Substep& substep) const;
+  [[nodiscard]] virtual double substep_cost() const;
 
   // If so, the rest of the step is not worth taking: error control will take it again.
   [[nodiscard]] virtual bool has_given_up() const { return false; }

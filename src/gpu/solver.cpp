@@ -1,0 +1,297 @@
+// The substeps of a step on the graphics card. They follow those of physics/step.cpp.
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <stdexcept>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "gpu/backend.hpp"
+#include "gpu/sets.hpp"
+#include "physics/constraints/mouse_constraint.hpp"
+#include "physics/geometry/triangle_mesh.hpp"
+#include "physics/gpu_solver.hpp"
+#include "physics/model/integration.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
+#include "physics/workspace.hpp"
+#include "platform/parallel.hpp"
+#include "platform/profile.hpp"
+
+namespace taut {
+namespace gpu {
+namespace {
+
+constexpr std::size_t transfer_grain = 32'768;  // particles worth a thread
+
+// As in motion.comp.
+struct alignas(16) Drive {
+  glm::vec3 target{0};
+  float kept = 0;
+  Index particle = 0;
+};
+
+// The dynamic bodies that awake particles could reach in this step, or are attached to.
+std::vector<Index> find_near_bodies(const World& world) {
+  const Topology& topology = *world.topology;
+  const State& state = world.state;
+  std::vector<Index> near;
+  if (std::ranges::all_of(topology.bodies, &Body::is_static)) return near;
+  std::vector<Aabb> boxes;
+  double speed = 0;  // of the fastest thing, which an impact can double
+  for (Index object = 0; object < topology.objects.size(); ++object) {
+    const std::span<const Index> particles = world.present_particles(object);
+    if (particles.empty() || state.is_asleep(object)) continue;
+    Aabb box{Vec3(infinity), Vec3(-infinity)};
+    const double thickness = topology.objects[object].thickness;
+    for (const Index i : particles) {
+      box = merged(box, {state.position[i] - thickness, state.position[i] + thickness});
+      speed = std::max(speed, length(state.velocity[i]));
+    }
+    boxes.push_back(box);
+  }
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    const Shape& shape = topology.bodies[i].shape;
+    speed = std::max(speed, length(state.bodies[i].velocity) +
+                                max_surface_speed(shape, state.bodies[i], bounding_radius(shape)));
+  }
+  const double dt = world.settings.timestep;
+  const double margin = 0.02 + 2 * dt * (speed + dt * length(world.settings.gravity));
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    const Aabb own = aabb_of(topology.bodies[i].shape, state.bodies[i].pose());
+    const auto reaches = [&](const Aabb& box) {
+      return overlap(box, {own.low - margin, own.high + margin});
+    };
+    const auto is_attached = [&](const Attachment& each) {
+      return each.other.body == i && !state.is_asleep(topology.particles[each.particle].object);
+    };
+    if (!topology.bodies[i].is_static && (std::ranges::any_of(boxes, reaches) ||
+                                          std::ranges::any_of(topology.attachments, is_attached)))
+      near.push_back(i);
+  }
+  return near;
+}
+
+class CardSolver final : public GpuSolver {
+ public:
+  CardSolver(World& world, Workspace& work)
+      : GpuSolver(work.environment), work_(work), gas_(device_) {
+    const Substep substep = work.substep_of(world);
+    const Topology& topology = substep.topology;
+    for (Index id = 0; id < topology.links.size(); ++id) {
+      const Link& link = topology.links[id];
+      if (substep.inverse_mass[link.a] + substep.inverse_mass[link.b] > 0) links_.push_back(id);
+    }
+    on_card([&] {
+      contacts_ = std::make_unique<Contacts>(device_, substep);
+      upload_one_rings(device_, topology);
+      sets_.push_back(make_solids(device_, substep));
+      sets_.push_back(make_liquids(device_, substep, *contacts_));
+      sets_.push_back(make_bends(device_, substep));
+      sets_.push_back(make_links(device_, substep, links_));
+      sets_.push_back(make_air(device_, substep));
+      std::erase(sets_, nullptr);
+    });
+  }
+
+  // The particles stay as they were until the last download. The bodies do not, so they are kept.
+  void take_substeps(World& world, double offset_decay) override {
+    const ProfileScope timed(Phase::graphics_card);
+    State& state = world.state;
+    const std::tuple rigid_start(state.bodies, state.joints, state.contacts);
+    std::vector<std::pair<Index, Vec3>> pins;
+    for (const auto& trajectory : world.topology->trajectories) {
+      for (const Index i : trajectory->particles) pins.emplace_back(i, state.position[i]);
+    }
+    try {
+      on_card([&] { run(world, offset_decay); });
+    } catch (const std::runtime_error&) {
+      std::tie(state.bodies, state.joints, state.contacts) = rigid_start;
+      for (const auto& [i, position] : pins) state.position[i] = position;
+      throw;
+    }
+    work_.has_ended_step = true;
+  }
+
+  [[nodiscard]] std::span<const Index> iterated_links() const override { return links_; }
+  [[nodiscard]] double bending_ratio() const override { return greatest(&Set::bending_ratio); }
+  [[nodiscard]] double drag_ratio(const Substep& /*substep*/) const override {
+    return greatest(&Set::drag_ratio);
+  }
+  [[nodiscard]] double substeps_needed(const Substep& substep) const override {
+    return greatest([&](const Set& set) { return set.substeps_needed(substep); });
+  }
+  [[nodiscard]] double substep_cost() const override {
+    double sum = 0;
+    for (const auto& set : sets_) sum += set->substep_cost();
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] double greatest(const auto& value_of) const {
+    double most = 0;
+    for (const auto& set : sets_) most = std::max(most, std::invoke(value_of, *set));
+    return most;
+  }
+
+  void each(void (ConstraintSet::*stage)(const Substep&), const Substep& substep) const {
+    for (const auto& set : sets_) (*set.*stage)(substep);
+  }
+
+  void run(World& world, double offset_decay) {
+    RigidSolver& bodies = work_.rigid;
+    Substep substep = work_.substep_of(world);
+    const std::vector<Index> near_bodies = find_near_bodies(world);
+    begin(world, substep, near_bodies);
+    const bool any_move = !substep.moving.empty() || !world.topology->trajectories.empty();
+    for (; substep.index < substep.count; ++substep.index) {
+      set_kinematic_velocities(world, substep.index);
+      substep.offset_scale = std::lerp(1, offset_decay, (substep.index + 1.0) / substep.count);
+      bodies.collide();
+      bodies.resolve_impacts();
+      bodies.apply_forces(environment().buoyancy, work_.body_air);
+      bodies.warm_start();
+      if (any_move) solve_particles(substep);
+      bodies.solve();
+      if (any_move) integrate_particles(substep);
+      integrate_kinematic(world);
+      bodies.integrate();
+      bodies.relax();
+    }
+    download(substep);
+    each(&ConstraintSet::end_step, substep);
+    contacts_->end_step(substep, world.state);
+    environment().buoyancy.end_step(substep.topology, world.state);
+    bodies.end_step(near_bodies);
+  }
+
+  void begin(World& world, Substep& substep, std::span<const Index> near_bodies) {
+    const Topology& topology = substep.topology;
+    Boundaries& boundaries = environment().contacts.boundaries;
+    boundaries.begin_step(topology, world.settings);
+    for (const Index i : near_bodies) {
+      if (world.state.bodies[i].asleep) wake(world.state.bodies[i]);
+    }
+    work_.rigid.begin_step(world, boundaries.planes());
+    environment().buoyancy.begin_step(topology, world.state);
+    substep.bodies = &work_.rigid.substep();
+
+    device_.begin({.gravity = world.settings.gravity,
+                   .h = to_float(substep.h),
+                   .damping_loss = to_float(1 - substep.decay()),
+                   .particle_count = static_cast<Index>(substep.position.size()),
+                   .body_count = static_cast<Index>(topology.bodies.size())});
+    upload(substep);
+    if (const std::pair now(work_.h, work_.grabbed); std::exchange(coefficients_for_, now) != now)
+      each(&ConstraintSet::update_coefficients, substep);
+    contacts_->begin_step(substep, boundaries.planes(), near_bodies);
+    gas_.begin_step(world);
+    for (const auto& set : sets_) set->begin_step(substep, world.state);
+    iterations_done = substep.count * world.settings.iterations;
+  }
+
+  void upload(const Substep& substep) {
+    velocities_.resize(substep.velocity.size());
+    parallel_each(velocities_.size(), transfer_grain, [&](std::size_t i) {
+      const double w = substep.inverse_mass[i];
+      velocities_[i] = {w > 0 ? substep.velocity[i] : Vec3(0), w};
+    });
+    device_.upload("position", substep.position);
+    device_.upload("velocity", velocities_);
+  }
+
+  // Pins keep what the processor has for them.
+  void download(const Substep& substep) {
+    positions_.resize(substep.position.size());
+    device_.download("position", positions_);
+    device_.download("velocity", velocities_);
+    parallel_each(substep.moving.size(), transfer_grain, [&](std::size_t k) {
+      const Index i = substep.moving[k];
+      substep.position[i] = positions_[i];
+      substep.velocity[i] = velocities_[i];
+    });
+  }
+
+  void solve_particles(const Substep& substep) {
+    drive(substep);
+    contacts_->collide(substep);
+    each(&ConstraintSet::begin_substep, substep);
+    device_.run("motion/apply_gravity", substep.position.size());
+    keep_in_planes(substep);
+    each(&ConstraintSet::prepare, substep);
+    for (int iteration = 0; iteration < substep.settings.iterations; ++iteration) {
+      gas_.solve(iteration == 0);
+      each(&ConstraintSet::solve, substep);
+      gas_.solve_again();
+    }
+    contacts_->solve(substep);
+  }
+
+  void integrate_particles(const Substep& substep) {
+    contacts_->bound_motion(substep);
+    keep_in_planes(substep);
+    device_.run("motion/integrate", substep.position.size());
+  }
+
+  void keep_in_planes(const Substep& substep) {
+    for (const Chamber& chamber : substep.topology.chambers) {
+      const Object& object = substep.topology.objects[chamber.object];
+      if (object.planar)
+        device_.run("motion/keep_in_plane", object.particles.back() + 1,
+                    {.first = object.particles.front()});
+    }
+  }
+
+  // The pins on trajectories, and what the mouse holds, as in apply_mouse_constraint().
+  void drive(const Substep& substep) {
+    drives_.clear();
+    for (const auto& trajectory : substep.topology.trajectories) {
+      for (const Index i : trajectory->particles) {
+        if (substep.inverse_mass[i] == 0)
+          drives_.push_back({.target = substep.velocity[i], .particle = i});
+      }
+    }
+    if (substep.mouse && substep.mouse->grabbed.body == no_index) {
+      const PointRef& grab = substep.mouse->grabbed;
+      Vec3 error = substep.mouse->target;
+      const std::size_t first = drives_.size();
+      for (std::size_t k = 0; k < 4; ++k) {
+        const Index i = grab.particles[k];
+        if (grab.weights[k] <= 0) continue;
+        Vec3 position(0);
+        device_.download("position", std::span(&position, 1), i);
+        error -= grab.weights[k] * position;
+        const double kept = substep.topology.particles[i].mass * substep.inverse_mass[i];
+        if (kept > 0) drives_.push_back({.kept = to_float(kept), .particle = i});
+      }
+      for (Drive& each : std::span(drives_).subspan(first))
+        each.target = mouse_target_velocity(error, substep.h);
+    }
+    if (drives_.empty()) return;
+    device_.upload("drive", drives_);
+    device_.run("motion/apply_drive", drives_.size());
+  }
+
+  Workspace& work_;
+  Device device_;
+  std::vector<Index> links_;  // those that can move
+  std::unique_ptr<Contacts> contacts_;
+  Gas gas_;
+  std::vector<std::unique_ptr<Set>> sets_;
+  std::pair<double, std::optional<PointRef>> coefficients_for_;  // h, and what is grabbed
+  std::vector<Vec3> positions_;
+  std::vector<glm::vec4> velocities_;
+  std::vector<Drive> drives_;
+};
+
+}  // namespace
+}  // namespace gpu
+
+void enable_gpu_backend() {
+  set_gpu_solver_factory([](World& world, Workspace& work) -> std::unique_ptr<GpuSolver> {
+    return std::make_unique<gpu::CardSolver>(world, work);
+  });
+}
+
+}  // namespace taut
