@@ -48,13 +48,12 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${sanitized_folder})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${sanitized_folder})
 add_link_options(${sanitizers})
 
-set(layers platform opengl physics io scene sandbox gpu lab render app library)
+set(layers platform opengl physics io scene sandbox gpu measures lab render app library)
 list(TRANSFORM layers PREPEND taut_)
 add_library(taut_sanitized SHARED EXCLUDE_FROM_ALL)
 foreach(layer IN LISTS layers)
   taut_copy_into(taut_sanitized ${layer})
 endforeach()
-set_target_properties(taut_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # It must call its own inline functions, not the tests' unchecked copies.
 target_link_options(taut_sanitized PRIVATE LINKER:-Bsymbolic-functions)
 

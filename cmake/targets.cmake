@@ -51,9 +51,9 @@ function(taut_precompile name)
 endfunction()
 taut_precompile(taut_headers)
 
-# These layers go into the shared library as well as the program. With their names hidden, the code
+# These layers go into the shared library or the Python module, as well as the program. With their names hidden, the code
 # is the same as a program's own.
-set(taut_library_layers platform physics io scene sandbox)
+set(taut_library_layers platform physics io scene sandbox gpu measures lab render)
 if(taut_has_library)
   set(taut_library_options -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
 endif()
@@ -104,10 +104,13 @@ function(taut_add_features target layer)
 endfunction()
 
 # Makes the library taut_NAME from every source file in and below the current folder, and from the
-# features. It leaves out those whose path from there matches the pattern after WITHOUT.
+# features. A path from there must match the pattern after ONLY, and not that after WITHOUT.
 function(taut_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" WITHOUT "")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "ONLY;WITHOUT" "")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(layer_ONLY)
+    list(FILTER sources INCLUDE REGEX ${layer_ONLY})
+  endif()
   if(layer_WITHOUT)
     list(FILTER sources EXCLUDE REGEX ${layer_WITHOUT})
   endif()

@@ -129,6 +129,43 @@ test_conda() {
     micromamba run --prefix "$environment" "$root/dev" test "$@"
 }
 
+python_tools=$cache/python-3.12
+
+# Installs the module with pip, from the checkout or from the URL $1, with no network. Debian 12 has no
+# scikit-build-core, so the tools are conda-forge's.
+install_python_module() {
+  local options=()
+  need "${program_packages[@]}"
+  conda_environment "$python_tools" python=3.12 pip scikit-build-core pybind11 numpy matplotlib-base pytest mypy ruff
+  if command -v ccache >/dev/null; then options+=(-C cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+  rm -rf "$build/python/site"
+  quietly "$python_tools/bin/pip" install --no-index --no-deps --no-build-isolation \
+    --target "$build/python/site" "${options[@]}" "$@"
+  export PYTHONPATH=$build/python/site PYTHONDONTWRITEBYTECODE=1
+}
+
+test_python() {
+  install_python_module -C build-dir="$build/python/objects" "$root"
+  (
+    cd "$root"
+    "$python_tools/bin/ruff" format --no-cache --check src/python examples tests/python
+    "$python_tools/bin/ruff" check --no-cache src/python examples tests/python
+    PYTHONPATH='' "$python_tools/bin/mypy" --cache-dir "$build/python/mypy" src/python/taut examples/*.py
+    "$python_tools/bin/pytest" -q -p no:cacheprovider tests/python "$@"
+  )
+}
+
+# The last commit, with no graphics, and less optimised so that it builds quickly.
+test_python-git() {
+  install_python_module -C cmake.define.TAUT_LIBRARY_ONLY=ON -C cmake.define.CMAKE_CXX_FLAGS_RELEASE=-O1 "git+file://$root"
+  "$python_tools/bin/pytest" -q -p no:cacheprovider "$root/tests/python" -k 'not picture and not card'
+}
+
+bench_python() {
+  install_python_module -C build-dir="$build/python/objects" "$root"
+  "$python_tools/bin/python" "$root/tests/python/bench.py" "$("$root/dev" bench empty-step)"
+}
+
 # Debian's GLFW for Wayland replaces the one for X11, so it is unpacked apart.
 test_wayland() {
   build_program

@@ -2,9 +2,9 @@
 
 #include "common.glsl"
 
-// The velocity of a pin on a trajectory, or the mouse's pull: v ← kept·v + (1 − kept)·target.
+// The velocity of a pin that is moved, the mouse's pull, or a force: v ← kept·v + added.
 struct Drive {
-  vec3 target;
+  vec3 added;
   float kept;
   uint particle;
 };
@@ -12,7 +12,7 @@ BUFFER(Drive, drive);
 
 void apply_drive(uint k) {
   uint i = drive[k].particle;
-  velocity[i].xyz = mix(drive[k].target, velocity[i].xyz, drive[k].kept);
+  velocity[i].xyz = drive[k].kept * velocity[i].xyz + drive[k].added;
 }
 
 void apply_gravity(uint i) {

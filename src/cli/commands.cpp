@@ -95,8 +95,9 @@ std::string preset_list() {
   }
   std::string lines;
   for (const Preset& preset : presets()) {
-    lines += fmt::format("{:<{}}  {:<{}}  {}\n", preset.name, name_width, preset.topic, topic_width,
-                         read_preset(preset).title);
+    lines +=
+        fmt::format("{:<{}}  {:<{}}  {}{}\n", preset.name, name_width, preset.topic, topic_width,
+                    read_preset(preset).title, preset.needs_gpu() ? " [gpu]" : "");
   }
   return lines;
 }

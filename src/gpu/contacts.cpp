@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "physics/model/impulse_log.hpp"
+
 namespace taut::gpu {
 namespace {
 
@@ -26,8 +28,9 @@ Vec3 wide_vector(std::span<const Index> words) {
   return {wide_sum(words), wide_sum(words.subspan(2)), wide_sum(words.subspan(4))};
 }
 
-bool is_last(const Substep& substep) {
-  return substep.index + 1 == substep.count;
+// The state has the last substep's loads, and a log has them all.
+bool wants_loads(const Substep& substep) {
+  return substep.index + 1 == substep.count || substep.log != nullptr;
 }
 
 }  // namespace
@@ -58,7 +61,7 @@ void Contacts::begin_step(const Substep& substep, std::span<const Plane> planes,
   bodies_.are_dynamic = !near_bodies.empty();
   surfaces_.begin_step(substep.topology, planes);
   device_.fill("attachment_impulse");
-  device_.fill("load_sum");
+  loads_.clear();
 }
 
 void Contacts::collide(const Substep& substep) {
@@ -100,7 +103,7 @@ void Contacts::solve_round(const Substep& substep, bool is_first) {
       device_.run("contacts/update_body", substep.topology.bodies.size());
   }
   bodies_.exchange(*substep.bodies);
-  if (is_last(substep)) {
+  if (wants_loads(substep)) {
     device_.run("loads/sum_contact_loads", contacts,
                 {.first = attachment_count_, .arguments = glm::uvec4(table_.columns())});
   }
@@ -132,9 +135,12 @@ void Contacts::bound_motion(const Substep& substep) {
     }
   }
   pairs_.end_substep();
-  if (is_last(substep) && !surfaces_.empty())
+  if (!wants_loads(substep)) return;
+  if (!surfaces_.empty())
     device_.run("loads/sum_slot_loads", substep.position.size(),
                 {.arguments = glm::uvec4(table_.columns())});
+  take_loads();
+  if (substep.log != nullptr) substep.log->add(substep, loads_);
 }
 
 // The pairs are searched for again if the velocities take a node off its path.
@@ -170,34 +176,41 @@ void Contacts::end_step(const Substep& substep, State& state) {
   report_loads(substep, state);
 }
 
+void Contacts::take_loads() {
+  load_sums_.resize(table_.objects.size() * table_.columns() * load_words);
+  device_.download("load_sum", load_sums_);
+  device_.fill("load_sum");
+  loads_.clear();
+  for (std::size_t entry = 0; entry < load_sums_.size() / load_words; ++entry) {
+    const auto words = std::span<const Index>(load_sums_).subspan(entry * load_words);
+    const double size = wide_sum(words.subspan(18));
+    if (!(size > 0)) continue;
+    const auto column = static_cast<Index>(entry % table_.columns());
+    const bool is_object = column >= table_.first_object;
+    loads_.push_back(
+        {.object = table_.objects[entry / table_.columns()],
+         .other = is_object ? no_index : column,
+         .other_object = is_object ? table_.objects[column - table_.first_object] : no_index,
+         .point = wide_vector(words.subspan(12)) / size,
+         .normal_force = wide_vector(words),
+         .friction = wide_vector(words.subspan(6))});
+  }
+}
+
 // The card has no warm start. The state gets one contact, with no force, for each two things that
 // touch, since sleep and error control ask what does.
-void Contacts::report_loads(const Substep& substep, State& state) {
+void Contacts::report_loads(const Substep& substep, State& state) const {
   const Topology& topology = substep.topology;
   std::erase_if(state.contact_loads,
                 [&](const ContactLoad& load) { return !substep.is_asleep(load.object); });
   std::erase_if(state.particle_contacts, [&](const CachedParticleContact& contact) {
     return !substep.is_asleep(topology.particles[contact.particles[0]].object);
   });
-  load_sums_.resize(table_.objects.size() * table_.columns() * load_words);
-  device_.download("load_sum", load_sums_);
-  for (std::size_t entry = 0; entry < load_sums_.size() / load_words; ++entry) {
-    const auto words = std::span<const Index>(load_sums_).subspan(entry * load_words);
-    const double size = wide_sum(words.subspan(18));
-    if (!(size > 0)) continue;
-    const Index object = table_.objects[entry / table_.columns()];
-    const auto column = static_cast<Index>(entry % table_.columns());
-    const bool is_object = column >= table_.first_object;
-    const ContactLoad load{
-        .object = object,
-        .other = is_object ? no_index : column,
-        .other_object = is_object ? table_.objects[column - table_.first_object] : no_index,
-        .point = wide_vector(words.subspan(12)) / size,
-        .normal_force = wide_vector(words),
-        .friction = wide_vector(words.subspan(6))};
-    if (load.other_object != object) state.contact_loads.push_back(load);
-    const Index own = topology.objects[object].particles[0];
-    const Index other = is_object ? topology.objects[load.other_object].particles[0] : own;
+  for (const ContactLoad& load : loads_) {
+    if (load.other_object != load.object) state.contact_loads.push_back(load);
+    const Index own = topology.objects[load.object].particles[0];
+    const Index other =
+        load.other == no_index ? topology.objects[load.other_object].particles[0] : own;
     state.particle_contacts.push_back({.particles = {own, own, other, other}, .other = load.other});
   }
 }

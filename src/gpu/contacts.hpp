@@ -36,7 +36,8 @@ class Contacts {
   void solve_pass_through(const Substep& substep, std::size_t contacts);
   Status test_motion(const Substep& substep, bool joins_zones);
   void move_zones(const Substep& substep);
-  void report_loads(const Substep& substep, State& state);
+  void take_loads();
+  void report_loads(const Substep& substep, State& state) const;
 
   Device& device_;
   LoadTable table_;
@@ -45,6 +46,7 @@ class Contacts {
   PairSearch pairs_;
   std::size_t attachment_count_;
   std::vector<Index> load_sums_;
+  std::vector<ContactLoad> loads_;
 };
 
 }  // namespace taut::gpu

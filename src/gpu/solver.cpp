@@ -27,7 +27,7 @@ constexpr std::size_t transfer_grain = 32'768;  // particles worth a thread
 
 // As in motion.comp.
 struct alignas(16) Drive {
-  glm::vec3 target{0};
+  glm::vec3 added{0};
   float kept = 0;
   Index particle = 0;
 };
@@ -101,9 +101,8 @@ class CardSolver final : public GpuSolver {
     State& state = world.state;
     const std::tuple rigid_start(state.bodies, state.joints, state.contacts);
     std::vector<std::pair<Index, Vec3>> pins;
-    for (const auto& trajectory : world.topology->trajectories) {
-      for (const Index i : trajectory->particles) pins.emplace_back(i, state.position[i]);
-    }
+    for_each_kinematic_pin(*world.topology, state,
+                           [&](Index i) { pins.emplace_back(i, state.position[i]); });
     try {
       on_card([&] { run(world, offset_decay); });
     } catch (const std::runtime_error&) {
@@ -144,7 +143,7 @@ class CardSolver final : public GpuSolver {
     Substep substep = work_.substep_of(world);
     const std::vector<Index> near_bodies = find_near_bodies(world);
     begin(world, substep, near_bodies);
-    const bool any_move = !substep.moving.empty() || !world.topology->trajectories.empty();
+    const bool any_move = !substep.moving.empty();
     for (; substep.index < substep.count; ++substep.index) {
       set_kinematic_velocities(world, substep.index);
       substep.offset_scale = std::lerp(1, offset_decay, (substep.index + 1.0) / substep.count);
@@ -152,7 +151,7 @@ class CardSolver final : public GpuSolver {
       bodies.resolve_impacts();
       bodies.apply_forces(environment().buoyancy, work_.body_air);
       bodies.warm_start();
-      if (any_move) solve_particles(substep);
+      if (any_move) solve_particles(substep, world.state);
       bodies.solve();
       if (any_move) integrate_particles(substep);
       integrate_kinematic(world);
@@ -213,8 +212,9 @@ class CardSolver final : public GpuSolver {
     });
   }
 
-  void solve_particles(const Substep& substep) {
-    drive(substep);
+  void solve_particles(const Substep& substep, const State& state) {
+    apply_inputs(substep, state);
+    apply_mouse(substep);
     contacts_->collide(substep);
     each(&ConstraintSet::begin_substep, substep);
     device_.run("motion/apply_gravity", substep.position.size());
@@ -243,34 +243,43 @@ class CardSolver final : public GpuSolver {
     }
   }
 
-  // The pins on trajectories, and what the mouse holds, as in apply_mouse_constraint().
-  void drive(const Substep& substep) {
-    drives_.clear();
-    for (const auto& trajectory : substep.topology.trajectories) {
-      for (const Index i : trajectory->particles) {
-        if (substep.inverse_mass[i] == 0)
-          drives_.push_back({.target = substep.velocity[i], .particle = i});
-      }
+  void apply_inputs(const Substep& substep, const State& state) {
+    for_each_kinematic_pin(substep.topology, state, [&](Index i) {
+      if (substep.inverse_mass[i] == 0)
+        drives_.push_back({.added = substep.velocity[i], .particle = i});
+    });
+    for (const auto& [i, force] : state.inputs.particle_forces) {
+      if (substep.inverse_mass[i] > 0)
+        drives_.push_back(
+            {.added = force * (substep.h * substep.inverse_mass[i]), .kept = 1, .particle = i});
     }
-    if (substep.mouse && substep.mouse->grabbed.body == no_index) {
-      const PointRef& grab = substep.mouse->grabbed;
-      Vec3 error = substep.mouse->target;
-      const std::size_t first = drives_.size();
-      for (std::size_t k = 0; k < 4; ++k) {
-        const Index i = grab.particles[k];
-        if (grab.weights[k] <= 0) continue;
-        Vec3 position(0);
-        device_.download("position", std::span(&position, 1), i);
-        error -= grab.weights[k] * position;
-        const double kept = substep.topology.particles[i].mass * substep.inverse_mass[i];
-        if (kept > 0) drives_.push_back({.kept = to_float(kept), .particle = i});
-      }
-      for (Drive& each : std::span(drives_).subspan(first))
-        each.target = mouse_target_velocity(error, substep.h);
+    run_drives();
+  }
+
+  // As apply_mouse_constraint().
+  void apply_mouse(const Substep& substep) {
+    if (!substep.mouse || substep.mouse->grabbed.body != no_index) return;
+    const PointRef& grab = substep.mouse->grabbed;
+    Vec3 error = substep.mouse->target;
+    for (std::size_t k = 0; k < 4; ++k) {
+      const Index i = grab.particles[k];
+      if (grab.weights[k] <= 0) continue;
+      Vec3 position(0);
+      device_.download("position", std::span(&position, 1), i);
+      error -= grab.weights[k] * position;
+      const double kept = substep.topology.particles[i].mass * substep.inverse_mass[i];
+      if (kept > 0) drives_.push_back({.kept = to_float(kept), .particle = i});
     }
+    for (Drive& each : drives_)
+      each.added = (1.0 - each.kept) * mouse_target_velocity(error, substep.h);
+    run_drives();
+  }
+
+  void run_drives() {
     if (drives_.empty()) return;
     device_.upload("drive", drives_);
     device_.run("motion/apply_drive", drives_.size());
+    drives_.clear();
   }
 
   Workspace& work_;

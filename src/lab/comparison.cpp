@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
+#include "lab/formula.hpp"
 #include "lab/variants.hpp"
 #include "sandbox/run.hpp"
 #include "scene/edits.hpp"

@@ -12,8 +12,11 @@
 
 #include "io/errors.hpp"
 #include "io/json.hpp"
+#include "lab/measures.hpp"
+#include "scene/checks.hpp"
 #include "scene/plot_paths.hpp"
 #include "scene/setting_paths.hpp"
+#include "scene/view_settings.hpp"
 
 namespace taut {
 namespace {
@@ -121,6 +124,26 @@ std::string missing_value_note(const Value& formula, const Scene& scene) {
     return path;
   });
   return fmt::format("The formula {} is not drawn: {}.", json_string(formula.string()), cause);
+}
+
+void check_plots(const Scene& scene, const Topology& topology) {
+  for (std::size_t plot = 0; plot < scene.plots.size(); ++plot) {
+    const PlotSpec& spec = scene.plots[plot];
+    with_error_prefix(fmt::format("{}: plots.{}: ", scene.source, plot), [&] {
+      for (const std::string& path : spec.measures) find_measure(topology, path);
+      if (!spec.against.empty()) find_measure(topology, spec.against);
+    });
+    in_scene_file(scene.source, [&] {
+      for (std::size_t i = 0; i < spec.theory.size(); ++i) {
+        const Value& formula = spec.theory[i].value;
+        reported_at(fmt::format("plots.{}.theory.{}.value", plot, i), formula,
+                    [&] { evaluate_formula(formula, scene); });
+      }
+    });
+  }
+  with_error_prefix(scene.source + ": view.readouts: ", [&] {
+    for (const KeyReadout& readout : key_readouts(scene.view)) find_measure(topology, readout.path);
+  });
 }
 
 }  // namespace taut

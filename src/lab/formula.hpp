@@ -15,4 +15,8 @@ double evaluate_formula(const Value& formula, const Scene& scene);
 // A sentence that says why the formula has no finite value just now; empty if it has one.
 std::string missing_value_note(const Value& formula, const Scene& scene);
 
+// Throws InputError, naming the scene's file, if a plot or a readout names an unknown measure, or a
+// formula cannot be read.
+void check_plots(const Scene& scene, const Topology& topology);
+
 }  // namespace taut

@@ -7,10 +7,8 @@
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
-#include "lab/formula.hpp"
 #include "physics/queries.hpp"
 #include "scene/checks.hpp"
-#include "scene/view_settings.hpp"
 
 namespace taut {
 
@@ -270,26 +268,6 @@ std::vector<MeasureId> default_columns(const Topology& topology) {
   }
   std::erase_if(ids, [](MeasureId id) { return id.quantity > last_default_column; });
   return ids;
-}
-
-void check_plots(const Scene& scene, const Topology& topology) {
-  for (std::size_t plot = 0; plot < scene.plots.size(); ++plot) {
-    const PlotSpec& spec = scene.plots[plot];
-    with_error_prefix(fmt::format("{}: plots.{}: ", scene.source, plot), [&] {
-      for (const std::string& path : spec.measures) find_measure(topology, path);
-      if (!spec.against.empty()) find_measure(topology, spec.against);
-    });
-    in_scene_file(scene.source, [&] {
-      for (std::size_t i = 0; i < spec.theory.size(); ++i) {
-        const Value& formula = spec.theory[i].value;
-        reported_at(fmt::format("plots.{}.theory.{}.value", plot, i), formula,
-                    [&] { evaluate_formula(formula, scene); });
-      }
-    });
-  }
-  with_error_prefix(scene.source + ": view.readouts: ", [&] {
-    for (const KeyReadout& readout : key_readouts(scene.view)) find_measure(topology, readout.path);
-  });
 }
 
 }  // namespace taut

@@ -139,8 +139,4 @@ std::vector<MeasureId> measures_of(const Topology& topology, Index object);
 // Above 100 objects, the world's only.
 std::vector<MeasureId> default_columns(const Topology& topology);
 
-// Throws InputError, naming the scene's file, if a plot or a readout names an unknown measure, or a
-// formula cannot be read.
-void check_plots(const Scene& scene, const Topology& topology);
-
 }  // namespace taut

@@ -1,7 +1,7 @@
-# libtaut.so, which users link as taut::taut. It holds the layers up to the sandbox, and hides them.
-add_library(taut_library SHARED simulation.cpp)
+# libtaut.so, which users link as taut::taut. It holds the layers up to the measures, and hides them.
+add_library(taut_library SHARED commands.cpp queries.cpp simulation.cpp)
 add_library(taut::taut ALIAS taut_library)
-target_link_libraries(taut_library PRIVATE taut_sandbox)
+target_link_libraries(taut_library PRIVATE taut_measures)
 if(NOT APPLE)
   target_link_options(taut_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 endif()

@@ -104,6 +104,7 @@ void relax_rigid_links(World& world, const std::function<bool(Index object)>& se
   // errors are large, and then low enough for the last of them to propagate across a cloth.
   World copy = world;
   copy.state.mouse.reset();
+  copy.state.inputs = {};
   make_unbreakable(copy);
   if (!topology.trajectories.empty() || !topology.applied_forces.empty()) {
     auto frozen = std::make_shared<Topology>(*copy.topology);

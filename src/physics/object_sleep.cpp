@@ -110,14 +110,31 @@ void ObjectIslands::find_driven(const World& world) {
     members_[applied.target].driven = true;
     for (const Index body : topology.objects[applied.target].bodies) of_body(body).driven = true;
   }
+  const double dt = world.settings.timestep;
+  const auto drive = [](Member& member, double speed) {
+    member.speed = std::max(member.speed, speed);
+    member.exists = member.driven = true;
+  };
+  for (const auto& [particle, force] : state.inputs.particle_forces)
+    drive(members_[topology.particles[particle].object], 0);
+  for (const auto& [pin, target] : state.inputs.pins) {
+    if (target != state.position[pin])
+      drive(members_[topology.particles[pin].object], distance(target, state.position[pin]) / dt);
+  }
+  for (const auto& [body, target] : state.inputs.bodies) {
+    const Pose now = state.bodies[body].pose();
+    if (target.position == now.position && target.orientation == now.orientation) continue;
+    of_body(body).box = merged(aabb_of(topology.bodies[body].shape, now),
+                               aabb_of(topology.bodies[body].shape, target));
+    drive(of_body(body), distance(target.position, now.position) / dt);
+  }
   for (const auto& trajectory : topology.trajectories) {
     if (!moves_in_step(world, *trajectory)) continue;
     const Index body = trajectory->body;
     Member& member = body != no_index ? of_body(body) : members_[trajectory->object];
     if (body != no_index)
       member.box = aabb_of(topology.bodies[body].shape, state.bodies[body].pose());
-    member.speed = std::max(member.speed, trajectory->max_speed(topology));
-    member.exists = member.driven = true;
+    drive(member, trajectory->max_speed(topology));
   }
 }
 

@@ -30,7 +30,7 @@ class ObjectIslands {
     double speed = 0;     // m/s, of its fastest point
     double energy = 0;    // J, kinetic, of an object
     bool exists = false;  // it has particles, or is a body that can move
-    bool driven = false;  // by the mouse, a motor, a trajectory, a leak or a tap
+    bool driven = false;  // by the mouse, a motor, a trajectory, a leak, a tap or an input
   };
 
   void measure(const World& world);

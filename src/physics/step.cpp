@@ -8,9 +8,11 @@
 #include "physics/forces/applied_forces.hpp"
 #include "physics/link_offsets.hpp"
 #include "physics/matter/tap.hpp"
+#include "physics/model/impulse_log.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/point_ref.hpp"
+#include "physics/model/step_inputs.hpp"
 #include "physics/model/world.hpp"
 #include "physics/object_sleep.hpp"
 #include "physics/workspace.hpp"
@@ -76,8 +78,8 @@ class Substeps {
     work_.overloads.begin(substep_.tension);
   }
 
-  // 1. Kinematic particles and bodies take the velocities of their trajectories, and the links'
-  // offsets shrink.
+  // 1. Kinematic particles and bodies take the velocities of their trajectories or targets, and the
+  // links' offsets shrink.
   void drive() {
     set_kinematic_velocities(world_, done_);
     substep_.offset_scale = std::lerp(1, offset_decay_, (done_ + 1.0) / substep_.count);
@@ -112,6 +114,7 @@ class Substeps {
     damp_particles(substep_);
     particles_.each_set(&ConstraintSet::begin_substep, substep_);
     apply_applied_forces(world_, substep_);
+    apply_input_forces(world_.state.inputs, substep_);
     environment_.buoyancy.apply(substep_);
     particles_.apply_forces(substep_);
   }
@@ -163,6 +166,11 @@ class Substeps {
   // 10. Impulses are kept for the next warm start, gas leaks, and overloaded links are found.
   void store() {
     contacts_.store();
+    if (substep_.log != nullptr) {
+      loads_.clear();
+      contacts_.report_loads(loads_);
+      substep_.log->add(substep_, loads_);
+    }
     if (done_ + 1 == substep_.count) contacts_.report_loads(world_.state.contact_loads);
     environment_.gas.end_substep(world_);
     if (!work_.overloads.possible()) return;
@@ -180,6 +188,7 @@ class Substeps {
   Substep substep_;
   double offset_decay_;
   int& done_;
+  std::vector<ContactLoad> loads_;
   bool all_shared_ = false;  // for a search within the last substep
 };
 
@@ -212,6 +221,7 @@ class ControlledSolver final : public Solver {
     Workspace& work = Workspace::of(world);
     const double decay = offset_decay(world);
     clear_link_results(world);
+    if (world.caches.log != nullptr) world.caches.log->clear();
     set_kinematic_velocities(world, 0);
     wake_around_kinematic(world);
     work.body_air.begin_step(world);
@@ -227,6 +237,7 @@ class ControlledSolver final : public Solver {
     } catch (const std::runtime_error& error) {
       work.gpu_obstacle = error.what();
       work.solver.reset();
+      if (world.caches.log != nullptr) world.caches.log->clear();
       return false;
     }
   }
@@ -264,9 +275,12 @@ class ControlledSolver final : public Solver {
 
 }  // namespace
 
-void step(World& world) {
+void step(World& world, ImpulseLog* log) {
+  world.caches.log = log;
   if (!world.caches.solver) world.caches.solver = std::make_unique<ControlledSolver>();
   world.caches.solver->step(world);
+  world.caches.log = nullptr;
+  finish_inputs(world);
   world.state.clock.tick(world.settings.timestep);
   Profiler::count_step();
 }

@@ -179,7 +179,8 @@ Substep Workspace::substep_of(World& world) const {
                                              : world.state.control.objects,
           .link_offset = world.state.link_offset,
           .sleeping_objects = sleeping_objects,
-          .torques = torques};
+          .torques = torques,
+          .log = world.caches.log};
 }
 
 }  // namespace taut

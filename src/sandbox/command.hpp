@@ -1,6 +1,8 @@
 #pragma once
 
+#include <utility>
 #include <variant>
+#include <vector>
 
 #include "physics/fracture/tearer.hpp"
 #include "scene/scene.hpp"
@@ -32,13 +34,21 @@ struct Push {
   Vec3 impulse{0};
 };
 
+// Sets velocities at once, but not those of pins and static bodies.
+struct SetVelocities {
+  std::vector<std::pair<Index, Vec3>> of_particles;
+  std::vector<std::pair<Index, Vec3>> of_bodies;
+  std::vector<std::pair<Index, Vec3>> angular;  // of bodies
+};
+
 // Clears what an object has fired, and makes it ready again.
 struct Reload {
   std::string object;
 };
 
-// Everything that a user can do to a running scene.
-using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice, Fire, Reload>;
+// Everything that a user or a program can do to a running scene.
+using Command = std::variant<Change, Grab, Drag, Release, Pin, Push, Blast, Slice, Fire, Reload,
+                             SetVelocities, StepInputs>;
 
 inline bool changes_view(const Command& command) {
   const auto* change = std::get_if<Change>(&command);

@@ -10,6 +10,7 @@
 #include "physics/fracture/tearer.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/point_ref.hpp"
+#include "physics/model/step_inputs.hpp"
 #include "physics/queries.hpp"
 #include "sandbox/world_edits.hpp"
 #include "scene/build.hpp"
@@ -159,7 +160,8 @@ Run::Run(Scene scene) {
 Run::Run(Scene scene, const Run& running) {
   scene.saved_states.clear();
   const Clock& clock = running.world_.state.clock;
-  if (clock.steps == 0) {
+  has_given_motion_ = running.has_given_motion_;
+  if (clock.steps == 0 && !has_given_motion_) {
     *this = Run(std::move(scene));
     return;
   }
@@ -172,7 +174,7 @@ Run::Run(Scene scene, const Run& running) {
   authored_ = std::make_shared<const Scene>(scene);
   const double last_start = clock.time() - (1 - 1e-6) * clock.timestep;
   for (const Event& event : authored_->events) {
-    if (event.at > last_start) break;
+    if (event.at > last_start || clock.steps == 0) break;
     ++events_fired_;
     if (event.change.path.empty()) continue;
     change_scene(scene, event.change);
@@ -365,6 +367,46 @@ void Run::perform(const Fire& fire) {
 void Run::perform(const Reload& reload) {
   call(&SandboxHooks::reload, find_firing_object(*scene_, reload.object));
   call(&SandboxHooks::place);
+}
+
+void Run::perform(const SetVelocities& velocities) {
+  const Topology& topology = *world_.topology;
+  State& state = world_.state;
+  for (const auto& [particle, velocity] : velocities.of_particles) {
+    check_particle(world_, particle);
+    check_finite(length(velocity), "a velocity");
+  }
+  for (const auto* list : {&velocities.of_bodies, &velocities.angular}) {
+    for (const auto& [body, velocity] : *list) {
+      check_point_ref(world_, {.body = body});
+      check_finite(length(velocity), "a velocity");
+    }
+  }
+  for (const auto& [particle, velocity] : velocities.of_particles) {
+    if (!topology.particles[particle].pinned) state.velocity[particle] = velocity;
+  }
+  place_embedded(topology, state);
+  const auto set = [&](const auto& list, Vec3 BodyState::* member) {
+    for (const auto& [body, velocity] : list) {
+      if (topology.bodies[body].is_static) continue;
+      state.bodies[body].*member = velocity;
+      wake(state.bodies[body]);
+    }
+  };
+  set(velocities.of_bodies, &BodyState::velocity);
+  set(velocities.angular, &BodyState::angular_velocity);
+  has_given_motion_ = true;
+}
+
+void Run::perform(const StepInputs& inputs) {
+  for (const auto& move : inputs.pins) check_finite(length(move.target), "a target");
+  for (const auto& [body, target] : inputs.bodies)
+    check_finite(length(target.position) + length(target.orientation), "a target");
+  for (const auto& each : inputs.particle_forces) check_finite(length(each.force), "a force");
+  for (const auto& [body, point, force, torque] : inputs.body_forces)
+    check_finite(length(point) + length(force) + length(torque), "a force, its point and a torque");
+  add_inputs(world_, inputs);
+  has_given_motion_ = true;
 }
 
 void Run::apply_change(const Change& change) {

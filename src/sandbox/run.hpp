@@ -52,6 +52,8 @@ class Run {
   void perform(const Slice& stroke);
   void perform(const Fire& fire);
   void perform(const Reload& reload);
+  void perform(const SetVelocities& velocities);
+  void perform(const StepInputs& inputs);
   void find_hooked_objects();
   // For each object that has the hook, or for only one.
   void call(SandboxHooks::Hook SandboxHooks::* hook, Index only = no_index);
@@ -63,6 +65,7 @@ class Run {
   std::vector<Change> event_changes_;
   std::size_t events_fired_ = 0;
   std::vector<std::pair<Index, const SandboxHooks*>> hooked_objects_;
+  bool has_given_motion_ = false;  // by a program, so that even its start is more than its scene
   FeatureValues features_;
   World world_;
 };

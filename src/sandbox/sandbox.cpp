@@ -149,7 +149,7 @@ void Sandbox::apply(const Command& command) {
     apply(Release{});
 }
 
-std::optional<BlowUp> Sandbox::step() {
+std::optional<BlowUp> Sandbox::step(ImpulseLog* log) {
   forget_accelerations();
   run_.prepare_step();
   const ProfileScope profile_scope(Phase::blow_up_guard);
@@ -158,7 +158,7 @@ std::optional<BlowUp> Sandbox::step() {
   const std::shared_ptr<const Topology> untorn = world.topology;
 
   const Stopwatch stopwatch;
-  taut::step(world);
+  taut::step(world, log);
   step_seconds_ = stopwatch.seconds();
 
   if (std::optional<BlowUp> blow_up = find_blow_up(world)) {
@@ -179,6 +179,11 @@ std::optional<BlowUp> Sandbox::step() {
     find_accelerations();
   if (timeline_.replay_commands(run_) || world.topology != before) previous_ = world.state;
   return std::nullopt;
+}
+
+std::vector<Vec3> Sandbox::release_positions() {
+  std::vector<Vec3>& positions = run_.world().state.position;
+  return std::exchange(positions, std::vector(positions));
 }
 
 void Sandbox::seek(std::int64_t step) {

@@ -67,7 +67,10 @@ class Sandbox {
   // Fires events and takes one step; after a rewind, it replays the recorded commands. After a
   // blow-up the world stays at its last good state. Throws InputError if the user's changes have
   // made an event impossible; that event is then skipped.
-  std::optional<BlowUp> step();
+  std::optional<BlowUp> step(ImpulseLog* log = nullptr);
+
+  // Takes the array of positions, and goes on with a copy. What pointed into it still does.
+  std::vector<Vec3> release_positions();
 
   // Goes to a step, clamped to the timeline's range.
   void seek(std::int64_t step);

@@ -8,6 +8,7 @@
 #include "physics/fracture/tearer.hpp"
 #include "physics/math/graph.hpp"
 #include "physics/model/integration.hpp"
+#include "physics/model/step_inputs.hpp"
 #include "physics/queries.hpp"
 #include "scene/checks.hpp"
 
@@ -32,6 +33,28 @@ void transfer_attachments(const World& old, World& rebuilt, std::span<const Edit
     if (effects[attachments[i].object] != EditEffect::restarted)
       rebuilt.state.attachments[i] = old.state.attachments[i];
   }
+}
+
+// Those of what has restarted are dropped.
+void transfer_inputs(const World& old, World& rebuilt, std::span<const EditEffect> effects) {
+  if (old.state.inputs.empty()) return;
+  const auto new_indices = [&](std::vector<Index> Object::* parts, std::size_t count) {
+    std::vector<Index> indices(count, no_index);
+    for (Index i = 0; i < effects.size(); ++i) {
+      const std::vector<Index>& from = old.topology->objects[i].*parts;
+      for (std::size_t k = 0; k < from.size() && effects[i] != EditEffect::restarted; ++k)
+        indices[from[k]] = (rebuilt.topology->objects[i].*parts)[k];
+    }
+    return indices;
+  };
+  const std::vector<Index> particles = new_indices(&Object::particles, old.state.position.size());
+  const std::vector<Index> bodies = new_indices(&Object::bodies, old.state.bodies.size());
+  StepInputs inputs = old.state.inputs;
+  for (auto& each : inputs.pins) each.particle = particles[each.particle];
+  for (auto& each : inputs.particle_forces) each.particle = particles[each.particle];
+  for (auto& each : inputs.bodies) each.body = bodies[each.body];
+  for (auto& each : inputs.body_forces) each.body = bodies[each.body];
+  add_inputs(rebuilt, inputs);
 }
 
 // A cycle whose period has changed goes on from where it is.
@@ -254,6 +277,7 @@ void transfer_state(const World& old, World& rebuilt,
     transfer_internal(before.internal_of(i), rebuilt, i);
   }
   for (JointState& joint : after.joints) joint.pose = Vec3(0);  // a gait that remains sets it again
+  transfer_inputs(old, rebuilt, effects);
   transfer_phases(old, rebuilt, effects);
   transfer_attachments(old, rebuilt, effects);
   transfer_warm_starts(old, rebuilt, effects);
@@ -320,6 +344,8 @@ void restore_state(const State& saved, World& world) {
   });
   world.state.mouse.reset();
   reconcile_saved_bodies(world);
+  world.state.inputs = {};
+  add_inputs(world, saved.inputs);
   stop_static_parts(world);
 }
 

@@ -111,7 +111,10 @@ class ObjectBuilder {
     state_->internal.resize(topology_->objects.size());
     state_->internal[object_] = std::move(variables);
   }
-  void add_plane(const Plane& plane) { topology_->planes.push_back(plane); }
+  void add_plane(Plane plane) {
+    plane.object = object_;
+    topology_->planes.push_back(plane);
+  }
   void add_terrain(Terrain terrain) {
     terrain.object = object_;
     topology_->terrains.push_back(std::move(terrain));
@@ -152,6 +155,11 @@ class ObjectBuilder {
 
   void add_pool(const Pool& pool) { topology_->pool = pool; }
 
+  void make_kinematic(Index index) {
+    if (!body(index).kinematic) topology_->kinematic_bodies.push_back(index);
+    body(index).is_static = body(index).kinematic = true;
+    body_state(index).velocity = body_state(index).angular_velocity = Vec3(0);
+  }
   // Pins its particles, or makes its body kinematic.
   void add_trajectory(KinematicTrajectory trajectory) {
     trajectory.object = object_;
@@ -159,10 +167,7 @@ class ObjectBuilder {
       topology_->particles[i].pinned = true;
       state_->velocity[i] = Vec3(0);
     }
-    if (trajectory.body != no_index) {
-      body(trajectory.body).is_static = body(trajectory.body).kinematic = true;
-      body_state(trajectory.body).velocity = body_state(trajectory.body).angular_velocity = Vec3(0);
-    }
+    if (trajectory.body != no_index) make_kinematic(trajectory.body);
     topology_->trajectories.push_back(
         std::make_shared<const KinematicTrajectory>(std::move(trajectory)));
   }

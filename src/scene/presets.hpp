@@ -13,6 +13,9 @@ struct Preset {
   std::string name;
   std::string topic;
   std::string_view json;
+
+  // If so, it is too large for a processor. A search costs far less than parsing.
+  [[nodiscard]] bool needs_gpu() const { return json.find(R"("backend": "gpu")") != json.npos; }
 };
 
 // In the order of assets/gallery.json. The window opens on the first.

@@ -271,6 +271,53 @@ Value write_object_sleep(const ObjectSleep& sleep) {
   return Value::List{sleep.time, sleep.energy, sleep.asleep};
 }
 
+// Each input is a bare list, which begins with its particle or body.
+StepInputs read_inputs(const Value& value) {
+  if (value.is_null()) return {};
+  const Value inputs = checked_map(value, {"pins", "bodies", "particle_forces", "body_forces"});
+  StepInputs read;
+  read.pins = read_list(inputs, "pins", [](const Value& item) {
+    const Value::List& parts = checked_tuple(item, 2, "[particle, target]");
+    return StepInputs::PinMove{read_ordinal(parts[0]), read_vector(parts[1])};
+  });
+  read.bodies = read_list(inputs, "bodies", [](const Value& item) {
+    const Value::List& parts = checked_tuple(item, 3, "[body, position, orientation]");
+    return StepInputs::BodyMove{read_ordinal(parts[0]),
+                                {read_vector(parts[1]), read_orientation(parts[2])}};
+  });
+  read.particle_forces = read_list(inputs, "particle_forces", [](const Value& item) {
+    const Value::List& parts = checked_tuple(item, 2, "[particle, force]");
+    return StepInputs::ParticleForce{read_ordinal(parts[0]), read_vector(parts[1])};
+  });
+  read.body_forces = read_list(inputs, "body_forces", [](const Value& item) {
+    const Value::List& parts = checked_tuple(item, 4, "[body, point, force, torque]");
+    return StepInputs::BodyForce{read_ordinal(parts[0]), read_vector(parts[1]),
+                                 read_vector(parts[2]), read_vector(parts[3])};
+  });
+  return read;
+}
+
+Value write_inputs(const StepInputs& inputs) {
+  Value::Map saved;
+  write_list(saved, "pins", inputs.pins, [](const StepInputs::PinMove& move) {
+    return Value::List{write_index(move.particle), to_value(move.target)};
+  });
+  write_list(saved, "bodies", inputs.bodies, [](const StepInputs::BodyMove& move) {
+    const Quat& q = move.target.orientation;
+    return Value::List{write_index(move.body), to_value(move.target.position),
+                       Value::List{q.w, q.x, q.y, q.z}};
+  });
+  write_list(saved, "particle_forces", inputs.particle_forces,
+             [](const StepInputs::ParticleForce& each) {
+               return Value::List{write_index(each.particle), to_value(each.force)};
+             });
+  write_list(saved, "body_forces", inputs.body_forces, [](const StepInputs::BodyForce& each) {
+    return Value::List{write_index(each.body), to_value(each.local_point), to_value(each.force),
+                       to_value(each.torque)};
+  });
+  return saved;
+}
+
 }  // namespace
 
 SavedState read_saved_state(const Value& value) {
@@ -281,7 +328,7 @@ SavedState read_saved_state(const Value& value) {
       "error_control", "sleep",        "sleep_setup",      "bodies",
       "joints",        "ties",         "contacts",         "setup",
       "tears",         "split_pins",   "escaped_gas",      "particle_contacts",
-      "contact_loads", "phase",        "internal"};
+      "contact_loads", "phase",        "internal",         "inputs"};
   for (const SceneHooks& hooks : scene_hooks()) {
     if (hooks.saved) keys.push_back(hooks.saved->key);
   }
@@ -336,6 +383,7 @@ SavedState read_saved_state(const Value& value) {
     checked_list(numbers);
     return read_items(numbers, read_real);
   });
+  state.inputs = read_member(saved, "inputs", read_inputs);
   state.contacts = read_list(saved, "contacts", read_contact);
   std::ranges::stable_sort(state.contacts, {}, [](const CachedContact& contact) {
     return std::tuple(contact.a, contact.b, contact.part);
@@ -382,6 +430,7 @@ Value write_saved_state(const SavedState& saved_state) {
   write_list(saved, "internal", state.internal, [](const std::vector<double>& numbers) {
     return Value::List(numbers.begin(), numbers.end());
   });
+  if (!state.inputs.empty()) saved.emplace_back("inputs", write_inputs(state.inputs));
   write_list(saved, "contacts", state.contacts, write_contact);
   write_list(saved, "particle_contacts", state.particle_contacts, write_particle_contact);
   return saved;

@@ -19,6 +19,10 @@ inline constexpr std::size_t max_scene_bytes = std::size_t{1} << 30;
 Scene read_scene(std::string_view json, std::string source);
 Scene read_scene_file(const std::filesystem::path& path);
 
+// Appends the objects of a list, or a single one, as a file has them. One with no name gets a free
+// one, and a name that is taken is refused. Returns their indices. Throws InputError.
+std::vector<Index> add_objects_from_json(Scene& scene, std::string_view json);
+
 // Formatted JSON that read_scene() turns back into the same scene. Paths of meshes and images are
 // relative to `file`, where it will be saved, or absolute if that is empty.
 std::string write_scene(Scene scene, const std::filesystem::path& file = {});

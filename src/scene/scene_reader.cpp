@@ -267,6 +267,21 @@ Scene read_scene_bytes(std::string bytes, std::string source) {
 
 }  // namespace
 
+std::vector<Index> add_objects_from_json(Scene& scene, std::string_view json) {
+  const std::string source = "added objects";
+  const Value given = parse_json(json, source);
+  const Value list = given.is_list() ? given : Value(Value::List{given});
+  std::vector<SceneObject> objects;
+  in_scene_file(source, [&] {
+    objects = read_objects(Value::Map{{"objects", list}});
+    for (const Value& item : list.list()) {
+      const Value name = peek(item, "name");
+      if (name.is_string()) check_name_is_free(name, index_of(scene, name.string()).has_value());
+    }
+  });
+  return add_objects(scene, std::move(objects));
+}
+
 Scene read_scene(std::string_view json, std::string source) {
   return read_scene_bytes(std::string(json), std::move(source));
 }

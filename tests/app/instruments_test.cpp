@@ -106,7 +106,7 @@ TEST(Sweeper, TheDrivenOscillatorReachesItsResonantAmplitudeAndStaysInLine) {
 }
 
 TEST(Sweeper, EveryPresetSuggestsAValidSweep) {
-  for (const Preset& preset : presets()) {
+  for (const Preset& preset : test::processor_presets()) {
     const Session session(read_preset(preset));
     const SweepForm form = suggested_sweep(session);
     EXPECT_EQ(test::input_error_of([&] {

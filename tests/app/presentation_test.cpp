@@ -9,6 +9,7 @@
 #include "scene/presets.hpp"
 #include "scene/scene_file.hpp"
 #include "scene/view_settings.hpp"
+#include "support/scenes.hpp"
 
 namespace taut::app {
 namespace {
@@ -192,7 +193,7 @@ TEST(KeySliders, AMistakeIsRefusedWithItsPlaceAndCause) {
 }
 
 TEST(KeySliders, EveryPresetHasSomeAndEachTakesBothItsEnds) {
-  for (const Preset& preset : presets()) {
+  for (const Preset& preset : test::processor_presets()) {
     SCOPED_TRACE(preset.name);
     AppState app(read_preset(preset));
     const std::vector<KeyControl> controls = key_controls(app.session);

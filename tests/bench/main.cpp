@@ -117,8 +117,9 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   std::vector<Workload> workloads{cloth_edge(), cloth_corners(), cloth_irregular(),
                                   rope(),       balloon(),       pyramid(),
                                   pile(),       drape()};
-  std::vector<std::string_view> names{"memory",  "growth",   "launch", "threads", "timeline",
-                                      "presets", "defaults", "solid",  "water"};
+  std::vector<std::string_view> names{"memory",   "growth",  "launch",   "threads",
+                                      "timeline", "presets", "defaults", "solid",
+                                      "water",    "gpu",     "pins",     "empty-step"};
   for (const Workload& workload : workloads) names.push_back(workload.name);
   for (const std::string_view name : chosen) {
     if (std::ranges::find(names, name) != names.end()) continue;
@@ -140,6 +141,10 @@ int run_benchmarks(std::span<const std::string_view> chosen) {
   if (wanted("threads")) report_threads();
   if (wanted("timeline")) report_timeline();
   if (wanted("presets")) report_presets();
+  if (wanted("pins")) report_moving_pins();
+  if (chosen.empty()) return 0;  // the rest are only for when they are named
+  if (wanted("gpu")) report_gpu();
+  if (wanted("empty-step")) report_empty_step();
   return 0;
 }
 

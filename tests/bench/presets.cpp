@@ -55,7 +55,9 @@ void report_presets() {
       "| preset | timestep, ms | mean ms a step | in its worst second | real time |\n"
       "| --- | ---: | ---: | ---: | --- |\n",
       seconds, std::thread::hardware_concurrency());
-  for (const Preset& preset : presets()) report(preset);
+  for (const Preset& preset : presets()) {
+    if (!preset.needs_gpu()) report(preset);
+  }
   fmt::print("\n");
 }
 

@@ -9,6 +9,9 @@ namespace taut::bench {
 void report_memory();
 void report_growth();
 void report_water();
+void report_gpu();
+void report_moving_pins();
+void report_empty_step();
 void report_launch();
 
 // Sheets and a net at Taut's default settings, against Bullet's sheet at 20 substeps.

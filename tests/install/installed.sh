@@ -130,6 +130,18 @@ TheExampleBuildsAgainstTheInstalledLibrary() {
   fi
 }
 
+TheGameShootsItsBoxesDownAndItsSaveOpens() {
+  cmake -S "$prefix/share/doc/taut/examples/game" -B "$work/game" -DCMAKE_PREFIX_PATH="$prefix" \
+    -DCMAKE_CXX_STANDARD=17
+  cmake --build "$work/game"
+  "$work/game/game" "$work/end.json" | tee "$work/log"
+  # A bullet's momentum is 6 N·s, and a box of five times its mass takes most of it.
+  awk '/hit box/ { ++hits; if ($6 < 3 || $6 > 6) bad = 1 } END { exit bad || hits != 4 || $(NF - 1) < 0.4 }' "$work/log"
+  holds "$work/log" '4 of 4 boxes are down'
+  "$prefix/bin/taut" run "$work/end.json" --steps 1 >"$work/summary"
+  holds "$work/summary" '"bodies": 6'
+}
+
 TheDesktopEntryAndTheManPageFitTheProgram() {
   local entry=$prefix/share/applications/taut.desktop icon
   desktop-file-validate "$entry"

@@ -80,8 +80,8 @@ class PresetHashes : public testing::Test {
     for (std::string name, hashes; file >> name >> std::ws && std::getline(file, hashes);) {
       stored[name] = hashes;
     }
-    EXPECT_EQ(stored.size(), presets().size());
-    for (const Preset& preset : presets()) {
+    EXPECT_EQ(stored.size(), processor_presets().size());
+    for (const Preset& preset : processor_presets()) {
       EXPECT_EQ(hashes_of(preset), stored[preset.name]) << preset.name;
     }
   }
@@ -92,7 +92,8 @@ class PresetHashes : public testing::Test {
 TEST_F(PresetHashes, HoldOnOneThread) {
   if (env_or("TAUT_STORE_HASHES", 0) != 0) {
     std::ofstream file(path);
-    for (const Preset& preset : presets()) file << preset.name << ' ' << hashes_of(preset) << '\n';
+    for (const Preset& preset : processor_presets())
+      file << preset.name << ' ' << hashes_of(preset) << '\n';
   }
   expect_stored_hashes({.threads = 1});
 }

@@ -132,6 +132,7 @@ TEST(Presets, EachRunsAndSurvivesBeingSaved) {
     EXPECT_FALSE(scene.title.empty() || scene.about.empty()) << preset.name;
     const Scene again = read_scene(write_scene(scene), "again");
     EXPECT_EQ(write_scene(again), write_scene(scene));
+    if (preset.needs_gpu()) continue;
     const World world = world_after(scene, 1);
     EXPECT_EQ(hash_motion(world_after(again, 1).state), hash_motion(world.state)) << preset.name;
     EXPECT_LT(max_particle_speed(world), 100) << preset.name;

@@ -17,6 +17,12 @@ Scene scene_of(std::string_view objects, std::string_view world, std::string_vie
                     "test.json");
 }
 
+std::vector<Preset> processor_presets() {
+  std::vector<Preset> all(presets().begin(), presets().end());
+  std::erase_if(all, [](const Preset& preset) { return preset.needs_gpu(); });
+  return all;
+}
+
 void run_for(Sandbox& sandbox, double seconds,
              const std::function<void(const World&)>& after_step) {
   const long steps = std::lround(seconds / sandbox.world().settings.timestep);

@@ -4,8 +4,10 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sandbox/sandbox.hpp"
+#include "scene/presets.hpp"
 
 namespace taut::test {
 
@@ -15,6 +17,9 @@ inline constexpr double g = 9.81;
 
 // A scene from the insides of its "objects" list and its "world" map, and any further members.
 Scene scene_of(std::string_view objects, std::string_view world = "", std::string_view more = "");
+
+// All but those that need a graphics card.
+std::vector<Preset> processor_presets();
 
 // Steps for a while, calling `after_step` after each step. A blow-up fails the test.
 void run_for(Sandbox& sandbox, double seconds,

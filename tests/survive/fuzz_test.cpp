@@ -110,7 +110,7 @@ void exercise_text(const std::string& text) {
 
 std::vector<Scene> small_presets() {
   std::vector<Scene> scenes;
-  for (const Preset& preset : presets()) {
+  for (const Preset& preset : test::processor_presets()) {
     if (preset.json.size() > 6000) continue;
     if (Scene scene = read_preset(preset); stays_cheap(scene)) scenes.push_back(std::move(scene));
   }

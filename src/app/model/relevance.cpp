@@ -40,6 +40,9 @@ std::string_view world_inactive_reason(const World& world, std::string_view key)
   if (key == "solver" && topology.particles.empty() && !topology.bodies.empty()) {
     return bodies_use_own_solver;
   }
+  if (key == "backend" && world.settings.backend == Backend::cpu &&
+      world.settings.solver != Method::xpbd)
+    return "only the xpbd solver runs on the graphics card";
   if (key == "floor_friction" && world.settings.solver != Method::verlet &&
       world.settings.solver != Method::verlet_fast) {
     return "only the Verlet solvers offer the classic rule";

@@ -26,6 +26,7 @@ struct Column {
 constexpr auto columns = std::to_array<Column>({
     {"Pane", 34, "Choose a pane, and the settings panel changes it alone."},
     {"Solver", 104, ""},
+    {"Backend", 62, "The processor, or the graphics card."},
     {"Substeps", 56, "Drag a number sideways, or click it to type."},
     {"Iterations", 56, "Drag a number sideways, or click it to type."},
     {"Other", 58, "Any other setting in which a pane differs, and its name."},
@@ -67,8 +68,8 @@ void draw_other_settings(AppState& app, std::size_t pane) {
   Session& session = app.session;
   PaneSpec spec = session.comparison.spec(pane);
   std::erase_if(spec.changes, [](const Change& change) {
-    return change.path == "world.solver" || change.path == "world.substeps" ||
-           change.path == "world.iterations";
+    return change.path == "world.solver" || change.path == "world.backend" ||
+           change.path == "world.substeps" || change.path == "world.iterations";
   });
   ImGui::TableNextColumn();
   const std::string count = spec.changes.empty() ? "–" : std::to_string(spec.changes.size());

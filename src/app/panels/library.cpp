@@ -61,7 +61,9 @@ bool Thumbnails::advance(Renderer& renderer, std::size_t preset, double seconds)
     job_.emplace(preset, std::move(comparison), camera);
   }
   Comparison& comparison = job_->comparison;
-  while (comparison.time() < capture_time && job_->seconds_spent < time_limit) {
+  // With software OpenGL, one step of a scene for a graphics card would hold the window up.
+  const double end = presets()[preset].needs_gpu() ? 0 : capture_time;
+  while (comparison.time() < end && job_->seconds_spent < time_limit) {
     if (comparison.step()) break;
     if (timer.seconds() < seconds) continue;
     job_->seconds_spent += timer.seconds();
@@ -185,6 +187,13 @@ void LibraryPanel::draw_card(AppState& app, std::size_t index, float width) {
     const FontScope small(ui().small);
     paint_text(low + ImVec2(0, picture.y + px(3)), current ? colors().accent : colors().text,
                ellipsized(card.title, width));
+    if (preset.needs_gpu()) {
+      const ImVec2 corner = low + px(5, 5);
+      list->AddRectFilled(corner,
+                          corner + ImVec2(text_width("GPU") + px(8), ImGui::GetFontSize() + px(2)),
+                          colors().field, px(3));
+      paint_text(corner + px(4, 1), colors().accent, "GPU");
+    }
   }
   if (!current) tooltip(card.title, card.about);  // or it is right below
   if (clicked) open_preset(app, index);

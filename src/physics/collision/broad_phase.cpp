@@ -183,12 +183,11 @@ void BroadPhase::begin_step(const BodySubstep& substep, const State& state,
     const Aabb box = aabb_of(topology.bodies[i].shape, body.pose());
     boxes_[i] = {box.low - swept_bodies[i].margin, box.high + swept_bodies[i].margin};
   }
-  for (const auto& trajectory : topology.trajectories) {
-    if (trajectory->body == no_index) continue;
-    const double displacement = substep.settings.timestep * trajectory->max_speed(topology);
-    boxes_[trajectory->body] = {boxes_[trajectory->body].low - displacement,
-                                boxes_[trajectory->body].high + displacement};
-    spheres_[trajectory->body].radius += displacement;
+  for (const Index i : topology.kinematic_bodies) {
+    const double displacement =
+        substep.settings.timestep * kinematic_speed(topology, i, substep.bodies[i]);
+    boxes_[i] = {boxes_[i].low - displacement, boxes_[i].high + displacement};
+    spheres_[i].radius += displacement;
   }
 }
 

@@ -119,7 +119,7 @@ struct ContactKey {
   Index a = no_index;
   Index b = 0;
   bool b_dynamic = false;
-  bool b_kinematic = false;  // it has infinite mass, and its trajectory's velocity
+  bool b_kinematic = false;  // it has infinite mass, and a velocity of its own
   bool a_on_b = false;       // neither lies on the other if the contact is steep
   bool b_on_a = false;
 

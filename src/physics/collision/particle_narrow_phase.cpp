@@ -312,7 +312,8 @@ std::optional<ContactCandidate> ParticleBodyNarrowPhase::test_pair(const Particl
     const BodyState& body = substep_->bodies->bodies[pair.body];
     body_point = body_point_at(
         pair.body, closest.point - closest.separation.distance * closest.separation.normal);
-    if (topology.bodies[pair.body].kinematic) kinematic_velocity = body.velocity;
+    if (topology.bodies[pair.body].kinematic)
+      kinematic_velocity = substep.bodies->velocity_at(pair.body, closest.point - body.position);
     if (body_point.mass_index != no_index) {
       // Its point moves along a chord of its arc, and so must what sticks to it.
       const Vec3& spin = spins_[pair.body];

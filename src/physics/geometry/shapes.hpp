@@ -92,6 +92,7 @@ struct Plane {
   Vec3 point{0};
   Vec3 normal{0, 1, 0};  // of unit length
   ContactMaterial material;
+  Index object = no_index;  // none for a side of the bounds
 };
 
 // The tightest box along the world's axes.

@@ -96,11 +96,14 @@ Plane plane_facing(const Terrain& terrain, const Vec3& point) {
       triangle_at(terrain, clamp_to_terrain(terrain, point.x), clamp_to_terrain(terrain, point.z));
   top.normal = normalize(top.normal);
   top.material = terrain.material;
+  top.object = terrain.object;
   Vec3 outward(0);
   const int axis = std::abs(point.x) >= std::abs(point.z) ? 0 : 2;
   outward[axis] = std::copysign(1.0, point[axis]);
-  const Plane side{
-      .point = outward * (terrain.size / 2), .normal = outward, .material = terrain.material};
+  const Plane side{.point = outward * (terrain.size / 2),
+                   .normal = outward,
+                   .material = terrain.material,
+                   .object = terrain.object};
   return dot(point - top.point, top.normal) >= dot(point - side.point, outward) ? top : side;
 }
 

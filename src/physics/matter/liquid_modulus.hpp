@@ -23,7 +23,7 @@ class LiquidModulus {
   // These three are for that step.
   [[nodiscard]] std::span<const Index> particles() const {
     return particles_;
-  }                                                        // awake and present
+  }  // awake and present
   [[nodiscard]] double acting() const { return acting_; }  // Pa: at most what is stable
   // The share of a substep in the mean of a compression.
   [[nodiscard]] double relaxation() const { return relaxation_; }

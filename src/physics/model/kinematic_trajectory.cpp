@@ -8,6 +8,7 @@
 #include "physics/math/elementary.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/model/point_ref.hpp"
+#include "physics/model/step_inputs.hpp"
 
 namespace taut {
 namespace {
@@ -109,6 +110,7 @@ void set_kinematic_velocities(World& world, int substeps_done) {
   const Topology& topology = *world.topology;
   State& state = world.state;
   const double h = world.substep_length();
+  set_input_velocities(world, substeps_done);
   for (const auto& trajectory : topology.trajectories) {
     const double time = state.clock.time() + substeps_done * h;
     Vec3 now = trajectory->offset_at(world.cycles_at(trajectory->object, time));
@@ -147,37 +149,55 @@ void set_kinematic_velocities(World& world, int substeps_done) {
 void integrate_kinematic(World& world) {
   State& state = world.state;
   const double h = world.substep_length();
-  for (const auto& trajectory : world.topology->trajectories) {
-    const Index grabbed = grabbed_pin(*world.topology, state.mouse);
-    for (const Index i : trajectory->particles) {
-      if (i != grabbed) state.position[i] += h * state.velocity[i];
-    }
-    if (trajectory->body == no_index) continue;
-    BodyState& body = state.bodies[trajectory->body];
+  const Index grabbed = grabbed_pin(*world.topology, state.mouse);
+  for_each_kinematic_pin(*world.topology, state, [&](Index i) {
+    if (i != grabbed) state.position[i] += h * state.velocity[i];
+  });
+  for (const Index i : world.topology->kinematic_bodies) {
+    BodyState& body = state.bodies[i];
     body.position += h * body.velocity;
-    if (trajectory->gait)
+    if (body.angular_velocity != Vec3(0))
       body.orientation = normalize(cayley_rotation(h * body.angular_velocity) * body.orientation);
   }
+}
+
+bool is_on_trajectory(const Topology& topology, Index particle, Index body) {
+  return std::ranges::any_of(topology.trajectories, [&](const auto& trajectory) {
+    return body != no_index ? trajectory->body == body
+                            : std::ranges::count(trajectory->particles, particle) > 0;
+  });
+}
+
+double kinematic_speed(const Topology& topology, Index body, const BodyState& state) {
+  const Shape& shape = topology.bodies[body].shape;
+  double speed = length(state.velocity);
+  for (const auto& trajectory : topology.trajectories) {
+    if (trajectory->body == body) speed = trajectory->max_speed(topology);
+  }
+  return speed + length(state.angular_velocity) * bounding_radius(shape);
 }
 
 void wake_around_kinematic(World& world) {
   const Topology& topology = *world.topology;
   State& state = world.state;
-  const double dt = world.settings.timestep;
-  for (const auto& trajectory : topology.trajectories) {
-    if (trajectory->body == no_index) continue;
-    const BodyState& kinematic = state.bodies[trajectory->body];
-    if (length(kinematic.velocity) < 1e-9 && !moves_in_step(world, *trajectory)) continue;
-    const Aabb box = aabb_of(topology.bodies[trajectory->body].shape, kinematic.pose());
+  for (const Index index : topology.kinematic_bodies) {
+    const BodyState& kinematic = state.bodies[index];
+    const auto moves_it = [&](const auto& trajectory) {
+      return trajectory->body == index && moves_in_step(world, *trajectory);
+    };
+    if (length(kinematic.velocity) + length(kinematic.angular_velocity) < 1e-9 &&
+        std::ranges::none_of(topology.trajectories, moves_it))
+      continue;
+    const Aabb box = aabb_of(topology.bodies[index].shape, kinematic.pose());
+    const double travel = world.settings.timestep * kinematic_speed(topology, index, kinematic);
     for (Index i = 0; i < state.bodies.size(); ++i) {
       const Vec3& centre = state.bodies[i].position;
-      const double radius =
-          bounding_radius(topology.bodies[i].shape) + dt * trajectory->max_speed(topology);
+      const double radius = bounding_radius(topology.bodies[i].shape) + travel;
       if (distance(centre, clamp(centre, box.low, box.high)) < radius) wake(state.bodies[i]);
     }
     for (const Joint& joint : topology.joints) {
-      if (joint.b == trajectory->body) wake(state.bodies[joint.a]);
-      if (joint.a == trajectory->body && joint.b != no_index) wake(state.bodies[joint.b]);
+      if (joint.b == index) wake(state.bodies[joint.a]);
+      if (joint.a == index && joint.b != no_index) wake(state.bodies[joint.b]);
     }
   }
 }

@@ -63,8 +63,23 @@ struct KinematicTrajectory {
 // Whether a trajectory moves anything in the coming step.
 bool moves_in_step(const World& world, const KinematicTrajectory& trajectory);
 
-// Gives each kinematic particle and body the velocity that puts it on its trajectory at the end of
-// the substep after `substeps_done`. Its contacts and attachments read that velocity.
+// Calls visit(particle) for each pin that a trajectory or the step's inputs move.
+void for_each_kinematic_pin(const Topology& topology, const State& state, const auto& visit) {
+  for (const auto& trajectory : topology.trajectories) {
+    for (const Index pin : trajectory->particles) visit(pin);
+  }
+  for (const StepInputs::PinMove& move : state.inputs.pins) visit(move.particle);
+}
+
+// Whether one moves a particle or a body. The other is no_index.
+bool is_on_trajectory(const Topology& topology, Index particle, Index body);
+
+// m/s: a bound for any point of a kinematic body in this step, once it has its velocity.
+double kinematic_speed(const Topology& topology, Index body, const BodyState& state);
+
+// Gives each kinematic particle and body the velocity that puts it on its trajectory, or on the way
+// to its target, at the end of the substep after `substeps_done`. Its contacts and attachments read
+// that velocity.
 void set_kinematic_velocities(World& world, int substeps_done);
 
 // Integrates their positions with that velocity, as the solvers do for the rest.

@@ -104,6 +104,38 @@ struct ContactLoad {
   Vec3 friction{0};
 };
 
+// What a program asks of the next step alone. It costs no rebuild, and the step clears it.
+struct StepInputs {
+  // These two go to their targets at a steady velocity, whatever is in the way.
+  struct PinMove {
+    Index particle = 0;
+    Vec3 target{0};
+  };
+  struct BodyMove {
+    Index body = 0;  // a kinematic one
+    Pose target;
+  };
+  struct ParticleForce {
+    Index particle = 0;
+    Vec3 force{0};  // N
+  };
+  struct BodyForce {
+    Index body = 0;
+    Vec3 local_point{0};
+    Vec3 force{0};   // N, in the world's axes
+    Vec3 torque{0};  // N·m, likewise
+  };
+
+  std::vector<PinMove> pins;  // in order, with one for a particle at most
+  std::vector<BodyMove> bodies;
+  std::vector<ParticleForce> particle_forces;  // likewise
+  std::vector<BodyForce> body_forces;
+
+  [[nodiscard]] bool empty() const {
+    return pins.empty() && bodies.empty() && particle_forces.empty() && body_forces.empty();
+  }
+};
+
 // The fewest that error control takes, and the number under the other methods.
 inline constexpr int default_substeps = 20;
 
@@ -171,6 +203,7 @@ struct State {
   // object has any.
   std::vector<std::vector<double>> internal;
   std::optional<MouseConstraint> mouse;
+  StepInputs inputs;
 
   // The members that have an entry for each link.
   static constexpr std::array link_members{&State::tension, &State::direct_tension,

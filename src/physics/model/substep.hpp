@@ -41,6 +41,7 @@ struct Substep {
   std::span<const double> link_offset;
   std::span<const std::uint8_t> sleeping_objects;  // a flag for each; empty if none sleeps
   std::span<Vec3> torques;                         // N·m in this substep, for each applied force
+  ImpulseLog* log = nullptr;                       // null unless one is kept
   const BodySubstep* bodies = nullptr;             // null outside a step
   double offset_scale = 1;  // what is left of those offsets at the end of this substep
 
@@ -111,6 +112,7 @@ struct BodySubstep {
   double h;       // s
   int count = 1;  // of substeps in the step
   JointedBodies* joints = nullptr;
+  ImpulseLog* log = nullptr;  // as in Substep
 
   // `arm` runs from the centre of mass, in the world's axes.
   [[nodiscard]] Vec3 velocity_at(Index body, const Vec3& arm) const {

@@ -143,7 +143,7 @@ struct Body {
   ContactMaterial material;
   Index object = 0;
   bool is_static = false;
-  bool kinematic = false;  // static to the solver, but moved along a trajectory
+  bool kinematic = false;  // static to the solver, but moved along a trajectory or by a program
 };
 
 enum class JointKind : std::uint8_t { ball, hinge, slider, distance, fixed, wheel, gear };
@@ -231,6 +231,7 @@ struct Topology {
   std::vector<Plane> planes;
   std::vector<Terrain> terrains;
   std::vector<Body> bodies;
+  std::vector<Index> kinematic_bodies;
   std::vector<Joint> joints;
   std::vector<Attachment> attachments;
   std::vector<AppliedForce> applied_forces;

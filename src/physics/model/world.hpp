@@ -44,6 +44,7 @@ struct WorldSettings {
   }
 };
 
+class ImpulseLog;
 struct Workspace;
 struct World;
 
@@ -68,6 +69,7 @@ class Caches {
 
   std::unique_ptr<Solver> solver;  // that of step.cpp, unless another is put here
   std::unique_ptr<Workspace> workspace;
+  ImpulseLog* log = nullptr;  // only during a step
 };
 
 // A running simulation. It is a value: copying it costs the state alone.
@@ -96,7 +98,7 @@ struct World {
   }
 };
 
-// Advances the world by one timestep.
-void step(World& world);
+// Advances the world by one timestep. A log gets its contacts' impulses, which changes no result.
+void step(World& world, ImpulseLog* log = nullptr);
 
 }  // namespace taut

@@ -6,7 +6,7 @@
 #include "physics/forces/applied_forces.hpp"
 #include "physics/math/elementary.hpp"
 #include "physics/model/integration.hpp"
-#include "physics/model/kinematic_trajectory.hpp"
+#include "physics/model/step_inputs.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 
@@ -24,7 +24,8 @@ void RigidSolver::begin_step(World& world, std::span<const Plane> boundaries) {
                                .mass_data = mass_data_,
                                .h = world.substep_length(),
                                .count = world.substeps(),
-                               .joints = &articulations_});
+                               .joints = &articulations_,
+                               .log = world.caches.log});
   substeps_left_ = world.substeps();
   contact_strain_ = 0;
   islands_.begin_step(world);
@@ -59,6 +60,7 @@ void RigidSolver::apply_forces(Buoyancy& buoyancy, BodyAir& air) {
   apply_damping();
   air.begin_substep(substep());
   apply_applied_forces(*world_, substep(), substep().count - substeps_left_);
+  apply_input_forces(world_->state.inputs, substep());
   buoyancy.apply(substep());
   air.apply(substep(), buoyancy.submerged());
   stiffness_.damp_attached(substep());
@@ -103,6 +105,7 @@ void RigidSolver::integrate() {
   if (!awake()) return;
   const ProfileScope scope(Phase::bodies);
   manager_.add_rotation_travel(substep(), awake_);
+  manager_.add_rotation_travel(substep(), substep().topology.kinematic_bodies);
   constexpr std::size_t grain = 256;
   std::atomic<bool> tumbled = false;
   parallel_ranges(awake_.size(), grain, [&](std::size_t begin, std::size_t end) {
@@ -115,11 +118,8 @@ void RigidSolver::integrate() {
       mass_data_[i] = mass_data_of(body.mass, stiffness_.inertia(i), state.orientation);
     }
   });
-  for (const auto& trajectory : substep().topology.trajectories) {
-    if (trajectory->body == no_index) continue;
-    const BodyState& kinematic = substep().bodies[trajectory->body];
-    integrated_[trajectory->body] = {kinematic.velocity, kinematic.angular_velocity};
-  }
+  for (const Index i : substep().topology.kinematic_bodies)
+    integrated_[i] = {substep().bodies[i].velocity, substep().bodies[i].angular_velocity};
   stiffness_.update_attachments(*world_, substep());
   articulations_.for_each(
       [&](Articulation& each) { each.project_positions(substep(), integrated_); });
@@ -133,6 +133,7 @@ void RigidSolver::relax() {
   articulated_contacts_.remove_impulses(batches_);
   contacts_.relax(substep(), integrated_);
   articulated_contacts_.restore_impulses(batches_);
+  contacts_.log_impulses(substep());
   articulations_.for_each(
       [&](Articulation& each) { each.end_substep(substep(), substeps_left_ == 0); });
 }

@@ -145,11 +145,9 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
       unshared_.push_back(slot);
     }
   }
-  for (const auto& trajectory : substep.topology.trajectories) {
-    for (const Index pin : trajectory->particles) {
-      if (substep.inverse_mass[pin] == 0) share(pin);
-    }
-  }
+  for_each_kinematic_pin(substep.topology, state, [&](Index pin) {
+    if (substep.inverse_mass[pin] == 0) share(pin);
+  });
   // The strips borrow two arrays. The free particles' slots are set anew, and the pins' cleared.
   strips_.begin_step(substep, slots(), offset_, predicted_);
   for (std::size_t i = free_blocks_; i < offset_.size(); ++i) offset_[i] = predicted_[i] = {};

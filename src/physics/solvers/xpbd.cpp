@@ -72,7 +72,7 @@ class Xpbd final : public ParticleSolver {
   }
 
   void begin_step(Substep& substep, State& state) override {
-    choose_shared(substep);
+    choose_shared(substep, state.inputs.particle_forces);
     substep.moving = shared_;
     ParticleSolver::begin_step(substep, state);
   }
@@ -104,7 +104,7 @@ class Xpbd final : public ParticleSolver {
 
  private:
   // Picks the particles that something other than the SIMD solver may act on in this step.
-  void choose_shared(const Substep& substep) {
+  void choose_shared(const Substep& substep, std::span<const StepInputs::ParticleForce> forces) {
     const Boundaries& boundaries = environment().contacts.boundaries;
     const bool any_boundaries = boundaries.count() > 0;
     double max_speed_squared = 0;
@@ -120,6 +120,7 @@ class Xpbd final : public ParticleSolver {
     for (const Index i : substep.moving) {
       if (always_shared_[i] || environment().air.acts_on(i) ||
           environment().contacts.may_touch(i) ||
+          std::ranges::binary_search(forces, i, {}, &StepInputs::ParticleForce::particle) ||
           (substep.mouse && substep.mouse->grabbed.depends_on(i)) ||
           (any_boundaries && boundaries.nearest(substep, i).separation < margin)) {
         shared_.push_back(i);

@@ -15,6 +15,7 @@ std::vector<Setting> body_settings() {
       velocity_setting("The starting velocity of its centre of mass."),
       spin_setting(),
       fixed_setting(),
+      kinematic_setting(),
       friction_setting(),
       static_friction_setting(),
       rolling_resistance_setting(),

@@ -243,6 +243,7 @@ std::vector<Setting> mesh_settings() {
       gas_temperature_setting(),
       spin_setting(),
       fixed_setting(),
+      kinematic_setting(),
       rolling_resistance_setting(),
   });
   for (const Setting& of_solid : solid_settings())
@@ -261,7 +262,7 @@ std::vector<Setting> mesh_settings() {
   only({"spin"}, {"solid", "body"});
   only({"pressure", "gas", "gas_temperature"}, {"balloon"});
   only({"concave", "fixed"}, {"body"});
-  only({"rolling_resistance"}, {"body", "collider"});
+  only({"kinematic", "rolling_resistance"}, {"body", "collider"});
   only({"thickness"}, {"cloth", "balloon", "solid", "collider"});
   named("thickness").default_value = {};
   named("thickness").unset = "0.01, or 0 for a collider";

@@ -34,7 +34,8 @@ inline void add_solid(const Settings& settings, const Shape& shape, const Pose& 
   const Index body =
       builder.add_body(shape, pose, settings.number("mass"), contact_material_of(settings));
   builder.body(body).is_static = is_static;
-  if (is_static) return;
+  if (settings.flag("kinematic")) builder.make_kinematic(body);
+  if (builder.body(body).is_static) return;
   builder.body_state(body).velocity = settings.vector("velocity");
   builder.body_state(body).angular_velocity = settings.vector("spin");
 }

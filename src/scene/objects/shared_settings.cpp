@@ -115,6 +115,14 @@ Setting fixed_setting() {
           .help = "Whether it is static: it stays where it is, whatever hits it."};
 }
 
+Setting kinematic_setting() {
+  return {.key = "kinematic",
+          .kind = Kind::flag,
+          .default_value = false,
+          .live = true,
+          .help = "Whether a program moves it, through the library. Nothing that hits it does."};
+}
+
 Vec3 unit_direction(const Settings& settings, std::string_view key) {
   const Vec3 vector = settings.vector(key);
   if (length(vector) < 1e-12) throw setting_error(settings, key, "must not be zero");

@@ -23,6 +23,7 @@ Setting restitution_setting();
 Setting self_collision_setting(std::string_view help);
 Setting spin_setting();
 Setting fixed_setting();
+Setting kinematic_setting();
 
 Vec3 unit_direction(const Settings& settings, std::string_view key);  // throws SceneError if zero
 // From its friction and restitution, and the static friction and rolling resistance that it may

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "physics/model/impulse_log.hpp"
 #include "physics/solvers/contact/contact_laws-inl.hpp"
 
 namespace taut {
@@ -96,6 +97,17 @@ void ScalarContact::begin_impact(const BodySubstep& substep) {
                                                                  length_scale(rows.thickness)
                            ? 0
                            : infinity;
+}
+
+void ScalarContact::log(const BodySubstep& substep) const {
+  if (substep.log == nullptr) return;
+  const Vec3 normal = vec_of(rows.normal);
+  Vec3 impulse = vec_of(rows.impact) + vec_of(rows.friction);
+  for (const auto& point : std::span(rows.points).first(count))
+    impulse += point.normal_impulse * normal;
+  substep.log->add(ImpulseLog::side_of_body(substep.topology, key.a),
+                   ImpulseLog::side_under_body(substep, key.b),
+                   substep.bodies[key.a].position + vec_of(rows.arm_a), normal, impulse);
 }
 
 void ScalarContact::apply_restitution(const BodySubstep& substep) {

@@ -24,6 +24,9 @@ struct ScalarContact {
   // Whether they touch, and neither approach nor separate faster than that.
   [[nodiscard]] bool is_resting(const BodySubstep& substep);
 
+  // Adds its impulse to the substep's log, if there is one.
+  void log(const BodySubstep& substep) const;
+
   void clear_impulses();
   // Clears its impulses, and keeps only the points that hit first.
   void begin_impact(const BodySubstep& substep);

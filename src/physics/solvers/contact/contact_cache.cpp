@@ -117,6 +117,7 @@ NewContact::NewContact(const NarrowPhase& narrow_phase, const ContactKey& key,
                              ? material.rolling_resistance * narrow_phase.rolling_radius(manifold)
                              : 0);
   rows.has_siblings = 0;
+  rows.impact = {0, 0, 0};
   rows.restitution = static_cast<float>(material.restitution);
   rows.impact_speed = static_cast<float>(impact_speed_for(substep, material, thickness));
   rows.thickness = static_cast<float>(thickness);

@@ -62,6 +62,7 @@ HWY_NOINLINE void solve_inelastic_impacts(SolverContact<SimdReal>& contact, Simd
   std::memcpy(&rows, &contact.rows, real_count(contact.count) * sizeof(SimdReal));
   clear_impulses(rows, contact.count);
   SolverContact<SimdReal> impact(rows, contact.count, contact.b_dynamic);
+  const Triple<SimdReal> start = contact.a.delta.velocity;
   impact.a = contact.a;
   impact.b = contact.b;
   for (int iteration = 0; iteration < max_iterations && any(unconverged); ++iteration) {
@@ -77,6 +78,8 @@ HWY_NOINLINE void solve_inelastic_impacts(SolverContact<SimdReal>& contact, Simd
         unconverged && dot(linear_change, linear_change) + dot(angular_change, angular_change) >
                            tolerance * tolerance;
   }
+  contact.rows.impact +=
+      (1 / max(contact.a.inverse_mass, SimdReal(1e-30))) * (contact.a.delta.velocity - start);
 }
 
 // An impact with restitution or a high mass ratio involves other bodies, and one of a compound

@@ -54,6 +54,7 @@ struct ContactRows {
   // These come from the manifold and the last step, as do a point's first three members. Few
   // contacts read those before `needs_prepare`, so they are not prefetched.
   Triple<Real> rolling;  // N·m·s on a, across the normal
+  Triple<Real> impact;   // N·s on a, of an inelastic impact, until it is logged. Only a result.
   Real sticking_speed;   // m/s of slip below which its friction is static
   Real has_siblings;     // 1 if other parts of a compound touch the same thing
   Real needs_prepare;    // 1 until the rest has been found from them, and then 0

@@ -4,7 +4,6 @@
 #include <iterator>
 #include <utility>
 #include "physics/model/integration.hpp"
-#include "physics/model/kinematic_trajectory.hpp"
 #include "platform/parallel.hpp"
 #include "platform/short_vector.hpp"
 
@@ -51,18 +50,15 @@ void ContactManager::begin_step(const BodySubstep& substep, const State& state,
 
 bool ContactManager::update(const BodySubstep& substep, std::span<const Index> awake,
                             double time_left, std::vector<Index>& to_wake) {
-  for (const Index i : awake) {
+  const auto predict = [&](Index i) {
     const BodyState& body = substep.bodies[i];
     SweptBody& swept = swept_bodies_[i];
     swept.predicted = body.position + substep.h * body.velocity;
     swept.surface_speed = max_surface_speed(substep.topology.bodies[i].shape, body, swept.radius);
     swept.predicted_rotation_travel = swept.rotation_travel + substep.h * swept.surface_speed;
-  }
-  for (const auto& trajectory : substep.topology.trajectories) {
-    if (trajectory->body == no_index) continue;
-    const BodyState& body = substep.bodies[trajectory->body];
-    swept_bodies_[trajectory->body].predicted = body.position + substep.h * body.velocity;
-  }
+  };
+  std::ranges::for_each(awake, predict);
+  std::ranges::for_each(substep.topology.kinematic_bodies, predict);
   track_pairs(broad_phase_.find(substep, awake, swept_bodies_, time_left));
 
   find_stale();

@@ -228,10 +228,32 @@ void ContactSolver::resolve_impacts(const BodySubstep& substep,
                                     const Articulations& articulations) {
   constexpr int max_iterations = 64;
   for (int iteration = 0; iteration < max_iterations; ++iteration) {
-    if (!run_on_bodies(substep, {.kind = ContactPass::Kind::impacts, .h = substep.h})) return;
+    const bool pending =
+        run_on_bodies(substep, {.kind = ContactPass::Kind::impacts, .h = substep.h});
+    log_inelastic_impacts(substep);
+    if (!pending) return;
     if (iteration == 0) impacts_.build_adjacency(substep, batches_);
     if (!impacts_.solve_pending(substep, batches_, articulations)) return;
   }
+}
+
+void ContactSolver::log_inelastic_impacts(const BodySubstep& substep) {
+  constexpr std::size_t offset = offsetof(ContactRows<float>, impact);
+  if (substep.log == nullptr) return;
+  batches_.for_each([&](ContactSlot slot, const ContactKey& /*key*/) {
+    if (batches_.view(slot).vector_at(offset) == Vec3(0)) return;
+    ScalarContact contact = batches_.read(slot);
+    contact.clear_impulses();
+    contact.log(substep);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      batches_.at(slot, offset + axis * sizeof(float)) = 0;
+  });
+}
+
+void ContactSolver::log_impulses(const BodySubstep& substep) const {
+  if (substep.log == nullptr) return;
+  batches_.for_each(
+      [&](ContactSlot slot, const ContactKey& /*key*/) { batches_.read(slot).log(substep); });
 }
 
 void ContactSolver::warm_start(const BodySubstep& substep) {

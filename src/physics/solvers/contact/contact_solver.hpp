@@ -69,6 +69,9 @@ class ContactSolver {
   // `integrated` is the velocity with which each body has just been integrated.
   void relax(const BodySubstep& substep, std::span<const Motion> integrated);
 
+  // After that, if the substep has a log.
+  void log_impulses(const BodySubstep& substep) const;
+
   // The greatest depth that its load gives a contact at rest, over its thickness. It falls as h².
   // Contacts on articulations are left out: they have a rigid stop.
   [[nodiscard]] double strain(const BodySubstep& substep, const Articulations& articulations);
@@ -78,6 +81,7 @@ class ContactSolver {
   template <typename Visit>
   void for_each_record(std::size_t first, const Visit& visit);
 
+  void log_inelastic_impacts(const BodySubstep& substep);
   void copy_velocities(const BodySubstep& substep);
   void prepare(const BodySubstep& substep, bool any_inertia_raised);
 

@@ -48,6 +48,7 @@ void HexahedronImpacts::begin(const Substep& substep, std::size_t hexahedra) {
   states_.resize(states_.size() + hexahedra);
   mass_data_.resize(states_.size());
   added_.clear();
+  sides_.clear();
   bodies_.emplace(BodySubstep{.settings = substep.settings,
                               .topology = substep.topology,
                               .bodies = states_,
@@ -78,6 +79,8 @@ Index HexahedronImpacts::add_body(const Hexahedron& hexahedron) {
 ParticleContact& HexahedronImpacts::add_corner(Index body, Index particle, const Plane& boundary) {
   const Substep& substep = *substep_;
   const Vec3 arm = substep.position[particle] - states_[list_.inverse_masses[body].body].position;
+  sides_.push_back(
+      {{{.object = substep.topology.particles[particle].object}, {.object = boundary.object}}});
   list_.contacts.push_back(
       {.normal = boundary.normal,
        .target_velocity = -gap_to(boundary, substep, particle) / substep.h,
@@ -114,6 +117,20 @@ void HexahedronImpacts::solve() {
       substep.velocity[i] +=
           bodies_->velocity_at(body, substep.position[i] - states_[body].position);
     ++body;
+  }
+  if (substep.log != nullptr) log_impulses();
+}
+
+void HexahedronImpacts::log_impulses() const {
+  for (std::size_t i = 0; i < list_.contacts.size(); ++i) {
+    const ParticleContact& contact = list_.contacts[i];
+    const BodyContactPoint& on = contact.positive_body.mass_index != no_index
+                                     ? contact.positive_body
+                                     : contact.negative_body;
+    substep_->log->add(sides_[i][0], sides_[i][1],
+                       states_[list_.inverse_masses[on.mass_index].body].position + on.arm,
+                       contact.normal,
+                       contact.normal_impulse * contact.normal + contact.friction_impulse);
   }
 }
 
@@ -177,7 +194,8 @@ std::optional<std::array<HexahedronImpacts::Side, 2>> HexahedronImpacts::sides_o
 }
 
 void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundaries& boundaries,
-                                         ParticleContactList& contacts) {
+                                         ParticleContactBuilder& builder) {
+  ParticleContactList& contacts = builder.list;
   const std::span<const Hexahedron> hexahedra = substep.topology.constraints.of_type<Hexahedron>();
   if (hexahedra.empty()) return;
   hexahedron_of_.resize(substep.position.size(), no_index);
@@ -242,6 +260,17 @@ void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundarie
           .mass_index = body,
           .arm = side.point - states_[list_.inverse_masses[body].body].position};
     };
+    const auto log_side = [&](const Side& side) -> ImpulseLog::Side {
+      if (side.hexahedron != no_index)
+        return {.object =
+                    substep.topology.particles[hexahedra[side.hexahedron].particles[0]].object};
+      const auto index = static_cast<Index>(&contact - contacts.contacts.data());
+      const auto key =
+          std::ranges::find(builder.keys, index, &ParticleContactBuilder::Key::contact);
+      return key == builder.keys.end() ? ImpulseLog::Side()
+                                       : ImpulseLog::side_under_particle(substep, key->other);
+    };
+    if (substep.log != nullptr) sides_.push_back({log_side(sides[0]), log_side(sides[1])});
     list_.contacts.push_back(
         {.normal = contact.normal,
          .target_velocity = contact.target_velocity,

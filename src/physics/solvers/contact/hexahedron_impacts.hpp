@@ -7,6 +7,8 @@
 #include "physics/collision/particle_contact_list.hpp"
 #include "physics/constraints/hexahedron_volume.hpp"
 #include "physics/math/graph.hpp"
+#include "physics/model/impulse_log.hpp"
+#include "physics/solvers/contact/particle_contact_builder.hpp"
 
 namespace taut {
 
@@ -21,7 +23,7 @@ class HexahedronImpacts {
   // With bodies and with each other. All that they touch takes part, so that a stack is struck as
   // one.
   void resolve_contacts(const Substep& substep, const Boundaries& boundaries,
-                        ParticleContactList& contacts);
+                        ParticleContactBuilder& builder);
 
  private:
   // A contact's side that is on one hexahedron.
@@ -39,6 +41,7 @@ class HexahedronImpacts {
   Index add_body(const Hexahedron& hexahedron);
   ParticleContact& add_corner(Index body, Index particle, const Plane& boundary);
   void solve();
+  void log_impulses() const;
 
   std::vector<Index> hexahedron_of_;  // for each particle, if that is rigid and has no pin
   std::vector<Index> body_of_;        // for each hexahedron, in `list_`
@@ -53,6 +56,7 @@ class HexahedronImpacts {
   std::optional<BodySubstep> bodies_;
   std::optional<Substep> substep_;
   ParticleContactList list_;
+  std::vector<std::array<ImpulseLog::Side, 2>> sides_;  // for each of its contacts
 };
 
 }  // namespace taut

@@ -156,6 +156,7 @@ void ImpactSolver::solve_impact(const BodySubstep& substep, const ContactBatches
     for (ScalarContact& impact : impacts_) impact.apply_restitution(substep);
     for (Participant& participant : participants_)
       participant.last = velocity_of(substep, participant.body);
+    if (substep.log != nullptr) compressed_supports_ = supports_;
     for (ScalarContact& support : supports_) support.clear_impulses();
     iterate(substep, [&](ScalarContact& impact) { impact.solve_friction(substep); });
 
@@ -164,6 +165,9 @@ void ImpactSolver::solve_impact(const BodySubstep& substep, const ContactBatches
     if (broken_joints() == broken) break;
     for (const Participant& participant : participants_)
       set_velocity(substep.bodies[participant.body], participant.before);
+  }
+  for (const auto* contacts : {&impacts_, &compressed_supports_, &supports_}) {
+    for (const ScalarContact& contact : *contacts) contact.log(substep);
   }
   // A kinematic body does work, so a bat adds energy.
   if (!batches.view(slot).key.b_kinematic) limit_energy(substep);

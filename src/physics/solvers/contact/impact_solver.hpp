@@ -55,6 +55,7 @@ class ImpactSolver {
   std::vector<Participant> participants_;
   std::vector<ScalarContact> impacts_;  // between the same two
   std::vector<ScalarContact> supports_;
+  std::vector<ScalarContact> compressed_supports_;  // with the first phase's impulses, for a log
   std::vector<Articulation*> articulations_;
 };
 

@@ -145,7 +145,8 @@ void ImpactZones::move_rigidly(const Substep& substep, const Boundaries& boundar
         {.normal = crossing.normal,
          .target_velocity = -crossing.slack / substep.h,
          .friction = crossing.friction(topology),
-         .kinematic_velocity = -body.velocity,
+         .kinematic_velocity =
+             -substep.bodies->velocity_at(crossing.body, crossing.point - body.position),
          .positive_body = {.mass_index = 0, .arm = crossing.point - whole.state.position}});
     contacts_.end_contact();
   }

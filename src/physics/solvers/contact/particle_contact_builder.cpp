@@ -83,7 +83,8 @@ void ParticleContactBuilder::add_crossings(std::span<const Crossing> crossings) 
     if (crossing.body != no_index) {
       added.negative_body = body_narrow_phase_.body_point_at(crossing.body, crossing.point);
       if (added.negative_body.mass_index == no_index)
-        added.kinematic_velocity = -substep_->bodies->bodies[crossing.body].velocity;
+        added.kinematic_velocity = -substep_->bodies->velocity_at(
+            crossing.body, crossing.point - substep_->bodies->bodies[crossing.body].position);
     }
     list.contacts.push_back(added);
     if (const Index contact = list.end_contact(); contact != no_index)

@@ -157,7 +157,7 @@ void ParticleContactSolver::solve_coupled() {
   const ProfileScope timed(Phase::contact_solver);
   builder_.find_contacts();
   if (builder_.with_features.empty() && builder_.with_bodies.empty()) return;
-  if (rigid_impacts_) impacts_.resolve_contacts(*substep_, boundaries, builder_.list);
+  if (rigid_impacts_) impacts_.resolve_contacts(*substep_, boundaries, builder_);
   warm_start();
   // The direct solve leaves the particles that it presses on a boundary moving into it.
   iterate_contacts(builder_.list, builder_.with_boundaries);
