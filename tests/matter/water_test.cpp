@@ -84,13 +84,90 @@ TEST(Water, WoodFloatsAtItsDraughtAndStoneSinks) {
                  tank(0.64, 0.64, R"(, "damping": 1)")),
         4);
   };
-  for (const double start : {0.4, 0.2}) {
+  for (const double start : {0.4, 0.1}) {
     const World wood = after(500, start);
     EXPECT_NEAR(wood.state.bodies[0].position.y, 0.32 + 0.006144 / 0.4096, 0.012) << start;
     EXPECT_NEAR(force_on(wood, {1}, ForceKind::lift).y / (6.144 * g), 1, 0.05) << start;
   }
   // On a film of one particle.
   EXPECT_LT(after(2500, 0.4).state.bodies[0].position.y, 0.06 + 0.041);
+}
+
+// With the middle of its base at this point.
+std::string block(const Vec3& size, double density, const Vec3& base) {
+  return fmt::format(
+      R"(, {{"type": "body", "size": [{}, {}, {}], "position": [{}, {}, {}], "mass": {}}})", size.x,
+      size.y, size.z, base.x, base.y + size.y / 2, base.z, density * size.x * size.y * size.z);
+}
+
+TEST(Water, LiftsALightBoxOffTheFloorAtAnySpacing) {
+  for (const auto& [spacing, density] :
+       {std::pair(0.02, 500), {0.025, 20}, {0.025, 200}, {0.03, 400}}) {
+    const World end = world_after(scene_of(water({0.3, 0.24, 0.3}, spacing) +
+                                               block({0.16, 0.1, 0.16}, density, {0.15, 0, 0.15}),
+                                           tank(0.3, 0.3)),
+                                  3);
+    const double draught = 0.1 * density / 1000;
+    EXPECT_NEAR(end.state.bodies[0].position.y, 0.24 + draught * 0.0256 / 0.09 + 0.05 - draught,
+                0.6 * spacing)
+        << density;
+  }
+}
+
+TEST(Water, LiftsWoodOutOfACornerAndOffAStone) {
+  const World end = world_after(
+      scene_of(water({0.45, 0.3, 0.21}, 0.03) + block(Vec3(0.12), 500, {0.06, 0, 0.06}) +
+                   block({0.15, 0.06, 0.15}, 2500, {0.33, 0, 0.1}) +
+                   block(Vec3(0.12), 500, {0.33, 0.06, 0.1}),
+               tank(0.45, 0.21)),
+      3);
+  EXPECT_GT(end.state.bodies[0].position.y, 0.3);
+  EXPECT_NEAR(end.state.bodies[1].position.y, 0.03, 1e-3);
+  EXPECT_GT(end.state.bodies[2].position.y, 0.3);
+}
+
+TEST(Water, AStoneLiesOnTheFloorWithItsWeightLessItsBuoyancy) {
+  const World end = world_after(
+      scene_of(water({0.3, 0.25, 0.3}, 0.025) + block(Vec3(0.12), 2500, {0.15, 0, 0.15}),
+               tank(0.3, 0.3)),
+      2.5);
+  EXPECT_NEAR(end.state.bodies[0].position.y, 0.06, 1e-4);
+  EXPECT_LT(length(end.state.bodies[0].velocity), 1e-4);
+  EXPECT_NEAR(force_on(end, {1}, ForceKind::normal).y / (1.5 * 1.728 * g), 1, 0.1);
+}
+
+// Its draught is 0.06 m. The tank has 0.144 m², and the boat 0.0432 m².
+TEST(Water, ABoatLiftsWhenATapHasFilledTheTankToItsDraught) {
+  const auto after = [](double level) {
+    return world_after(
+        scene_of(fmt::format(R"({{"type": "tap", "position": [0.42, 0.12, 0.15], "radius": 0.0226,
+        "spacing": 0.02, "speed": 1, "volume": {}}},
+        {{"type": "body", "shape": "compound", "mass": 2.592, "position": [0.17, 0, 0.15], "parts": [
+          {{"shape": "box", "size": [0.24, 0.01, 0.18], "position": [0, 0.005, 0]}},
+          {{"shape": "box", "size": [0.01, 0.1, 0.18], "position": [-0.115, 0.06, 0]}},
+          {{"shape": "box", "size": [0.01, 0.1, 0.18], "position": [0.115, 0.06, 0]}},
+          {{"shape": "box", "size": [0.22, 0.1, 0.01], "position": [0, 0.06, -0.085]}},
+          {{"shape": "box", "size": [0.22, 0.1, 0.01], "position": [0, 0.06, 0.085]}}]}})",
+                             0.144 * level - 0.0432 * std::min(level, 0.06)),
+                 tank(0.48, 0.3)),
+        1 + 80 * level);
+  };
+  const auto keel = [](const World& world) {
+    return aabb_of(world.topology->bodies[0].shape, world.state.bodies[0].pose()).low.y;
+  };
+  EXPECT_LT(keel(after(0.04)), 1e-3);
+  EXPECT_NEAR(keel(after(0.1)), 0.04, 0.012);
+}
+
+// The water behind the gate does not reach the gap between the gate and the crate.
+TEST(Water, DoesNotLiftADryBodyBehindAGate) {
+  const World end = world_after(
+      scene_of(
+          water({0.2, 0.2, 0.2}, 0.025) + block({0.1, 0.1, 0.1}, 100, {0.265, 0, 0.1}) +
+              R"(, {"type": "body", "fixed": true, "size": [0.01, 0.5, 0.2], "position": [0.205, 0.25, 0.1]})",
+          tank(0.4, 0.2)),
+      1);
+  EXPECT_EQ(force_on(end, {1}, ForceKind::lift), Vec3(0));
 }
 
 std::string ball(double radius, double density, std::string_view keys) {
@@ -109,6 +186,15 @@ TEST(Water, ASpinningBallSlowsDownAndALightPlateIsNotThrown) {
       "position": [0.15, 0.22, 0.15], "rotation": [10, 0, 5]})",
                        tank(0.3, 0.3)),
               2, [](const World& world) { ASSERT_LT(world.state.bodies[0].position.y, 0.23); });
+}
+
+TEST(Water, AStoneBallOnTheFloorComesToRest) {
+  const World end = world_after(scene_of(water({0.3, 0.25, 0.3}, 0.025) +
+                                             ball(0.06, 2500, R"("position": [0.15, 0.06, 0.15])"),
+                                         tank(0.3, 0.3)),
+                                5);
+  EXPECT_LT(measure(end, 0, Quantity::kinetic), 1e-3);
+  EXPECT_LT(measure(end, 1, Quantity::kinetic), 1e-4);
 }
 
 TEST(Water, WhatIsNarrowerThanItsParticlesFloatsOrSinksByItsDensity) {

@@ -72,12 +72,14 @@ Faces hull_faces(const Hull& hull) {
   return faces;
 }
 
-Faces faces_of(const Shape& convex) {
+}  // namespace
+
+std::vector<std::array<Vec3, 3>> faces_of(const Shape& convex) {
+  if (convex.kind == ShapeKind::sphere)
+    return round_faces({.kind = ShapeKind::capsule, .radius = convex.radius});
   if (convex.kind == ShapeKind::box) return box_faces(convex.half_size);
   return convex.kind == ShapeKind::hull ? hull_faces(*convex.hull) : round_faces(convex);
 }
-
-}  // namespace
 
 SubmergedVolume::SubmergedVolume(const Shape& shape) : radius_(bounding_radius(shape)) {
   for_each_part(shape, {}, [&](const Shape& convex, const Pose& pose, double share) {
@@ -97,7 +99,7 @@ void SubmergedVolume::find_hollows(const Shape& shape) {
   for (const Face& face : faces_)
     points.insert(points.end(), face.corners.begin(), face.corners.end());
   for (const Ball& ball : balls_) {
-    for (const auto& face : round_faces({.kind = ShapeKind::capsule, .radius = ball.radius}))
+    for (const auto& face : faces_of({.radius = ball.radius}))
       points.push_back(ball.centre + face[0]);
   }
   const Polytope hull = quickhull(std::move(points), max_hull_points, shape.compound->inner_radius);

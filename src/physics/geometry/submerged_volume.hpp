@@ -22,6 +22,10 @@ void for_each_submerged_part(const Vec3& depths, const Visit& visit) {
   for (std::size_t i = 2; i < count; ++i) visit(polygon[0], polygon[i - 1], polygon[i]);
 }
 
+// The triangles of a convex shape, in its own axes. A round one stands as a polyhedron of 32 sides
+// that has its volume.
+std::vector<std::array<Vec3, 3>> faces_of(const Shape& convex);
+
 struct Displacement {
   double volume = 0;  // m³
   Vec3 moment{0};     // that, times its centre's offset from the shape's, in the world's axes

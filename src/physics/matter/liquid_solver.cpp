@@ -54,6 +54,7 @@ LiquidSolver::LiquidSolver(const Topology& topology, const Boundaries& boundarie
     : topology_(topology),
       lightest_(lightest_liquid(topology)),
       walls_(boundaries),
+      films_(topology, boundaries, lightest_->spacing),
       subgrid_(topology, lightest_->spacing) {
   for (Index i = 0; i < topology.objects.size(); ++i) {
     if (topology.objects[i].is(Matter::liquid)) objects_.push_back(i);
@@ -197,10 +198,17 @@ void LiquidSolver::prepare(const Substep& substep) {
   if (particles_.empty()) return;
   const ProfileScope timed(Phase::liquids);
   constexpr std::size_t grain = 24;  // batches
-  if (!is_searched_ || load_points(substep)) search(substep);
+  const bool is_first = !is_searched_;
+  if (is_first || load_points(substep)) search(substep);
   walls_.update(substep, grid_);
+  if (is_first) {
+    films_.find(substep, grid_, walls_,
+                [&](Index slot) { return variables_[slot][Liquid::pressure]; });
+  }
+  films_.note_velocities(substep);
   parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { find_pressures(substep, i); });
   parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { apply_forces(substep, i); });
+  films_.apply(substep);
   walls_.apply(substep, grid_,
                [&](Index slot) { return LiquidFields::at(fields_.motions, slot)[3]; });
   subgrid_.apply(substep, grid_, walls_);
@@ -243,6 +251,7 @@ void LiquidSolver::end_step(const Substep& substep) {
   const double modulus = next_modulus(substep);
   for (const Index object : objects_) state_->internal[object][Liquid::bulk_modulus] = modulus;
   walls_.report_loads(substep, grid_, state_->contact_loads);
+  films_.report_loads(substep, state_->contact_loads);
   subgrid_.report_loads(substep, state_->contact_loads);
 }
 

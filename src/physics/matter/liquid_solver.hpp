@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/matter/liquid.hpp"
+#include "physics/matter/liquid_films.hpp"
 #include "physics/matter/liquid_kernels.hpp"
 #include "physics/matter/liquid_subgrid.hpp"
 
@@ -19,6 +20,7 @@ class LiquidSolver final : public ConstraintSet {
 
   void mark_particles(std::vector<bool>& marked) const override;
   void begin_step(const Substep& substep, State& state) override;
+  void begin_substep(const Substep& substep) override { films_.begin_substep(substep); }
   void prepare(const Substep& substep) override;
   void end_step(const Substep& substep) override;
   [[nodiscard]] double substeps_needed(const Substep& substep) const override;
@@ -48,6 +50,7 @@ class LiquidSolver final : public ConstraintSet {
 
   LiquidGrid grid_;
   LiquidWalls walls_;
+  LiquidFilms films_;
   LiquidSubgrid subgrid_;
   LiquidFields fields_;
   std::vector<double*> variables_;  // for each slot, where its own are in the state

@@ -11,19 +11,6 @@ double smoothstep_of(double t) {
   return glm::smoothstep(0.0, 1.0, t);
 }
 
-// A collider's nearest point is of use only if it is within reach, which saves most of the search.
-SignedDistance distance_within(const PosedShape& shape, const Vec3& point, double reach) {
-  const TriangleMesh* mesh = shape.mesh();
-  if (mesh == nullptr) return shape.signed_distance(point);
-  const Vec3 local = shape.local_point(point);
-  const double radius = reach + mesh->convex_radius;
-  bool is_near = false;
-  mesh->bvh.query(
-      [&](const Aabb& box) { return !is_near && squared_distance(box, local) < radius * radius; },
-      [&](Index /*triangle*/) { is_near = true; });
-  return is_near ? shape.signed_distance(point) : SignedDistance();
-}
-
 PointRef nearest_point(const Substep& substep, const Triangle& corners, const Vec3& position) {
   const auto [a, b, c] = corners;
   const Vec3 side = substep.position[b] - substep.position[a];
@@ -38,6 +25,18 @@ PointRef nearest_point(const Substep& substep, const Triangle& corners, const Ve
 }
 
 }  // namespace
+
+SignedDistance distance_within(const PosedShape& shape, const Vec3& point, double reach) {
+  const TriangleMesh* mesh = shape.mesh();
+  if (mesh == nullptr) return shape.signed_distance(point);
+  const Vec3 local = shape.local_point(point);
+  const double radius = reach + mesh->convex_radius;
+  bool is_near = false;
+  mesh->bvh.query(
+      [&](const Aabb& box) { return !is_near && squared_distance(box, local) < radius * radius; },
+      [&](Index /*triangle*/) { is_near = true; });
+  return is_near ? shape.signed_distance(point) : SignedDistance();
+}
 
 void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid,
                        double margin) {
@@ -185,7 +184,6 @@ void LiquidWalls::choose_walls(const Substep& substep, const LiquidGrid& grid,
 // The share is a spring whose stiffness goes as its square, and which is explicit. On a surface
 // that is far lighter than a layer of the liquid, the whole of it would be unstable.
 double LiquidWalls::share_of(double area, double mass) const {
-  constexpr double stable_mass_ratio = 0.04;
   return contact_share / std::sqrt(std::max(stable_mass_ratio * layer_density_ * area / mass, 1.0));
 }
 

@@ -10,6 +10,9 @@
 
 namespace taut {
 
+// A collider's nearest point is of use only if it is within reach, which saves most of the search.
+SignedDistance distance_within(const PosedShape& shape, const Vec3& point, double reach);
+
 // The surfaces beside a liquid's particles, each as its tangent plane.
 //
 // Ordinary contacts hold a particle half a spacing from a surface, and bear the load. But there it
@@ -19,6 +22,10 @@ namespace taut {
 // force is slight and a light sheet can bear it.
 class LiquidWalls {
  public:
+  // A surface with less than this share of the mass of a layer of liquid is too light for its
+  // forces.
+  static constexpr double stable_mass_ratio = 0.04;
+
   explicit LiquidWalls(const Boundaries& boundaries) : boundaries_(boundaries) {}
 
   // For as long as no particle has moved by more than `margin`, in spacings.
