@@ -57,6 +57,43 @@ CellShape shape_as_built(const HexCorners& modes) {
   return shape;
 }
 
+constexpr double rounding = 1e-12;
+
+// The sides follow from the gradients.
+bool are_alike(const CellBlock& a, const CellBlock& b) {
+  for (std::size_t lane = 0; lane < cell_lanes; ++lane) {
+    if (std::abs(a.volume[lane] - b.volume[lane]) > rounding * a.volume[lane]) return false;
+  }
+  for (Index lane = 0; lane < cell_lanes; ++lane) {
+    const CellShape first = shape_at({&a, 1}, lane);
+    const CellShape second = shape_at({&b, 1}, lane);
+    for (std::size_t k = 0; k < first.gradient.size(); ++k) {
+      const Vec3 gradient = vector_of(first.gradient[k]);
+      if (distance(gradient, vector_of(second.gradient[k])) > rounding * length(gradient))
+        return false;
+    }
+    for (std::size_t k = 0; k < first.hourglass.size(); ++k) {
+      if (distance(vector_of(first.hourglass[k]), vector_of(second.hourglass[k])) > rounding)
+        return false;
+    }
+  }
+  return true;
+}
+
+// Among the few that were last used, so that it takes linear time.
+void find_twins(std::span<const CellBlock> blocks, std::span<BlockSite> sites) {
+  constexpr std::size_t max_recent = 32;
+  std::vector<Index> recent;
+  for (Index i = 0; i < blocks.size(); ++i) {
+    const auto found =
+        std::ranges::find_if(recent, [&](Index k) { return are_alike(blocks[k], blocks[i]); });
+    sites[i].twin = found == recent.end() ? i : *found;
+    std::erase(recent, sites[i].twin);
+    recent.insert(recent.begin(), sites[i].twin);
+    if (recent.size() > max_recent) recent.pop_back();
+  }
+}
+
 // The stress at each corner, but for its pressure: μ·F·Fᵀ/J, and the bending of the three modes
 // that are products of two coordinates. Mode ξa·ξb strains the cell along a by ξb·(q·mₐ)/|mₐ|².
 std::array<Mat3, 8> corner_stresses(const HexCorners& modes, const CellShape& shape,
@@ -94,13 +131,19 @@ Solid::Solid(std::shared_ptr<const HexMesh> of, const ElasticMaterial& made_of)
     : Continuum(kind), mesh(std::move(of)), material(made_of) {
   for (const HexMesh::Cell& cell : mesh->cells) {
     const Index site = mesh->sites[cell.corners[0]];
-    if (blocks_.empty() || site >= blocks_.back().first_site + cell_lanes)
-      blocks_.emplace_back().first_site = site;
+    if (blocks_.empty() || site >= block_sites_.back().first_site + cell_lanes) {
+      blocks_.emplace_back();
+      block_sites_.push_back({.first_site = site, .is_affine = true});
+    }
     CellBlock& block = blocks_.back();
-    const std::size_t lane = site - block.first_site;
+    const std::size_t lane = site - block_sites_.back().first_site;
     places_.push_back(static_cast<Index>((blocks_.size() - 1) * cell_lanes + lane));
     const HexCorners modes = mesh->rest_modes(cell);
-    set_shape(blocks_, places_.back(), shape_as_built(modes));
+    const CellShape shape = shape_as_built(modes);
+    set_shape(blocks_, places_.back(), shape);
+    for (const Triple<double>& share : shape.hourglass) {
+      if (length(vector_of(share)) > rounding) block_sites_.back().is_affine = false;
+    }
     block.volume[lane] = cell.volume;
     for (std::size_t i = 0; i < 4; ++i) {
       double longest = 0;
@@ -109,13 +152,10 @@ Solid::Solid(std::shared_ptr<const HexMesh> of, const ElasticMaterial& made_of)
       block.inverse_side[i][lane] = 1 / longest;
     }
   }
+  find_twins(blocks_, block_sites_);
   SolidLattice lattice = make_lattice();
   lattice.load(mesh->nodes, lattice.position);
-  lattice.find_forces(0, true);
-  for (const CellBlock& block : lattice.blocks) {
-    rest_stiffness_ = std::max(rest_stiffness_, std::ranges::max(block.stiffness));
-    rest_viscosity_ = std::max(rest_viscosity_, std::ranges::max(block.viscosity));
-  }
+  rest_rates_ = lattice.find_forces(0, true);
 }
 
 std::vector<double> Solid::node_masses() const {
@@ -132,9 +172,10 @@ std::vector<double> Solid::initial_variables() const {
   return variables;
 }
 
-void Solid::read_variables(std::span<const double> variables, std::span<CellBlock> blocks) const {
+void Solid::read_variables(std::span<const double> variables, SolidLattice& lattice) const {
+  lattice.is_as_built = variables.empty() && material.yield_stress == infinity;
   for (std::size_t i = 0; i < variables.size() / shape_size; ++i)
-    set_shape(blocks, places_[i], shape_in(variables, i));
+    set_shape(lattice.blocks, places_[i], shape_in(variables, i));
 }
 
 void Solid::write_variables(std::span<const CellBlock> blocks, std::span<double> variables) const {
@@ -162,7 +203,7 @@ bool Solid::accepts(std::span<const double> variables, std::size_t /*initial_cou
 
 SolidLattice Solid::measure(const World& world, Index object) const {
   SolidLattice lattice = make_lattice();
-  read_variables(world.state.internal_of(object), lattice.blocks);
+  read_variables(world.state.internal_of(object), lattice);
   lattice.load(
       std::span(world.state.position).subspan(world.topology->objects[object].particles[0]),
       lattice.position);
@@ -174,8 +215,8 @@ SolidLattice Solid::measure(const World& world, Index object) const {
 double Solid::energy(const World& world, Index object) const {
   const SolidLattice lattice = measure(world, object);
   double sum = 0;
-  for (const CellBlock& block : lattice.blocks) {
-    for (const double each : block.energy) sum += each;
+  for (const CellLanes& block : lattice.energy) {
+    for (const double each : block) sum += each;
   }
   const std::vector<Index>& particles = world.topology->objects[object].particles;
   const double lag = world.substep_length() / 2;
@@ -215,7 +256,7 @@ std::vector<double> Solid::stresses(const World& world, Index object) const {
 
 double Solid::softening(const World& world, Index /*object*/) const {
   const double h = world.substep_length();
-  return (rest_stiffness_ * h * h + 2 * rest_viscosity_ * h) / max_cell_stability;
+  return (rest_rates_.stiffness * h * h + 2 * rest_rates_.viscosity * h) / max_cell_stability;
 }
 
 }  // namespace taut

@@ -18,9 +18,11 @@ class Solid final : public Continuum {
   [[nodiscard]] std::vector<double> node_masses() const;
 
   // As it was built.
-  [[nodiscard]] SolidLattice make_lattice() const { return {*mesh, blocks_, material}; }
+  [[nodiscard]] SolidLattice make_lattice() const {
+    return {*mesh, blocks_, block_sites_, material};
+  }
   [[nodiscard]] std::vector<double> initial_variables() const;
-  void read_variables(std::span<const double> variables, std::span<CellBlock> blocks) const;
+  void read_variables(std::span<const double> variables, SolidLattice& lattice) const;
   void write_variables(std::span<const CellBlock> blocks, std::span<double> variables) const;
 
   [[nodiscard]] double energy(const World& world, Index object) const override;
@@ -33,9 +35,7 @@ class Solid final : public Continuum {
     return {material.young, material.poisson, material.yield_stress};
   }
 
-  // The greatest of its cells, as in CellBlock.
-  [[nodiscard]] double rest_stiffness() const { return rest_stiffness_; }
-  [[nodiscard]] double rest_viscosity() const { return rest_viscosity_; }
+  [[nodiscard]] const CellRates& rest_rates() const { return rest_rates_; }
 
   std::shared_ptr<const HexMesh> mesh;
   ElasticMaterial material;
@@ -44,9 +44,9 @@ class Solid final : public Continuum {
   [[nodiscard]] SolidLattice measure(const World& world, Index object) const;
 
   std::vector<CellBlock> blocks_;
+  std::vector<BlockSite> block_sites_;
   std::vector<Index> places_;  // for each cell: its block × cell_lanes + its lane
-  double rest_stiffness_ = 0;
-  double rest_viscosity_ = 0;
+  CellRates rest_rates_;
 };
 
 }  // namespace taut

@@ -1,6 +1,8 @@
 // Hexahedra with one point of integration and hourglass control (Flanagan and Belytschko 1981).
 // They lock neither in bending nor as ν nears ½. docs/theory/solids.md derives what is here.
 
+#include <utility>
+
 #include "physics/matter/solid_lattice.hpp"
 
 // Highway includes this file once for each instruction set, and picks among them at run time.
@@ -105,15 +107,50 @@ struct Deformation {
   std::array<Vector, 4> hourglass;
 };
 
+// A material's constants, found once for many cells.
+struct Moduli {
+  explicit Moduli(const ElasticMaterial& of)
+      : shear(of.shear_modulus()),
+        bulk(of.lame() + shear),
+        per_mass(64 / of.density),
+        bending(of.young / 48) {}
+
+  double shear;  // μ
+  double bulk;   // λ + μ
+  double per_mass;
+  double bending;
+};
+
+HWY_INLINE Matrix gradients_of(const CellBlock& block, std::size_t lane) {
+  return {read(block.rest.gradient[0], lane), read(block.rest.gradient[1], lane),
+          read(block.rest.gradient[2], lane)};
+}
+
+// What follows from a block's rest gradients G alone.
+struct RestTerms {
+  CellLanes determinant{};
+  CellLanes sharpness{};  // a bound on the eigenvalues of Gᵀ·G
+
+  HWY_INLINE void find(const CellBlock& block) {
+    for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag())) {
+      const Matrix gradients = gradients_of(block, lane);
+      write(dot(gradients[0], cross(gradients[1], gradients[2])), determinant[lane]);
+      write(max_eigenvalue(gram(gradients)), sharpness[lane]);
+    }
+  }
+};
+
 // The cells in the lanes of one vector.
 class Cells {
  public:
-  HWY_INLINE Cells(SolidLattice& lattice, CellBlock& block, std::size_t lane)
+  HWY_INLINE Cells(SolidLattice& lattice, CellBlock& block, std::size_t index, std::size_t lane)
       : lattice_(lattice),
         block_(block),
+        index_(index),
         lane_(lane),
-        gradients_{read(block.rest.gradient[0], lane), read(block.rest.gradient[1], lane),
-                   read(block.rest.gradient[2], lane)},
+        site_(lattice.block_sites[index].first_site + lane),
+        is_affine_(lattice.is_as_built && lattice.block_sites[index].is_affine),
+        gradients_(gradients_of(block, lane)),
         now_(deformation_in(lattice.position)),
         cauchy_green_(gram(now_.gradient)) {}
 
@@ -121,29 +158,31 @@ class Cells {
   //   Ψ = μ/2·(|F|² - 3) - μ·(J - 1) + (λ + μ)/2·(J - 1)² + 2μ·max(1 - J, 0)⁴,   where J = det F,
   // so its stress is P = μ·F + p·cof F, where p = ∂Ψ/∂J. The last term is ours: without it, a cell
   // of small λ that is crushed to a point has no more energy than at rest.
-  HWY_INLINE void find_forces(double h, bool measure) {
+  // With the uniform modes U, F = U·Gᵀ. Their forces are -V·P·G, where cof F·G = det G·cof U.
+  HWY_INLINE void find_forces(const Moduli& moduli, const RestTerms& rest, double h, bool measure,
+                              Real& max_stiffness, Real& max_viscosity) {
     const ElasticMaterial& material = lattice_.material;
-    const Real mu = real(material.shear_modulus());
-    const Real bulk = real(material.lame() + material.shear_modulus());
-    const Matrix cofactor = cofactors(now_.gradient);
-    const Real growth = dot(now_.gradient[0], cofactor[0]) - real(1);
+    const Real mu = real(moduli.shear);
+    const Real bulk = real(moduli.bulk);
+    const Matrix cofactor = cofactors(now_.uniform);
+    const Real determinant = read(rest.determinant[lane_]);
+    const Real growth = determinant * dot(now_.uniform[0], cofactor[0]) - real(1);
     const Real crush = hn::Max(hn::Neg(growth), real(0));
     const Real crush_term = mu * crush * crush;
     const Real pressure = bulk * growth - mu - real(8) * crush_term * crush;
-    Matrix stress{};
-    HWY_UNROLL(3)
-    for (std::size_t k = 0; k < 3; ++k) stress[k] = mu * now_.gradient[k] + pressure * cofactor[k];
+    Matrix stress{mu * now_.gradient[0], mu * now_.gradient[1],
+                  mu * now_.gradient[2]};  // but for p
 
     // Its highest frequency, from the norm of ∂²Ψ/∂F². At rest, ω² = 4·(3λ + 2μ)/(ρ·side²).
-    const Real per_mass = real(64 / material.density);
-    const Real sharpness = per_mass * max_eigenvalue(gram(gradients_));
+    const Real per_mass = real(moduli.per_mass);
+    const Real sharpness = per_mass * read(rest.sharpness[lane_]);
     const Real stretch_squared = max_eigenvalue(cauchy_green_);
-    const Real stiffness =
-        sharpness * (mu + hn::Abs(pressure) * hn::Sqrt(stretch_squared)) +
-        per_mass * (bulk - mu + real(24) * crush_term) * squared_norm(times(cofactor, gradients_));
+    const Real stiffness = sharpness * (mu + hn::Abs(pressure) * hn::Sqrt(stretch_squared)) +
+                           per_mass * (bulk - mu + real(24) * crush_term) *
+                               (determinant * determinant * squared_norm(cofactor));
     const Real viscosity = real(2 * material.damping) * mu * sharpness * stretch_squared;
-    write(stiffness, block_.stiffness[lane_]);
-    write(viscosity, block_.viscosity[lane_]);
+    max_stiffness = hn::IfThenElse(stiffness > max_stiffness, stiffness, max_stiffness);
+    max_viscosity = hn::IfThenElse(viscosity > max_viscosity, viscosity, max_viscosity);
     const Real limit = real(max_cell_stability);
     const Real volume = read(block_.volume[lane_]) * limit /
                         hn::Max(real(h * h) * stiffness + real(2 * h) * viscosity, limit);
@@ -154,19 +193,21 @@ class Cells {
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
       const Real inverse_side = read(block_.inverse_side[i][lane_]);
-      hourglass_stress[i] =
-          real(material.young / 48) * inverse_side * inverse_side * now_.hourglass[i];
+      hourglass_stress[i] = real(moduli.bending) * inverse_side * inverse_side * now_.hourglass[i];
       hourglass_energy = hourglass_energy + real(0.5) * dot(hourglass_stress[i], now_.hourglass[i]);
     }
     if (measure) {
       const Real density = mu * (real(0.5) * (trace(cauchy_green_) - real(3)) - growth) +
                            real(0.5) * bulk * growth * growth +
                            real(2) * crush_term * crush * crush;
-      write(volume * (density + hourglass_energy), block_.energy[lane_]);
+      write(volume * (density + hourglass_energy), lattice_.energy[index_][lane_]);
     } else if (material.damping > 0) {
-      add_viscosity(stress, hourglass_stress, hourglass_energy);
+      add_viscosity(moduli, stress, hourglass_stress, hourglass_energy);
     }
-    store_forces(stress, hourglass_stress, volume);
+    Matrix uniform = times(stress, gradients_);
+    HWY_UNROLL(3)
+    for (std::size_t k = 0; k < 3; ++k) uniform[k] += (pressure * determinant) * cofactor[k];
+    add_forces(uniform, hourglass_stress, volume);
   }
 
   // Perfect plasticity by radial return (Wilkins 1964). The von Mises stress is √(3/2)·μ·|dev C|.
@@ -211,7 +252,7 @@ class Cells {
     Modes m{};
     HWY_UNROLL(8)
     for (std::size_t i = 0; i < 8; ++i) {
-      const std::size_t site = block_.first_site + lane_ + lattice_.corner_offsets[i];
+      const std::size_t site = site_ + lattice_.corner_offsets[i];
       m[i] = {read(field[0][site]), read(field[1][site]), read(field[2][site])};
     }
     butterflies<1, false>(m);
@@ -222,15 +263,17 @@ class Cells {
     result.gradient = times(result.uniform, transposed(gradients_));
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
-      result.hourglass[i] =
-          m[hourglass_modes[i]] - times(result.uniform, read(block_.rest.hourglass[i], lane_));
+      result.hourglass[i] = m[hourglass_modes[i]];
+      if (!is_affine_)
+        result.hourglass[i] -= times(result.uniform, read(block_.rest.hourglass[i], lane_));
     }
     return result;
   }
 
   // Shear viscosity: P += F·μ·τ·dev(Ċ), with C = Fᵀ·F. The hourglass modes are damped by the rate
   // of their energy. Rotation changes neither, so it keeps its speed.
-  HWY_INLINE void add_viscosity(Matrix& stress, std::array<Vector, 4>& hourglass_stress,
+  HWY_INLINE void add_viscosity(const Moduli& moduli, Matrix& stress,
+                                std::array<Vector, 4>& hourglass_stress,
                                 Real hourglass_energy) const {
     const ElasticMaterial& material = lattice_.material;
     const Deformation rate = deformation_in(lattice_.velocity);
@@ -240,7 +283,7 @@ class Cells {
         now_.gradient, deviator({half[0] + other[0], half[1] + other[1], half[2] + other[2]}));
     HWY_UNROLL(3)
     for (std::size_t k = 0; k < 3; ++k)
-      stress[k] += real(material.shear_modulus() * material.damping) * viscous[k];
+      stress[k] += real(moduli.shear * material.damping) * viscous[k];
     Real power = real(0);
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) power = power + dot(hourglass_stress[i], rate.hourglass[i]);
@@ -250,18 +293,18 @@ class Cells {
     for (std::size_t i = 0; i < 4; ++i) hourglass_stress[i] = factor * hourglass_stress[i];
   }
 
-  HWY_INLINE void store_forces(const Matrix& stress, const std::array<Vector, 4>& hourglass_stress,
-                               Real volume) const {
+  HWY_INLINE void add_forces(Matrix& uniform, const std::array<Vector, 4>& hourglass_stress,
+                             Real volume) const {
     const Real scale = hn::Neg(volume);
-    Matrix uniform = times(stress, gradients_);
     Modes m{};
     HWY_UNROLL(4)
     for (std::size_t i = 0; i < 4; ++i) {
+      m[hourglass_modes[i]] = scale * hourglass_stress[i];
+      if (is_affine_) continue;
       const Vector share = read(block_.rest.hourglass[i], lane_);
       uniform[0] -= share.x * hourglass_stress[i];
       uniform[1] -= share.y * hourglass_stress[i];
       uniform[2] -= share.z * hourglass_stress[i];
-      m[hourglass_modes[i]] = scale * hourglass_stress[i];
     }
     m[0] = {real(0), real(0), real(0)};
     m[1] = scale * uniform[0];
@@ -270,18 +313,23 @@ class Cells {
     butterflies<1, true>(m);
     butterflies<2, true>(m);
     butterflies<4, true>(m);
+    // From the last corner, so that a site takes its cells in their order.
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < 8; ++i) {
-      const std::size_t site = block_.first_site + lane_ + lattice_.corner_offsets[i];
-      write(m[i].x, lattice_.corner_force[i][0][site]);
-      write(m[i].y, lattice_.corner_force[i][1][site]);
-      write(m[i].z, lattice_.corner_force[i][2][site]);
+    for (std::size_t i = 8; i-- > 0;) {
+      const std::size_t site = site_ + lattice_.corner_offsets[i];
+      auto& [x, y, z] = lattice_.force[i % 2];
+      write(read(x[site]) + m[i].x, x[site]);
+      write(read(y[site]) + m[i].y, y[site]);
+      write(read(z[site]) + m[i].z, z[site]);
     }
   }
 
   SolidLattice& lattice_;
   CellBlock& block_;
+  std::size_t index_;
   std::size_t lane_;
+  std::size_t site_;
+  bool is_affine_;
   Matrix gradients_;
   Deformation now_;
   Matrix cauchy_green_;
@@ -289,28 +337,23 @@ class Cells {
 
 }  // namespace
 
-void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h,
-                        bool measure) {
-  for (CellBlock& block : blocks) {
-    for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag())) {
-      if (!measure && lattice.material.yield_stress < infinity) Cells(lattice, block, lane).flow();
-      Cells(lattice, block, lane).find_forces(h, measure);
-    }
+void add_cell_forces(SolidLattice& lattice, SolidLattice::Slab& slab, double h, bool measure) {
+  const Moduli moduli(lattice.material);
+  const bool flows = !measure && lattice.material.yield_stress < infinity;
+  Real stiffness = real(0);
+  Real viscosity = real(0);
+  RestTerms rest;
+  const CellBlock* last = nullptr;
+  for (std::size_t i = slab.begin; i < slab.end; ++i) {
+    CellBlock& block = lattice.blocks[lattice.is_as_built ? lattice.block_sites[i].twin : i];
+    for (std::size_t lane = 0; flows && lane < cell_lanes; lane += hn::Lanes(CellTag()))
+      Cells(lattice, block, i, lane).flow();
+    if (std::exchange(last, &block) != &block) rest.find(block);
+    for (std::size_t lane = 0; lane < cell_lanes; lane += hn::Lanes(CellTag()))
+      Cells(lattice, block, i, lane).find_forces(moduli, rest, h, measure, stiffness, viscosity);
   }
-}
-
-void sum_corner_forces(SolidLattice& lattice, std::size_t begin, std::size_t end) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    std::array<const double*, 8> corners{};
-    for (std::size_t i = 0; i < 8; ++i) corners[i] = lattice.corner_force[i][axis].data();
-    double* sums = lattice.force[axis].data();
-    for (std::size_t site = begin; site < end; site += hn::Lanes(CellTag())) {
-      Real sum = read(corners[0][site]);
-      HWY_UNROLL(7)
-      for (std::size_t i = 1; i < 8; ++i) sum = sum + read(corners[i][site]);
-      write(sum, sums[site]);
-    }
-  }
+  slab.rates = {hn::GetLane(hn::MaxOfLanes(CellTag(), stiffness)),
+                hn::GetLane(hn::MaxOfLanes(CellTag(), viscosity))};
 }
 
 }  // namespace taut::HWY_NAMESPACE
@@ -319,16 +362,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace taut {
 
-HWY_EXPORT(find_corner_forces);
-HWY_EXPORT(sum_corner_forces);
+HWY_EXPORT(add_cell_forces);
 
-void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h,
-                        bool measure) {
-  HWY_DYNAMIC_DISPATCH(find_corner_forces)(lattice, blocks, h, measure);
-}
-
-void sum_corner_forces(SolidLattice& lattice, std::size_t begin, std::size_t end) {
-  HWY_DYNAMIC_DISPATCH(sum_corner_forces)(lattice, begin, end);
+void add_cell_forces(SolidLattice& lattice, SolidLattice::Slab& slab, double h, bool measure) {
+  HWY_DYNAMIC_DISPATCH(add_cell_forces)(lattice, slab, h, measure);
 }
 
 }  // namespace taut

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -30,12 +31,26 @@ struct alignas(64) CellBlock {
   RestShape<CellLanes> rest;
   CellLanes volume{};                       // m³
   std::array<CellLanes, 4> inverse_side{};  // 1/m: of the longest side that a mode varies along
+};
 
-  // Results. A stable substep has stiffness·h² + 2·viscosity·h < 4.
-  CellLanes stiffness{};  // 1/s²: a bound on ω²
-  CellLanes viscosity{};  // 1/s
-  CellLanes energy{};     // J, only when it is measured
+// Where a block is in the lattice.
+struct BlockSite {
   Index first_site = 0;
+  // An earlier block that was built alike, or itself. Most of a lattice is a few blocks repeated,
+  // and to read only those keeps them in the cache.
+  Index twin = 0;
+  bool is_affine = false;  // its cells were built as parallelepipeds, so rest.hourglass is zero
+};
+
+// The greatest of some cells. A stable substep has stiffness·h² + 2·viscosity·h < 4.
+struct CellRates {
+  double stiffness = 0;  // 1/s²: a bound on ω²
+  double viscosity = 0;  // 1/s
+
+  void include(const CellRates& other) {
+    stiffness = std::max(stiffness, other.stiffness);
+    viscosity = std::max(viscosity, other.viscosity);
+  }
 };
 
 // A cell's forces are scaled down so that its stiffness·h² + 2·viscosity·h is at most this.
@@ -44,33 +59,46 @@ inline constexpr double max_cell_stability = 3.6;
 struct SolidLattice {
   using Field = std::array<std::vector<double>, 3>;
 
-  SolidLattice(const HexMesh& mesh, std::vector<CellBlock> cells, const ElasticMaterial& of);
+  SolidLattice(const HexMesh& mesh, std::vector<CellBlock> cells, std::span<const BlockSite> places,
+               const ElasticMaterial& of);
 
   // Copies the nodes' values to their sites.
   void load(std::span<const Vec3> values, Field& field) const;
   [[nodiscard]] Vec3 force_on(Index node) const {
     const Index site = sites[node];
-    return {force[0][site], force[1][site], force[2][site]};
+    const auto& [low, high] = force;
+    return {low[0][site] + high[0][site], low[1][site] + high[1][site],
+            low[2][site] + high[2][site]};
   }
 
-  // From `position` and `velocity`, finds `force`. To measure is to find the energy instead of
+  // From `position` and `velocity`, finds `force`. To measure is to find `energy` instead of
   // viscosity and plastic flow.
-  void find_forces(double h, bool measure);
+  CellRates find_forces(double h, bool measure);
 
   ElasticMaterial material;
   std::span<const Index> sites;
   std::array<std::size_t, 8> corner_offsets{};
   std::vector<CellBlock> blocks;
+  std::span<const BlockSite> block_sites;
+  bool is_as_built = true;  // so that `twin` and `is_affine` hold
   Field position;
   Field velocity;  // only if it has damping
-  Field force;
-  // What each cell puts on each of its corners, at that corner's site. No two cells share an entry,
-  // so they can be solved in any order.
-  std::array<Field, 8> corner_force;
+  // From the cells that a site is a low corner of along x, and a high one. Apart, the neighbours in
+  // a vector never add to the same entry, so each sum has one order at any vector width.
+  std::array<Field, 2> force;
+  std::vector<CellLanes> energy;  // J, for each block
+
+  // Consecutive blocks that span more sites than a cell does. So the even slabs share no site, nor
+  // do the odd ones.
+  struct Slab {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    CellRates rates;
+  };
+  std::vector<Slab> slabs;
 };
 
-// The kernels, in solid_kernels.cpp. The second takes sites in multiples of cell_lanes.
-void find_corner_forces(SolidLattice& lattice, std::span<CellBlock> blocks, double h, bool measure);
-void sum_corner_forces(SolidLattice& lattice, std::size_t begin, std::size_t end);
+// The kernel, in solid_kernels.cpp. It adds to the lattice's forces.
+void add_cell_forces(SolidLattice& lattice, SolidLattice::Slab& slab, double h, bool measure);
 
 }  // namespace taut

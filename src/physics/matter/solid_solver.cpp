@@ -15,8 +15,8 @@ SolidSolver::SolidSolver(const Topology& topology) {
 void SolidSolver::begin_step(const Substep& substep, State& state) {
   state_ = &state;
   for (Member& member : members_) {
-    member.solid->read_variables(state.internal_of(member.object), member.lattice.blocks);
-    if (substep.index == 0) member.max_stiffness = member.max_viscosity = 0;
+    member.solid->read_variables(state.internal_of(member.object), member.lattice);
+    if (substep.index == 0) member.rates = {};
   }
 }
 
@@ -33,21 +33,10 @@ void SolidSolver::advance(const Substep& substep, Member& member) {
   const Index first = substep.topology.objects[member.object].particles[0];
   lattice.load(substep.position.subspan(first), lattice.position);
   if (lattice.material.damping > 0) lattice.load(substep.velocity.subspan(first), lattice.velocity);
-  lattice.find_forces(substep.h, false);
+  member.rates.include(lattice.find_forces(substep.h, false));
   const double h = substep.h;
   for (Index i = 0; i < lattice.sites.size(); ++i)
     substep.velocity[first + i] += lattice.force_on(i) * (h * substep.inverse_mass[first + i]);
-
-  CellLanes stiffness{};
-  CellLanes viscosity{};
-  for (const CellBlock& block : lattice.blocks) {
-    for (std::size_t lane = 0; lane < cell_lanes; ++lane) {
-      stiffness[lane] = std::max(stiffness[lane], block.stiffness[lane]);
-      viscosity[lane] = std::max(viscosity[lane], block.viscosity[lane]);
-    }
-  }
-  member.max_stiffness = std::max(member.max_stiffness, std::ranges::max(stiffness));
-  member.max_viscosity = std::max(member.max_viscosity, std::ranges::max(viscosity));
 }
 
 void SolidSolver::end_step(const Substep& /*substep*/) {
@@ -61,9 +50,8 @@ double SolidSolver::substeps_needed(const Substep& substep) const {
   constexpr double target = 0.75 * max_cell_stability;
   double rate = 0;
   for (const Member& member : members_) {
-    const bool is_asleep = substep.is_asleep(member.object);
-    const double stiffness = is_asleep ? member.solid->rest_stiffness() : member.max_stiffness;
-    const double viscosity = is_asleep ? member.solid->rest_viscosity() : member.max_viscosity;
+    const auto [stiffness, viscosity] =
+        substep.is_asleep(member.object) ? member.solid->rest_rates() : member.rates;
     rate = std::max(rate,
                     (viscosity + std::sqrt(viscosity * viscosity + target * stiffness)) / target);
   }

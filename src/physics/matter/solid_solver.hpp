@@ -24,8 +24,7 @@ class SolidSolver final : public ConstraintSet {
     Index object = 0;
     const Solid* solid = nullptr;
     SolidLattice lattice;
-    double max_stiffness = 0;  // in this step, as in CellBlock
-    double max_viscosity = 0;
+    CellRates rates;  // the greatest in this step
   };
 
   static void advance(const Substep& substep, Member& member);
