@@ -70,6 +70,7 @@ std::size_t LiquidGrid::first_cell_from(std::uint64_t key) const {
 
 void LiquidGrid::find_neighbours() {
   batches.resize((size() + simd_width - 1) / simd_width);
+  reaches.resize(batches.size());
   parallel_ranges(batches.size(), 32,
                   [&](std::size_t begin, std::size_t end) { find_neighbours(begin, end); });
 }
@@ -99,7 +100,12 @@ void LiquidGrid::find_neighbours(std::size_t first_batch, std::size_t end_batch)
     }
     key = entries_[slot].key;
     Batch& batch = batches[slot / simd_width];
-    if (slot % simd_width == 0) batch.clear();
+    Reach& reach = reaches[slot / simd_width];
+    if (slot % simd_width == 0) {
+      batch.clear();
+      reach.begin = ranges.front()[0];
+    }
+    reach.end = ranges.back()[1];
     const std::size_t count = list_neighbours(*this, static_cast<Index>(slot), ranges, found);
     if (count > batch.size()) batch.resize(count, padding);
     for (std::size_t k = 0; k < count; ++k) batch[k][slot % simd_width] = found[k];

@@ -32,6 +32,12 @@ class LiquidGrid {
   // slot that has fewer is padded with size(), for which a kernel's arrays hold a distant point.
   using Batch = std::vector<Lanes<Index>>;
   std::vector<Batch> batches;
+  // For each batch, the slots that its neighbours lie among.
+  struct Reach {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+  std::vector<Reach> reaches;
 
   // The slots' coordinates when they were sorted, padded by a vector.
   std::array<std::vector<float>, 3> coordinates;

@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "physics/matter/liquid_kernels.cpp"
 #include <hwy/foreach_target.h>
 // Must come after foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "physics/math/simd_lanes-inl.hpp"
@@ -69,11 +70,15 @@ std::size_t list_neighbours(const LiquidGrid& grid, Index slot, const SlotRanges
 Lanes<float> sum_fill(const LiquidGrid& grid, const LiquidFields& fields, std::size_t batch) {
   const float* points = floats_in(fields.points);
   const Lanes<Index> slots = slots_of(batch);
+  // Each batch's list is an allocation of its own, which the processor does not foresee.
+  const LiquidGrid::Batch& ahead = grid.batches[std::min(batch + 2, grid.batches.size() - 1)];
+  std::size_t fetched = 0;
   Lanes<float> fill{};
   for (std::size_t lane = 0; lane < simd_width; lane += hn::Lanes(Tag())) {
     const Vec3Lanes own = xyz(gather(points, &slots[lane]));
     Floats sum = splat(0);
     for (const Lanes<Index>& others : grid.batches[batch]) {
+      if (fetched < ahead.size()) hwy::Prefetch(&ahead[fetched++]);
       const Floats q = hn::Sqrt(length_squared(own - xyz(gather(points, &others[lane]))));
       sum = sum + spline<4>(q);
     }

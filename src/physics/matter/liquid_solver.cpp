@@ -5,6 +5,8 @@
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <utility>
 
 namespace taut {
@@ -53,7 +55,7 @@ const Liquid* lightest_liquid(const Topology& topology) {
 LiquidSolver::LiquidSolver(const Topology& topology, const Boundaries& boundaries)
     : topology_(topology),
       lightest_(lightest_liquid(topology)),
-      walls_(boundaries),
+      walls_(topology, boundaries, *lightest_),
       films_(topology, boundaries, lightest_->spacing),
       subgrid_(topology, lightest_->spacing) {
   for (Index i = 0; i < topology.objects.size(); ++i) {
@@ -133,7 +135,7 @@ void LiquidSolver::search(const Substep& substep) {
   const double spacing = lightest_->spacing;
   grid_.sort(particles_, substep.position, spacing);
   grid_.find_neighbours();
-  walls_.find(substep, grid_, *lightest_, search_margin);
+  walls_.find(substep, grid_, search_margin);
   is_searched_ = true;
   wall_travel_ = 0;
 
@@ -197,7 +199,6 @@ bool LiquidSolver::load_points(const Substep& substep) {
 void LiquidSolver::prepare(const Substep& substep) {
   if (particles_.empty()) return;
   const ProfileScope timed(Phase::liquids);
-  constexpr std::size_t grain = 24;  // batches
   const bool is_first = !is_searched_;
   if (is_first || load_points(substep)) search(substep);
   walls_.update(substep, grid_);
@@ -206,15 +207,44 @@ void LiquidSolver::prepare(const Substep& substep) {
                 [&](Index slot) { return variables_[slot][Liquid::pressure]; });
   }
   films_.note_velocities(substep);
-  parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { find_pressures(substep, i); });
-  parallel_each(grid_.batches.size(), grain, [&](std::size_t i) { apply_forces(substep, i); });
+  sum_over_neighbours(substep);
   films_.apply(substep);
   walls_.apply(substep, grid_,
                [&](Index slot) { return LiquidFields::at(fields_.motions, slot)[3]; });
   subgrid_.apply(substep, grid_, walls_);
 }
 
+// A batch takes its forces as soon as its neighbours have their pressures, while its lists are
+// still in the cache. One that reaches into another thread's range waits until the end.
+void LiquidSolver::sum_over_neighbours(const Substep& substep) {
+  constexpr std::size_t grain = 24;  // batches
+  has_forces_.assign(grid_.batches.size(), 0);
+  parallel_ranges(grid_.batches.size(), grain, [&](std::size_t begin, std::size_t end) {
+    std::size_t next = begin;
+    for (std::size_t batch = begin; batch < end; ++batch) {
+      find_pressures(substep, batch);
+      for (; next <= batch && grid_.reaches[next].end <= (batch + 1) * simd_width; ++next) {
+        if (grid_.reaches[next].begin < begin * simd_width) continue;
+        apply_forces(substep, next);
+        has_forces_[next] = 1;
+      }
+    }
+  });
+  waiting_.clear();
+  for (Index batch = 0; batch < has_forces_.size(); ++batch) {
+    if (has_forces_[batch] == 0) waiting_.push_back(batch);
+  }
+  parallel_each(waiting_.size(), grain, [&](std::size_t i) { apply_forces(substep, waiting_[i]); });
+}
+
 void LiquidSolver::find_pressures(const Substep& substep, std::size_t batch) {
+  // These lie in the order of the particles, and arrive during the sum.
+  for (std::size_t slot = batch * simd_width;
+       slot < std::min((batch + 1) * simd_width, grid_.size()); ++slot) {
+    hwy::Prefetch(variables_[slot]);
+    hwy::Prefetch(&substep.velocity[grid_.particle_in(slot)]);
+    hwy::Prefetch(&substep.inverse_mass[grid_.particle_in(slot)]);
+  }
   const Lanes<float> fill = sum_fill(grid_, fields_, batch);
   for (std::size_t slot = batch * simd_width;
        slot < std::min((batch + 1) * simd_width, grid_.size()); ++slot) {

@@ -32,6 +32,7 @@ class LiquidSolver final : public ConstraintSet {
   void search(const Substep& substep);
   // Returns whether the search is out of date.
   bool load_points(const Substep& substep);
+  void sum_over_neighbours(const Substep& substep);
   void find_pressures(const Substep& substep, std::size_t batch);
   void apply_forces(const Substep& substep, std::size_t batch) const;
 
@@ -53,7 +54,9 @@ class LiquidSolver final : public ConstraintSet {
   LiquidFilms films_;
   LiquidSubgrid subgrid_;
   LiquidFields fields_;
-  std::vector<double*> variables_;  // for each slot, where its own are in the state
+  std::vector<double*> variables_;        // for each slot, where its own are in the state
+  std::vector<std::uint8_t> has_forces_;  // for each batch, in this substep
+  std::vector<Index> waiting_;            // the batches that have none
 };
 
 }  // namespace taut

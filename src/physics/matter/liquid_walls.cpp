@@ -38,18 +38,37 @@ SignedDistance distance_within(const PosedShape& shape, const Vec3& point, doubl
   return is_near ? shape.signed_distance(point) : SignedDistance();
 }
 
-void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid,
-                       double margin) {
-  const Topology& topology = substep.topology;
-  spacing_ = liquid.spacing;
-  layer_density_ = liquid.density * spacing_;
+LiquidWalls::LiquidWalls(const Topology& topology, const Boundaries& boundaries,
+                         const Liquid& liquid)
+    : boundaries_(boundaries), spacing_(liquid.spacing), layer_density_(liquid.density * spacing_) {
+  for (Index i = 0; i < topology.bodies.size(); ++i) {
+    const Body& body = topology.bodies[i];
+    if (is_subgrid(body, spacing_)) continue;
+    const Vec3 half = half_extents(body);
+    const double area = 8 * (half.x * half.y + half.y * half.z + half.z * half.x);
+    bodies_.push_back({i, body.is_static ? contact_share : share_of(area, body.mass)});
+  }
+  const auto rest = [&](Index i) { return topology.particles[i].rest_position; };
+  for (Index i = 0; i < topology.objects.size(); ++i) {
+    const Object& object = topology.objects[i];
+    if (object.triangles.empty() && (!is_strand(object) || is_subgrid(object, spacing_))) continue;
+    double area = 0;
+    double mass = 0;
+    for (const Index particle : object.particles) mass += topology.particles[particle].mass;
+    for (const Index index : object.triangles) {
+      const auto [a, b, c] = topology.triangles[index];
+      area += length(cross(rest(b) - rest(a), rest(c) - rest(a))) / 2;
+    }
+    objects_.push_back({i, share_of(area, mass)});
+  }
+}
+
+void LiquidWalls::find(const Substep& substep, const LiquidGrid& grid, double margin) {
   reach_ = spacing_ * (1 + margin);
   candidates_.clear();
   search_boundaries(substep, grid);
-  for (Index body = 0; body < topology.bodies.size(); ++body) {
-    if (!is_subgrid(topology.bodies[body], spacing_)) search_body(substep, grid, body);
-  }
-  for (const Object& object : topology.objects) search_object(substep, grid, object);
+  for (const Surface& body : bodies_) search_body(substep, grid, body);
+  for (const Surface& object : objects_) search_object(substep, grid, object);
   candidates_of_.build(grid.size(), [&](const auto& add) {
     for (Index i = 0; i < candidates_.size(); ++i) add(candidates_[i].slot, i);
   });
@@ -71,49 +90,40 @@ void LiquidWalls::search_boundaries(const Substep& substep, const LiquidGrid& gr
   }
 }
 
-void LiquidWalls::search_body(const Substep& substep, const LiquidGrid& grid, Index body) {
+void LiquidWalls::search_body(const Substep& substep, const LiquidGrid& grid,
+                              const Surface& surface) {
+  const Index body = surface.index;
   const BodyState& state = substep.bodies->bodies[body];
   const Body& given = substep.topology.bodies[body];
-  const Vec3 half = half_extents(given);
-  const double share =
-      given.is_static
-          ? contact_share
-          : share_of(8 * (half.x * half.y + half.y * half.z + half.z * half.x), given.mass);
-  for_each_part(
-      given.shape, state.pose(), [&](const Shape& convex, const Pose& pose, double /*mass*/) {
-        const Aabb tight = aabb_of(convex, pose);
-        const Aabb box{tight.low - reach_, tight.high + reach_};
-        if (!overlap(box, grid.bounds())) return;
-        grid.query(box, slots_);
-        const PosedShape posed(convex, pose);
-        for (const Index slot : slots_) {
-          const SignedDistance nearest =
-              distance_within(posed, substep.position[grid.particle_in(slot)], reach_);
-          if (nearest.distance < reach_)
-            candidates_.push_back({.slot = slot, .body = body, .nearest = nearest, .share = share});
-        }
-      });
+  for_each_part(given.shape, state.pose(),
+                [&](const Shape& convex, const Pose& pose, double /*mass*/) {
+                  const Aabb tight = aabb_of(convex, pose);
+                  const Aabb box{tight.low - reach_, tight.high + reach_};
+                  if (!overlap(box, grid.bounds())) return;
+                  grid.query(box, slots_);
+                  const PosedShape posed(convex, pose);
+                  for (const Index slot : slots_) {
+                    const SignedDistance nearest =
+                        distance_within(posed, substep.position[grid.particle_in(slot)], reach_);
+                    if (nearest.distance < reach_)
+                      candidates_.push_back(
+                          {.slot = slot, .body = body, .nearest = nearest, .share = surface.share});
+                  }
+                });
 }
 
 void LiquidWalls::search_object(const Substep& substep, const LiquidGrid& grid,
-                                const Object& object) {
+                                const Surface& surface) {
   const Topology& topology = substep.topology;
-  if (object.triangles.empty() && (!is_strand(object) || is_subgrid(object, spacing_))) return;
-  const auto rest = [&](Index i) { return topology.particles[i].rest_position; };
-  double area = 0;
-  double mass = 0;
-  for (const Index i : object.particles) mass += topology.particles[i].mass;
+  const Object& object = topology.objects[surface.index];
   const std::size_t first = candidates_.size();
-  for (const Index index : object.triangles) {
-    const auto [a, b, c] = topology.triangles[index];
-    area += length(cross(rest(b) - rest(a), rest(c) - rest(a))) / 2;
-    search_triangle(substep, grid, {a, b, c});
-  }
+  for (const Index index : object.triangles)
+    search_triangle(substep, grid, topology.triangles[index]);
   for (const Index index : is_strand(object) ? object.links : std::span<const Index>()) {
     const Link& link = topology.links[index];
     if (link.solid) search_triangle(substep, grid, {link.a, link.b, link.b});
   }
-  for (Candidate& each : std::span(candidates_).subspan(first)) each.share = share_of(area, mass);
+  for (Candidate& each : std::span(candidates_).subspan(first)) each.share = surface.share;
 }
 
 void LiquidWalls::search_triangle(const Substep& substep, const LiquidGrid& grid,

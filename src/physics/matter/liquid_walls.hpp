@@ -26,10 +26,10 @@ class LiquidWalls {
   // forces.
   static constexpr double stable_mass_ratio = 0.04;
 
-  explicit LiquidWalls(const Boundaries& boundaries) : boundaries_(boundaries) {}
+  LiquidWalls(const Topology& topology, const Boundaries& boundaries, const Liquid& liquid);
 
   // For as long as no particle has moved by more than `margin`, in spacings.
-  void find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid, double margin);
+  void find(const Substep& substep, const LiquidGrid& grid, double margin);
 
   // Finds each slot's share.
   void update(const Substep& substep, const LiquidGrid& grid);
@@ -56,6 +56,11 @@ class LiquidWalls {
     SignedDistance nearest;
     double share = 0;  // as in Wall
   };
+  // A body or an object that the particles touch.
+  struct Surface {
+    Index index = 0;
+    double share = 0;  // as in Wall
+  };
   struct Wall {
     Index slot = 0;
     Vec3 point{0};  // the nearest, and its normal
@@ -73,15 +78,17 @@ class LiquidWalls {
   static void follow(const Substep& substep, const Vec3& position, Wall& wall);
   static void stop_at(const Substep& substep, Index particle, Wall& wall);
   void search_boundaries(const Substep& substep, const LiquidGrid& grid);
-  void search_body(const Substep& substep, const LiquidGrid& grid, Index body);
-  void search_object(const Substep& substep, const LiquidGrid& grid, const Object& object);
+  void search_body(const Substep& substep, const LiquidGrid& grid, const Surface& surface);
+  void search_object(const Substep& substep, const LiquidGrid& grid, const Surface& surface);
   void search_triangle(const Substep& substep, const LiquidGrid& grid, const Triangle& corners);
   void choose_walls(const Substep& substep, const LiquidGrid& grid, std::span<const Index> of_slot);
 
   const Boundaries& boundaries_;
-  double spacing_ = 0;
-  double layer_density_ = 0;  // kg/m²
-  double reach_ = 0;          // m
+  double spacing_;
+  double layer_density_;  // kg/m²
+  double reach_ = 0;      // m
+  std::vector<Surface> bodies_;
+  std::vector<Surface> objects_;
   std::vector<Candidate> candidates_;
   CompressedAdjacency candidates_of_;  // for each slot
   std::vector<Index> slots_;
