@@ -13,6 +13,8 @@ struct Liquid {
 BUFFER(Liquid, liquid);  // only one
 
 struct Drop {
+  vec3 velocity_change;  // by its neighbours, in this substep
+  float wall_fill;       // of its kernel. These two are for the films.
   uint particle;
   float compression;
   float mean_compression;

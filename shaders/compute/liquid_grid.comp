@@ -66,3 +66,17 @@ void move_point(uint at) {
                  distance(point, clamp(point, liquid[0].bulk_low, liquid[0].bulk_high)) < 4.0;
   if (matters && distance(point, place[at].sorted_at) > numbers.x) status[is_stale] = 1u;
 }
+
+// What the processor needs of a particle in a film (liquid_films.hpp).
+struct FilmSample {
+  vec3 offset;  // from the grid's origin
+  uint drop;
+  vec3 velocity_change;
+};
+BUFFER(FilmSample, film_sample);
+
+void sample_film(uint k) {
+  uint d = film_sample[k].drop;
+  film_sample[k].offset = offset_of(drop[d].particle, liquid[0].origin);
+  film_sample[k].velocity_change = drop[d].velocity_change;
+}

@@ -83,7 +83,9 @@ void find_pressure(uint at) {
   uint stride = liquid[0].count;
   for (uint k = at + stride, last = at + stride * neighbour[at]; k <= last; k += stride)
     sum += spline(distance(point, place[neighbour[k]].point.xyz));
-  float now = clamp(kernel_scale * sum - product(clear_of(walls_of(i))), 0.0, numbers.z);
+  float clear = product(clear_of(walls_of(i)));
+  drop[d].wall_fill = 1.0 - clear;
+  float now = clamp(kernel_scale * sum - clear, 0.0, numbers.z);
   float mean = mix(drop[d].mean_compression, now, liquid[0].relaxation);
   float strain = now + numbers.x * (now - mean) + numbers.y * (now - drop[d].compression);
   drop[d].compression = now;
@@ -143,9 +145,9 @@ void apply_pressure(uint at) {
   }
   float spacing = liquid[0].spacing;
   Walls walls = walls_of(i);
-  vec3 impulse = sum * (4.0 * kernel_scale * h * spacing * spacing) +
-                 push_walls(i, walls, motion.w, drop[d].wall_viscosity);
-  velocity[i].xyz += impulse * velocity[i].w;
+  vec3 of_neighbours = sum * (4.0 * kernel_scale * h * spacing * spacing * velocity[i].w);
+  drop[d].velocity_change = of_neighbours;
+  velocity[i].xyz += of_neighbours + velocity[i].w * push_walls(i, walls, motion.w, drop[d].wall_viscosity);
   drop[d].pressure = mean.x / (2.0 * mean.y) * product(clear_of(walls));
 }
 

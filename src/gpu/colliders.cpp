@@ -6,25 +6,12 @@
 
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/matter/liquid.hpp"
-#include "physics/model/subgrid.hpp"
 
 namespace taut::gpu {
 namespace {
 
 // Of an object's spacing. With much more, a flat sheet's neighbours would be pairs.
 constexpr double margin_share = 0.12;
-
-double rest_area(const Topology& topology, const Object& object) {
-  double area = 0;
-  for (const Index id : object.triangles) {
-    const auto [a, b, c] = topology.triangles[id];
-    const auto side = [&, from = a](Index to) {
-      return topology.particles[to].rest_position - topology.particles[from].rest_position;
-    };
-    area += length(cross(side(b), side(c))) / 2;
-  }
-  return area;
-}
 
 double spacing_of(const Topology& topology, const Object& object) {
   if (!object.triangles.empty())
@@ -101,22 +88,11 @@ Wireframe wireframe_of(const Shape& shape) {
 
 }  // namespace
 
-Material material_of(const Topology& topology, const ContactMaterial& given, double areal_density) {
-  Material material{.friction = to_float(given.friction),
-                    .static_friction = to_float(std::max(given.static_friction, given.friction)),
-                    .restitution = given.is_inelastic ? -1 : to_float(given.restitution)};
-  for (const Object& object : topology.objects) {
-    if (const auto* liquid = object.as<Liquid>())
-      material.wall_share =
-          std::max(material.wall_share, to_float(liquid->wall_share(areal_density)));
-  }
-  return material;
-}
-
-Material material_of(const Topology& topology, const Body& body) {
-  const Vec3 half = half_extents(body);
-  const double area = 8 * (half.x * half.y + half.y * half.z + half.z * half.x);
-  return material_of(topology, body.material, body.is_static ? infinity : body.mass / area);
+Material material_of(const ContactMaterial& given, double wall_share) {
+  return {.friction = to_float(given.friction),
+          .static_friction = to_float(std::max(given.static_friction, given.friction)),
+          .restitution = given.is_inelastic ? -1 : to_float(given.restitution),
+          .wall_share = to_float(wall_share)};
 }
 
 LoadTable::LoadTable(const Topology& topology)
@@ -129,7 +105,9 @@ LoadTable::LoadTable(const Topology& topology)
 }
 
 Colliders::Colliders(const Substep& substep)
-    : nodes(substep.position.size()), rest_positions(nodes.size()) {
+    : nodes(substep.position.size()),
+      rest_positions(nodes.size()),
+      liquid_(lightest_liquid(substep.topology)) {
   const Topology& topology = substep.topology;
   const LoadTable table(topology);
   if (can_collide_in_pairs(topology, table)) mesh_.emplace(substep);
@@ -152,8 +130,8 @@ void Colliders::add_object(const Substep& substep, const LoadTable& table, Index
   const double margin = margin_share * std::max(spacing_of(topology, object), clearance);
   body_margin_ = std::min(body_margin_, margin);
   owners.push_back(
-      {.material = material_of(topology, object.material,
-                               particle_mass(topology, object) / rest_area(topology, object)),
+      {.material = material_of(object.material,
+                               liquid_ != nullptr ? liquid_->wall_share(topology, object) : 0),
        .radius = to_float(object.thickness / 2),
        .clearance = to_float(clearance),
        .margin = to_float(margin),
@@ -202,7 +180,7 @@ void Colliders::add_part(const Topology& topology, Index body, const Shape& shap
                      .exclusions = glm::uvec2(body)});
     rest_positions.push_back(given.initial_pose.position + given.initial_pose.orientation * local);
   }
-  owners.push_back({.material = material_of(topology, given),
+  owners.push_back({.material = material_of(given.material),
                     .radius = to_float(frame.radius),
                     .margin = to_float(body_margin_),
                     .body = body,

@@ -6,6 +6,7 @@
 
 #include "gpu/device.hpp"
 #include "physics/collision/collision_mesh.hpp"
+#include "physics/matter/liquid.hpp"
 #include "physics/model/substep.hpp"
 
 namespace taut::gpu {
@@ -39,10 +40,7 @@ struct alignas(16) Node {
 inline constexpr Index first_edge_flag = 8;
 inline constexpr Index face_flag = 64;
 
-// The material of an object of particles, or of a body; with neither, of a boundary.
-Material material_of(const Topology& topology, const ContactMaterial& given,
-                     double areal_density = infinity);
-Material material_of(const Topology& topology, const Body& body);
+Material material_of(const ContactMaterial& given, double wall_share = Liquid::contact_share);
 
 // The columns of the table of loads: the bodies, the terrains and the planes, as in
 // CachedParticleContact, and then the objects of particles. Those are also its rows.
@@ -76,6 +74,7 @@ class Colliders {
   void add_part(const Topology& topology, Index body, const Shape& shape, const Pose& pose);
 
   std::optional<CollisionMesh> mesh_;  // none if nothing can collide in pairs
+  const Liquid* liquid_;               // or null
   double body_margin_ = infinity;
 };
 

@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "gpu/sets.hpp"
+#include "physics/matter/liquid_films.hpp"
 #include "physics/matter/liquid_grid.hpp"
 #include "physics/matter/liquid_modulus.hpp"
+#include "physics/model/impulse_log.hpp"
 
 namespace taut::gpu {
 namespace {
@@ -23,6 +25,8 @@ struct CardLiquid {
 };
 
 struct Drop {
+  glm::vec3 velocity_change{0};
+  float wall_fill = 0;
   Index particle = 0;
   float compression = 0;
   float mean_compression = 0;
@@ -30,6 +34,13 @@ struct Drop {
   float viscosity = 0;
   float wall_viscosity = 0;
   glm::uvec2 scratch{0};
+};
+
+// As in liquid_grid.comp.
+struct FilmSample {
+  glm::vec3 offset{0};
+  Index drop = 0;
+  glm::vec4 velocity_change{0};
 };
 
 constexpr std::size_t place_bytes = 48;
@@ -51,8 +62,12 @@ glm::uvec3 cell_bits_for(const Vec3& size_in_cells, std::size_t particles) {
 
 class Liquids final : public Set {
  public:
-  Liquids(Device& device, const Topology& topology, Contacts& contacts)
-      : Set(device), modulus_(topology), contacts_(contacts) {}
+  Liquids(Device& device, const Topology& topology, const Boundaries& boundaries,
+          Contacts& contacts)
+      : Set(device),
+        modulus_(topology),
+        films_(topology, boundaries, modulus_.lightest().spacing),
+        contacts_(contacts) {}
 
   void begin_step(const Substep& substep, State& state) override {
     state_ = &state;
@@ -78,6 +93,8 @@ class Liquids final : public Set {
     upload(all, bulk.low.x < infinity ? bulk : all);
   }
 
+  void begin_substep(const Substep& substep) override { films_.begin_substep(substep); }
+
   // Each step begins with a search, so that no result depends on when the last one was.
   void prepare(const Substep& substep) override {
     if (drops_.empty()) return;
@@ -88,9 +105,11 @@ class Liquids final : public Set {
     device().run(
         "liquids/find_pressure", drops_.size(),
         {.numbers = {Liquid::unrelaxed_share, Liquid::bulk_damping, Liquid::max_compression, 0}});
+    if (substep.index == 0 && contacts_.bodies().are_dynamic) find_films(substep);
     device().run("liquids/apply_pressure", drops_.size());
     if (!substep.topology.triangles.empty())
       device().run("liquids/apply_changes", substep.position.size());
+    if (contacts_.bodies().are_dynamic) apply_films(substep);
     contacts_.bodies().exchange(*substep.bodies);
   }
 
@@ -103,6 +122,8 @@ class Liquids final : public Set {
       own[Liquid::pressure] = drop.pressure;
     }
     modulus_.end_step(substep, *state_);
+    if (!drops_.empty() && contacts_.bodies().are_dynamic)
+      films_.report_loads(substep, state_->contact_loads);
   }
 
   [[nodiscard]] double substeps_needed(const Substep& substep) const override {
@@ -118,16 +139,16 @@ class Liquids final : public Set {
 
   void upload(const Aabb& all, const Aabb& bulk) {
     const double spacing = modulus_.lightest().spacing;
-    const glm::vec3 origin = (bulk.low + bulk.high) / 2.0;
+    origin_ = (bulk.low + bulk.high) / 2.0;
     const CardLiquid liquid{
-        .origin = origin,
+        .origin = origin_,
         .spacing = to_float(spacing),
         .cell_bits =
             cell_bits_for((all.high - all.low) / (spacing * LiquidGrid::cell_size), drops_.size()),
         .count = static_cast<Index>(drops_.size()),
-        .bulk_low = (bulk.low - Vec3(origin)) / spacing,
+        .bulk_low = (bulk.low - Vec3(origin_)) / spacing,
         .modulus = to_float(modulus_.acting()),
-        .bulk_high = (bulk.high - Vec3(origin)) / spacing,
+        .bulk_high = (bulk.high - Vec3(origin_)) / spacing,
         .relaxation = to_float(modulus_.relaxation())};
     cell_count_ = std::size_t{1} << (liquid.cell_bits.x + liquid.cell_bits.y + liquid.cell_bits.z);
     device().upload("liquid", std::span(&liquid, 1));
@@ -150,7 +171,45 @@ class Liquids final : public Set {
     contacts_.pairs().find_nearest_faces((1 + Liquid::search_margin) * modulus_.lightest().spacing);
   }
 
+  // The films act only on bodies, so they are the processor's. It still has the step's first
+  // positions.
+  void find_films(const Substep& substep) {
+    const std::span<const Index> particles = modulus_.particles();
+    const auto drop_of = [&](Index particle) {
+      return static_cast<Index>(std::ranges::lower_bound(particles, particle) - particles.begin());
+    };
+    device().download("drop", drops_);
+    grid_.sort(particles, substep.position, modulus_.lightest().spacing);
+    films_.find(substep, grid_, [&](Index slot) {
+      const Index i = grid_.particle_in(slot);
+      return LiquidFilms::Reading{variables_of(substep.topology, i)[Liquid::pressure],
+                                  drops_[drop_of(i)].wall_fill};
+    });
+    samples_.clear();
+    for (const LiquidFilms::Sample& sample : films_.samples())
+      samples_.push_back({.drop = drop_of(sample.particle)});
+    device().upload("film_sample", samples_);
+  }
+
+  void apply_films(const Substep& substep) {
+    device().run("liquid_grid/sample_film", samples_.size());
+    device().download("film_sample", samples_);
+    for (std::size_t k = 0; k < samples_.size(); ++k) {
+      films_.samples()[k].position = Vec3(origin_) + Vec3(samples_[k].offset);
+      films_.samples()[k].velocity_change = samples_[k].velocity_change;
+    }
+    films_.apply(substep);
+    if (substep.log == nullptr) return;
+    std::vector<ContactLoad> loads;
+    films_.report_loads(substep, loads);
+    substep.log->add(substep, loads);
+  }
+
   LiquidModulus modulus_;
+  LiquidFilms films_;
+  LiquidGrid grid_;  // for the films
+  std::vector<FilmSample> samples_;
+  glm::vec3 origin_{0};
   Contacts& contacts_;
   State* state_ = nullptr;
   std::vector<Drop> drops_;
@@ -159,10 +218,10 @@ class Liquids final : public Set {
 
 }  // namespace
 
-std::unique_ptr<Set> make_liquids(Device& device, const Substep& substep, Contacts& contacts) {
-  const auto is_liquid = [](const Object& object) { return object.is(Matter::liquid); };
-  if (std::ranges::none_of(substep.topology.objects, is_liquid)) return nullptr;
-  return std::make_unique<Liquids>(device, substep.topology, contacts);
+std::unique_ptr<Set> make_liquids(Device& device, const Substep& substep,
+                                  const Boundaries& boundaries, Contacts& contacts) {
+  if (lightest_liquid(substep.topology) == nullptr) return nullptr;
+  return std::make_unique<Liquids>(device, substep.topology, boundaries, contacts);
 }
 
 }  // namespace taut::gpu

@@ -54,8 +54,7 @@ PairSearch::PairSearch(Device& device, const Substep& substep, Colliders collide
   device.reserve("position", node_count_ * sizeof(Vec3));
   device.reserve("velocity", node_count_ * sizeof(glm::vec4));
   device.reserve("change", node_count_ * sizeof(glm::ivec4));
-  if (std::ranges::any_of(substep.topology.objects,
-                          [](const Object& each) { return each.is(Matter::liquid); })) {
+  if (lightest_liquid(substep.topology) != nullptr) {
     device.reserve("nearest_face", particle_count_ * sizeof(glm::uvec4));
     device.fill("nearest_face", no_index);
   }

@@ -5,6 +5,7 @@
 
 #include "gpu/contacts.hpp"
 #include "gpu/device.hpp"
+#include "physics/collision/boundaries.hpp"
 #include "physics/model/substep.hpp"
 
 namespace taut::gpu {
@@ -28,7 +29,8 @@ class Set : public ConstraintSet {
 };
 
 std::unique_ptr<Set> make_solids(Device& device, const Substep& substep);
-std::unique_ptr<Set> make_liquids(Device& device, const Substep& substep, Contacts& contacts);
+std::unique_ptr<Set> make_liquids(Device& device, const Substep& substep,
+                                  const Boundaries& boundaries, Contacts& contacts);
 std::unique_ptr<Set> make_air(Device& device, const Substep& substep);
 std::unique_ptr<Set> make_bends(Device& device, const Substep& substep);
 std::unique_ptr<Set> make_links(Device& device, const Substep& substep,

@@ -90,9 +90,9 @@ class Solids final : public Set {
     double rate = 0;
     for (std::size_t i = 0; i < solids_.size(); ++i) {
       const Solid& solid = *members_[i].solid;
-      rate = std::max(rate, substep.is_asleep(members_[i].object)
-                                ? substep_rate(solid.rest_stiffness(), solid.rest_viscosity())
-                                : substep_rate(solids_[i].max_stiffness, solids_[i].max_viscosity));
+      const CellRates measured{solids_[i].max_stiffness, solids_[i].max_viscosity};
+      rate = std::max(rate, substep_rate(substep.is_asleep(members_[i].object) ? solid.rest_rates()
+                                                                               : measured));
     }
     return rate * substep.settings.timestep;
   }

@@ -87,7 +87,8 @@ class CardSolver final : public GpuSolver {
       contacts_ = std::make_unique<Contacts>(device_, substep);
       upload_one_rings(device_, topology);
       sets_.push_back(make_solids(device_, substep));
-      sets_.push_back(make_liquids(device_, substep, *contacts_));
+      sets_.push_back(
+          make_liquids(device_, substep, environment().contacts.boundaries, *contacts_));
       sets_.push_back(make_bends(device_, substep));
       sets_.push_back(make_links(device_, substep, links_));
       sets_.push_back(make_air(device_, substep));
@@ -150,8 +151,9 @@ class CardSolver final : public GpuSolver {
       bodies.collide();
       bodies.resolve_impacts();
       bodies.apply_forces(environment().buoyancy, work_.body_air);
+      if (any_move) apply_forces(substep, world.state);
       bodies.warm_start();
-      if (any_move) solve_particles(substep, world.state);
+      if (any_move) solve_particles(substep);
       bodies.solve();
       if (any_move) integrate_particles(substep);
       integrate_kinematic(world);
@@ -159,8 +161,8 @@ class CardSolver final : public GpuSolver {
       bodies.relax();
     }
     download(substep);
-    each(&ConstraintSet::end_step, substep);
     contacts_->end_step(substep, world.state);
+    each(&ConstraintSet::end_step, substep);
     environment().buoyancy.end_step(substep.topology, world.state);
     bodies.end_step(near_bodies);
   }
@@ -212,13 +214,17 @@ class CardSolver final : public GpuSolver {
     });
   }
 
-  void solve_particles(const Substep& substep, const State& state) {
+  void apply_forces(const Substep& substep, const State& state) {
     apply_inputs(substep, state);
     apply_mouse(substep);
     contacts_->collide(substep);
     each(&ConstraintSet::begin_substep, substep);
     device_.run("motion/apply_gravity", substep.position.size());
     keep_in_planes(substep);
+  }
+
+  void solve_particles(const Substep& substep) {
+    if (contacts_->bodies().are_dynamic) contacts_->bodies().send(*substep.bodies);
     each(&ConstraintSet::prepare, substep);
     for (int iteration = 0; iteration < substep.settings.iterations; ++iteration) {
       gas_.solve(iteration == 0);

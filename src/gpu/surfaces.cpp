@@ -28,10 +28,13 @@ void append_heights(const Terrain& terrain, std::vector<glm::vec4>& geometry) {
 }  // namespace
 
 Surfaces::Surfaces(Device& device, const Topology& topology) : device_(device) {
+  const Liquid* liquid = lightest_liquid(topology);
   std::vector<glm::vec4> geometry;
   const auto world = static_cast<Index>(topology.bodies.size());
   for (Index body = 0; body < world; ++body) {
-    const Material material = material_of(topology, topology.bodies[body]);
+    const Body& given = topology.bodies[body];
+    const Material material =
+        material_of(given.material, liquid != nullptr ? liquid->wall_share(given) : 0);
     for_each_part(topology.bodies[body].shape, {},
                   [&](const Shape& shape, const Pose& pose, double /*share*/) {
                     const Quat& q = pose.orientation;
@@ -48,7 +51,7 @@ Surfaces::Surfaces(Device& device, const Topology& topology) : device_(device) {
   for (Index i = 0; i < topology.terrains.size(); ++i) {
     const Terrain& terrain = topology.terrains[i];
     parts_.push_back({.size = glm::vec4(to_float(terrain.size)),
-                      .material = material_of(topology, terrain.material),
+                      .material = material_of(terrain.material),
                       .kind = Kind::terrain,
                       .body = world,
                       .first = static_cast<Index>(geometry.size()),
@@ -88,7 +91,7 @@ void Surfaces::begin_step(const Topology& topology, std::span<const Plane> plane
   for (const Plane& plane : planes) {
     parts_.push_back({.centre = plane.point,
                       .size = {plane.normal, 0},
-                      .material = material_of(topology, plane.material),
+                      .material = material_of(plane.material),
                       .body = static_cast<Index>(topology.bodies.size()),
                       .load_column = column++});
   }

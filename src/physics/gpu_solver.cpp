@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "physics/constraints/bend_elements.hpp"
@@ -56,9 +55,8 @@ std::unique_ptr<GpuSolver> make_gpu_solver(World& world, Workspace& work) {
 }
 
 std::string find_gpu_obstacle(const Topology& topology) {
-  const auto liquid = std::ranges::find_if(
-      topology.objects, [](const Object& object) { return object.is(Matter::liquid); });
-  if (topology.triangles.empty() && topology.chambers.empty() && liquid == topology.objects.end())
+  const Liquid* liquid = lightest_liquid(topology);
+  if (topology.triangles.empty() && topology.chambers.empty() && liquid == nullptr)
     return "there is no cloth, balloon, solid or water";
   for (const Object& object : topology.objects) {
     const char* missing = object.particles.empty() ? nullptr : missing_kernel(topology, object);
@@ -78,8 +76,7 @@ std::string find_gpu_obstacle(const Topology& topology) {
     const Object& target = topology.objects[applied.target];
     if (target.bodies.empty()) return about(target, "has an applied force");
   }
-  if (liquid == topology.objects.end()) return {};
-  return find_subgrid_obstacle(topology, liquid->as<Liquid>()->spacing);
+  return liquid == nullptr ? "" : find_subgrid_obstacle(topology, liquid->spacing);
 }
 
 std::string gpu_fallback_reason(const World& world) {

@@ -1,6 +1,30 @@
 #include "physics/matter/liquid.hpp"
 
+#include <algorithm>
+#include <cmath>
+
+#include "physics/model/subgrid.hpp"
+
 namespace taut {
+namespace {
+
+double stable_share_of(const Liquid& liquid, double area, double mass) {
+  const double layer_density = liquid.density * liquid.spacing;
+  return Liquid::contact_share /
+         std::sqrt(std::max(Liquid::stable_mass_ratio * layer_density * area / mass, 1.0));
+}
+
+}  // namespace
+
+double Liquid::wall_share(const Body& body) const {
+  const Vec3 half = half_extents(body);
+  const double area = 8 * (half.x * half.y + half.y * half.z + half.z * half.x);
+  return body.is_static ? contact_share : stable_share_of(*this, area, body.mass);
+}
+
+double Liquid::wall_share(const Topology& topology, const Object& object) const {
+  return stable_share_of(*this, rest_area(topology, object), particle_mass(topology, object));
+}
 
 // Σ V·B·(e² + κ·(e - ē)²)/2, for the compressions e.
 double Liquid::energy(const World& world, Index object) const {
@@ -43,6 +67,16 @@ std::size_t Liquid::absent(std::span<const double> variables) const {
   return tap ? static_cast<std::size_t>(all -
                                         std::clamp(std::floor(variables[tap_count]), 0.0, all))
              : 0;
+}
+
+const Liquid* lightest_liquid(const Topology& topology) {
+  const Liquid* lightest = nullptr;
+  for (const Object& object : topology.objects) {
+    const auto* liquid = object.as<Liquid>();
+    if (liquid != nullptr && (lightest == nullptr || liquid->density < lightest->density))
+      lightest = liquid;
+  }
+  return lightest;
 }
 
 }  // namespace taut

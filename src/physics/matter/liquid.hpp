@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "physics/model/world.hpp"
@@ -65,14 +63,11 @@ class Liquid final : public Continuum {
     return 0.08 * density * spacing * spacing / h;
   }
 
-  // The same for a wall that moves, with this mass for each m². The share is an explicit spring,
-  // whose stiffness goes as its square. On a surface that is far lighter than a layer of the
-  // liquid, the whole of it would be unstable.
-  [[nodiscard]] double wall_share(double areal_density) const {
-    constexpr double stable_mass_ratio = 0.04;
-    return contact_share /
-           std::sqrt(std::max(stable_mass_ratio * density * spacing / areal_density, 1.0));
-  }
+  // The share of a wall that moves. It is an explicit spring, whose stiffness goes as its square.
+  // So a surface with under `stable_mass_ratio` of the mass of a layer of the liquid gets less.
+  static constexpr double stable_mass_ratio = 0.04;
+  [[nodiscard]] double wall_share(const Body& body) const;
+  [[nodiscard]] double wall_share(const Topology& topology, const Object& object) const;
 
   [[nodiscard]] double energy(const World& world, Index object) const override;
   [[nodiscard]] std::vector<double> stresses(const World& world, Index object) const override;
@@ -92,5 +87,8 @@ class Liquid final : public Continuum {
   double viscosity = 0.001;  // Pa·s
   std::optional<Tap> tap;
 };
+
+// That in which sound is fastest; null if there is none.
+const Liquid* lightest_liquid(const Topology& topology);
 
 }  // namespace taut

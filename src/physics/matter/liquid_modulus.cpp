@@ -19,12 +19,10 @@ double free_modulus(const Liquid& liquid, const WorldSettings& settings) {
 
 }  // namespace
 
-LiquidModulus::LiquidModulus(const Topology& topology) : topology_(topology) {
+LiquidModulus::LiquidModulus(const Topology& topology)
+    : topology_(topology), lightest_(lightest_liquid(topology)) {
   for (Index i = 0; i < topology.objects.size(); ++i) {
-    const auto* liquid = topology.objects[i].as<Liquid>();
-    if (liquid == nullptr) continue;
-    objects_.push_back(i);
-    if (lightest_ == nullptr || liquid->density < lightest_->density) lightest_ = liquid;
+    if (topology.objects[i].is(Matter::liquid)) objects_.push_back(i);
   }
 }
 

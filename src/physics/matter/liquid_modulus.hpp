@@ -16,7 +16,6 @@ class LiquidModulus {
   // The topology must have a liquid.
   explicit LiquidModulus(const Topology& topology);
 
-  [[nodiscard]] std::span<const Index> objects() const { return objects_; }
   [[nodiscard]] const Liquid& lightest() const { return *lightest_; }  // in which sound is fastest
 
   void begin_step(const Substep& substep, const State& state);
@@ -44,7 +43,7 @@ class LiquidModulus {
 
   const Topology& topology_;
   std::vector<Index> objects_;
-  const Liquid* lightest_ = nullptr;
+  const Liquid* lightest_;
   std::vector<Index> particles_;
   double wanted_ = 0;  // Pa
   double acting_ = 0;

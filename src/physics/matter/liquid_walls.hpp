@@ -10,6 +10,9 @@
 
 namespace taut {
 
+// A collider's nearest point is of use only if it is within reach, which saves most of the search.
+SignedDistance distance_within(const PosedShape& shape, const Vec3& point, double reach);
+
 // The surfaces beside a liquid's particles, each as its tangent plane.
 //
 // Ordinary contacts hold a particle half a spacing from a surface, and bear the load. But there it
@@ -19,16 +22,18 @@ namespace taut {
 // force is slight and a light sheet can bear it.
 class LiquidWalls {
  public:
-  explicit LiquidWalls(const Boundaries& boundaries) : boundaries_(boundaries) {}
+  LiquidWalls(const Topology& topology, const Boundaries& boundaries, const Liquid& liquid);
 
   // For as long as no particle has moved by more than `margin`, in spacings.
-  void find(const Substep& substep, const LiquidGrid& grid, const Liquid& liquid, double margin);
+  void find(const Substep& substep, const LiquidGrid& grid, double margin);
 
   // Finds each slot's share.
   void update(const Substep& substep, const LiquidGrid& grid);
   [[nodiscard]] float fill_of(std::size_t slot) const { return 1 - clear_[slot]; }
   // How many mirror images of its particle the walls stand for.
-  [[nodiscard]] double images_of(std::size_t slot) const { return fill_of(slot) / contact_share; }
+  [[nodiscard]] double images_of(std::size_t slot) const {
+    return fill_of(slot) / Liquid::contact_share;
+  }
 
   // Applies the pressure on those shares, and the shear of the no-slip condition, to both sides.
   void apply(const Substep& substep, const LiquidGrid& grid,
@@ -39,14 +44,16 @@ class LiquidWalls {
                     std::vector<ContactLoad>& loads) const;
 
  private:
-  static constexpr double contact_share =
-      0.168;  // of the kernel: a lattice that begins a spacing away
-
   struct Candidate {
     Index slot = 0;
     Index body = no_index;
     std::optional<Triangle> triangle;  // of particles; a link has its second end twice
     SignedDistance nearest;
+    double share = 0;  // as in Wall
+  };
+  // A body or an object that the particles touch.
+  struct Surface {
+    Index index = 0;
     double share = 0;  // as in Wall
   };
   struct Wall {
@@ -62,19 +69,19 @@ class LiquidWalls {
     Vec3 force{0};                    // N on the particle
   };
 
-  [[nodiscard]] double share_of(double area, double mass) const;
   static void follow(const Substep& substep, const Vec3& position, Wall& wall);
   static void stop_at(const Substep& substep, Index particle, Wall& wall);
   void search_boundaries(const Substep& substep, const LiquidGrid& grid);
-  void search_body(const Substep& substep, const LiquidGrid& grid, Index body);
-  void search_object(const Substep& substep, const LiquidGrid& grid, const Object& object);
+  void search_body(const Substep& substep, const LiquidGrid& grid, const Surface& surface);
+  void search_object(const Substep& substep, const LiquidGrid& grid, const Surface& surface);
   void search_triangle(const Substep& substep, const LiquidGrid& grid, const Triangle& corners);
   void choose_walls(const Substep& substep, const LiquidGrid& grid, std::span<const Index> of_slot);
 
   const Boundaries& boundaries_;
-  double spacing_ = 0;
-  double layer_density_ = 0;  // kg/m²
-  double reach_ = 0;          // m
+  double spacing_;
+  double reach_ = 0;  // m
+  std::vector<Surface> bodies_;
+  std::vector<Surface> objects_;
   std::vector<Candidate> candidates_;
   CompressedAdjacency candidates_of_;  // for each slot
   std::vector<Index> slots_;

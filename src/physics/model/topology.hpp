@@ -268,6 +268,18 @@ inline double particle_mass(const Topology& topology, const Object& object) {
   return mass;
 }
 
+inline double rest_area(const Topology& topology, const Object& object) {
+  double area = 0;
+  for (const Index id : object.triangles) {
+    const auto [a, b, c] = topology.triangles[id];
+    const auto side = [&, from = a](Index to) {
+      return topology.particles[to].rest_position - topology.particles[from].rest_position;
+    };
+    area += length(cross(side(b), side(c))) / 2;
+  }
+  return area;
+}
+
 // Euler's formula, F = 2·(V − χ), fails once a tear has added a particle or removed a face.
 inline bool has_closed_surface(const Object& object) {
   const std::optional<int>& chi = object.euler_characteristic;
