@@ -46,11 +46,13 @@ void test_pair(uint k) {
   for (uint j = 1u; j < end; ++j) join(member_of_node(f.nodes.x), member_of_node(f.nodes[j]));
 }
 
-// A particle may sink into a surface by most of its radius. One that is deeper may not go on.
+// A particle may sink into a surface by most of its radius. One that is deeper may not go on. A zone
+// may not sink into a boundary at all: clearing that overlap would move one layer through the next.
 void test_slots(uint i) {
   FOR_SLOTS(s, i) {
     uint b = part[slot[s].part].body;
     float allowed = max(0.75 * owner[node[i].owner].radius, 2.5e-4);
+    if (arguments.x != 0u && b == body_count) allowed *= 1e-3;
     float closing = -h * dot(relative_velocity(i, b), slot[s].normal);
     if (closing > max(slot[s].gap + allowed, 1e-3 * allowed)) join(member_of_node(i), member_of_body(b));
   }

@@ -24,6 +24,11 @@ constexpr std::size_t load_words = 20;
 constexpr int jacobi_iterations = 4;
 constexpr int extra_rounds = 3;
 
+// ns. Most of it is waiting for the card, so it depends little on the size.
+constexpr double round_cost = 80'000;
+constexpr double test_cost = 40'000;
+constexpr double pair_cost = 1;  // in either of those
+
 Vec3 wide_vector(std::span<const Index> words) {
   return {wide_sum(words), wide_sum(words.subspan(2)), wide_sum(words.subspan(4))};
 }
@@ -62,6 +67,7 @@ void Contacts::begin_step(const Substep& substep, std::span<const Plane> planes,
   surfaces_.begin_step(substep.topology, planes);
   device_.fill("attachment_impulse");
   loads_.clear();
+  substep_cost_ = pairs_.cost = 0;
 }
 
 void Contacts::collide(const Substep& substep) {
@@ -89,6 +95,7 @@ void Contacts::solve_round(const Substep& substep, bool is_first) {
     contacts += take_status(device_).found_count;
   }
   if (contacts == 0 && surfaces_.empty()) return;
+  substep_cost_ += (round_cost + pair_cost * static_cast<double>(candidates)) / substep.count;
   if (bodies_.are_dynamic) {
     if (is_first) solve_pass_through(substep, contacts);
     device_.run("contacts/share_bodies", particles);
@@ -151,6 +158,8 @@ Status Contacts::test_motion(const Substep& substep, bool joins_zones) {
     device_.run("impact_zones/test_path", pairs_.node_count());
     if (take_status(device_).is_stale != 0) pairs_.search(substep);
   }
+  substep_cost_ +=
+      (test_cost + pair_cost * static_cast<double>(pairs_.pair_count())) / substep.count;
   device_.run("impact_zones/test_pair", pairs_.pair_count(), launch);
   if (!surfaces_.empty()) device_.run("impact_zones/test_slots", substep.position.size(), launch);
   return take_status(device_);
@@ -174,6 +183,7 @@ void Contacts::end_step(const Substep& substep, State& state) {
       state.attachments[i].force = Vec3(impulses[i]) / substep.settings.timestep;
   }
   report_loads(substep, state);
+  substep_cost_ += pairs_.cost / substep.count;
 }
 
 void Contacts::take_loads() {

@@ -30,6 +30,9 @@ class Contacts {
   // Reports the last substep's loads, and the attachments' forces.
   void end_step(const Substep& substep, State& state);
 
+  // About how many nanoseconds the card has spent on contacts in each substep of the last step.
+  [[nodiscard]] double substep_cost() const { return substep_cost_; }
+
  private:
   // Finds the contacts that the velocities call for, and iterates over them.
   void solve_round(const Substep& substep, bool is_first);
@@ -45,6 +48,7 @@ class Contacts {
   Surfaces surfaces_;
   PairSearch pairs_;
   std::size_t attachment_count_;
+  double substep_cost_ = 0;
   std::vector<Index> load_sums_;
   std::vector<ContactLoad> loads_;
 };

@@ -4,8 +4,6 @@
 #include <glad/gl.h>
 
 #include <array>
-#include <chrono>   // DEV
-#include <fstream>  // DEV
 #include <set>
 
 #include "io/embedded.hpp"
@@ -27,10 +25,6 @@ void append_file(std::string_view file, std::set<std::string_view>& taken, std::
   constexpr std::string_view directive = "#include \"";
   if (!taken.insert(file).second) return;
   std::string_view text = find_embedded(compute_shader_files(), file);
-  if (getenv("SHADERS")) {
-    std::ifstream in(std::string(getenv("SHADERS")) + "/" + std::string(file));
-    text = *new std::string(std::istreambuf_iterator<char>(in), {});
-  }  // DEV
   for (std::size_t at = 0; (at = text.find(directive)) != std::string_view::npos;) {
     source += text.substr(0, at);
     text.remove_prefix(at + directive.size());
@@ -178,39 +172,6 @@ void Device::run(std::string_view kernel, std::size_t end, const Launch& launch)
   }
   glUniform4uiv(found.arguments, 1, &launch.arguments.x);
   glUniform4fv(found.numbers, 1, &launch.numbers.x);
-  struct T {
-    std::string_view k;
-    size_t n;
-    std::chrono::steady_clock::time_point t = std::chrono::steady_clock::now();
-    ~T() {
-      static auto* m = new std::map<std::string, std::array<double, 3>, std::less<>>;
-      static bool on = getenv("KPROF");
-      if (!on) return;
-      auto it = m->find(k);
-      if (it == m->end()) {
-        (*m)[std::string(k)];
-        return;
-      }
-      auto& e = it->second;
-      e[0] += std::chrono::duration<double>(std::chrono::steady_clock::now() - t).count();
-      e[1]++;
-      e[2] += n;
-      static double total = 0;
-      static long c = 0;
-      (void)total;
-      if (++c % 200 == 0 || c < 200) {
-        static auto last = t;
-        if (t - last > std::chrono::milliseconds(300)) {
-          last = t;
-          FILE* f = fopen(getenv("KPROF"), "w");
-          for (auto& [a, b] : *m)
-            fprintf(f, "%8.3f s %8.0f calls %8.0f each %7.1f ns %s\n", b[0], b[1],
-                    b[2] / (b[1] + 1e-9), b[0] / (b[2] + 1e-9) * 1e9, a.c_str());
-          fclose(f);
-        }
-      }
-    }
-  } tt{kernel, end - launch.first};  // DEV
   const auto group = static_cast<std::size_t>(found.group_size[0]);
   for (std::size_t first = launch.first; first < end; first += max_dispatch) {
     const std::size_t count = std::min(end - first, max_dispatch);

@@ -18,6 +18,8 @@ struct CardBox {
 };
 
 constexpr std::size_t path_bytes = 32;
+constexpr double search_cost = 500'000;  // ns, for which its slowest thread keeps the card
+constexpr double element_cost = 10;
 
 // Orders elements so that each aligned run of 2ᵏ is compact, by splits along the widest axis. They
 // are where they were built, so the tree follows from the topology. A sheet does not stretch, so
@@ -88,6 +90,7 @@ void PairSearch::begin_substep(const Substep& substep) {
 // The horizon is twice as far as the last search lasted. A longer one would only find more pairs.
 void PairSearch::search(const Substep& substep) {
   horizon_ = std::clamp(2 * std::exchange(age_, 0), 1, substep.count - substep.index);
+  cost += search_cost + element_cost * element_count_;
   Device::Launch launch{.arguments = {first_leaf_, leaf_count_, capacity_, 0},
                         .numbers = glm::vec4(to_float(horizon_ * substep.h))};
   device_.run("pair_search/begin_path", node_count_);

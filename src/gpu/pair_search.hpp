@@ -30,6 +30,8 @@ class PairSearch {
   // For each particle of liquid, within `reach`.
   void find_nearest_faces(double reach) const;
 
+  double cost = 0;  // ns: each search adds about what it takes
+
  private:
   Device& device_;
   std::size_t particle_count_;

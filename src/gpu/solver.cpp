@@ -128,6 +128,13 @@ class CardSolver final : public GpuSolver {
     return sum;
   }
 
+  // These numbers are assumed. None has been measured on a real card.
+  [[nodiscard]] double card_cost(double processor_cost) const override {
+    constexpr double speedup = 30;
+    constexpr double launch_latency = 50'000;  // ns, of a substep's own kernels
+    return processor_cost / speedup + launch_latency + contacts_->substep_cost();
+  }
+
  private:
   [[nodiscard]] double greatest(const auto& value_of) const {
     double most = 0;

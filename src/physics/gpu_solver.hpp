@@ -17,6 +17,10 @@ class GpuSolver : public ParticleSolver {
 
   // If the card fails, as for lack of memory, it throws std::runtime_error, and nothing has moved.
   virtual void take_substeps(World& world, double offset_decay) = 0;
+
+  // For error control: about how many nanoseconds a substep of the last step took, if it would cost
+  // the processor so many but for its contacts. It is counted and not timed, so that a run repeats.
+  [[nodiscard]] virtual double card_cost(double processor_cost) const = 0;
 };
 
 // The physics has no OpenGL, so a program that has it names the function that makes that solver.

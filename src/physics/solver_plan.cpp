@@ -22,11 +22,6 @@ constexpr double body_cost = 1000;     // or a joint
 constexpr double max_substeps = 2000;
 constexpr double max_continuum_substeps = 10'000;
 
-// How many times less the same work counts on a graphics card. It is assumed, and not measured.
-double iteration_speedup(const Workspace& work) {
-  return work.can_use_gpu() ? 30 : 1;
-}
-
 double times(double each, std::size_t count) {
   return each * static_cast<double>(count);
 }
@@ -118,15 +113,21 @@ void find_cheapest_plan(World& world, Workspace& work, std::span<const double> d
   std::size_t direct_count = 0;
   double least = infinity;
   double cost = measure_costs(world, work);
+  if (work.gpu != nullptr) {
+    // A direct solve takes the whole world off the card, so it is only for what the card cannot
+    // afford.
+    const double substeps = needy.empty() ? min_substeps : demands[needy[0]];
+    plan.substeps = affordable(substeps, work.gpu->card_cost(cost), limit);
+    if (plan.substeps >= substeps) return;
+    least = max_step_cost;
+  }
   for (std::size_t k = 0; k == 0 || cost * min_substeps < std::min(least, max_step_cost); ++k) {
     const double substeps = k < needy.size() ? demands[needy[k]] : min_substeps;
-    // A direct solve brings the whole world to the processor.
-    const double each = k == 0 ? cost / iteration_speedup(work) : cost;
-    const double total = std::max(substeps * each, substeps > limit ? max_step_cost : 0);
-    if (total < least) {
+    const double total = std::max(substeps * cost, substeps > limit ? max_step_cost : 0);
+    if (total < least && (k > 0 || work.gpu == nullptr)) {
       least = total;
       direct_count = k;
-      plan.substeps = affordable(substeps, each, limit);
+      plan.substeps = affordable(substeps, cost, limit);
     }
     if (k == needy.size()) break;
     cost += direct_cost(world, work, needy[k], std::min(least, max_step_cost) / min_substeps);
@@ -142,13 +143,13 @@ void plan_without_direct_solves(World& world, Workspace& work, SolverPlan& plan)
     needed = std::max(needed, control.equivalent);
     control.direct_cost = 2 * max_step_cost / default_substeps;
   }
-  plan.substeps = affordable(needed, cost / iteration_speedup(work));
+  plan.substeps = affordable(needed, cost);
   plan.equivalent.assign(world.topology->objects.size(), 0);
 }
 
 bool can_afford_more_substeps(const Workspace& work) {
-  return times(link_cost * default_substeps, work.solver->iterated_links().size()) <
-         max_step_cost * iteration_speedup(work);
+  const double cost = times(link_cost, work.solver->iterated_links().size());
+  return work.gpu != nullptr || cost * default_substeps < max_step_cost;
 }
 
 }  // namespace taut

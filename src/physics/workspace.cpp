@@ -12,7 +12,7 @@ namespace {
 
 std::unique_ptr<ParticleSolver> make_solver(World& world, Workspace& work) {
   work.gpu = nullptr;
-  if (work.can_use_gpu() && work.direct_objects.empty()) {
+  if (work.backend == Backend::gpu && work.gpu_obstacle.empty() && work.direct_objects.empty()) {
     try {
       std::unique_ptr<GpuSolver> solver = make_gpu_solver(world, work);
       work.gpu = solver.get();

@@ -21,9 +21,6 @@ struct Workspace {
 
   [[nodiscard]] Substep substep_of(World& world) const;
 
-  // Whether a step with no direct solve is taken on the card.
-  [[nodiscard]] bool can_use_gpu() const { return backend == Backend::gpu && gpu_obstacle.empty(); }
-
   std::vector<double> inverse_mass;
   std::vector<Index> moving;
   mutable std::vector<Vec3> torques;      // as in Substep

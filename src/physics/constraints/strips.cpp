@@ -73,8 +73,9 @@ class LinkEnds {
 
 class StripTracer {
  public:
-  StripTracer(const Topology& topology, std::span<const Index> links)
+  StripTracer(const Topology& topology, std::span<const Index> links, std::size_t max_links)
       : links_(links),
+        max_links_(max_links),
         ends_(topology, links),
         traced_(links.size()),
         last_strip_at_(topology.particles.size(), no_index),
@@ -98,6 +99,7 @@ class StripTracer {
       for (; end != no_index && !traced_[end / 2]; end = ends_.continuation(end ^ 1)) {
         const Index next = ends_.particle_at(end ^ 1);
         if (last_strip_at_[next] == strip_number_ && !strip.links.empty()) break;
+        if (strip.links.size() == max_links_) break;
         last_strip_at_[next] = strip_number_;
         traced_[end / 2] = true;
         strip.particles.push_back(next);
@@ -120,6 +122,7 @@ class StripTracer {
   }
 
   std::span<const Index> links_;
+  std::size_t max_links_;
   LinkEnds ends_;
   std::vector<bool> traced_;
   std::vector<Index> last_strip_at_;  // for each particle
@@ -147,9 +150,20 @@ bool is_flat(const Topology& topology, const Object& object) {
 
 }  // namespace
 
-StripPartition find_strips(const Topology& topology, std::span<const Index> links) {
+StripPartition find_strips(const Topology& topology, std::span<const Index> links,
+                           std::size_t max_links) {
   if (links.empty()) return {};
-  return StripTracer(topology, links).trace_all();
+  return StripTracer(topology, links, max_links).trace_all();
+}
+
+bool needs_symmetric_sweeps(const Topology& topology, std::span<const std::vector<Strip>> colours) {
+  std::vector<bool> seen(topology.objects.size());
+  for (const Strip& strip : std::views::join(colours)) {
+    const Index object = topology.particles[strip.particles[0]].object;
+    if (!seen[object] && !is_flat(topology, topology.objects[object])) return true;
+    seen[object] = true;
+  }
+  return false;
 }
 
 StripBatches::StripBatches(const Topology& topology, std::vector<std::vector<Strip>> colours,
@@ -164,12 +178,7 @@ StripBatches::StripBatches(const Topology& topology, std::vector<std::vector<Str
       batches.emplace_back(&strips[i], std::min(simd_width, strips.size() - i));
     colour_starts_.push_back(batches.size());
   }
-  std::vector<bool> seen(topology.objects.size());
-  for (const Strip& strip : std::views::join(colours)) {
-    const Index object = topology.particles[strip.particles[0]].object;
-    symmetric_ = symmetric_ || (!seen[object] && !is_flat(topology, topology.objects[object]));
-    seen[object] = true;
-  }
+  symmetric_ = needs_symmetric_sweeps(topology, colours);
   std::size_t rows = 0;
   for (const std::span<const Strip> strips : batches) rows += strips[0].particles.size();
   rows_.reserve(rows);

@@ -54,8 +54,13 @@ struct StripPartition {
   std::vector<Index> unassigned;            // the links in no strip, in increasing order
 };
 
-// `links` must be in increasing order.
-StripPartition find_strips(const Topology& topology, std::span<const Index> links);
+// `links` must be in increasing order. A longer path than `max_links` is cut into several strips.
+StripPartition find_strips(const Topology& topology, std::span<const Index> links,
+                           std::size_t max_links = no_index);
+
+// Whether the colours must be solved forward and then back. If all sheets are flat, forward alone
+// is stable, as their strips cross at much the same angles everywhere, and it is 1.5 times as fast.
+bool needs_symmetric_sweeps(const Topology& topology, std::span<const std::vector<Strip>> colours);
 
 // Strips that are each solved directly, in colour order: block Gauss–Seidel. A batch is up to 16
 // strips of one colour and about one length, side by side.
@@ -89,8 +94,6 @@ class StripBatches {
   template <typename Visit>
   void for_links(const Visit& visit);
 
-  // Whether the colours are solved forward and then back. If all sheets are flat, forward alone is
-  // stable, as their strips cross at much the same angles everywhere, and it is 1.5 times as fast.
   bool symmetric_ = false;
   LargeArray<StripRow> rows_;
   LaneOffsets offsets_;

@@ -1,17 +1,13 @@
 #include "physics/model/impulse_log.hpp"
 
 namespace taut {
-namespace {
 
-// Numbered as in Boundaries: the planes, the sides of the bounds, and the terrains.
-ImpulseLog::Side side_of_boundary(const Topology& topology, const WorldSettings& settings,
-                                  std::size_t index) {
+ImpulseLog::Side ImpulseLog::side_of_boundary(const Topology& topology,
+                                              const WorldSettings& settings, std::size_t index) {
   const std::size_t planes = topology.planes.size() + (settings.bounds ? 6 : 0);
   if (index >= planes) return {.object = topology.terrains[index - planes].object};
   return {.object = index < topology.planes.size() ? topology.planes[index].object : no_index};
 }
-
-}  // namespace
 
 ImpulseLog::Side ImpulseLog::side_under_particle(const Substep& substep, Index other) {
   const Topology& topology = substep.topology;

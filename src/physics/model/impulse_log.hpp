@@ -31,6 +31,9 @@ class ImpulseLog {
   static Side side_of_body(const Topology& topology, Index body) {
     return {.object = topology.bodies[body].object, .body = body};
   }
+  // Numbered as in Boundaries: the planes, the sides of the bounds, and the terrains.
+  static Side side_of_boundary(const Topology& topology, const WorldSettings& settings,
+                               std::size_t index);
   // Of CachedContact::b, and of CachedParticleContact::other.
   static Side side_under_body(const BodySubstep& substep, Index other);
   static Side side_under_particle(const Substep& substep, Index other);

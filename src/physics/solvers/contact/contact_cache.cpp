@@ -129,7 +129,7 @@ NewContact::NewContact(const NarrowPhase& narrow_phase, const ContactKey& key,
   rows.arm_a = triple_of<float>(nearest.position - a.position);
   rows.arm_b = rows.friction = rows.rolling = {};
   rows.twist = 0;
-  if (key.b_dynamic) {
+  if (key.moving_b() != no_index) {
     rows.arm_b = triple_of<float>(nearest.position - nearest.separation * normal -
                                   substep.bodies[key.b].position);
   }

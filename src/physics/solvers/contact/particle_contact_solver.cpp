@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "physics/model/impulse_log.hpp"
 #include "physics/model/integration.hpp"
 #include "physics/solvers/contact/contact_law.hpp"
 #include "platform/profile.hpp"
@@ -260,6 +261,12 @@ void ParticleContactSolver::relax() {
     substep.position[each.particle] -=
         list.terms(impact)[0].weighted_inverse_mass * normal * (impact.effective_mass * early);
     solve_contact(list, impact);
+    if (substep.log == nullptr) continue;
+    substep.log->add(
+        {.object = substep.topology.particles[each.particle].object},
+        ImpulseLog::side_of_boundary(substep.topology, substep.settings, each.boundary),
+        substep.position[each.particle], normal,
+        impulse_of(impact) - impulse_of(list.contacts[each.contact]));
   }
 }
 

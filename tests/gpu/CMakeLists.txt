@@ -1,0 +1,1 @@
+taut_tests(gpu taut_gpu taut_lab)
