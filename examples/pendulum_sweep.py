@@ -7,7 +7,6 @@ import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
-
 import taut
 
 ANGLE = np.radians(2)  # so small that the period is within 0.01% of 2π·√(L/g)

@@ -24,7 +24,10 @@ uniform vec4 numbers;
 
 // Positions are doubles, so that a difference is precise anywhere. All else is floats.
 BUFFER(double, position);
-BUFFER(vec4, velocity);  // w is the inverse mass
+#ifndef VELOCITY_ACCESS
+#define VELOCITY_ACCESS
+#endif
+layout(std430) VELOCITY_ACCESS buffer velocity_block { vec4 velocity[]; };  // w is the inverse mass
 
 dvec3 position_of(uint i) {
   return dvec3(position[3u * i], position[3u * i + 1u], position[3u * i + 2u]);

@@ -1,5 +1,6 @@
 // Links and strips of links, a colour at a time: those of one colour share no particle.
 
+#define VELOCITY_ACCESS coherent  // local relaxation reads what other threads of its dispatch wrote
 #include "common.glsl"
 
 struct Link {

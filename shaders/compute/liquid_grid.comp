@@ -54,6 +54,7 @@ void list_neighbours(uint at) {
     }
   }
   neighbour[at] = count;
+  if (count == arguments.x) status[is_crowded] = 1u;
 }
 
 // numbers.x: the spacings that it may move before the next search. Drops that have left the bulk,

@@ -153,6 +153,7 @@ void find_pairs(uint k) {
   Box own = box_of_element(a);
   uint ignored = owner[own.owner].rest_exclusion < 0.0 ? own.owner : none - 1u;
   uint at = k < leaf_count ? box_after(first_leaf + k) : 1u;
+  if (status[is_crowded] != 0u) return;
   for (uint leaves = 0u; at != 0u; ++leaves) {
     uint leaf = none;
     while (at != 0u && leaf == none) {

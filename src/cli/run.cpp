@@ -12,6 +12,7 @@
 #include "lab/balance.hpp"
 #include "lab/comparison.hpp"
 #include "lab/tables.hpp"
+#include "physics/gpu_solver.hpp"
 #include "physics/queries.hpp"
 
 namespace taut {
@@ -51,6 +52,8 @@ Value::Map summarize_pane(const Pane& pane, std::span<const MeasureId> measures)
                      {"stretch", reading[Quantity::stretch]},
                      {"worst_stretch", reading[Quantity::worst_stretch]}};
   if (!pane.gpu_fallback().empty()) summary.emplace_back("fallback", pane.gpu_fallback());
+  if (const std::string device = gpu_device_name(world); !device.empty())
+    summary.emplace_back("device", device);
   Value::List misses;
   for (const SolverMiss& miss : pane.worst_misses()) {
     Value::Map entry{{"object", world.topology->objects[miss.object].name},

@@ -1,9 +1,12 @@
 #include "gpu/colliders.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "io/errors.hpp"
 #include "physics/geometry/posed_shape.hpp"
 #include "physics/matter/liquid.hpp"
 
@@ -146,6 +149,8 @@ void Colliders::add_object(const Substep& substep, const LoadTable& table, Index
     if (!mesh_) continue;
     nodes[i].rest = (rest_positions[i] - origin) * mesh_->rest_scale[index];
     const std::span<const Index> exclusions = mesh_->exclusions(i);
+    if (exclusions.size() > 2)
+      throw SystemError(fmt::format(R"(a particle of "{}" has more than two ties)", object.name));
     if (!exclusions.empty()) nodes[i].exclusions = {exclusions.front(), exclusions.back()};
   }
 }

@@ -8,6 +8,7 @@
 
 #include "io/embedded.hpp"
 #include "io/errors.hpp"
+#include "physics/gpu_solver.hpp"
 #include "platform/opengl.hpp"
 
 namespace taut {
@@ -16,9 +17,6 @@ std::span<const EmbeddedFile> compute_shader_files();  // made by the build
 
 namespace gpu {
 namespace {
-
-// Indices in one dispatch, so that none is long enough for a driver's watchdog.
-constexpr std::size_t max_dispatch = std::size_t{1} << 19;
 
 // GLSL has no #include. Each file is taken once.
 void append_file(std::string_view file, std::set<std::string_view>& taken, std::string& source) {
@@ -173,11 +171,11 @@ void Device::run(std::string_view kernel, std::size_t end, const Launch& launch)
   glUniform4uiv(found.arguments, 1, &launch.arguments.x);
   glUniform4fv(found.numbers, 1, &launch.numbers.x);
   const auto group = static_cast<std::size_t>(found.group_size[0]);
-  for (std::size_t first = launch.first; first < end; first += max_dispatch) {
-    const std::size_t count = std::min(end - first, max_dispatch);
+  for (std::size_t first = launch.first; first < end; first += launch.batch) {
+    const std::size_t count = std::min(end - first, launch.batch);
     glUniform2ui(found.range, static_cast<GLuint>(first), static_cast<GLuint>(first + count));
     glDispatchCompute(static_cast<GLuint>((count + group - 1) / group), 1, 1);
-    if (count == max_dispatch) glFlush();  // a watchdog times a whole batch of commands
+    if (count == launch.batch) glFlush();  // a watchdog times a whole batch of commands
   }
   glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }
@@ -186,7 +184,7 @@ Status take_status(Device& device) {
   Status status;
   device.download("status", std::span(&status, 1));
   device.fill("status");
-  if (status.is_crowded != 0) throw SystemError("too many particles are in one place");
+  if (status.is_crowded != 0) throw CrowdedError("too many particles are in one place");
   return status;
 }
 

@@ -32,6 +32,8 @@ class Device {
     std::size_t first = 0;  // of the indices
     glm::uvec4 arguments{0};
     glm::vec4 numbers{0};
+    // Indices in one dispatch, so that none is long enough for a driver's watchdog.
+    std::size_t batch = 1 << 19;
   };
 
   // The uniform block of common.glsl.
@@ -95,7 +97,7 @@ struct Status {
   Index is_crowded = 0;
 };
 
-// Reads them, and clears them. Throws SystemError if particles are crowded.
+// Reads them, and clears them. Throws CrowdedError.
 Status take_status(Device& device);
 
 inline float to_float(double value) {

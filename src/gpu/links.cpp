@@ -52,8 +52,10 @@ class Links final : public Set {
     append_strips(partition.colours);
     is_symmetric_ = needs_symmetric_sweeps(topology, partition.colours);
     dampers_ = append_coloured(topology, damped);
-    device.reserve("link", (entries_.size() + max_local_solves) * sizeof(CardLink));
-    device.reserve("multiplier", (entries_.size() + max_local_solves) * sizeof(glm::vec2));
+    // LocalLinks may pass its budget by half.
+    const std::size_t most = entries_.size() + 2 * max_local_solves;
+    device.reserve("link", most * sizeof(CardLink));
+    device.reserve("multiplier", most * sizeof(glm::vec2));
   }
 
   void begin_step(const Substep& substep, State& state) override {

@@ -168,6 +168,7 @@ class Liquids final : public Set {
     device().run("liquid_grid/order_drop", drops_.size());
     device().run("liquid_grid/list_neighbours", drops_.size(),
                  {.arguments = glm::uvec4(max_neighbours)});
+    take_status(device());
     contacts_.pairs().find_nearest_faces((1 + Liquid::search_margin) * modulus_.lightest().spacing);
   }
 

@@ -92,7 +92,8 @@ void PairSearch::search(const Substep& substep) {
   horizon_ = std::clamp(2 * std::exchange(age_, 0), 1, substep.count - substep.index);
   cost += search_cost + element_cost * element_count_;
   Device::Launch launch{.arguments = {first_leaf_, leaf_count_, capacity_, 0},
-                        .numbers = glm::vec4(to_float(horizon_ * substep.h))};
+                        .numbers = glm::vec4(to_float(horizon_ * substep.h)),
+                        .batch = 1 << 16};
   device_.run("pair_search/begin_path", node_count_);
   device_.run("pair_search/refit_leaf", leaf_count_, launch);
   for (Index first = first_leaf_ / 4, count = (leaf_count_ + 3) / 4; first > 0;

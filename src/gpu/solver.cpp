@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 #include <stdexcept>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -16,6 +15,7 @@
 #include "physics/model/integration.hpp"
 #include "physics/model/kinematic_trajectory.hpp"
 #include "physics/workspace.hpp"
+#include "platform/opengl.hpp"
 #include "platform/parallel.hpp"
 #include "platform/profile.hpp"
 
@@ -84,6 +84,7 @@ class CardSolver final : public GpuSolver {
       if (substep.inverse_mass[link.a] + substep.inverse_mass[link.b] > 0) links_.push_back(id);
     }
     on_card([&] {
+      device_name = renderer_name();
       contacts_ = std::make_unique<Contacts>(device_, substep);
       upload_one_rings(device_, topology);
       sets_.push_back(make_solids(device_, substep));
@@ -96,19 +97,13 @@ class CardSolver final : public GpuSolver {
     });
   }
 
-  // The particles stay as they were until the last download. The bodies do not, so they are kept.
   void take_substeps(World& world, double offset_decay) override {
     const ProfileScope timed(Phase::graphics_card);
-    State& state = world.state;
-    const std::tuple rigid_start(state.bodies, state.joints, state.contacts);
-    std::vector<std::pair<Index, Vec3>> pins;
-    for_each_kinematic_pin(*world.topology, state,
-                           [&](Index i) { pins.emplace_back(i, state.position[i]); });
+    start_ = world.state;
     try {
       on_card([&] { run(world, offset_decay); });
     } catch (const std::runtime_error&) {
-      std::tie(state.bodies, state.joints, state.contacts) = rigid_start;
-      for (const auto& [i, position] : pins) state.position[i] = position;
+      world.state = start_;
       throw;
     }
     work_.has_ended_step = true;
@@ -302,6 +297,7 @@ class CardSolver final : public GpuSolver {
   Gas gas_;
   std::vector<std::unique_ptr<Set>> sets_;
   std::pair<double, std::optional<PointRef>> coefficients_for_;  // h, and what is grabbed
+  State start_;                                                  // of the step, in case it fails
   std::vector<Vec3> positions_;
   std::vector<glm::vec4> velocities_;
   std::vector<Drive> drives_;

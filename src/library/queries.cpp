@@ -8,6 +8,7 @@
 #include "io/json.hpp"
 #include "lab/step_preview.hpp"
 #include "library/simulation_impl.hpp"
+#include "physics/gpu_solver.hpp"
 #include "physics/queries.hpp"
 #include "physics/world_ray.hpp"
 #include "scene/checks.hpp"
@@ -182,6 +183,10 @@ std::vector<Contact> Simulation::contacts() const {
 
 std::vector<Break> Simulation::breaks() const {
   return impl_->breaks;
+}
+
+std::string Simulation::fallback() const {
+  return gpu_fallback_reason(impl_->sandbox.world());
 }
 
 }  // namespace taut

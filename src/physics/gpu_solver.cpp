@@ -88,4 +88,9 @@ std::string gpu_fallback_reason(const World& world) {
                "needs the direct solve for its load");
 }
 
+std::string gpu_device_name(const World& world) {
+  const Workspace* work = world.caches.workspace.get();
+  return work != nullptr && work->gpu != nullptr ? work->gpu->device_name : "";
+}
+
 }  // namespace taut

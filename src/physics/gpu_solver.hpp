@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 #include "physics/solvers/particle_solver.hpp"
@@ -8,6 +9,11 @@
 namespace taut {
 
 struct Workspace;
+
+// The card's lists of neighbours are full. It may take the next step all the same.
+struct CrowdedError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 // Takes the substeps of all particles on the graphics card, and trades impulses with the bodies on
 // the processor. Error control, sleep and taps are the same for both backends. It is in src/gpu/.
@@ -17,6 +23,9 @@ class GpuSolver : public ParticleSolver {
 
   // If the card fails, as for lack of memory, it throws std::runtime_error, and nothing has moved.
   virtual void take_substeps(World& world, double offset_decay) = 0;
+
+  // As the driver gives it. Mesa's llvmpipe, which is software, counts as a card.
+  std::string device_name;
 
   // For error control: about how many nanoseconds a substep of the last step took, if it would cost
   // the processor so many but for its contacts. It is counted and not timed, so that a run repeats.
@@ -34,5 +43,8 @@ std::string find_gpu_obstacle(const Topology& topology);
 
 // Why the last step was not taken on the card, if the settings ask for that; otherwise empty.
 std::string gpu_fallback_reason(const World& world);
+
+// The card that took the last step; empty if none did.
+std::string gpu_device_name(const World& world);
 
 }  // namespace taut

@@ -208,6 +208,8 @@ class ControlledSolver final : public Solver {
   // A step whose error is too great is taken again from its start.
   void step(World& world) override {
     const ProfileScope scope(Phase::setup);
+    if (world.caches.workspace && world.caches.workspace->gpu_was_crowded)
+      world.caches.workspace.reset();
     islands_.wake_disturbed(world);
     pour_taps(world);
     control_.begin_step(world);
@@ -236,6 +238,8 @@ class ControlledSolver final : public Solver {
       return true;
     } catch (const std::runtime_error& error) {
       work.gpu_obstacle = error.what();
+      work.gpu_was_crowded = dynamic_cast<const CrowdedError*>(&error) != nullptr;
+      work.gpu = nullptr;
       work.solver.reset();
       if (world.caches.log != nullptr) world.caches.log->clear();
       return false;

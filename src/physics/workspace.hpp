@@ -26,8 +26,9 @@ struct Workspace {
   mutable std::vector<Vec3> torques;      // as in Substep
   std::vector<std::uint8_t> open_sheets;  // for each object: whether it is a sheet with no gas
   std::unique_ptr<ParticleSolver> solver;
-  GpuSolver* gpu = nullptr;  // the solver, if it is the card's
-  std::string gpu_obstacle;  // why it never is, although `backend` asks for that
+  GpuSolver* gpu = nullptr;      // the solver, if it is the card's
+  std::string gpu_obstacle;      // why it never is, although `backend` asks for that
+  bool gpu_was_crowded = false;  // that obstacle is of the last step alone
   ParticleEnvironment environment;
   RigidSolver rigid;
   BodyAir body_air;

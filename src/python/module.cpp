@@ -69,6 +69,7 @@ Triple triple_of(const Vector3& v) {
 }
 
 std::vector<Vector3> vectors_of(const Doubles& rows) {
+  if (rows.size() == 0) return {};
   if (rows.ndim() != 2 || rows.shape(1) != 3) throw Error("an array must have the shape (n, 3)");
   std::vector<Vector3> vectors;
   const auto at = rows.unchecked<2>();
@@ -215,6 +216,7 @@ void define_queries(py::class_<Shared>& type) {
       .def("cast_ray", cast_ray)
       .def("contacts", contacts_of)
       .def("breaks", breaks_of)
+      .def("fallback", forwarded(&Simulation::fallback))
       .def("picture", picture)
       .def("png", [](Shared& self, int width,
                      int height) { return py::bytes(encode_png(draw(self, width, height))); })

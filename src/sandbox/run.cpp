@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "io/errors.hpp"
 #include "physics/edits.hpp"
@@ -143,6 +144,7 @@ Run::Run(Scene scene) {
     return;
   }
   in_scene_file(authored_->source, [&] {
+    has_given_motion_ = true;
     events_fired_ = saved_state->events_fired;
     event_changes_ = saved_state->event_changes;
     for (const Change& change : event_changes_) scene_ = with_change(*scene_, change);
@@ -170,13 +172,21 @@ Run::Run(Scene scene, const Run& running) {
     rename_object(before, *renamed, scene.objects[*renamed].name);
   }
 
-  // Reapply the changes that past events made, as a restart would.
+  // Reapply the changes that past events made, but for those that the user has since replaced.
+  const auto was_replaced = [&](const Event& event) {
+    const auto is_same = [&](const Event& fired) {
+      return fired.at == event.at && fired.change.path == event.change.path;
+    };
+    return std::ranges::any_of(running.authored_->events | std::views::take(running.events_fired_),
+                               is_same) &&
+           std::ranges::count(running.event_changes_, event.change.path, &Change::path) == 0;
+  };
   authored_ = std::make_shared<const Scene>(scene);
   const double last_start = clock.time() - (1 - 1e-6) * clock.timestep;
   for (const Event& event : authored_->events) {
     if (event.at > last_start || clock.steps == 0) break;
     ++events_fired_;
-    if (event.change.path.empty()) continue;
+    if (event.change.path.empty() || was_replaced(event)) continue;
     change_scene(scene, event.change);
     drop_overridden(event_changes_, event.change.path);
     event_changes_.push_back(event.change);
@@ -346,6 +356,7 @@ void Run::perform(const Push& push) {
   check_point_ref(world_, push.point_ref);
   check_finite(length(push.impulse), "a push");
   taut::apply_impulse(world_, push.point_ref, push.impulse);
+  has_given_motion_ = true;
 }
 
 void Run::perform(const Blast& blast) {

@@ -65,7 +65,7 @@ class Run {
   std::vector<Change> event_changes_;
   std::size_t events_fired_ = 0;
   std::vector<std::pair<Index, const SandboxHooks*>> hooked_objects_;
-  bool has_given_motion_ = false;  // by a program, so that even its start is more than its scene
+  bool has_given_motion_ = false;  // so that even its start is more than its scene
   FeatureValues features_;
   World world_;
 };

@@ -163,6 +163,7 @@ std::optional<BlowUp> Sandbox::step(ImpulseLog* log) {
 
   if (std::optional<BlowUp> blow_up = find_blow_up(world)) {
     world.state = previous_;
+    world.state.inputs = {};
     world.topology = untorn;
     return blow_up;
   }

@@ -8,6 +8,7 @@
 #include "physics/fracture/tearer.hpp"
 #include "physics/math/graph.hpp"
 #include "physics/model/integration.hpp"
+#include "physics/model/kinematic_trajectory.hpp"
 #include "physics/model/step_inputs.hpp"
 #include "physics/queries.hpp"
 #include "scene/checks.hpp"
@@ -128,8 +129,11 @@ void propagate_restarts(const Topology& topology, std::span<EditEffect> effects)
   const auto join_body = [&](Index object, Index body) {
     if (body == no_index) return;
     const Index owner = topology.bodies[body].object;
-    // A static body does not connect the things attached to it, unless it restarts itself.
-    if (!topology.bodies[body].is_static || effects[owner] == EditEffect::restarted) {
+    // A static body does not connect the things attached to it, unless it restarts itself, or a
+    // program may have moved it.
+    const bool is_steered =
+        topology.bodies[body].kinematic && !is_on_trajectory(topology, no_index, body);
+    if (!topology.bodies[body].is_static || is_steered || effects[owner] == EditEffect::restarted) {
       components.join(object, owner);
     }
   };

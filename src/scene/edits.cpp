@@ -190,16 +190,20 @@ Index add_object(Scene& scene, SceneObject object) {
   return add_objects(scene, {std::move(object)}).front();
 }
 
-std::vector<Index> add_objects(Scene& scene, std::vector<SceneObject> objects) {
+std::vector<Index> add_objects(Scene& scene, std::vector<SceneObject> objects, bool are_copies) {
   if (scene.objects.size() + objects.size() > max_objects) {
     throw InputError(fmt::format("a scene holds at most {} objects", max_objects));
   }
   FreeNames free_names(scene);
   std::map<std::string, std::string> new_names;
-  for (SceneObject& object : objects) {
-    std::string& name = new_names[object.name];
-    object.name = name = free_names.take(object.name);
-    object.line = 0;
+  for (const bool clashes : {false, true}) {
+    for (SceneObject& object : objects) {
+      if (index_of(scene, object.name).has_value() != clashes) continue;
+      const std::string name = free_names.take(object.name);
+      if (are_copies) new_names[object.name] = name;
+      object.name = name;
+      object.line = 0;
+    }
   }
   const auto rename = [&](std::string& name) {
     if (const auto found = new_names.find(name); found != new_names.end()) name = found->second;

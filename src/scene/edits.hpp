@@ -26,7 +26,9 @@ void check_name_is_free(const Value& name, bool taken);
 Index add_object(Scene& scene, SceneObject object);
 
 // Appends them with unique names, and makes what they call each other follow. Returns the indices.
-std::vector<Index> add_objects(Scene& scene, std::vector<SceneObject> objects);
+// Where copies name each other, they get the new names; other objects mean the scene's own.
+std::vector<Index> add_objects(Scene& scene, std::vector<SceneObject> objects,
+                               bool are_copies = true);
 
 // Also updates the attachments, joints, events, panes, plots and view that refer to it.
 void rename_object(Scene& scene, Index object, const std::string& name);

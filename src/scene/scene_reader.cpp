@@ -279,7 +279,7 @@ std::vector<Index> add_objects_from_json(Scene& scene, std::string_view json) {
       if (name.is_string()) check_name_is_free(name, index_of(scene, name.string()).has_value());
     }
   });
-  return add_objects(scene, std::move(objects));
+  return add_objects(scene, std::move(objects), false);
 }
 
 Scene read_scene(std::string_view json, std::string source) {

@@ -12,9 +12,9 @@ namespace {
 
 // Besides POSIX's own, this bans C's ".h" headers, through which POSIX adds its functions.
 bool is_system_header(std::string_view header) {
-  constexpr std::array libraries{"fast_float/", "GLFW/",  "fmt/",  "gif_lib.h",
-                                 "glad/",       "hwy/",   "imgui", "md4c.h",
-                                 "muParser.h",  "spng.h", "stb_",  "tiny_gltf.h"};
+  constexpr std::array libraries{"fast_float/", "GLFW/", "fmt/",       "gif_lib.h",  "glad/",
+                                 "hwy/",        "imgui", "md4c.h",     "muParser.h", "pybind11/",
+                                 "spng.h",      "stb_",  "tiny_gltf.h"};
   const auto is_in = [&](std::string_view library) { return header.starts_with(library); };
   return header == "csignal" || (header.ends_with(".h") && std::ranges::none_of(libraries, is_in));
 }

@@ -117,7 +117,11 @@ TEST_F(Gpu, AFailureWithinAStepLeavesThatStepToTheProcessor) {
     for (Vec3& position : world.state.position) position *= 1e-3;
     world.state.position[0] += 0.1;  // or the middle would be a corner of eight cells
     step(world);
-    return std::pair(hash_motion(world.state), gpu_fallback_reason(world));
+    const std::pair result(hash_motion(world.state), gpu_fallback_reason(world));
+    world.state = Sandbox(scene).world().state;
+    step(world);
+    EXPECT_EQ(gpu_fallback_reason(world), "");
+    return result;
   };
   EXPECT_THAT(crowded(Backend::gpu),
               testing::Pair(crowded(Backend::cpu).first, HasSubstr("too many particles")));

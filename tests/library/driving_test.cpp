@@ -142,6 +142,31 @@ TEST(Driving, AddingAndRemovingKeepTheMotionOfTheRestAndWhatItWasGiven) {
   EXPECT_NEAR(simulation.velocities("crate")[0].x, 2, 1e-9);
 }
 
+TEST(Driving, AddingKeepsAnImpulseGivenBeforeTheFirstStepAndASettingThatReplacedAnEvents) {
+  Simulation simulation = Simulation::from_json(
+      R"({"objects": [{"type": "body", "mass": 1}], "events": [{"at": 0.01, "set": "world.gravity.y", "to": -1}]})");
+  simulation.apply_impulse("body", {1, 0, 0});
+  simulation.add(R"({"type": "rope", "from": [9, 0, 0], "to": [9, -1, 0]})");
+  simulation = Simulation::from_json(simulation.to_json());
+  simulation.remove("rope");
+  EXPECT_EQ(simulation.velocities("body")[0].x, 1);
+  play(simulation, 3);
+  ASSERT_EQ(simulation.get("world.gravity.y"), "-1");
+  simulation.set("world.gravity.y", -5);
+  const std::vector<std::string> names = simulation.add(
+      R"([{"type": "body", "position": [0, 9, 0]}, {"type": "joint", "a": "body"}])");
+  EXPECT_EQ(simulation.get("world.gravity.y"), "-5");
+  EXPECT_EQ(simulation.get(names[1] + ".a"), R"("body")");
+}
+
+TEST(Driving, AForceThatBlowsAThingUpIsDropped) {
+  Simulation simulation = with_objects(R"({"type": "body", "mass": 1e-4})", test::weightless);
+  simulation.apply_force("body", {1e9, 0, 0});
+  EXPECT_THROW(simulation.step(), BlowUpError);
+  simulation.step();
+  EXPECT_EQ(simulation.velocities("body")[0].x, 0);
+}
+
 TEST(Driving, ACopyAndASaveGoOnAlikeWithTheInputsThatWereWaiting) {
   Simulation simulation = with_objects(fmt::format(R"({{"type": "plane"}}, {}, {}, "pins": [0, 9]}},
     {{"type": "body", "name": "bat", "position": [-0.9, 0.5, 0], "size": [0.5, 0.5, 0.5], "kinematic": true}})",

@@ -6,7 +6,9 @@ import timeit
 import taut
 
 # As in tests/bench/library.cpp: a step so short that the call shows.
-simulation = taut.Simulation(world={"gravity": [0, 0, 0], "substeps": 1}, objects=[{"type": "body"}])
+simulation = taut.Simulation(
+    world={"gravity": [0, 0, 0], "substeps": 1}, objects=[{"type": "body"}]
+)
 count = 20_000
 from_python = min(timeit.repeat(simulation.step, number=count, repeat=15)) / count * 1e6
 from_cpp = float(sys.argv[1])

@@ -12,11 +12,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 import taut
 
 G = 9.81
-CLOTH = {"type": "cloth", "origin": [0, 2, 0], "u": [1, 0, 0], "v": [0, 0, 1], "columns": 8, "rows": 8}
+CLOTH = {
+    "type": "cloth",
+    "origin": [0, 2, 0],
+    "u": [1, 0, 0],
+    "v": [0, 0, 1],
+    "columns": 8,
+    "rows": 8,
+}
 
 
 def still_air(*objects, **world):
@@ -27,7 +33,11 @@ def test_the_module_is_an_installed_copy_with_its_types():
     folder = Path(taut.__file__).parent
     assert folder.parent.name == "site"
     assert {"py.typed", "_core.pyi"} <= {file.name for file in folder.iterdir()}
-    declared = {line.split()[1].split("(")[0] for line in (folder / "_core.pyi").read_text().splitlines() if line.startswith("    def ")}
+    declared = {
+        line.split()[1].split("(")[0]
+        for line in (folder / "_core.pyi").read_text().splitlines()
+        if line.startswith("    def ")
+    }
     assert declared == {name for name in vars(taut._core.Core) if not name.startswith("_")}
     assert doctest.testmod(taut) == (0, 4)
 
@@ -39,7 +49,9 @@ def test_a_scene_is_a_preset_a_file_a_dict_or_keywords(tmp_path):
     for simulation in (first, taut.Simulation(**scene), taut.Simulation(tmp_path / "é.json")):
         simulation.step(60)
         assert simulation.time == 1
-        assert simulation.velocities("cloth") == pytest.approx(np.tile([0, -2, 0], (64, 1)), abs=1e-4)
+        assert simulation.velocities("cloth") == pytest.approx(
+            np.tile([0, -2, 0], (64, 1)), abs=1e-4
+        )
     assert "rope" in taut.presets()
     assert "rope" in taut.Simulation("rope").objects()
 
@@ -89,7 +101,9 @@ def test_pushing_and_moving_follow_newton():
 def test_rays_contacts_breaks_settings_and_measures_can_be_read():
     crate = {"type": "body", "name": "crate", "size": [1, 1, 1], "position": [0, 0.5, 0], "mass": 6}
     rope = {"type": "rope", "from": [5, 3, 0], "to": [5, 2, 0], "pins": [0]}
-    simulation = taut.Simulation(objects=[{"type": "plane"}, crate, rope], events=[{"at": 0.15, "cut": "rope", "link": 2}])
+    simulation = taut.Simulation(
+        objects=[{"type": "plane"}, crate, rope], events=[{"at": 0.15, "cut": "rope", "link": 2}]
+    )
     simulation.step(10)
     (contact,) = simulation.contacts()
     assert (contact.objects, contact.bodies) == (("plane", "crate"), (None, 0))
@@ -140,7 +154,9 @@ def test_a_bad_argument_raises_and_changes_nothing(call, error, words):
 
 
 def test_a_blow_up_has_its_own_error():
-    simulation = still_air({"type": "rope", "stiffness": 1e9, "pins": [0]}, solver="euler", substeps=1)
+    simulation = still_air(
+        {"type": "rope", "stiffness": 1e9, "pins": [0]}, solver="euler", substeps=1
+    )
     with pytest.raises(taut.BlowUpError, match='"rope" blew up'):
         simulation.step(1000)
     assert np.isfinite(simulation.positions("rope")).all()

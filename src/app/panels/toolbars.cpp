@@ -355,8 +355,10 @@ void draw_status(AppState& app, const Rect& area) {
     status_field(miss_message(*world.topology, misses.front()), 0, colors().changed);
   if (world.settings.backend == Backend::gpu) {
     const std::string reason = gpu_fallback_reason(world);
-    status_field(reason.empty() ? "on the graphics card" : fallback_message(reason), 0,
-                 reason.empty() ? colors().muted : colors().changed);
+    const std::string device = gpu_device_name(world);
+    status_field(reason.empty() ? "on " + (device.empty() ? "the graphics card" : device)
+                                : fallback_message(reason),
+                 0, reason.empty() ? colors().muted : colors().changed);
   }
   text(playback_text(session), colors().changed);
 

@@ -109,7 +109,7 @@ class Simulation {
   ~Simulation();
 
   // Fires the events that are due, and advances by timestep(). If it throws BlowUpError, the
-  // positions and the time are still the last good ones.
+  // positions and the time are still the last good ones, and the forces and moves are dropped.
   void step();
   [[nodiscard]] double time() const;
   [[nodiscard]] double timestep() const;
@@ -133,7 +133,7 @@ class Simulation {
   void remove(std::string_view object);
 
   // Pushing. With no part, the whole object takes it, in proportion to mass. A body takes it at a
-  // point of the world, or else at its centre of mass. Pins and static bodies ignore these.
+  // point of the world, or else at its centre of mass. Pins and static bodies ignore their share.
 
   // These two act throughout the next step, and no longer. Several add up.
   void apply_force(std::string_view object, const Vector3& force,
@@ -151,7 +151,7 @@ class Simulation {
                             std::size_t body = 0);
 
   // Moving. Each goes to its target in the next step, at a steady velocity and whatever is in the
-  // way, and stays there. Nothing is rebuilt.
+  // way, and is then at rest there. Nothing is rebuilt.
 
   // The particles must be pinned, and on no path.
   void move_pins(std::string_view object, const std::vector<std::size_t>& particles,
@@ -197,6 +197,9 @@ class Simulation {
   // copy.
   [[nodiscard]] std::vector<Contact> contacts() const;
   [[nodiscard]] std::vector<Break> breaks() const;
+
+  // If world.backend is "gpu", why the last step ran on the processor; otherwise empty.
+  [[nodiscard]] std::string fallback() const;
 
  private:
   struct Impl;

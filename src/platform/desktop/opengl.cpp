@@ -1,5 +1,11 @@
 #include "platform/opengl.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <pthread.h>
+#endif
+
 #include <glad/gl.h>
 
 #ifdef TAUT_EGL
@@ -9,10 +15,6 @@
 #endif
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-
-#ifdef _WIN32
-#include <windows.h>
-#endif
 
 #include <array>
 #include <condition_variable>
@@ -85,11 +87,15 @@ std::shared_ptr<void> compute_context() {
     if (auto egl = egl_context(EGL_PLATFORM_DEVICE_EXT, device, 4)) return egl;
   }
 #elif defined(_WIN32)
-  // WGL needs a window, though it is never shown, and gives the newest version that it has.
+  // WGL needs a window, and gives the newest version that it has. A message-only window gets no
+  // broadcasts, which this thread would never answer.
   HDC surface = GetDC(
-      CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, nullptr, nullptr, nullptr, nullptr));
-  const PIXELFORMATDESCRIPTOR format{
-      .nSize = sizeof(format), .nVersion = 1, .dwFlags = PFD_SUPPORT_OPENGL};
+      CreateWindowW(L"STATIC", L"", WS_POPUP, 0, 0, 1, 1, HWND_MESSAGE, nullptr, nullptr, nullptr));
+  PIXELFORMATDESCRIPTOR format{};
+  format.nSize = sizeof(format);
+  format.nVersion = 1;
+  format.dwFlags = PFD_SUPPORT_OPENGL | PFD_DRAW_TO_WINDOW | PFD_DOUBLEBUFFER;
+  format.cColorBits = 32;
   SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
   const std::shared_ptr<HGLRC__> context(wglCreateContext(surface), wglDeleteContext);
   const auto load = [](const char* name) {
@@ -143,8 +149,14 @@ class ComputeThread {
 
 bool run_with_compute_context(const std::function<void()>& job) {
   // It is never destroyed: at exit, the driver may be unloaded first.
-  static auto* const thread = new ComputeThread;
-  return thread->run(job);
+  static ComputeThread* thread = [] {
+#ifndef _WIN32
+    // A forked process has no such thread, and a driver does not survive a fork.
+    pthread_atfork(nullptr, nullptr, [] { thread = nullptr; });
+#endif
+    return new ComputeThread;
+  }();
+  return thread != nullptr && thread->run(job);
 }
 
 // EGL needs no display: first its surfaceless platform, and then each of its devices.

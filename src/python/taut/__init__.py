@@ -16,6 +16,7 @@ import json
 import math
 import operator
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -95,8 +96,15 @@ def _json(value: object) -> str:
         raise Error(f"a scene cannot hold this value: {error}") from None
 
 
+def _floats(value: ArrayLike, what: str) -> Floats:
+    try:
+        return np.asarray(value, dtype=np.float64)
+    except ValueError as error:
+        raise Error(f"{what} must be an array of numbers: {error}") from None
+
+
 def _vector(value: ArrayLike, what: str, size: int = 3) -> list[float]:
-    array = np.asarray(value, dtype=np.float64)
+    array = _floats(value, what)
     if array.shape != (size,):
         raise Error(f"{what} must be {size} numbers, not an array of the shape {array.shape}")
     return [float(number) for number in array]
@@ -123,18 +131,21 @@ class Simulation:
         if scene is None or isinstance(scene, Mapping):
             self._core = _core.from_json(_json({"objects": [], **(scene or {}), **keys}))
         elif keys:
-            raise TypeError("keyword arguments go with a dict; change a preset or a file with set()")
+            raise TypeError("keyword arguments go with a dict; change a preset or file with set()")
         else:
             self._core = _core.load(os.fspath(scene))
 
     def step(self, count: int = 1) -> None:
         """Fire the events that are due and advance by `timestep`, so many times.
 
-        A blow-up raises `BlowUpError`, and leaves the last good state.
+        A blow-up raises `BlowUpError`, and leaves the last good state. If `world.backend` is "gpu"
+        and the last step ran on the processor, a `RuntimeWarning` says why.
         """
         if count < 0:
             raise Error(f"the number of steps must be at least 0, not {count}")
         self._core.step(count)
+        if reason := self._core.fallback():
+            warnings.warn(f"running on the processor: {reason}", RuntimeWarning, stacklevel=2)
 
     @property
     def time(self) -> float:
@@ -189,7 +200,9 @@ class Simulation:
         With no part, the whole object takes it, in proportion to mass. A body takes it at a point
         of the world, or else at its centre of mass. Pins and static bodies ignore it.
         """
-        self._core.apply_force(name, _vector(force, "a force"), self._part(name, part), _point(point))
+        self._core.apply_force(
+            name, _vector(force, "a force"), self._part(name, part), _point(point)
+        )
 
     def apply_torque(self, name: str, torque: ArrayLike, body: int = 0) -> None:
         """Apply a torque, in N·m, to a body throughout the next step."""
@@ -204,7 +217,7 @@ class Simulation:
 
     def set_velocity(self, name: str, velocity: ArrayLike, part: int | None = None) -> None:
         """Set the velocity of a part or of all; or with an array of rows, that of each."""
-        rows = np.asarray(velocity, dtype=np.float64)
+        rows = _floats(velocity, "a velocity")
         if rows.ndim == 2 and part is None:
             self._core.set_velocities(name, rows)
         else:
@@ -218,12 +231,14 @@ class Simulation:
     def move_pins(self, name: str, particles: Iterable[int], targets: ArrayLike) -> None:
         """Take pinned particles to their targets, a row each, in the next step.
 
-        They go at a steady velocity, whatever is in the way, and stay. Nothing is rebuilt.
+        They go at a steady velocity, whatever is in the way, and stop. Nothing is rebuilt.
         """
         pins = [self._index(name, particle) for particle in particles]
-        self._core.move_pins(name, pins, np.asarray(targets, dtype=np.float64))
+        self._core.move_pins(name, pins, _floats(targets, "the targets"))
 
-    def move_body(self, name: str, position: ArrayLike, orientation: ArrayLike | None = None) -> None:
+    def move_body(
+        self, name: str, position: ArrayLike, orientation: ArrayLike | None = None
+    ) -> None:
         """Take a `kinematic` body to a pose in the next step. An orientation is (w, x, y, z)."""
         turned = None if orientation is None else _vector(orientation, "an orientation", 4)
         self._core.move_body(name, _vector(position, "a position"), turned)
@@ -243,8 +258,8 @@ class Simulation:
     def positions(self, name: str) -> Floats:
         """Return a row for each particle, or for the centre of mass of each body.
 
-        The array is read-only, and for particles it is no copy. It keeps its values, and stays
-        valid, whatever becomes of the simulation. A tear adds rows at the end.
+        The array is read-only. It keeps its values, and stays valid, whatever becomes of the
+        simulation. For particles it is no copy, until a tear adds rows at the end.
         """
         return self._core.positions(name)
 
