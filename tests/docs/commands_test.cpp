@@ -29,6 +29,7 @@ constexpr auto skipped_commands = std::to_array<SkippedCommand>({
     {"clang-format-19 -i", "it rewrites sources; the lint runs the same program"},
     {"cmake --preset", "it configures a build for another platform"},
     {"micromamba ", "it downloads an environment, as ./dev test conda does"},
+    {"pip install", "it builds the Python module, as ./dev test python and python-git do"},
     {"npm install", "it downloads Khronos's validator"},
     {"node -e", "it needs that download"},
 });
