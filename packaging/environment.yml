@@ -27,6 +27,7 @@ dependencies:
   - zlib
   # For the tests
   - ffmpeg
+  - glslang
   - gmock
   - gtest
   - jsonschema

@@ -135,8 +135,8 @@ TheGameShootsItsBoxesDownAndItsSaveOpens() {
     -DCMAKE_CXX_STANDARD=17
   cmake --build "$work/game"
   "$work/game/game" "$work/end.json" | tee "$work/log"
-  # A bullet's momentum is 6 N·s, and a box of five times its mass takes most of it.
-  awk '/hit box/ { ++hits; if ($6 < 3 || $6 > 6) bad = 1 } END { exit bad || hits != 4 || $(NF - 1) < 0.4 }' "$work/log"
+  # A bullet's momentum is 6 N·s, and a resting box of five times its mass takes most of it.
+  awk '/hit box/ && !seen[$4]++ { ++hits; if ($6 < 3 || $6 > 6) bad = 1 } END { exit bad || hits != 4 || $(NF - 1) < 0.4 }' "$work/log"
   holds "$work/log" '4 of 4 boxes are down'
   "$prefix/bin/taut" run "$work/end.json" --steps 1 >"$work/summary"
   holds "$work/summary" '"bodies": 6'

@@ -144,7 +144,7 @@ TEST(Driving, AddingAndRemovingKeepTheMotionOfTheRestAndWhatItWasGiven) {
 
 TEST(Driving, AddingKeepsAnImpulseGivenBeforeTheFirstStepAndASettingThatReplacedAnEvents) {
   Simulation simulation = Simulation::from_json(
-      R"({"objects": [{"type": "body", "mass": 1}], "events": [{"at": 0.01, "set": "world.gravity.y", "to": -1}]})");
+      R"({"objects": [{"type": "body", "mass": 1}], "events": [{"at": 0.01, "set": "world.gravity.y", "value": -1}]})");
   simulation.apply_impulse("body", {1, 0, 0});
   simulation.add(R"({"type": "rope", "from": [9, 0, 0], "to": [9, -1, 0]})");
   simulation = Simulation::from_json(simulation.to_json());

@@ -77,7 +77,11 @@ std::string RandomUser::change_setting() {
   const Scene& scene = session_.comparison.scene();
   const SceneObject* object = rng_.one_in(4) ? nullptr : &scene.objects[random_object()];
   const Settings& settings = object != nullptr ? object->settings : scene.world;
-  const Setting& setting = rng_.choice(settings.declarations());
+  std::vector<const Setting*> offered;
+  for (const Setting& each : settings.declarations()) {
+    if (each.key != "backend") offered.push_back(&each);  // this program has no card
+  }
+  const Setting& setting = *rng_.choice(offered);
   if (setting.key == "solver" || !applies(settings, setting)) throw InputError("excluded");
   const std::string path =
       fmt::format("{}.{}", object != nullptr ? object->name : "world", setting.key);
