@@ -25,15 +25,15 @@ struct Column {
 
 constexpr auto columns = std::to_array<Column>({
     {"Pane", 34, "Choose a pane, and the settings panel changes it alone."},
-    {"Solver", 104, ""},
-    {"Backend", 62, "The processor, or the graphics card."},
+    {"Solver", 100, ""},
+    {"Backend", 56, "The processor, or the graphics card."},
     {"Substeps", 56, "Drag a number sideways, or click it to type."},
     {"Iterations", 56, "Drag a number sideways, or click it to type."},
-    {"Other", 58, "Any other setting in which a pane differs, and its name."},
-    {"Time per step", 112, "The processor's time for one step, averaged over about a second."},
+    {"Other", 44, "Any other setting in which a pane differs, and its name."},
+    {"Time per step", 84, "The processor's time for one step, averaged over about a second."},
     {"Stretch", 0, "The mean stretch of the links."},
     {"Worst", 0, "The stretch of the worst link."},
-    {"Energy gained", 0,
+    {"Energy gained", 86,
      "The change in energy since the pane began. Left alone, with no damping or friction, it "
      "should be zero."},
     {"", 28, ""},
