@@ -147,7 +147,7 @@ install_python_module() {
 test_python() {
   install_python_module -C build-dir="$build/python/objects" "$root"
   (
-    cd "$root"
+    cd "$root" || exit
     "$python_tools/bin/ruff" format --no-cache --check src/python examples tests/python
     "$python_tools/bin/ruff" check --no-cache src/python examples tests/python
     PYTHONPATH='' "$python_tools/bin/mypy" --cache-dir "$build/python/mypy" src/python/taut examples/*.py

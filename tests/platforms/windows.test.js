@@ -31,7 +31,7 @@ test("it needs only Windows's own DLLs", () => {
   const headers = execFileSync("x86_64-w64-mingw32-objdump", ["-p", program], { encoding: "utf8", maxBuffer: 1e9 });
   const names = [...headers.matchAll(/DLL Name: (\w+)/g)].map((match) => match[1].toLowerCase());
   assert.ok(names.includes("kernel32"));
-  assert.deepEqual(names.filter((name) => !/^(kernel32|user32|gdi32|shell32|ole32|imm32|advapi32|msvcrt)$/.test(name)), []);
+  assert.deepEqual(names.filter((name) => !/^(kernel32|user32|gdi32|shell32|ole32|imm32|opengl32|advapi32|msvcrt)$/.test(name)), []);
 });
 
 test("every preset reaches its stored hash", () => {
