@@ -153,7 +153,7 @@ class CardSolver final : public GpuSolver {
       bodies.collide();
       bodies.resolve_impacts();
       bodies.apply_forces(environment().buoyancy, work_.body_air);
-      if (any_move) apply_forces(substep, world.state);
+      if (any_move) apply_particle_forces(substep, world.state);
       bodies.warm_start();
       if (any_move) solve_particles(substep);
       bodies.solve();
@@ -216,7 +216,7 @@ class CardSolver final : public GpuSolver {
     });
   }
 
-  void apply_forces(const Substep& substep, const State& state) {
+  void apply_particle_forces(const Substep& substep, const State& state) {
     apply_inputs(substep, state);
     apply_mouse(substep);
     contacts_->collide(substep);

@@ -72,6 +72,7 @@ std::vector<Vector3> vectors_of(const Doubles& rows) {
   if (rows.size() == 0) return {};
   if (rows.ndim() != 2 || rows.shape(1) != 3) throw Error("an array must have the shape (n, 3)");
   std::vector<Vector3> vectors;
+  vectors.reserve(static_cast<std::size_t>(rows.shape(0)));
   const auto at = rows.unchecked<2>();
   for (py::ssize_t i = 0; i < at.shape(0); ++i) vectors.push_back({at(i, 0), at(i, 1), at(i, 2)});
   return vectors;
