@@ -11,6 +11,7 @@ struct Link {
   float compliance;  // 1/k
   float offset;      // as in link_offsets.hpp; numbers.x is the fraction of it that is left
   float damping;     // N·s/m
+  uint period;       // of local relaxation: it is solved in the sweeps that are multiples of this
 };
 BUFFER(Link, link);
 BUFFER(vec2, multiplier);  // λ = tension × h²: in this substep, and summed over the step
@@ -125,11 +126,13 @@ void solve_strip(uint strip) {
 // Local relaxation, as in local_relaxation.hpp. Its links are few, so one workgroup makes all the
 // iterations. arguments: whether it is the first time in the substep, the iterations, the colours.
 void solve_local_links(uint lane) {
-  for (uint iteration = 0u; iteration < arguments.y; ++iteration) {
+  for (uint sweep = 1u; sweep <= arguments.y; ++sweep) {
     for (uint colour = 0u; colour < arguments.z; ++colour) {
       uint end = local_colour_start[colour + 1u];
-      for (uint k = local_colour_start[colour] + lane; k < end; k += uint(GROUP_SIZE))
-        relax(k, arguments.x != 0u && iteration == 0u);
+      for (uint k = local_colour_start[colour] + lane; k < end; k += uint(GROUP_SIZE)) {
+        if (sweep % link[k].period != 0u) break;  // the rest of its colour have longer periods
+        relax(k, arguments.x != 0u && sweep == link[k].period);
+      }
       memoryBarrierBuffer();
       barrier();
     }

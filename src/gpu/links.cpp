@@ -25,6 +25,7 @@ struct CardLink {
   float compliance = 0;
   float offset = 0;
   float damping = 0;
+  Index period = 1;
 };
 
 // Where each colour begins, and where the last ends.
@@ -52,8 +53,7 @@ class Links final : public Set {
     append_strips(partition.colours);
     is_symmetric_ = needs_symmetric_sweeps(topology, partition.colours);
     dampers_ = append_coloured(topology, damped);
-    // LocalLinks may pass its budget by half.
-    const std::size_t most = entries_.size() + 2 * max_local_solves;
+    const std::size_t most = entries_.size() + max_local_solves;
     device.reserve("link", most * sizeof(CardLink));
     device.reserve("multiplier", most * sizeof(glm::vec2));
   }
@@ -66,8 +66,8 @@ class Links final : public Set {
     selected_.select(
         substep, of_sheets_,
         std::min<double>(max_local_solves, 0.5 * static_cast<double>(of_sheets_.size())), state);
-    locals_ = append_coloured(substep.topology, selected_.links);
-    upload(substep, locals_.front(), selected_.slack);
+    locals_ = append_coloured(substep.topology, selected_.links());
+    upload(substep, locals_.front(), selected_.slack());
     device().upload("local_colour_start", locals_);
     device().fill("multiplier");
   }
@@ -89,8 +89,8 @@ class Links final : public Set {
       run("links/solve_strip", strips_, strip_colours - c, substep);
     for (std::size_t c = strip_colours == 0 ? 2 : 1; c <= single_colours; ++c)
       run("links/solve_link", singles_, single_colours - c, substep);
-    device().run("links/solve_local_links", selected_.links.empty() ? 0 : workgroup,
-                 {.arguments = {was_first, selected_.iterations, locals_.size() - 1, 0},
+    device().run("links/solve_local_links", selected_.sweeps() == 0 ? 0 : workgroup,
+                 {.arguments = {was_first, selected_.sweeps(), locals_.size() - 1, 0},
                   .numbers = glm::vec4(to_float(substep.offset_scale))});
   }
 
@@ -115,8 +115,9 @@ class Links final : public Set {
     });
     for (std::size_t k = dampers_.front(); k < entries_.size(); ++k) {
       substep.report_tension(entries_[k].link, multipliers_[k].y * to_force);
-      if (k >= locals_.front() && multipliers_[k].y != 0)
-        state_->local_iterations[entries_[k].link] = selected_.iterations;
+      if (k >= locals_.front())
+        selected_.note_multiplier(substep, entries_[k].link,
+                                  multipliers_[k].y / static_cast<double>(substep.count));
     }
   }
 
@@ -155,7 +156,7 @@ class Links final : public Set {
     device().upload("strip_start", starts);
   }
 
-  // From an entry to the end.
+  // From an entry to the end. Only those of local relaxation have a slack.
   void upload(const Substep& substep, std::size_t first, double slack) const {
     std::vector<CardLink> items;
     items.reserve(entries_.size() - first);
@@ -169,7 +170,8 @@ class Links final : public Set {
            .max_length = to_float(link.max_length * (1 + slack)),
            .compliance = to_float(std::min(1 / material.stiffness, 1e12)),
            .offset = substep.link_offset.empty() ? 0 : to_float(substep.link_offset[id]),
-           .damping = to_float(material.damping)});
+           .damping = to_float(material.damping),
+           .period = slack > 0 ? selected_.period(id) : 1});
     }
     device().upload("link", items, first);
   }

@@ -321,7 +321,7 @@ TEST(LocalRelaxation, CutsTheWorstLinkAtALonePinAndKeepsTheLoadOnThePins) {
 }
 
 TEST(LocalRelaxation, LetsADampedBannerComeToRest) {
-  for (const int side : {26, 32}) {
+  for (const int side : {26, 29, 32, 40}) {
     const World world =
         world_after(scene_of(fmt::format(R"({{"type": "cloth", "u": [2, 0, 0], "v": [0, -2, 0.1],
         "columns": {0}, "rows": {0}, "pins": [0, {1}], "self_collision": false}})",

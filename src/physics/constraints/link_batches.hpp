@@ -11,12 +11,13 @@ namespace taut {
 
 // Links of one colour, a lane each.
 struct alignas(64) LinkBatch {
-  Lanes<Index> a{}, b{};          // the ends' slots in the particle arrays
-  Lanes<float> dx{}, dy{}, dz{};  // from a's origin to b's
-  Lanes<float> min_length{}, max_length{};
-  Lanes<float> effective_mass{};    // 1 / (w_a + w_b + 1/(k·h²))
-  Lanes<float> multiplier{};        // tension × h², so far in this substep
-  Lanes<float> total_multiplier{};  // and summed over the step
+  Lanes<Index> a{}, b{};                    // each end's first_float() in the particle arrays
+  Lanes<float> dx{}, dy{}, dz{};            // from a's origin to b's
+  Lanes<float> min_length{}, max_length{};  // the first is -∞ for a link that never pushes
+  Lanes<float> offset{};                    // added to both; see link_offsets.hpp
+  Lanes<float> effective_mass{};            // 1 / (w_a + w_b + 1/(k·h²))
+  Lanes<float> multiplier{};                // tension × h², so far in this substep
+  Lanes<float> total_multiplier{};          // and summed over the step
 };
 
 // Positions are offsets from their origins, with the inverse mass as their fourth number.
@@ -37,37 +38,49 @@ void integrate_simd_particles(const SimdParticles& particles, const SimdMotion& 
                               bool finish);
 
 // One XPBD iteration.
-void solve_link_batches(std::span<LinkBatch> batches, ParticleBlock* predicted);
+void solve_link_batches(std::span<LinkBatch> batches, float offset_scale, ParticleBlock* predicted);
 
 // Distance constraints solved by coloured Gauss–Seidel, a SIMD batch of one colour at a time.
 class LinkBatches {
  public:
-  LinkBatches() = default;
-  LinkBatches(const Topology& topology, std::span<const Index> links, ParticleSlots slots);
+  void assign(const Topology& topology, std::span<const Index> links, ParticleSlots slots);
 
   // `slack` is the strain that the links are free to take.
   void update_coefficients(const Substep& substep, double slack = 0);
-  void begin_step(const Substep& substep, ParticleSlots slots);
+  void begin_step(const Substep& substep);
   void begin_substep(const Substep& substep);
   // Through the colours in order; and back again, without the last if nothing has come between.
   void solve_forward(std::span<ParticleBlock> predicted);
   void solve_backward(std::span<ParticleBlock> predicted, bool skip_last);
   void report_tensions(const Substep& substep);
 
-  // Sets `values[link]` for each link that has had a tension since the last report.
-  void mark_loaded(std::span<double> values, double value) const;
+  // Forward, through the batches at the start of each colour for which is_due(batch) holds.
+  void solve_first(std::span<ParticleBlock> predicted, const auto& is_due) {
+    for (std::size_t c = 0; c < lanes_.colours(); ++c) {
+      const std::size_t first = lanes_.starts[c];
+      std::size_t end = first;
+      while (end < lanes_.starts[c + 1] && is_due(end)) ++end;
+      if (end > first) solve_run(first, end - first, predicted);
+    }
+  }
+
+  // For each lane, or no_index. Within a colour they keep the order that they were given in.
+  [[nodiscard]] std::span<const Index> links() const { return lanes_.ids; }
+
+  // Of the link at that place, since the last report.
+  [[nodiscard]] float total_multiplier(std::size_t i) const {
+    return batches_[i / simd_width].total_multiplier[i % simd_width];
+  }
 
  private:
-  // Each batch's minimum lengths, and then its maximum ones.
-  auto lengths() {
-    return [this](std::size_t i) -> Lanes<float>& {
-      return i % 2 == 0 ? batches_[i / 2].min_length : batches_[i / 2].max_length;
-    };
-  }
+  // Calls visit(link, batch, lane) for each link, on any threads.
+  template <typename Visit>
+  void for_links(const Visit& visit);
   void solve_colour(std::size_t colour, std::span<ParticleBlock> predicted);
+  void solve_run(std::size_t first, std::size_t count, std::span<ParticleBlock> predicted);
 
   std::vector<LinkBatch> batches_;
-  LaneOffsets offsets_;
+  float offset_scale_ = 1;
   ColouredLanes lanes_;
 };
 

@@ -24,13 +24,15 @@ HWY_INLINE Floats clamp(Floats value, Floats low, Floats high) {
 // which moves each end toward the other by w·Δλ. Our λ has the opposite sign to the paper's, so
 // λ/h² is the tension in newtons. It starts each substep at 0, and its term keeps a spring's
 // stiffness independent of the number of iterations.
-HWY_INLINE void solve_links(LinkBatch& batch, std::size_t lane, float* predicted) {
-  const Points a = gather(predicted, &batch.a[lane]);
-  const Points b = gather(predicted, &batch.b[lane]);
+HWY_INLINE void solve_links(LinkBatch& batch, std::size_t lane, Floats offset_scale,
+                            float* predicted) {
+  const Points a = gather<1>(predicted, &batch.a[lane]);
+  const Points b = gather<1>(predicted, &batch.b[lane]);
   const Separation d = separation(batch, lane, a, b);
 
   const Floats previous = load(batch.multiplier, lane);
-  const Floats free_length = d.length + (a.w + b.w) * previous;
+  const Floats free_length =
+      d.length + ((a.w + b.w) * previous - offset_scale * load(batch.offset, lane));
   const Floats rest =
       clamp(free_length, load(batch.min_length, lane), load(batch.max_length, lane));
   const Floats total = (free_length - rest) * load(batch.effective_mass, lane);
@@ -39,14 +41,15 @@ HWY_INLINE void solve_links(LinkBatch& batch, std::size_t lane, float* predicted
   store(load(batch.total_multiplier, lane) + multiplier, batch.total_multiplier, lane);
 
   const Floats scale = multiplier / d.length;
-  scatter(with_w(xyz(a) + a.w * scale * d.vector, a.w), predicted, &batch.a[lane]);
-  scatter(with_w(xyz(b) - b.w * scale * d.vector, b.w), predicted, &batch.b[lane]);
+  scatter<1>(with_w(xyz(a) + a.w * scale * d.vector, a.w), predicted, &batch.a[lane]);
+  scatter<1>(with_w(xyz(b) - b.w * scale * d.vector, b.w), predicted, &batch.b[lane]);
 }
 
-void solve_link_batches(std::span<LinkBatch> batches, ParticleBlock* predicted) {
+void solve_link_batches(std::span<LinkBatch> batches, float offset_scale,
+                        ParticleBlock* predicted) {
   for (LinkBatch& batch : batches) {
     for (std::size_t lane = 0; lane < simd_width; lane += hn::Lanes(Tag()))
-      solve_links(batch, lane, floats_of(*predicted));
+      solve_links(batch, lane, splat(offset_scale), floats_of(*predicted));
   }
 }
 
@@ -95,8 +98,9 @@ void integrate_simd_particles(const SimdParticles& particles, const SimdMotion& 
   HWY_DYNAMIC_DISPATCH(integrate_simd_particles)(particles, motion, finish);
 }
 
-void solve_link_batches(std::span<LinkBatch> batches, ParticleBlock* predicted) {
-  HWY_DYNAMIC_DISPATCH(solve_link_batches)(batches, predicted);
+void solve_link_batches(std::span<LinkBatch> batches, float offset_scale,
+                        ParticleBlock* predicted) {
+  HWY_DYNAMIC_DISPATCH(solve_link_batches)(batches, offset_scale, predicted);
 }
 
 std::string simd_instruction_set() {

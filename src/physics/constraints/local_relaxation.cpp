@@ -1,63 +1,154 @@
 #include "physics/constraints/local_relaxation.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "physics/model/tolerances.hpp"
 
 namespace taut {
 namespace {
 
-constexpr double max_local_iterations = 32;
-constexpr double selection_margin = 1.5;  // of s over the least strain that is selected
+// A link of level j has 2^j iterations, and one if j is negative. The budget may lower all levels,
+// and what falls below the least is left out.
+constexpr int min_level = -2;
+constexpr int max_level = 7;
+constexpr int level_count = 24;  // before that
+constexpr double min_wanted = 0.5 / (1 << -min_level);
+constexpr double max_wanted = min_wanted * (1 << (level_count - 1));
+
+constexpr double wanted_decay = 0.75;  // in a step
+constexpr double sweep_cost = 32;      // links; a colour must wait for the one before
+
+using LevelCounts = std::array<std::size_t, level_count>;
+
+// Counted from the least. It is the exponent of the double, as std::ilogb() would give more slowly.
+int level_index(double wanted) {
+  return static_cast<int>(std::bit_cast<std::uint64_t>(wanted / min_wanted) >> 52U) - 1023;
+}
+
+unsigned iterations_of(int index, int cut) {
+  return 1U << std::clamp(index - cut + min_level, 0, max_level);
+}
+
+double cost_of(const LevelCounts& counts, int cut) {
+  double solves = 0;
+  unsigned sweeps = 0;
+  for (int j = cut; j < level_count; ++j) {
+    solves += static_cast<double>(counts[j]) * iterations_of(j, cut);
+    if (counts[j] > 0) sweeps = iterations_of(j, cut);
+  }
+  return solves + sweep_cost * sweeps;
+}
 
 }  // namespace
+
+unsigned LocalLinks::period(Index link) const {
+  return sweeps_ / iterations_of(level_index(wanted_[link]), cut_);
+}
+
+// A link at the strain s wants one iteration, and one at 0.7·s is selected. The loop has no branch,
+// as up to half the links are taken, in no order.
+void LocalLinks::find_wanting(const Substep& substep, std::span<const Index> candidates) {
+  const std::span<const Link> links = substep.topology.links;
+  const std::span<const Vec3> position = substep.position;
+  const std::span<const double> offset = substep.link_offset;
+  const double offset_scale = substep.offset_scale;
+  const double per_strain = 3 / slack_;
+  found_.resize(candidates.size());
+  std::size_t count = 0;
+  for (const Index id : candidates) {
+    const Link& link = links[id];
+    const double length = distance(position[link.a], position[link.b]) -
+                          (offset.empty() ? 0 : offset_scale * offset[id]);
+    const double error = std::max(length - link.max_length, link.min_length - length);
+    const double wanted =
+        std::min(std::max(wanted_[id], per_strain * error / link.rest_length() - 2), max_wanted);
+    const bool is_taken =
+        link.rest_length() > 0 && substep.topology.is_rigid(id) && wanted >= min_wanted;
+    wanted_[id] = is_taken ? wanted : 0;
+    found_[count] = id;
+    count += is_taken ? 1 : 0;
+  }
+  found_.resize(count);
+}
 
 void LocalLinks::select(const Substep& substep, std::span<const Index> candidates,
                         double max_solves, State& state) {
   const WorldSettings& settings = substep.settings;
-  slack = settings.controls_error() ? settings.accuracy * tolerances.lasting_strain / 3
-                                    : settings.tolerance / 2;
-  std::vector<double>& active = state.local_iterations;
-  double before = 0;
-  links.clear();
-  for (const Index id : candidates.first(slack > 0 ? candidates.size() : 0)) {
-    const Link link = substep.link_with_offset(id);
-    const double error =
-        link.extension(distance(substep.position[link.a], substep.position[link.b]));
-    const bool was_active = !active.empty() && active[id] > 0;
-    if (was_active) before = active[id];
-    if ((was_active || std::abs(error) * selection_margin > slack * link.rest_length()) &&
-        substep.topology.is_rigid(id))
-      links.push_back(id);
+  slack_ = settings.controls_error() ? settings.accuracy * tolerances.lasting_strain / 3
+                                     : settings.tolerance / 2;
+  found_.clear();
+  if (slack_ > 0) {
+    state.local_iterations.resize(substep.tension.size());
+    wanted_ = state.local_iterations;
+    find_wanting(substep, candidates);
   }
-  const double budget = links.empty() ? 0
-                                      : std::min(max_solves / static_cast<double>(links.size()),
-                                                 max_local_iterations);
-  iterations = static_cast<int>(before < 1.5 * budget && budget < 2 * before ? before : budget);
-  if (iterations == 0) links.clear();
-  active.assign(iterations == 0 ? 0 : substep.tension.size(), 0);
+  if (found_.empty()) state.local_iterations.clear();
+
+  // A counting sort, from the highest level down to the cut.
+  LevelCounts counts{};
+  for (const Index id : found_) ++counts[level_index(wanted_[id])];
+  for (cut_ = 0; cost_of(counts, cut_) > max_solves;) ++cut_;
+  LevelCounts starts{};
+  std::exclusive_scan(counts.rbegin(), counts.rend(), starts.rbegin(), std::size_t{0});
+  links_.resize(found_.size());
+  for (const Index id : found_) links_[starts[level_index(wanted_[id])]++] = id;
+  for (std::size_t i = cut_ < level_count ? starts[cut_] : 0; i < links_.size(); ++i)
+    wanted_[links_[i]] = 0;
+  links_.resize(cut_ < level_count ? starts[cut_] : 0);
+  sweeps_ = links_.empty() ? 0 : iterations_of(level_index(wanted_[links_[0]]), cut_);
 }
 
-// They cost about half an iteration of all the links, at most.
+void LocalLinks::note_multiplier(const Substep& substep, Index id, double multiplier) const {
+  constexpr double per_strain = 5;
+  const Link& link = substep.topology.links[id];
+  const double mobility = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
+  const double wanted =
+      per_strain * std::abs(multiplier) * mobility / (slack_ * link.rest_length());
+  double& kept = wanted_[id];
+  kept = wanted < kept / 4 ? wanted_decay * kept : std::clamp(wanted, kept, max_wanted);
+}
+
 void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
                                  std::span<const Index> links, State& state) {
-  selected_.select(substep, links, 0.5 * static_cast<double>(links.size()), state);
-  active_ = state.local_iterations;
-  if (selected_.links != batched_) {
-    batches_ = LinkBatches(substep.topology, selected_.links, slots);
-    batched_ = selected_.links;
+  if (substep.index == 0 || !has_selected_) select(substep, slots, links, state);
+  batches_.begin_step(substep);
+}
+
+// They cost under half an iteration of all the links.
+void LocalRelaxation::select(const Substep& substep, ParticleSlots slots,
+                             std::span<const Index> links, State& state) {
+  has_selected_ = true;
+  selected_.select(substep, links, 0.4 * static_cast<double>(links.size()), state);
+  if (!std::ranges::equal(selected_.links(), batched_)) {
+    batched_.assign(selected_.links().begin(), selected_.links().end());
+    batches_.assign(substep.topology, batched_, slots);
   }
-  batches_.update_coefficients(substep, selected_.slack);
-  batches_.begin_step(substep, slots);
+  batches_.update_coefficients(substep, selected_.slack());
+  sums_.assign(batches_.links().size(), 0);
+  periods_.clear();
+  for (std::size_t i = 0; i < batches_.links().size(); i += simd_width)
+    periods_.push_back(selected_.period(batches_.links()[i]));
 }
 
 void LocalRelaxation::solve(std::span<ParticleBlock> predicted) {
-  for (int i = 0; i < selected_.iterations; ++i) batches_.solve_forward(predicted);
+  for (unsigned sweep = 1; sweep <= selected_.sweeps(); ++sweep)
+    batches_.solve_first(predicted,
+                         [&](std::size_t i) { return (sweep & (periods_[i] - 1)) == 0; });
 }
 
 void LocalRelaxation::report_tensions(const Substep& substep) {
-  batches_.mark_loaded(active_, selected_.iterations);
+  const std::span<const Index> links = batches_.links();
+  const bool has_ended = substep.index == substep.count;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    sums_[i] += batches_.total_multiplier(i);
+    if (has_ended && links[i] != no_index)
+      selected_.note_multiplier(substep, links[i], sums_[i] / static_cast<double>(substep.count));
+  }
   batches_.report_tensions(substep);
 }
 

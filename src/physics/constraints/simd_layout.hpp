@@ -18,6 +18,12 @@ struct ParticleSlots {
   [[nodiscard]] Index dummy() const { return static_cast<Index>(particle_of.size() - 1); }
 };
 
+// Where a slot begins, counted in floats. With that stored, a kernel loads a particle with no
+// shift, which saves a tenth of its instructions.
+inline Index first_float(Index slot) {
+  return 4 * slot;
+}
+
 template <typename Blocks>
 auto& in_slot(Blocks& blocks, std::size_t slot) {
   return blocks[slot / 4].particles[slot % 4];
@@ -46,44 +52,6 @@ struct SharedParticle {
                  double inverse_h) const {
     substep.velocity[particle] += (xyz(in_slot(predicted, slot)) - xyz(before)) * inverse_h;
   }
-};
-
-// Rest lengths with offsets, which shrink in every substep: a whole step's change at once would
-// jolt a stiff link. It is empty while no link has an offset.
-class LaneOffsets {
- public:
-  // Takes the last offsets off the lengths, which are lengths_of(batch), and makes room for `count`
-  // batches.
-  void reset(std::size_t count, const auto& lengths_of) {
-    for (std::size_t i = 0; i < batches_.size(); ++i) lengths_of(i) = batches_[i].length;
-    batches_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) batches_[i] = {.length = lengths_of(i)};
-  }
-  [[nodiscard]] bool empty() const { return batches_.empty(); }
-
-  // A length of 0 is no length, and takes no offset.
-  void set(std::size_t index, std::size_t lane, const Substep& substep, Index link) {
-    Batch& batch = batches_[index];
-    if (batch.length[lane] == 0) return;
-    batch.offset[lane] = static_cast<float>(substep.link_offset[link]);
-  }
-
-  void apply(double scale, const auto& lengths_of) const {
-    const auto factor = static_cast<float>(scale);
-    for (std::size_t i = 0; i < batches_.size(); ++i) {
-      const Batch batch = batches_[i];
-      Lanes<float>& lengths = lengths_of(i);
-      for (std::size_t lane = 0; lane < simd_width; ++lane)
-        lengths[lane] = batch.length[lane] + factor * batch.offset[lane];
-    }
-  }
-
- private:
-  struct Batch {
-    Lanes<float> length{}, offset{};
-  };
-
-  std::vector<Batch> batches_;
 };
 
 // Constraints in SIMD lanes, by colour. Each colour is padded to whole batches.

@@ -1,5 +1,6 @@
 #include "physics/constraints/strips.hpp"
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <tuple>
 #include <utility>
@@ -134,6 +135,37 @@ class StripTracer {
 constexpr std::size_t strip_row_grain = 384;  // less is not worth another thread's cache misses
 constexpr std::size_t strip_link_grain = 16384;
 
+struct PlacedStrip {
+  const Strip* strip = nullptr;
+  std::size_t row = 0;  // of its first particle
+  std::size_t lane = 0;
+};
+
+// Packs one colour's strips into batches, by first-fit decreasing (Johnson 1973): a batch is as
+// long as the longest strip that is left, and each lane takes the longest that fit. Short batches
+// are joined, as each costs a mispredicted branch in every loop.
+void pack_strips(std::span<const Strip> strips, std::vector<std::size_t>& batch_starts,
+                 std::vector<PlacedStrip>& placed) {
+  constexpr std::size_t min_rows = 32;
+  std::map<std::size_t, std::vector<const Strip*>, std::greater<>> left;  // by their particles
+  for (const Strip& strip : std::views::reverse(strips))
+    left[strip.particles.size()].push_back(&strip);
+  for (std::size_t first = batch_starts.back(); !left.empty();) {
+    const std::size_t end = first + left.begin()->first;
+    for (std::size_t lane = 0; lane < simd_width; ++lane) {
+      std::size_t row = first;
+      for (auto fits = left.begin(); fits != left.end(); fits = left.lower_bound(end - row)) {
+        placed.push_back({.strip = fits->second.back(), .row = row, .lane = lane});
+        row += fits->first;
+        fits->second.pop_back();
+        if (fits->second.empty()) left.erase(fits);
+      }
+    }
+    first = end;
+    if (left.empty() || end - batch_starts.back() >= min_rows) batch_starts.push_back(end);
+  }
+}
+
 // Whether it was built as a surface in one plane.
 bool is_flat(const Topology& topology, const Object& object) {
   const auto at = [&](Index particle) { return topology.particles[particle].rest_position; };
@@ -169,47 +201,31 @@ bool needs_symmetric_sweeps(const Topology& topology, std::span<const std::vecto
 StripBatches::StripBatches(const Topology& topology, std::vector<std::vector<Strip>> colours,
                            ParticleSlots slots) {
   if (colours.empty()) return;
-  std::vector<std::span<const Strip>> batches;
-  // The colours that were found first go last, and so end up tautest: a cloth's rows and columns.
-  for (std::vector<Strip>& strips : std::views::reverse(colours)) {
-    std::ranges::stable_sort(strips, std::greater(),
-                             [](const Strip& one) { return one.links.size(); });
-    for (std::size_t i = 0; i < strips.size(); i += simd_width)
-      batches.emplace_back(&strips[i], std::min(simd_width, strips.size() - i));
-    colour_starts_.push_back(batches.size());
-  }
   symmetric_ = needs_symmetric_sweeps(topology, colours);
-  std::size_t rows = 0;
-  for (const std::span<const Strip> strips : batches) rows += strips[0].particles.size();
-  rows_.reserve(rows);
-  lane_of_.assign(topology.links.size(), no_index);
-  for (const std::span<const Strip> strips : batches) add_batch(strips, slots);
-  total_multipliers_.resize(rows);
-}
-
-void StripBatches::add_batch(std::span<const Strip> strips, ParticleSlots slots) {
-  for (std::size_t i = 0; i < strips[0].particles.size(); ++i) {
-    StripRow row;
-    row.slot.fill(slots.dummy());
-    for (std::size_t lane = 0; lane < strips.size() && i < strips[lane].particles.size(); ++lane) {
-      const Strip& strip = strips[lane];
-      row.slot[lane] = slots.slot_of[strip.particles[i]];
-      if (i < strip.links.size()) {
-        lane_of_[strip.links[i]] = static_cast<Index>(rows_.size() * simd_width + lane);
-      }
-    }
-    rows_.push_back(row);
+  std::vector<PlacedStrip> placed;
+  // The colours that were found first go last, and so end up tautest: a cloth's rows and columns.
+  for (const std::vector<Strip>& strips : std::views::reverse(colours)) {
+    pack_strips(strips, batch_starts_, placed);
+    colour_starts_.push_back(batch_starts_.size() - 1);
   }
-  batch_starts_.push_back(rows_.size());
+  StripRow blank;
+  blank.particle.fill(first_float(slots.dummy()));
+  rows_.assign(batch_starts_.back(), blank);
+  lane_of_.assign(topology.links.size(), no_index);
+  for (const auto& [strip, row, lane] : placed) {
+    for (std::size_t i = 0; i < strip->particles.size(); ++i)
+      rows_[row + i].particle[lane] = first_float(slots.slot_of[strip->particles[i]]);
+    for (std::size_t i = 0; i < strip->links.size(); ++i)
+      lane_of_[strip->links[i]] = static_cast<Index>((row + i) * simd_width + lane);
+  }
 }
 
 StripBatch StripBatches::batch_at(std::size_t index) {
   const std::size_t first = batch_starts_[index];
-  const std::size_t count = batch_starts_[index + 1] - first;
-  const auto part = [&](auto& all) { return std::span(all).subspan(first, count); };
-  return {.rows = part(rows_),
-          .total_multipliers = part(total_multipliers_),
-          .multipliers = multipliers_.empty() ? std::span<MultiplierBatch>() : part(multipliers_)};
+  return {.rows = std::span(rows_).subspan(first, batch_starts_[index + 1] - first),
+          .springs = springs_.empty() ? nullptr : &springs_[first],
+          .offsets = offsets_.empty() ? nullptr : &offsets_[first],
+          .offset_scale = offset_scale_};
 }
 
 // Batches differ in length, so the threads divide the rows, and take the batches that start there.
@@ -238,24 +254,30 @@ void StripBatches::for_links(const Visit& visit) {
 void StripBatches::update_coefficients(const Substep& substep) {
   const std::span<const double> inverse_mass = substep.inverse_mass;
   const double h = substep.h;
-  for_links([&](std::size_t id, std::size_t row, std::size_t lane) {
-    const Link& link = substep.topology.links[id];
-    const double stiffness = substep.topology.materials[link.material].stiffness;
-    if (inverse_mass[link.a] + inverse_mass[link.b] == 0 || stiffness == 0) return;
-    rows_[row].rest_length[lane] = static_cast<float>(link.max_length);
-    rows_[row].compliance[lane] = static_cast<float>(std::min(1 / (stiffness * h * h), 1e30));
+  const std::span<const Link> links = substep.topology.links;
+  const auto stiffness_of = [&](std::size_t id) {
+    return substep.topology.materials[links[id].material].stiffness;
+  };
+  const bool has_springs = parallel_any(lane_of_.size(), strip_link_grain, [&](std::size_t id) {
+    return lane_of_[id] != no_index && stiffness_of(id) != rigid;
   });
-  const auto has_spring = [](const StripRow& row) { return std::ranges::max(row.compliance) > 0; };
-  multipliers_.resize(std::ranges::any_of(rows_, has_spring) ? rows_.size() : 0);
+  springs_.resize(has_springs ? rows_.size() : 0);
+  for_links([&](std::size_t id, std::size_t row, std::size_t lane) {
+    const double stiffness = stiffness_of(id);
+    if (inverse_mass[links[id].a] + inverse_mass[links[id].b] == 0 || stiffness == 0) return;
+    rows_[row].rest_length[lane] = static_cast<float>(links[id].max_length);
+    if (has_springs)
+      springs_[row].compliance[lane] = static_cast<float>(std::min(1 / (stiffness * h * h), 1e30));
+  });
 }
 
 void StripBatches::begin_step(const Substep& substep, ParticleSlots slots,
                               std::span<ParticleBlock> coarse, std::span<ParticleBlock> fine) {
   if (rows_.empty()) return;
-  offsets_.reset(substep.link_offset.empty() ? 0 : rows_.size(), rest_lengths());
+  offsets_.resize(substep.link_offset.empty() ? 0 : rows_.size());
   if (!offsets_.empty()) {
     for_links([&](std::size_t link, std::size_t row, std::size_t lane) {
-      offsets_.set(row, lane, substep, static_cast<Index>(link));
+      offsets_[row].offset[lane] = static_cast<float>(substep.link_offset[link]);
     });
   }
   parallel_each(slots.particle_of.size(), strip_link_grain, [&](std::size_t slot) {
@@ -270,8 +292,8 @@ void StripBatches::begin_step(const Substep& substep, ParticleSlots slots,
 }
 
 void StripBatches::begin_substep(const Substep& substep) {
-  offsets_.apply(substep.offset_scale, rest_lengths());
-  std::ranges::fill(multipliers_, MultiplierBatch{});
+  offset_scale_ = static_cast<float>(substep.offset_scale);
+  for (SpringRow& row : springs_) row.multiplier = {};
 }
 
 void StripBatches::solve(std::span<ParticleBlock> predicted) {
@@ -287,9 +309,8 @@ void StripBatches::solve(std::span<ParticleBlock> predicted) {
 void StripBatches::report_tensions(const Substep& substep) {
   const double to_mean_tension = 1 / (substep.h * substep.h * substep.count);
   for_links([&](std::size_t link, std::size_t row, std::size_t lane) {
-    substep.tension[link] += total_multipliers_[row].multiplier[lane] * to_mean_tension;
+    substep.tension[link] += std::exchange(rows_[row].total_multiplier[lane], 0) * to_mean_tension;
   });
-  std::ranges::fill(total_multipliers_, MultiplierBatch{});
 }
 
 }  // namespace taut

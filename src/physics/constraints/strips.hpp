@@ -10,28 +10,36 @@
 
 namespace taut {
 
-// One particle from each of up to 16 strips, with the link from it to its strip's next.
+// One particle from each of 16 lanes of strips, with the link from it to its strip's next.
 struct alignas(64) StripRow {
-  Lanes<Index> slot{};            // the particle's index in the particle arrays
-  Lanes<float> dx{}, dy{}, dz{};  // from its origin to the next particle's
-  Lanes<float> rest_length{};     // 0 where there is no link, or one that cannot move
-  Lanes<float> compliance{};      // 1/(k·h²)
+  Lanes<Index> particle{};          // its first_float() in the particle arrays
+  Lanes<float> dx{}, dy{}, dz{};    // from its origin to the next particle's
+  Lanes<float> rest_length{};       // 0 where there is no link, or one that cannot move
+  Lanes<float> total_multiplier{};  // tension × h², summed over the step
 };
 
-struct alignas(64) MultiplierBatch {
-  Lanes<float> multiplier{};  // tension × h²
+// The same links' stiffness.
+struct alignas(64) SpringRow {
+  Lanes<float> compliance{};  // 1/(k·h²)
+  Lanes<float> multiplier{};  // tension × h², so far in this substep
 };
 
-// Up to 16 strips side by side. The last row has no links.
+// What is added to their rest lengths; see link_offsets.hpp.
+struct alignas(64) OffsetRow {
+  Lanes<float> offset{};
+};
+
+// Strips of one colour, side by side and end to end. The last row has no links.
 struct StripBatch {
   std::span<StripRow> rows;
-  std::span<MultiplierBatch> total_multipliers;  // for each row: summed over the step
-  std::span<MultiplierBatch> multipliers;  // so far in this substep; empty if no link is a spring
+  SpringRow* springs = nullptr;        // for each row, unless all links are rigid
+  const OffsetRow* offsets = nullptr;  // likewise, if any link has one
+  float offset_scale = 1;
 };
 
 // Thread-local scratch space for the Thomas algorithm, sized for the widest instruction set.
 struct alignas(64) WidestThomasEntry {
-  std::array<Lanes<float>, 11> vectors;
+  std::array<Lanes<float>, 10> vectors;
 };
 void* thomas_scratch(std::size_t count);
 
@@ -62,8 +70,7 @@ StripPartition find_strips(const Topology& topology, std::span<const Index> link
 // is stable, as their strips cross at much the same angles everywhere, and it is 1.5 times as fast.
 bool needs_symmetric_sweeps(const Topology& topology, std::span<const std::vector<Strip>> colours);
 
-// Strips that are each solved directly, in colour order: block Gauss–Seidel. A batch is up to 16
-// strips of one colour and about one length, side by side.
+// Strips that are each solved directly, in colour order: block Gauss–Seidel.
 class StripBatches {
  public:
   StripBatches() = default;
@@ -81,11 +88,7 @@ class StripBatches {
   void report_tensions(const Substep& substep);
 
  private:
-  void add_batch(std::span<const Strip> strips, ParticleSlots slots);
   StripBatch batch_at(std::size_t index);
-  auto rest_lengths() {
-    return [this](std::size_t row) -> Lanes<float>& { return rows_[row].rest_length; };
-  }
 
   // Calls visit(index) for the batches from `first` up to `last`, on any threads.
   template <typename Visit>
@@ -96,11 +99,11 @@ class StripBatches {
 
   bool symmetric_ = false;
   LargeArray<StripRow> rows_;
-  LaneOffsets offsets_;
+  LargeArray<SpringRow> springs_;  // these two for each row, or empty
+  LargeArray<OffsetRow> offsets_;
+  float offset_scale_ = 1;
   std::vector<std::size_t> batch_starts_{0};   // in rows
   std::vector<std::size_t> colour_starts_{0};  // in batches
-  LargeArray<MultiplierBatch> total_multipliers_;
-  std::vector<MultiplierBatch> multipliers_;
   std::vector<Index> lane_of_;  // for each link of the world, counted through all the rows
 };
 

@@ -102,13 +102,14 @@ struct Separation {
 template <typename Batch>
 HWY_INLINE Separation separation(const Batch& batch, std::size_t lane, const Points& a,
                                  const Points& b) {
-  const Vec3Lanes start{load(batch.dx, lane), load(batch.dy, lane), load(batch.dz, lane)};
-  const Vec3Lanes d = start + (xyz(b) - xyz(a));
-  const Floats length = hn::Sqrt(length_squared(d));
-  const Floats tiny = splat(1e-12F);
-  const Mask coincide = length < tiny;
-  return {.vector = {hn::IfThenElse(coincide, tiny, d.x), d.y, d.z},
-          .length = hn::IfThenElse(coincide, tiny, length)};
+  constexpr float tiny = 1e-12F;
+  const Floats x = load(batch.dx, lane) + (b.x - a.x);
+  const Floats y = load(batch.dy, lane) + (b.y - a.y);
+  const Floats z = load(batch.dz, lane) + (b.z - a.z);
+  const Floats squared = x * x + y * y + z * z;
+  const Mask coincide = squared < splat(tiny * tiny);
+  return {.vector = {hn::IfThenElse(coincide, splat(tiny), x), y, z},
+          .length = hn::Sqrt(hn::IfThenElse(coincide, splat(tiny * tiny), squared))};
 }
 
 #if HWY_TARGET == HWY_SCALAR
@@ -122,8 +123,9 @@ HWY_INLINE Points gather(const float* points, const Index* indices) {
           .w = hn::Load(Tag(), point + 3)};
 }
 
+template <std::size_t Stride = 4>
 HWY_INLINE void scatter(const Points& lanes, float* points, const Index* indices) {
-  float* point = points + std::size_t{4} * *indices;
+  float* point = points + Stride * *indices;
   hn::Store(lanes.x, Tag(), point);
   hn::Store(lanes.y, Tag(), point + 1);
   hn::Store(lanes.z, Tag(), point + 2);
@@ -143,14 +145,14 @@ HWY_INLINE hn::Vec<D> load_blocks(D tag, const float* points, const Index* indic
   }
 }
 
-template <typename D>
+template <std::size_t Stride, typename D>
 HWY_INLINE void store_blocks(D tag, hn::Vec<D> blocks, float* points, const Index* indices) {
   if constexpr (hn::MaxLanes(D()) == 4) {
-    hn::Store(blocks, tag, points + std::size_t{4} * *indices);
+    hn::Store(blocks, tag, points + Stride * *indices);
   } else {
     const hn::Half<D> half;
-    store_blocks(half, hn::LowerHalf(half, blocks), points, indices);
-    store_blocks(half, hn::UpperHalf(half, blocks), points, indices + hn::Lanes(half));
+    store_blocks<Stride>(half, hn::LowerHalf(half, blocks), points, indices);
+    store_blocks<Stride>(half, hn::UpperHalf(half, blocks), points, indices + hn::Lanes(half));
   }
 }
 
@@ -166,7 +168,7 @@ HWY_INLINE Points transpose(const Points& rows) {
           .w = hn::InterleaveUpper(Tag(), high_02, high_13)};
 }
 
-// `Stride` is the number of floats from one particle to the next.
+// `Stride` is the number of floats that an index counts in.
 template <std::size_t Stride = 4>
 HWY_INLINE Points gather(const float* points, const Index* indices) {
   return transpose({.x = load_blocks<Stride>(Tag(), points, indices),
@@ -175,12 +177,13 @@ HWY_INLINE Points gather(const float* points, const Index* indices) {
                     .w = load_blocks<Stride>(Tag(), points, indices + 3)});
 }
 
+template <std::size_t Stride = 4>
 HWY_INLINE void scatter(const Points& lanes, float* points, const Index* indices) {
   const Points rows = transpose(lanes);
-  store_blocks(Tag(), rows.x, points, indices);
-  store_blocks(Tag(), rows.y, points, indices + 1);
-  store_blocks(Tag(), rows.z, points, indices + 2);
-  store_blocks(Tag(), rows.w, points, indices + 3);
+  store_blocks<Stride>(Tag(), rows.x, points, indices);
+  store_blocks<Stride>(Tag(), rows.y, points, indices + 1);
+  store_blocks<Stride>(Tag(), rows.z, points, indices + 2);
+  store_blocks<Stride>(Tag(), rows.w, points, indices + 3);
 }
 
 #endif

@@ -68,12 +68,12 @@ SimdDistanceSolver::SimdDistanceSolver(const Topology& topology,
     return stiffness > 0 && stiffness != rigid && inverse_mass[link.a] + inverse_mass[link.b] > 0;
   });
   if (method == Method::links) {
-    batches_ = LinkBatches(topology, links, slots());
+    batches_.assign(topology, links, slots());
     return;
   }
 
   StripPartition partition = find_strips(topology, links);
-  batches_ = LinkBatches(topology, partition.unassigned, slots());
+  batches_.assign(topology, partition.unassigned, slots());
   strips_ = StripBatches(topology, std::move(partition.colours), slots());
 }
 
@@ -156,7 +156,7 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
     in_slot(offset_, slot) = {0, 0, 0, static_cast<float>(substep.inverse_mass[i])};
     set_xyz(in_slot(velocity_, slot), substep.velocity[i]);
   });
-  batches_.begin_step(substep, slots());
+  batches_.begin_step(substep);
   if (method_ == Method::strips) local_.begin_step(substep, slots(), links_, state);
   dihedrals_.begin_step(substep.topology, substep.position);
   in_substep_ = false;
