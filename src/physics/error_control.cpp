@@ -16,22 +16,11 @@ constexpr double max_equivalent = 50'000;  // substeps; a stiffer link would be 
 constexpr double max_over_bound = 1e12;
 constexpr int max_attempts = 5;
 
-constexpr double lasting_time = 0.15;        // s over which an error counts as lasting
 constexpr double substep_margin = 1.15;      // over those needed, so that the number seldom changes
 constexpr double max_surplus = 1.3;          // over that, before it falls
 constexpr double max_drag_ratio = 0.3;       // see drag_response()
 constexpr double max_bobbing_angle = 0.25;   // ω·h, at which a period is 0.3% short
 constexpr double max_contact_shortfall = 2;  // of the substeps, before a step is taken again
-
-// The share of a step in a mean over the lasting time.
-double lasting_weight(const WorldSettings& settings) {
-  return settings.timestep / (settings.timestep + lasting_time);
-}
-
-// The error of a scene's first step, as of a balloon's skin, is taken to be a lasting one.
-bool is_first_step(const World& world) {
-  return world.state.clock.steps == 0;
-}
 
 // Follows an object's need, and returns the substeps that it asks for. `substeps` gave this error.
 double update_need(const World& world, Index object, const ObjectError& error, double substeps,
@@ -123,6 +112,7 @@ void ErrorControl::begin_step(World& world) {
   start_topology_.reset();
   if (!world.settings.controls_error()) {
     world.state.control = {};
+    world.state.mean_strain.clear();
     return;
   }
   const Workspace& work = Workspace::of(world);

@@ -9,7 +9,9 @@
 
 namespace taut {
 
-void ObjectError::add(const World& world, Index id, double error, double misfit) {
+// A crack of a whip runs through a sheet, so that some link is always strained, and none for long.
+// So each link has a mean of its own. That lags when more substeps have cut the error.
+void ObjectError::add(World& world, Index id, double error, double misfit, double weight) {
   const Link& link = world.topology->links[id];
   const double stiffness = world.topology->materials[link.material].stiffness;
   const double force = std::abs(world.state.tension[id]);
@@ -18,7 +20,10 @@ void ObjectError::add(const World& world, Index id, double error, double misfit)
   const double extension = force / stiffness;
   const double allowed = world.settings.accuracy * tolerances.relative_error * extension;
   strain = std::max(strain, (std::abs(error) - allowed) / rest);
-  lasting_strain = std::max(lasting_strain, (std::abs(error) - misfit - allowed) / rest);
+  const double now = std::max(std::abs(error) - misfit - allowed, 0.0) / rest;
+  double& mean = world.state.mean_strain[id];
+  mean += weight * (now - mean);
+  lasting_strain = std::max(lasting_strain, std::min(now, mean));
   const double offset = world.state.offset_of(id);
   offset_strain = std::max(offset_strain, std::abs(offset) / rest);
   length_strain = std::max(length_strain, (error + offset) / rest);
@@ -78,7 +83,7 @@ double ObjectError::over_peak(const WorldSettings& settings, double lasting) con
 // and make the sheet stand up like card. It shows as compression, which a sheet cannot bear. So in
 // a sheet that is folded onto itself, a link's force is put down to locking as far as the
 // compression at its ends explains it.
-void measure_errors(const World& world, Workspace& work, std::vector<ObjectError>& errors) {
+void measure_errors(World& world, Workspace& work, std::vector<ObjectError>& errors) {
   constexpr double locked_leverage = 2;
   constexpr double locked_strain = 0.01;  // the lasting bound of a link that is all locked
   constexpr double max_share = 1 - tolerances.lasting_strain / locked_strain;
@@ -117,6 +122,9 @@ void measure_errors(const World& world, Workspace& work, std::vector<ObjectError
   };
   if (std::ranges::any_of(errors, &ObjectError::is_folded)) for_each_link(note_compression);
 
+  const double weight = is_first_step(world) ? 1 : lasting_weight(world.settings);
+  if (!work.solver->iterated_links().empty() || !work.direct_objects.empty())
+    world.state.mean_strain.resize(topology.links.size());
   for_each_link([&](Index object, Index id, const auto& error_of) {
     const Link& link = topology.links[id];
     const double error = error_of();
@@ -124,7 +132,7 @@ void measure_errors(const World& world, Workspace& work, std::vector<ObjectError
     const double share = locked > 0 && topology.is_rigid(id)
                              ? std::min(locked / std::abs(world.state.tension[id]), max_share)
                              : 0;
-    errors[object].add(world, id, error, share * std::abs(error));
+    errors[object].add(world, id, error, share * std::abs(error), weight);
   });
 }
 

@@ -9,23 +9,25 @@ namespace taut {
 // The error that a step has left in one object's links. An energy here is twice the one stored:
 // tension × length.
 struct ObjectError {
-  double strain = 0;          // the worst, beyond the allowed fraction of a spring's extension
-  double lasting_strain = 0;  // the same, but for misfits
-  double offset_strain = 0;   // the worst offset
-  double length_strain = 0;   // the most that a link is too long, with its offset
-  double rigid_force = 0;     // the greatest in a rigid link, either way
-  double load = 0;            // Σ |T|·length
-  double excess = 0;          // Σ |T·error| of the rigid links
-  double growth = 0;          // Σ error·length
-  double size = 0;            // Σ length²
-  double of_springs = 0;      // Σ |T·error| of the springs
-  double elastic = 0;         // Σ T²/k
-  double worst_spring = 0;    // the greatest terms of those two sums
+  double strain = 0;  // the worst, beyond the allowed fraction of a spring's extension
+  double lasting_strain =
+      0;  // the same, as far as a link has had it for some time, and but for misfits
+  double offset_strain = 0;  // the worst offset
+  double length_strain = 0;  // the most that a link is too long, with its offset
+  double rigid_force = 0;    // the greatest in a rigid link, either way
+  double load = 0;           // Σ |T|·length
+  double excess = 0;         // Σ |T·error| of the rigid links
+  double growth = 0;         // Σ error·length
+  double size = 0;           // Σ length²
+  double of_springs = 0;     // Σ |T·error| of the springs
+  double elastic = 0;        // Σ T²/k
+  double worst_spring = 0;   // the greatest terms of those two sums
   double worst_elastic = 0;
   bool is_folded = false;  // it is an open sheet, and touches itself
 
-  // `misfit` is the part of the error, in m, that a locked fold accounts for.
-  void add(const World& world, Index id, double error, double misfit);
+  // `misfit` is the part of the error, in m, that a locked fold accounts for. `weight` is this
+  // step's in the link's mean strain.
+  void add(World& world, Index id, double error, double misfit, double weight);
 
   // Over the bound for a lasting error.
   [[nodiscard]] double over_bound(const World& world, const Object& object) const;
@@ -34,8 +36,18 @@ struct ObjectError {
   [[nodiscard]] double over_peak(const WorldSettings& settings, double lasting) const;
 };
 
+// The share of a step in a mean over the lasting time.
+inline double lasting_weight(const WorldSettings& settings) {
+  return settings.timestep / (settings.timestep + tolerances.lasting_time);
+}
+
+// The error of a scene's first step, as of a balloon's skin, is taken to be a lasting one.
+inline bool is_first_step(const World& world) {
+  return world.state.clock.steps == 0;
+}
+
 // For each object. Only the links that are iterated, or that error control has handed over, count.
-void measure_errors(const World& world, Workspace& work, std::vector<ObjectError>& errors);
+void measure_errors(World& world, Workspace& work, std::vector<ObjectError>& errors);
 
 // The sizes of all the forces that an object's rigid links bear, added up, in N.
 double rigid_link_load(const World& world, const Object& object);

@@ -321,14 +321,35 @@ Value write_inputs(const StepInputs& inputs) {
 }  // namespace
 
 SavedState read_saved_state(const Value& value) {
-  std::vector<std::string_view> keys{
-      "clock",         "events_fired", "event_changes",    "filling_pressure",
-      "position",      "velocity",     "tension",          "chain_tension",
-      "spring_error",  "link_offset",  "local_iterations", "substeps",
-      "error_control", "sleep",        "sleep_setup",      "bodies",
-      "joints",        "ties",         "contacts",         "setup",
-      "tears",         "split_pins",   "escaped_gas",      "particle_contacts",
-      "contact_loads", "phase",        "internal",         "inputs"};
+  std::vector<std::string_view> keys{"clock",
+                                     "events_fired",
+                                     "event_changes",
+                                     "filling_pressure",
+                                     "position",
+                                     "velocity",
+                                     "tension",
+                                     "chain_tension",
+                                     "spring_error",
+                                     "link_offset",
+                                     "local_iterations",
+                                     "mean_strain",
+                                     "substeps",
+                                     "error_control",
+                                     "sleep",
+                                     "sleep_setup",
+                                     "bodies",
+                                     "joints",
+                                     "ties",
+                                     "contacts",
+                                     "setup",
+                                     "tears",
+                                     "split_pins",
+                                     "escaped_gas",
+                                     "particle_contacts",
+                                     "contact_loads",
+                                     "phase",
+                                     "internal",
+                                     "inputs"};
   for (const SceneHooks& hooks : scene_hooks()) {
     if (hooks.saved) keys.push_back(hooks.saved->key);
   }
@@ -343,6 +364,7 @@ SavedState read_saved_state(const Value& value) {
   state.direct_tension = read_list(saved, "chain_tension", read_real);
   state.spring_error = read_list(saved, "spring_error", read_real);
   state.link_offset = read_list(saved, "link_offset", read_real);
+  state.mean_strain = read_list(saved, "mean_strain", read_real);
   state.local_iterations = read_list(saved, "local_iterations", read_real);
   if (!saved.member("substeps").is_null()) {
     state.control.substeps = read_member(saved, "substeps", [](const Value& count) {
@@ -405,6 +427,7 @@ Value write_saved_state(const SavedState& saved_state) {
       {"chain_tension", Value::List(state.direct_tension.begin(), state.direct_tension.end())}};
   write_list(saved, "spring_error", state.spring_error, std::identity());
   write_list(saved, "link_offset", state.link_offset, std::identity());
+  write_list(saved, "mean_strain", state.mean_strain, std::identity());
   write_list(saved, "local_iterations", state.local_iterations, std::identity());
   if (state.control.substeps != default_substeps)
     saved.emplace_back("substeps", static_cast<double>(state.control.substeps));

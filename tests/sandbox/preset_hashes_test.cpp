@@ -65,7 +65,7 @@ std::string hashes_of(const Preset& preset) {
     const State& state = world.state;
     hasher.add(state.tension, state.direct_tension, state.bodies, state.joints, state.attachments,
                state.contacts, state.particle_contacts, state.filling_pressure, state.escaped_gas,
-               state.spring_error, state.link_offset, state.local_iterations,
+               state.spring_error, state.link_offset, state.local_iterations, state.mean_strain,
                static_cast<double>(state.control.substeps));
   });
   return fmt::format("{:016x} {:016x}", hash_motion(last.state), hasher.hash());

@@ -175,11 +175,12 @@ struct State {
   std::vector<Vec3> velocity;  // m/s, for each particle
   // N, for each link: positive when pulled, the mean over the last step. Only a result.
   std::vector<double> tension;
-  // These four are for each link too, or are empty if all are zero.
+  // These five are for each link too, or are empty if all are zero.
   std::vector<double> direct_tension;  // N: the direct solve's last solution, for warm starting
   std::vector<double> spring_error;    // m that iterations have left a spring longer than T/k says
   std::vector<double> link_offset;     // m added to its rest length; see link_offsets.hpp
-  std::vector<double> local_iterations;  // that it has had, if LocalRelaxation has acted on it
+  std::vector<double> local_iterations;  // that it wants; see local_relaxation.hpp
+  std::vector<double> mean_strain;       // of the solver's error, over the lasting time
   ControlState control;
 
   std::vector<ObjectSleep> sleep;  // for each object; empty if none is even slow
@@ -206,9 +207,9 @@ struct State {
   StepInputs inputs;
 
   // The members that have an entry for each link.
-  static constexpr std::array link_members{&State::tension, &State::direct_tension,
-                                           &State::spring_error, &State::link_offset,
-                                           &State::local_iterations};
+  static constexpr std::array link_members{&State::tension,          &State::direct_tension,
+                                           &State::spring_error,     &State::link_offset,
+                                           &State::local_iterations, &State::mean_strain};
 
   [[nodiscard]] double offset_of(Index link) const {
     return link_offset.empty() ? 0 : link_offset[link];

@@ -12,6 +12,8 @@ struct Tolerances {
   // contact, over its body's thickness.
   double lasting_strain = 0.002;
   double peak_strain = 0.05;
+  // s over which an error counts as lasting.
+  double lasting_time = 0.15;
   // Of a liquid's whole volume.
   double liquid_compression = 0.005;
   // Of an object's elastic extension, or its gauge pressure.
