@@ -29,6 +29,13 @@ World crumpled(unsigned seed, const Vec3& offset = Vec3(0)) {
   return world;
 }
 
+// With a triangle's in order.
+Corners corners_of(const FeaturePair& pair) {
+  Corners corners = pair.particles;
+  std::ranges::sort(std::span(corners).subspan(pair.first_count));
+  return corners;
+}
+
 struct Searcher {
   explicit Searcher(World world)
       : collision_mesh(Workspace::of(world).substep_of(world)),
@@ -41,7 +48,7 @@ struct Searcher {
     bvh.update(*world.topology, paths, collision_mesh.awake);
     found.find(*world.topology, collision_mesh, paths, bvh, true);
     std::vector<Corners> corners(found.pairs.size());
-    std::ranges::transform(found.pairs, corners.begin(), &FeaturePair::particles);
+    std::ranges::transform(found.pairs, corners.begin(), corners_of);
     return corners;
   }
 
@@ -92,7 +99,7 @@ TEST(Search, FindsEachPairThatWillTouchOnceEvenFarFromTheOrigin) {
       if (std::min(distance_at(world, pair, 0), distance_at(world, pair, 1)) > contact_distance)
         continue;
       ++count;
-      EXPECT_EQ(std::ranges::count(found, pair.particles), 1);
+      EXPECT_EQ(std::ranges::count(found, corners_of(pair)), 1);
     }
     EXPECT_GT(count, 100);
   }

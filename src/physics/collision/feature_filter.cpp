@@ -18,10 +18,11 @@ constexpr double contact_reach = 1 + tolerances.speculative_fraction;  // of a c
 constexpr double deep_reach = 0.65;
 constexpr double crossing_slop = 0.2;
 
-// Keeps the pairs that no axis separates by their paths' margins, and calls note(pair, separation).
-// A batch holds a run of pairs of one kind: vertex–triangle or edge–edge.
+// Keeps the pairs that no axis separates by their paths' margins, and for which is_wanted(pair,
+// separation, ends that are closest) then holds. A batch holds a run of pairs of one kind:
+// vertex–triangle or edge–edge.
 std::span<Index> filter_by_axis(std::span<const FeaturePair> pairs, const SimdSweptPath* paths,
-                                std::span<Index> pending, const auto& note) {
+                                std::span<Index> pending, const auto& is_wanted) {
   FeaturePairBatch batch;
   std::size_t kept = 0;
   for (std::span<const Index> rest = pending; !rest.empty();) {
@@ -33,8 +34,10 @@ std::span<Index> filter_by_axis(std::span<const FeaturePair> pairs, const SimdSw
     unsigned lanes = test_separating_axes(paths, batch, first_count) & ((1U << count) - 1);
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
-      note(rest[lane], std::min(batch.separation_now[lane], batch.separation_at_end[lane]));
-      pending[kept++] = rest[lane];
+      const Index pair = rest[lane];
+      const float separation = std::min(batch.separation_now[lane], batch.separation_at_end[lane]);
+      pending[kept] = pair;
+      kept += is_wanted(pair, separation, static_cast<unsigned>(batch.at_ends[lane])) ? 1 : 0;
     }
     rest = rest.subspan(count);
   }
@@ -49,22 +52,32 @@ bool FeatureFilter::Paths::update(const Substep& substep, const ParticleBroadPha
   changed.resize(paths.size());
   const bool first = std::exchange(is_first, false);
   const std::span<const Index> paired = broad_phase.paired();
-  parallel_each(paired.size(), 2048, [&](std::size_t k) {
-    const Index i = paired[k];
-    const double clearance = broad_phase.clearance_of(i);
-    const Vec3 displacement = substep.h * substep.velocity[i];
-    SimdSweptPath& path = paths[i];
-    const glm::vec3 at_start = glm::vec3(substep.position[i] - Vec3(path.start)) - path.remainder;
-    const glm::vec3 at_end = at_start + (glm::vec3(displacement) - path.displacement);
-    const bool differs = first || !(std::max(16 * dot(at_start, at_start), dot(at_end, at_end)) <=
-                                    slop * slop * clearance * clearance);
-    changed[i] = differs ? 1 : 0;
-    if (!differs) return;
-    constexpr double rounding_factor = 1.01;
-    set_path(path, substep.position[i], displacement);
-    path.margin = static_cast<float>(rounding_factor * reach * clearance / 2);
+  ends.resize(paired.size());
+  const double h = substep.h;
+  std::atomic<bool> any = false;
+  parallel_ranges(paired.size(), 2048, [&](std::size_t begin, std::size_t end) {
+    const Vec3* const position = substep.position.data();
+    const Vec3* const velocity = substep.velocity.data();
+    bool any_here = false;
+    for (std::size_t k = begin; k < end; ++k) {
+      const Index i = paired[k];
+      const double clearance = broad_phase.clearance_of(i);
+      const Vec3 start = position[i];
+      const Vec3 displacement = h * velocity[i];
+      const double moved = std::max(16 * length_squared(start - ends[k][0]),
+                                    length_squared(start + displacement - ends[k][1]));
+      const bool differs = first || !(moved <= slop * slop * clearance * clearance);
+      changed[i] = differs;
+      if (!differs) continue;
+      any_here = true;
+      ends[k] = {start, start + displacement};
+      constexpr double rounding_factor = 1.01;
+      set_path(paths[i], start, displacement);
+      paths[i].margin = static_cast<float>(rounding_factor * reach * clearance / 2);
+    }
+    if (any_here) any = true;
   });
-  return std::ranges::any_of(paired, [&](Index i) { return changed[i] != 0; });
+  return any;
 }
 
 void FeatureFilter::merge_into(std::vector<Index>& list, std::span<const Index> more) {
@@ -115,8 +128,9 @@ std::span<const Index> FeatureFilter::find_within(const Substep& substep,
       found_.push_back(pair);
     flags_[pair] &= static_cast<std::uint8_t>(~unresolved);
   }
-  return filter_by_axis(pairs, exact_.paths.data(), found_,
-                        [](Index /*pair*/, float /*separation*/) {});
+  return filter_by_axis(
+      pairs, exact_.paths.data(), found_,
+      [](Index /*pair*/, float /*separation*/, unsigned /*ends*/) { return true; });
 }
 
 void FeatureFilter::search(const Substep& substep, const ParticleBroadPhase& broad_phase,
@@ -135,22 +149,24 @@ void FeatureFilter::search(const Substep& substep, const ParticleBroadPhase& bro
   chunks_.resize(std::max(chunks_.size(), count));
   parallel_each_dynamic(count, 4, [&](std::size_t k) {
     std::array<Index, chunk_size> buffer;
+    chunks_[k].deep.clear();
     const std::span<Index> pending = filter_by_drift(broad_phase, k, buffer);
     for (const Index pair : pending) flags_[pair] &= static_cast<std::uint8_t>(~deep);
     const std::span<const Index> kept = filter_by_axis(
         broad_phase.feature_pairs.pairs, searched_.paths.data(), pending,
-        [&](Index pair, float separation) {
-          if (separation < deep_reach * broad_phase.feature_pairs.pairs[pair].clearance)
-            flags_[pair] |= deep;
+        [&](Index index, float separation, unsigned ends) {
+          const FeaturePair& pair = broad_phase.feature_pairs.pairs[index];
+          if (separation < deep_reach * pair.clearance) {
+            if ((flags_[index] & listed) == 0) chunks_[k].deep.push_back(index);
+            flags_[index] |= deep | listed;
+          }
+          return (ends & ~unsigned{pair.owned_ends}) == 0;  // as is_duplicate() would find
         });
-    chunks_[k].assign(kept.begin(), kept.end());
+    chunks_[k].near.assign(kept.begin(), kept.end());
   });
-  for (const std::vector<Index>& chunk : std::span(chunks_).first(count))
-    found_.insert(found_.end(), chunk.begin(), chunk.end());
-  for (const Index pair : found_) {
-    if ((flags_[pair] & (deep | listed)) != deep) continue;
-    flags_[pair] |= listed;
-    deep_.push_back(pair);
+  for (const Chunk& chunk : std::span(chunks_).first(count)) {
+    found_.insert(found_.end(), chunk.near.begin(), chunk.near.end());
+    deep_.insert(deep_.end(), chunk.deep.begin(), chunk.deep.end());
   }
   merge_into(waiting_, found_);
 }

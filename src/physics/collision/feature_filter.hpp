@@ -66,8 +66,9 @@ class FeatureFilter {
               changed[particles[3]]) != 0;
     }
 
-    std::vector<SimdSweptPath> paths;   // through one substep
-    std::vector<std::uint8_t> changed;  // in the last update
+    std::vector<SimdSweptPath> paths;       // through one substep
+    std::vector<std::array<Vec3, 2>> ends;  // of those, in the order of the paired particles
+    std::vector<std::uint8_t> changed;      // in the last update
     bool is_first = true;
   };
 
@@ -91,7 +92,10 @@ class FeatureFilter {
   std::vector<Index> given_;    // by it, in this substep
   std::vector<Index> merged_;
   std::vector<Index> found_;
-  std::vector<std::vector<Index>> chunks_;
+  struct Chunk {
+    std::vector<Index> near, deep;
+  };
+  std::vector<Chunk> chunks_;
 };
 
 // Gathers what test(item) returns, on any thread, in the order of the items.

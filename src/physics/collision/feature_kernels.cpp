@@ -1,5 +1,6 @@
 #include "physics/collision/feature_kernels.hpp"
 
+#include <algorithm>
 #include <bit>
 
 // Highway includes this file once for each instruction set, and picks among them at run time.
@@ -25,8 +26,10 @@ HWY_INLINE Vec3Lanes shorter(const Vec3Lanes& a, const Vec3Lanes& b) {
           .z = hn::IfThenElse(first, a.z, b.z)};
 }
 
+// By a reciprocal, which need not wait for the numerator.
 HWY_INLINE Floats clamped_ratio(Floats numerator, Floats denominator) {
-  return hn::Min(hn::Max(numerator / hn::Max(denominator, splat(1e-30F)), splat(0)), splat(1));
+  const Floats inverse = splat(1) / hn::Max(denominator, splat(1e-30F));
+  return hn::Min(hn::Max(numerator * inverse, splat(0)), splat(1));
 }
 
 // To a point, from the nearest on the segment between the origin and `edge`.
@@ -34,18 +37,26 @@ HWY_INLINE Vec3Lanes offset_from_segment(const Vec3Lanes& edge, const Vec3Lanes&
   return point - clamped_ratio(dot(point, edge), length_squared(edge)) * edge;
 }
 
-// To the segment between the origin and `a`, from the one between `start` and `start + b`.
-HWY_INLINE Vec3Lanes offset_between_segments(const Vec3Lanes& a, const Vec3Lanes& start,
-                                             const Vec3Lanes& b) {
+struct SegmentParameterLanes {
+  Floats first, second;
+};
+
+// Of the segment between the origin and `a`, and the one between `start` and `start + b`.
+HWY_INLINE SegmentParameterLanes closest_points_on_segments(const Vec3Lanes& a,
+                                                            const Vec3Lanes& start,
+                                                            const Vec3Lanes& b) {
   const Floats aa = length_squared(a);
   const Floats ab = dot(a, b);
   const Floats bb = length_squared(b);
   const Floats sa = dot(start, a);
   const Floats sb = dot(start, b);
-  // Where they are parallel, any point on the first will do to begin with.
-  const Floats on_line = clamped_ratio(sa * bb - sb * ab, aa * bb - ab * ab);
+  const Floats determinant = aa * bb - ab * ab;
+  const Mask skew = determinant > splat(1e-6F) * aa * bb;
+  const Floats on_line =
+      clamped_ratio(hn::IfThenElse(skew, sa * bb - sb * ab, sa + splat(0.5F) * ab),
+                    hn::IfThenElse(skew, determinant, aa));
   const Floats second = clamped_ratio(on_line * ab - sb, bb);
-  return clamped_ratio(sa + second * ab, aa) * a - start - second * b;
+  return {.first = clamped_ratio(sa + second * ab, aa), .second = second};
 }
 
 // To a point, from the nearest on the triangle with corners 0, `u` and `v`.
@@ -172,11 +183,18 @@ void add_folded_pairs(const SimdSweptPath* paths, std::span<const TrianglePairBa
   }
 }
 
-// To the first feature from the second. The first corner is the origin, and b, c and d the others.
-HWY_INLINE Vec3Lanes closest_offset(int first_count, const Vec3Lanes& b, const Vec3Lanes& c,
-                                    const Vec3Lanes& d) {
-  return first_count == 1 ? offset_from_triangle(c - b, d - b, splat(-1) * b)
-                          : offset_between_segments(b, c, d - c);
+struct Closest {
+  Vec3Lanes offset;             // to the first feature from the second
+  SegmentParameterLanes along;  // if they are edges
+};
+
+// The first corner is the origin, and b, c and d the others.
+HWY_INLINE Closest closest_points(int first_count, const Vec3Lanes& b, const Vec3Lanes& c,
+                                  const Vec3Lanes& d) {
+  if (first_count == 1)
+    return {offset_from_triangle(c - b, d - b, splat(-1) * b), {splat(0.5F), splat(0.5F)}};
+  const SegmentParameterLanes along = closest_points_on_segments(b, c, d - c);
+  return {along.first * b - c - along.second * (d - c), along};
 }
 
 // The separating axis test (Ericson 2005): min(first·axis) - max(second·axis), over their corners.
@@ -189,6 +207,22 @@ HWY_INLINE Floats separation_along(const Vec3Lanes& axis, int first_count, const
   return first_count == 1 ? splat(0) - hn::Max(second, others) : hn::Min(second, splat(0)) - others;
 }
 
+// Along `offset`, which joins their closest points at the start.
+struct Separations {
+  Floats now, at_end;
+};
+
+HWY_INLINE Separations separations_of(const Vec3Lanes& offset, int first_count, const Offsets& b,
+                                      const Offsets& c, const Offsets& d) {
+  const Floats scale = splat(1) / hn::Sqrt(hn::Max(length_squared(offset), splat(1e-30F)));
+  return {.now = scale * separation_along(offset, first_count, b.now, c.now, d.now),
+          .at_end = scale * separation_along(offset, first_count, b.at_end, c.at_end, d.at_end)};
+}
+
+HWY_INLINE Mask is_within(const Separations& separations, Floats margin) {
+  return hn::Or(separations.now <= margin, separations.at_end <= margin);
+}
+
 unsigned test_separating_axes(const SimdSweptPath* paths, FeaturePairBatch& batch,
                               int first_count) {
   unsigned kept = 0;
@@ -198,32 +232,129 @@ unsigned test_separating_axes(const SimdSweptPath* paths, FeaturePairBatch& batc
     const Offsets b = offsets_between(origin, gather_paths(paths, &batch.particles[1][first]));
     const Offsets c = offsets_between(origin, gather_paths(paths, &batch.particles[2][first]));
     const Offsets d = offsets_between(origin, last);
-    const Vec3Lanes offset = closest_offset(first_count, b.now, c.now, d.now);
-    const Vec3Lanes axis =
-        (splat(1) / hn::Sqrt(hn::Max(length_squared(offset), splat(1e-30F)))) * offset;
-    const Floats now = separation_along(axis, first_count, b.now, c.now, d.now);
-    const Floats at_end = separation_along(axis, first_count, b.at_end, c.at_end, d.at_end);
-    const Floats margin = origin.margin + last.margin;
-    store(now, batch.separation_now, first);
-    store(at_end, batch.separation_at_end, first);
-    kept |= bits_of(hn::Or(now <= margin, at_end <= margin)) << first;
+    const Closest closest = closest_points(first_count, b.now, c.now, d.now);
+    const Separations found = separations_of(closest.offset, first_count, b, c, d);
+    const auto bit = [](Mask is_at, float value)
+                         HWY_ATTR { return hn::IfThenElseZero(is_at, splat(value)); };
+    const auto [s, t] = closest.along;
+    store(bit(s == splat(0), 1) + bit(s == splat(1), 2) + bit(t == splat(0), 4) +
+              bit(t == splat(1), 8),
+          batch.at_ends, first);
+    store(found.now, batch.separation_now, first);
+    store(found.at_end, batch.separation_at_end, first);
+    kept |= bits_of(is_within(found, origin.margin + last.margin)) << first;
   }
   return kept;
 }
 
-unsigned find_close_at_rest(const SimdSweptPath* paths, const FeaturePairBatch& batch,
-                            int first_count) {
-  unsigned found = 0;
-  for (std::size_t first = 0; first < simd_width; first += lane_count) {
-    const PathLanes origin = gather_paths(paths, &batch.particles[0][first]);
-    const PathLanes last = gather_paths(paths, &batch.particles[3][first]);
-    const Vec3Lanes b = gather_paths(paths, &batch.particles[1][first]).rest - origin.rest;
-    const Vec3Lanes c = gather_paths(paths, &batch.particles[2][first]).rest - origin.rest;
-    const Mask close = length_squared(closest_offset(first_count, b, c, last.rest - origin.rest)) <
-                       origin.rest_exclusion * origin.rest_exclusion;
-    found |= bits_of(hn::And(origin.object == last.object, close)) << first;
+// A conservative segment–triangle test by scalar triple products (Ericson 2005). A segment from the
+// origin to s meets the triangle if s lies in the cone from the origin over its corners a, b and c,
+// where s·(a × b), s·(b × c) and s·(c × a) have one sign, and is long enough to reach its plane,
+// where they add up to a·(b × c).
+HWY_INLINE Mask may_intersect(const Vec3Lanes& s, const Vec3Lanes& a, const Vec3Lanes& b,
+                              const Vec3Lanes& c) {
+  const Vec3Lanes bc = cross(b, c);
+  const Vec3Lanes sa = cross(s, a);
+  const Floats volume = dot(a, bc);
+  const Floats first = volume * dot(sa, b);
+  const Floats second = volume * dot(s, bc);
+  const Floats third = hn::Neg(volume) * dot(sa, c);
+  const Floats sum = first + second + third;
+  return hn::And(hn::Min(hn::Min(first, second), third) + splat(1e-3F) * sum >= splat(0),
+                 sum > splat(0.999F) * volume * volume);
+}
+
+// The corners of two patches in each lane, from the first.
+class PatchPairLanes {
+ public:
+  HWY_INLINE PatchPairLanes(const SimdSweptPath* paths, const PatchPairBatch& batch,
+                            std::size_t first)
+      : batch_(batch), first_(first) {
+    const PathLanes origin = gather_paths(paths, &batch.corners[0][first]);
+    corners_[0] = offsets_between(origin, origin);
+    margins_[0] = origin.margin;
+    for (std::size_t i = 1; i < corners_.size(); ++i) {
+      const PathLanes corner = gather_paths(paths, &batch.corners[i][first]);
+      corners_[i] = offsets_between(origin, corner);
+      margins_[i] = corner.margin;
+      exclusion_ = hn::IfThenElseZero(origin.object == corner.object, origin.rest_exclusion);
+    }
   }
-  return found;
+
+  HWY_INLINE void find_near(const FeatureTest& test, FeatureTestResult& result) const {
+    const Mask present = have(test.features);
+    if (hn::AllFalse(Tag(), present)) return;
+    const auto [a, b, c, d] = test.corners;
+    const Offsets second = between(a, b);
+    const Offsets third = between(a, c);
+    const Offsets fourth = between(a, d);
+    const Closest closest = closest_points(test.first_count, second.now, third.now, fourth.now);
+    const Separations found =
+        separations_of(closest.offset, test.first_count, second, third, fourth);
+    store(found.now, result.separation_now, first_);
+    store(found.at_end, result.separation_at_end, first_);
+    const Mask near = hn::And(present, is_within(found, margins_[a] + margins_[d]));
+    result.near |= bits_of(near) << first_;
+  }
+
+  HWY_INLINE void drop_close_at_rest(const FeatureTest& test, FeatureTestResult& result) const {
+    if ((result.near >> first_ & bits_of(exclusion_ > splat(0))) == 0) return;
+    const auto [a, b, c, d] = test.corners;
+    const Closest closest = closest_points(test.first_count, between(a, b).rest, between(a, c).rest,
+                                           between(a, d).rest);
+    result.near &= ~(bits_of(length_squared(closest.offset) < exclusion_ * exclusion_) << first_);
+  }
+
+  // An edge that has an end on the triangle does not count.
+  [[nodiscard]] HWY_INLINE unsigned find_intersecting(const IntersectionTest& test) const {
+    const Mask present = have(test.features);
+    if (hn::AllFalse(Tag(), present)) return 0;
+    const auto [p, q, a, b, c] = test.corners;
+    Mask possible = hn::And(present, may_intersect(between(p, q).now, between(p, a).now,
+                                                   between(p, b).now, between(p, c).now));
+    for (const std::uint8_t corner : {a, b, c}) {
+      const auto same = indices(batch_.corners[q]) == indices(batch_.corners[corner]);
+      possible = hn::AndNot(hn::RebindMask(Tag(), same), possible);
+    }
+    return bits_of(possible) << first_;
+  }
+
+ private:
+  using IndexTag = hn::RebindToUnsigned<Tag>;
+
+  [[nodiscard]] HWY_INLINE hn::Vec<IndexTag> indices(const IndexBatch& all) const {
+    return hn::Load(IndexTag(), &all[first_]);
+  }
+  [[nodiscard]] HWY_INLINE Mask have(Index features) const {
+    const auto wanted = hn::Set(IndexTag(), features);
+    return hn::RebindMask(Tag(), hn::And(indices(batch_.features), wanted) == wanted);
+  }
+  [[nodiscard]] HWY_INLINE Offsets between(std::size_t from, std::size_t to) const {
+    return {.now = corners_[to].now - corners_[from].now,
+            .at_end = corners_[to].at_end - corners_[from].at_end,
+            .rest = corners_[to].rest - corners_[from].rest};
+  }
+
+  const PatchPairBatch& batch_;
+  std::size_t first_;
+  std::array<Offsets, 8> corners_;
+  std::array<Floats, 8> margins_;
+  Floats exclusion_;
+};
+
+void test_patch_pairs(const SimdSweptPath* paths, const PatchPairBatch& batch,
+                      std::span<const FeatureTest> tests, std::span<FeatureTestResult> results,
+                      std::span<const IntersectionTest> intersection_tests,
+                      std::span<unsigned> intersecting) {
+  for (FeatureTestResult& result : results) result.near = 0;
+  std::ranges::fill(intersecting, 0);
+  for (std::size_t first = 0; first < simd_width; first += lane_count) {
+    const PatchPairLanes lanes(paths, batch, first);
+    for (std::size_t i = 0; i < tests.size(); ++i) lanes.find_near(tests[i], results[i]);
+    for (std::size_t i = 0; i < tests.size(); ++i) lanes.drop_close_at_rest(tests[i], results[i]);
+    for (std::size_t i = 0; i < intersection_tests.size(); ++i)
+      intersecting[i] |= lanes.find_intersecting(intersection_tests[i]);
+  }
 }
 
 }  // namespace taut::HWY_NAMESPACE
@@ -235,7 +366,7 @@ namespace taut {
 HWY_EXPORT(add_close_pairs);
 HWY_EXPORT(add_folded_pairs);
 HWY_EXPORT(test_separating_axes);
-HWY_EXPORT(find_close_at_rest);
+HWY_EXPORT(test_patch_pairs);
 
 void add_close_pairs(const SimdSweptPath* paths, std::span<const Index> particles,
                      std::span<const Index> others, bool same_list, std::vector<Pair>& pairs) {
@@ -252,9 +383,12 @@ unsigned test_separating_axes(const SimdSweptPath* paths, FeaturePairBatch& batc
   return HWY_DYNAMIC_DISPATCH(test_separating_axes)(paths, batch, first_count);
 }
 
-unsigned find_close_at_rest(const SimdSweptPath* paths, const FeaturePairBatch& batch,
-                            int first_count) {
-  return HWY_DYNAMIC_DISPATCH(find_close_at_rest)(paths, batch, first_count);
+void test_patch_pairs(const SimdSweptPath* paths, const PatchPairBatch& batch,
+                      std::span<const FeatureTest> tests, std::span<FeatureTestResult> results,
+                      std::span<const IntersectionTest> intersection_tests,
+                      std::span<unsigned> intersecting) {
+  HWY_DYNAMIC_DISPATCH(test_patch_pairs)(paths, batch, tests, results, intersection_tests,
+                                         intersecting);
 }
 
 }  // namespace taut

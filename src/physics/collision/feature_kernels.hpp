@@ -39,11 +39,38 @@ struct alignas(64) FeaturePairBatch {
   // Lower bounds on their distance, in m, now and at the ends of their paths.
   std::array<float, simd_width> separation_now{};
   std::array<float, simd_width> separation_at_end{};
+  // A bit for each end of an edge that their closest points are at, as a whole number.
+  std::array<float, simd_width> at_ends{};
 
   void set_particles(std::size_t lane, const std::array<Index, 4>& corners) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < 4; ++i) particles[i][lane] = corners[i];
   }
+};
+
+// Pairs of patches (patches.hpp), a lane each.
+struct alignas(64) PatchPairBatch {
+  std::array<IndexBatch, 8> corners{};  // the first patch's, then the second's
+  IndexBatch features{};                // the first's in the low byte, the second's in the next
+};
+
+// Two features of such a pair: which of its corners they have, and their bits in `features`.
+struct FeatureTest {
+  std::array<std::uint8_t, 4> corners{};
+  std::uint8_t first_count = 1;
+  Index features = 0;
+};
+
+// What one of those tests has found.
+struct alignas(64) FeatureTestResult {
+  Lanes<float> separation_now{}, separation_at_end{};  // as in FeaturePairBatch
+  unsigned near = 0;                                   // a bit for each lane
+};
+
+// An edge of one patch, and a triangle of the other.
+struct IntersectionTest {
+  std::array<std::uint8_t, 5> corners{};
+  Index features = 0;
 };
 
 // Adds each pair, of one of `particles` and one of `others`, whose features may touch. Where both
@@ -62,8 +89,12 @@ void add_folded_pairs(const SimdSweptPath* paths, std::span<const TrianglePairBa
 // `first_count` is how many particles the first feature has.
 unsigned test_separating_axes(const SimdSweptPath* paths, FeaturePairBatch& batch, int first_count);
 
-// A bit for each lane whose features belong to one object, and rest too close to ever collide.
-unsigned find_close_at_rest(const SimdSweptPath* paths, const FeaturePairBatch& batch,
-                            int first_count);
+// Makes each test, as test_separating_axes() does. Features of one object that rest too close to
+// ever collide are never near. Also sets a bit in `intersecting` for each lane in which that test's
+// edge may pass through its triangle.
+void test_patch_pairs(const SimdSweptPath* paths, const PatchPairBatch& batch,
+                      std::span<const FeatureTest> tests, std::span<FeatureTestResult> results,
+                      std::span<const IntersectionTest> intersection_tests,
+                      std::span<unsigned> intersecting);
 
 }  // namespace taut

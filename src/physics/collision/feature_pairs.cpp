@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <mutex>
+#include <utility>
 
 #include "physics/geometry/closest_points.hpp"
 #include "platform/parallel.hpp"
@@ -11,7 +12,7 @@
 namespace taut {
 namespace {
 
-constexpr std::size_t particles_per_chunk = 64;  // particles
+constexpr std::size_t patches_per_chunk = 128;
 
 // Coincident features have no defined normal. All such pairs of two sheets must pick the same side,
 // or the sheets would separate through each other.
@@ -25,11 +26,55 @@ Vec3 fallback_normal(const FeaturePair& pair, const std::array<Vec3, 4>& x) {
   return normalize((dot(normal, up) > 0) == above ? normal : -normal);
 }
 
-// Unlike `||`, it has no branch.
-template <typename... Bools>
-bool any_branchless(Bools... bools) {
-  return (static_cast<unsigned>(bools) | ...) != 0;
+// The second patch's corners come after the first's, and so do its features.
+constexpr std::uint8_t second_corner = 4;
+constexpr unsigned second_feature = 8;
+
+constexpr std::uint8_t corner_of(int patch, int corner) {
+  return static_cast<std::uint8_t>(patch * second_corner + corner);
 }
+
+// Each vertex against the other patch's triangles, and then each edge against each.
+constexpr auto feature_tests = [] {
+  std::array<FeatureTest, 4 + 9> tests;
+  auto* next = tests.data();
+  for (const int own : {0, 1}) {
+    const int other = 1 - own;
+    for (const int k : {1, 2}) {
+      *next++ = {.corners = {corner_of(own, 0), corner_of(other, 0), corner_of(other, k),
+                             corner_of(other, k + 1)},
+                 .first_count = 1,
+                 .features = Patch::vertex << (own * second_feature) |
+                             Patch::triangle(k) << (other * second_feature)};
+    }
+  }
+  for (const int j : {1, 2, 3}) {
+    for (const int k : {1, 2, 3}) {
+      *next++ = {.corners = {corner_of(0, 0), corner_of(0, j), corner_of(1, 0), corner_of(1, k)},
+                 .first_count = 2,
+                 .features = Patch::edge(j) | Patch::edge(k) << second_feature};
+    }
+  }
+  return tests;
+}();
+
+// Each edge against the other patch's triangles.
+constexpr auto intersection_tests = [] {
+  std::array<IntersectionTest, 12> tests;
+  auto* next = tests.data();
+  for (const int own : {0, 1}) {
+    const int other = 1 - own;
+    for (const int j : {1, 2, 3}) {
+      for (const int k : {1, 2}) {
+        *next++ = {.corners = {corner_of(own, 0), corner_of(own, j), corner_of(other, 0),
+                               corner_of(other, k), corner_of(other, k + 1)},
+                   .features = Patch::edge(j) << (own * second_feature) |
+                               Patch::triangle(k) << (other * second_feature)};
+      }
+    }
+  }
+  return tests;
+}();
 
 // All 0; the caller must leave them so.
 std::span<std::uint8_t> thread_marks(std::size_t count) {
@@ -38,260 +83,163 @@ std::span<std::uint8_t> thread_marks(std::size_t count) {
   return marks;
 }
 
-// Expands close pairs of particles into close pairs of features (vertex–triangle and edge–edge).
-// Each feature is reached through the first of its corners that is close, and so only once.
-//
-// Every pair of particles yields some thirty pairs of features, and most are rejected. So they are
-// queued without branches, and tested a SIMD batch at a time.
-class FeatureSearch {
+// Avoids duplicate contacts. An end meets a sheet as a vertex–triangle pair, and meets a rope only
+// as the end of its first edge.
+std::uint8_t owned_ends(const Patch::Edge& first, const Patch::Edge& second) {
+  return static_cast<std::uint8_t>((second.on_sheet ? 0 : first.first_at) |
+                                   (first.on_sheet ? 0 : second.first_at << 2U));
+}
+
+}  // namespace
+
+// Expands close pairs of particles into pairs of patches, and tests all their features, a SIMD
+// batch at a time.
+class FeaturePairs::Search {
  public:
-  // `neighbours` lists the particles close to each. What is found is appended.
-  FeatureSearch(const Topology& topology, const CollisionMesh& collision_mesh,
-                const SweptPaths& paths, const CompressedAdjacency& neighbours,
-                std::vector<FeaturePair>& pairs)
+  // What is found is appended to the chunk.
+  Search(const Topology& topology, const CollisionMesh& collision_mesh, const SweptPaths& paths,
+         const FeaturePairs& owner, bool with_intersections, Chunk& chunk)
       : topology_(topology),
         collision_mesh_(collision_mesh),
         paths_(paths),
-        neighbours_(neighbours),
-        pairs_(pairs),
-        close_(thread_marks(paths.exact.size())) {}
+        patches_(*owner.patches_),
+        neighbours_(owner.neighbours_),
+        intersection_tests_(intersection_tests.data(),
+                            with_intersections ? intersection_tests.size() : 0),
+        chunk_(chunk) {}
 
-  void find_pairs(std::span<const Index> particles);
-  void find_intersections(std::span<const Index> particles,
-                          std::vector<EdgeTriangleIntersection>& intersections);
+  void run(std::span<const Index> patches) {
+    for (const Index patch : patches) {
+      for (const Index other : later_neighbours(patch)) enqueue(patch, other);
+    }
+    if (queued_ > 0) flush();
+  }
 
  private:
-  static constexpr std::size_t queue_size = 32 * simd_width;
-
-  struct Candidate {
-    std::array<Index, 4> particles{};
-    std::array<Index, 2> edges{};  // if they are edges
-  };
-
-  struct Separations {
-    float now = 0;
-    float at_end = 0;
-  };
-
-  template <typename Visit>
-  void for_each_triangle_near(Index particle, const Visit& visit);
-  void queue_edges_near(Index first);
-  void enqueue(const Candidate& candidate, bool wanted);
-  unsigned fill_batch(FeaturePairBatch& batch, std::size_t first) const;
-  void flush_queue();
-  void add_pair(const Candidate& candidate, const Separations& separations);
-  [[nodiscard]] unsigned owned_ends(Index edge, Index other) const;
-  [[nodiscard]] bool may_intersect(Index particle, const Triangle& triangle) const;
-  void add_intersections(Index particle, Index triangle_index,
-                         std::vector<EdgeTriangleIntersection>& intersections) const;
+  std::span<const Index> later_neighbours(Index patch);
+  void enqueue(Index first, Index second);
+  void flush();
+  void add_pair(const FeatureTest& test, const FeatureTestResult& result, std::size_t lane);
+  void add_intersection(const IntersectionTest& test, std::size_t lane);
   [[nodiscard]] bool is_excluded(Index particle, const Triangle& triangle) const;
-  [[nodiscard]] double clearance_at(Index particle) const {
-    return collision_mesh_.clearances[topology_.particles[particle].object];
-  }
 
   const Topology& topology_;
   const CollisionMesh& collision_mesh_;
   const SweptPaths& paths_;
+  const Patches& patches_;
   const CompressedAdjacency& neighbours_;
-  std::vector<FeaturePair>& pairs_;
+  std::span<const IntersectionTest> intersection_tests_;
+  Chunk& chunk_;
 
-  std::span<std::uint8_t> close_;   // for each particle: is it close to the current feature?
-  std::vector<Index> nearby_;       // what is close to the current feature
-  std::vector<Vec3> edge_vectors_;  // of the current particle's edges
-  std::array<Candidate, queue_size> queue_;
-  std::array<Separations, queue_size> separations_;
+  PatchPairBatch batch_;
+  std::array<std::array<const Patch*, 2>, simd_width> patches_in_{};  // each lane
   std::size_t queued_ = 0;
-  std::uint8_t first_count_ = 1;  // of all in the queue
+  std::array<FeatureTestResult, feature_tests.size()> results_;
 };
 
-// Calls visit(index, wanted) for each triangle at each close particle.
-template <typename Visit>
-void FeatureSearch::for_each_triangle_near(Index particle, const Visit& visit) {
-  const std::span<const Index> corners = neighbours_[particle];
-  close_[particle] = 1;  // which rules out its own triangles
-  for (const Index corner : corners) {
-    for (const Index triangle_index : collision_mesh_.triangles_at[corner]) {
-      const auto [a, b, c] = topology_.triangles[triangle_index];
-      visit(triangle_index, (close_[a] | close_[b] | close_[c]) == 0);
-    }
-    close_[corner] = 1;
-  }
-  close_[particle] = 0;
-  for (const Index corner : corners) close_[corner] = 0;
-}
-
-inline void FeatureSearch::enqueue(const Candidate& candidate, bool wanted) {
-  queue_[queued_] = candidate;
-  queued_ += wanted ? 1 : 0;
-  if (queued_ == queue_.size()) flush_queue();
-}
-
-void FeatureSearch::find_pairs(std::span<const Index> particles) {
-  first_count_ = 1;
-  for (const Index particle : particles) {
-    for_each_triangle_near(particle, [&](Index triangle_index, bool wanted) {
-      const auto [a, b, c] = topology_.triangles[triangle_index];
-      enqueue({.particles = {particle, a, b, c}}, wanted);
-    });
-  }
-  flush_queue();
-
-  first_count_ = 2;
-  for (const Index particle : particles) {
-    for (const Index edge : collision_mesh_.edges_at[particle]) {
-      const Index lower = collision_mesh_.edges[edge].ends[0];
-      if (particle == lower || neighbours_[lower].empty()) queue_edges_near(edge);
-    }
-  }
-  flush_queue();
-}
-
-// Edges are numbered in the order of their lower ends, and each looks only for later ones.
-void FeatureSearch::queue_edges_near(Index first) {
-  const auto [a, b] = collision_mesh_.edges[first].ends;
-  nearby_.clear();
-  close_[b] = 1;  // which rules out the edges that join it there
-  for (const Index own_end : {a, b}) {
-    const std::span<const Index> ends = neighbours_[own_end];
-    for (std::size_t i = ends.size(); i-- > 0 && ends[i] > a;) {
-      const Index end = ends[i];
-      if (close_[end] != 0) continue;
-      for (const Index second : collision_mesh_.edges_at[end]) {
-        const auto [c, d] = collision_mesh_.edges[second].ends;
-        enqueue({.particles = {a, b, c, d}, .edges = {first, second}},
-                !any_branchless(c <= a, close_[c], close_[d]));
+// The later patches that have a corner close to one of this one's. Most are reached several times,
+// in no order, so they are listed without a branch.
+std::span<const Index> FeaturePairs::Search::later_neighbours(Index patch) {
+  const std::span<std::uint8_t> is_listed = thread_marks(patches_.all.size());
+  std::vector<Index>& listed = chunk_.patches;
+  const std::array<Index, 4>& corners = patches_.all[patch].corners;
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < corners.size(); ++k) {
+    if (k > 0 && corners[k] == corners[0]) continue;
+    const std::span<const Index> close = neighbours_[corners[k]];
+    // A patch's first corner is its lowest, so a later patch has none below this one's.
+    for (std::size_t i = close.size(); i-- > 0 && close[i] > corners[0];) {
+      const std::span<const Index> others = patches_.at[close[i]];
+      if (listed.size() < count + others.size()) listed.resize(2 * (count + others.size()));
+      Index* const next = listed.data();
+      for (const Index other : others) {
+        const unsigned is_new = static_cast<unsigned>(other > patch) & (is_listed[other] ^ 1U);
+        is_listed[other] |= is_new;
+        next[count] = other;
+        count += is_new;
       }
-      close_[end] = 1;
-      nearby_.push_back(end);
     }
   }
-  close_[b] = 0;
-  for (const Index end : nearby_) close_[end] = 0;
+  for (const Index other : std::span(listed).first(count)) is_listed[other] = 0;
+  return std::span(listed).first(count);
 }
 
-// Fills a batch from the queue, and returns a bit for each lane in use.
-unsigned FeatureSearch::fill_batch(FeaturePairBatch& batch, std::size_t first) const {
-  const std::size_t count = std::min(simd_width, queued_ - first);
-  for (std::size_t i = 0; i < count; ++i) batch.set_particles(i, queue_[first + i].particles);
-  return (1U << count) - 1;
+inline void FeaturePairs::Search::enqueue(Index first, Index second) {
+  const Patch& a = patches_.all[first];
+  const Patch& b = patches_.all[second];
+#pragma GCC unroll 4
+  for (std::size_t k = 0; k < second_corner; ++k) {
+    batch_.corners[k][queued_] = a.corners[k];
+    batch_.corners[second_corner + k][queued_] = b.corners[k];
+  }
+  batch_.features[queued_] = a.features | unsigned{b.features} << second_feature;
+  patches_in_[queued_] = {&a, &b};
+  if (++queued_ == simd_width) flush();
 }
 
-// Pairs that come near move to the front of the queue, and are then tested in the rest shape.
-void FeatureSearch::flush_queue() {
-  const SimdSweptPath* paths = paths_.simd.data();
-  FeaturePairBatch batch;
-  std::size_t kept = 0;
-  for (std::size_t first = 0; first < queued_; first += simd_width) {
-    unsigned lanes = fill_batch(batch, first);
-    for (lanes &= test_separating_axes(paths, batch, first_count_); lanes != 0;
-         lanes &= lanes - 1) {
-      const int i = std::countr_zero(lanes);
-      separations_[kept] = {.now = batch.separation_now[i], .at_end = batch.separation_at_end[i]};
-      queue_[kept++] = queue_[first + i];
+void FeaturePairs::Search::flush() {
+  std::ranges::fill(std::span(batch_.features).subspan(std::exchange(queued_, 0)), 0);
+  std::array<unsigned, intersection_tests.size()> intersecting{};
+  test_patch_pairs(paths_.simd.data(), batch_, feature_tests, results_, intersection_tests_,
+                   intersecting);
+  // Lane by lane, which keeps the pairs in the order of their particles. Gauss–Seidel then passes
+  // through a stack in one direction.
+  std::array<unsigned, simd_width> near{};  // a bit for each test
+  for (std::size_t i = 0; i < feature_tests.size(); ++i) {
+    for (std::size_t lane = 0; lane < simd_width; ++lane)
+      near[lane] |= (results_[i].near >> lane & 1U) << i;
+  }
+  for (std::size_t lane = 0; lane < simd_width; ++lane) {
+    for (unsigned tests = near[lane]; tests != 0; tests &= tests - 1) {
+      const int i = std::countr_zero(tests);
+      add_pair(feature_tests[i], results_[i], lane);
     }
   }
-  queued_ = kept;
-  for (std::size_t first = 0; first < queued_; first += simd_width) {
-    unsigned lanes = fill_batch(batch, first);
-    for (lanes &= ~find_close_at_rest(paths, batch, first_count_); lanes != 0; lanes &= lanes - 1) {
-      const std::size_t i = first + std::countr_zero(lanes);
-      add_pair(queue_[i], separations_[i]);
-    }
-  }
-  queued_ = 0;
-}
-
-inline void FeatureSearch::add_pair(const Candidate& candidate, const Separations& separations) {
-  const std::span<const Index> all = candidate.particles;
-  if (collision_mesh_.excludes(all.first(first_count_), all.subspan(first_count_))) return;
-  FeaturePair& pair = pairs_.emplace_back();
-  pair.particles = candidate.particles;
-  pair.first_count = first_count_;
-  pair.clearance = (clearance_at(all[0]) + clearance_at(all[3])) / 2;
-  pair.bound_at_start = separations.now;
-  pair.bound_at_end = separations.at_end;
-  if (first_count_ == 1) return;
-  const auto [first, second] = candidate.edges;
-  pair.owned_ends =
-      static_cast<std::uint8_t>(owned_ends(first, second) | owned_ends(second, first) << 2U);
-}
-
-// Avoids duplicate contacts. An end meets a sheet as a vertex–triangle pair, and meets a rope only
-// as the end of its first edge.
-inline unsigned FeatureSearch::owned_ends(Index edge, Index other) const {
-  if (collision_mesh_.edges[other].on_sheet) return 0;
-  const auto [a, b] = collision_mesh_.edges[edge].ends;
-  return (collision_mesh_.edges_at[a][0] == edge ? 1U : 0U) |
-         (collision_mesh_.edges_at[b][0] == edge ? 2U : 0U);
-}
-
-void FeatureSearch::find_intersections(std::span<const Index> particles,
-                                       std::vector<EdgeTriangleIntersection>& intersections) {
-  for (const Index particle : particles) {
-    edge_vectors_.clear();
-    for (const Index edge : collision_mesh_.edges_at[particle]) {
-      const Index other = collision_mesh_.edges[edge].other_end(particle);
-      edge_vectors_.push_back(paths_.exact[other].start - paths_.exact[particle].start);
-    }
-    nearby_.clear();
-    for_each_triangle_near(particle, [&](Index triangle_index, bool wanted) {
-      if (wanted) nearby_.push_back(triangle_index);
-    });
-    for (const Index triangle_index : nearby_) {
-      if (may_intersect(particle, topology_.triangles[triangle_index]))
-        add_intersections(particle, triangle_index, intersections);
-    }
+  for (std::size_t i = 0; i < intersection_tests_.size(); ++i) {
+    for (unsigned lanes = intersecting[i]; lanes != 0; lanes &= lanes - 1)
+      add_intersection(intersection_tests_[i], std::countr_zero(lanes));
   }
 }
 
-// A conservative, branchless segment–triangle test by scalar triple products (Ericson 2005). An
-// edge from the particle along s meets the triangle if s lies in the cone from the particle over
-// its corners a, b and c, where s·(a × b), s·(b × c) and s·(c × a) have one sign, and is long
-// enough to reach its plane, where they add up to a·(b × c).
-bool FeatureSearch::may_intersect(Index particle, const Triangle& triangle) const {
-  const Vec3& apex = paths_.exact[particle].start;
-  const Vec3 a = paths_.exact[triangle[0]].start - apex;
-  const Vec3 b = paths_.exact[triangle[1]].start - apex;
-  const Vec3 c = paths_.exact[triangle[2]].start - apex;
-  const Vec3 ab = cross(a, b);
-  const Vec3 bc = cross(b, c);
-  const Vec3 ca = cross(c, a);
-  const double volume = dot(a, bc);
-  bool possible = false;
-  for (const Vec3& edge_vector : edge_vectors_) {
-    const Vec3 sides =
-        volume * Vec3(dot(edge_vector, ab), dot(edge_vector, bc), dot(edge_vector, ca));
-    const double sum = sides.x + sides.y + sides.z;
-    const double min_side = std::min(std::min(sides.x, sides.y), sides.z);
-    possible |= std::min(min_side + 1e-3 * sum, sum - 0.999 * volume * volume) >= 0;
-  }
-  return possible;
+inline void FeaturePairs::Search::add_pair(const FeatureTest& test, const FeatureTestResult& result,
+                                           std::size_t lane) {
+  const auto [a, b, c, d] = test.corners;
+  const std::array particles{batch_.corners[a][lane], batch_.corners[b][lane],
+                             batch_.corners[c][lane], batch_.corners[d][lane]};
+  const std::span<const Index> all = particles;
+  if (collision_mesh_.excludes(all.first(test.first_count), all.subspan(test.first_count))) return;
+  FeaturePair& pair = chunk_.pairs[test.first_count - 1].emplace_back();
+  for (std::size_t i = 0; i < 4; ++i) pair.particles[i] = particles[i];
+  pair.first_count = test.first_count;
+  pair.clearance = (paths_.clearance_of(all[0]) + paths_.clearance_of(all[3])) / 2;
+  pair.bound_at_start = result.separation_now[lane];
+  pair.bound_at_end = result.separation_at_end[lane];
+  if (test.first_count == 1) return;
+  const auto [first, second] = patches_in_[lane];
+  pair.owned_ends = owned_ends(first->edges[b - 1], second->edges[d - second_corner - 1]);
 }
 
-void FeatureSearch::add_intersections(Index particle, Index triangle_index,
-                                      std::vector<EdgeTriangleIntersection>& intersections) const {
-  const Triangle& triangle = topology_.triangles[triangle_index];
+void FeaturePairs::Search::add_intersection(const IntersectionTest& test, std::size_t lane) {
+  const auto particle = [&](std::size_t i) { return batch_.corners[test.corners[i]][lane]; };
+  const std::array ends{particle(0), particle(1)};
+  const Triangle triangle{particle(2), particle(3), particle(4)};
   const Vec3 origin = paths_.exact[triangle[0]].start;
   const auto at = [&](Index i) { return paths_.exact[i].start - origin; };
   const Vec3 normal = cross(at(triangle[1]), at(triangle[2]));
-  const double before = dot(at(particle), normal);
+  const double before = dot(at(ends[0]), normal);
+  const double after = dot(at(ends[1]), normal);
   // An edge in the triangle's plane lies on it, whichever way its ends have been rounded.
   const double tolerance = 1e-12 * length_squared(normal) * length_squared(at(triangle[1]));
-  for (const Index edge : collision_mesh_.edges_at[particle]) {
-    const Index other = collision_mesh_.edges[edge].other_end(particle);
-    const double after = dot(at(other), normal);
-    if (before * after >= -tolerance || has_corner(triangle, other)) continue;
-    // An edge through a side or a corner counts, as happens with aligned boxes.
-    const Vec3 point = mix(at(particle), at(other), before / (before - after));
-    if (is_inside_triangle(project_on_triangle(at(triangle[1]), at(triangle[2]), point) + 1e-9) &&
-        !is_excluded(particle, triangle) && !is_excluded(other, triangle)) {
-      intersections.push_back({edge, triangle_index});
-    }
-  }
+  if (before * after >= -tolerance || has_corner(triangle, ends[0])) return;
+  // An edge through a side or a corner counts, as happens with aligned boxes.
+  const Vec3 point = mix(at(ends[0]), at(ends[1]), before / (before - after));
+  if (is_inside_triangle(project_on_triangle(at(triangle[1]), at(triangle[2]), point) + 1e-9) &&
+      !is_excluded(ends[0], triangle) && !is_excluded(ends[1], triangle))
+    chunk_.intersections.push_back({ends, triangle});
 }
 
 // Whether a particle and a triangle never collide.
-bool FeatureSearch::is_excluded(Index particle, const Triangle& triangle) const {
+bool FeaturePairs::Search::is_excluded(Index particle, const Triangle& triangle) const {
   if (collision_mesh_.excludes({&particle, 1}, triangle)) return true;
   const SimdSweptPath& path = paths_.simd[particle];
   const SimdSweptPath& corner = paths_.simd[triangle[0]];
@@ -301,8 +249,6 @@ bool FeatureSearch::is_excluded(Index particle, const Triangle& triangle) const 
   const Vec3 point(path.rest - corner.rest);
   return length(offset_from_triangle(u, v, point)) < path.rest_exclusion;
 }
-
-}  // namespace
 
 FeatureDistance feature_distance(const FeaturePair& pair, const std::array<Vec3, 4>& corners) {
   const auto& [a, b, c, d] = corners;
@@ -389,32 +335,31 @@ void FeaturePairs::find(const Topology& topology, const CollisionMesh& collision
       for (const Index b : unsorted_[a]) add(b, a);
     }
   });
+  if (!patches_) patches_.emplace(topology, collision_mesh);
   with_neighbours_.clear();
-  for (Index i = 0; i < paths.exact.size(); ++i) {
-    if (!neighbours_[i].empty()) with_neighbours_.push_back(i);
+  for (Index i = 0; i < patches_->all.size(); ++i) {
+    if (std::ranges::any_of(patches_->all[i].corners,
+                            [&](Index corner) { return !neighbours_[corner].empty(); }))
+      with_neighbours_.push_back(i);
   }
 
-  const std::size_t count =
-      (with_neighbours_.size() + particles_per_chunk - 1) / particles_per_chunk;
+  const std::size_t count = (with_neighbours_.size() + patches_per_chunk - 1) / patches_per_chunk;
   chunks_.resize(std::max(chunks_.size(), count));
   parallel_each_dynamic(count, 1, [&](std::size_t k) {
     Chunk& chunk = chunks_[k];
-    chunk.pairs.clear();
+    for (std::vector<FeaturePair>& of_kind : chunk.pairs) of_kind.clear();
     chunk.intersections.clear();
-    const std::size_t first = k * particles_per_chunk;
-    const auto particles =
-        std::span(with_neighbours_)
-            .subspan(first, std::min(particles_per_chunk, with_neighbours_.size() - first));
-    FeatureSearch search(topology, collision_mesh, paths, neighbours_, chunk.pairs);
-    search.find_pairs(particles);
-    if (with_intersections) search.find_intersections(particles, chunk.intersections);
+    const std::size_t first = k * patches_per_chunk;
+    Search(topology, collision_mesh, paths, *this, with_intersections, chunk)
+        .run(std::span(with_neighbours_)
+                 .subspan(first, std::min(patches_per_chunk, with_neighbours_.size() - first)));
   });
   for (const Chunk& chunk : std::span(chunks_).first(count)) {
-    pairs.insert(pairs.end(), chunk.pairs.begin(), chunk.pairs.end());
+    for (const std::vector<FeaturePair>& of_kind : chunk.pairs)
+      pairs.insert(pairs.end(), of_kind.begin(), of_kind.end());
     intersections.insert(intersections.end(), chunk.intersections.begin(),
                          chunk.intersections.end());
   }
-  sort_distinct(intersections);
 }
 
 }  // namespace taut

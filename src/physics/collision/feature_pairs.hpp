@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "physics/collision/patches.hpp"
 #include "physics/collision/swept_paths.hpp"
 
 namespace taut {
@@ -34,10 +35,8 @@ bool is_duplicate(const FeaturePair& pair, const FeatureDistance& closest);
 
 // An edge that passes through a triangle.
 struct EdgeTriangleIntersection {
-  Index edge = 0;
-  Index triangle = 0;
-
-  auto operator<=>(const EdgeTriangleIntersection&) const = default;
+  std::array<Index, 2> ends{};
+  Triangle triangle{};
 };
 
 // Finds the close pairs of particles, and from them the close pairs of features.
@@ -52,8 +51,11 @@ class FeaturePairs {
   std::vector<EdgeTriangleIntersection> intersections;  // from the last search that asked for them
 
  private:
+  class Search;
+
   struct Chunk {
-    std::vector<FeaturePair> pairs;
+    std::array<std::vector<FeaturePair>, 2> pairs;  // vertex–triangle, and edge–edge
+    std::vector<Index> patches;                     // scratch space
     std::vector<EdgeTriangleIntersection> intersections;
   };
 
@@ -63,7 +65,8 @@ class FeaturePairs {
   std::vector<Pair> close_pairs_;
   CompressedAdjacency unsorted_;
   CompressedAdjacency neighbours_;      // a folded pair may be there twice
-  std::vector<Index> with_neighbours_;  // the particles that have any
+  std::optional<Patches> patches_;      // once any particles have been close
+  std::vector<Index> with_neighbours_;  // the patches that have a corner with any
   std::vector<Chunk> chunks_;
 };
 

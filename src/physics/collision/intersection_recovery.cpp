@@ -33,15 +33,55 @@ Vec3 particle_centroid(const Substep& substep, Index object) {
   return centroid_of(substep.position, substep.topology.objects[object].particles);
 }
 
+// Of the triangles that hold the point with these weights, away from their object's centre.
+void for_each_face_normal(const Substep& substep, const CollisionMesh& collision_mesh,
+                          std::span<const Index> corners, std::span<const double> weights,
+                          const Vec3& centre, const auto& visit) {
+  constexpr double negligible = 0.05;
+  const std::span<const Vec3> position = substep.position;
+  const auto heaviest = std::ranges::max_element(weights, {}, [](double w) { return std::abs(w); });
+  for (const Index id : collision_mesh.triangles_at[corners[heaviest - weights.begin()]]) {
+    const Triangle& triangle = substep.topology.triangles[id];
+    bool holds = true;
+    for (std::size_t i = 0; i < corners.size(); ++i)
+      holds = holds && (std::abs(weights[i]) < negligible || has_corner(triangle, corners[i]));
+    if (!holds) continue;
+    const auto [a, b, c] = triangle;
+    const Vec3 area = cross(position[b] - position[a], position[c] - position[a]);
+    visit(area / std::copysign(length(area), dot(area, position[a] - centre)));
+  }
+}
+
 }  // namespace
 
 void fix_flush_normal(const Substep& substep, const CollisionMesh& collision_mesh,
-                      const FeaturePair& pair, Vec3& normal) {
+                      const FeaturePair& pair, FeatureDistance& closest) {
   const Index first = substep.topology.particles[pair.particles[0]].object;
   const Index second = substep.topology.particles[pair.particles[3]].object;
   if (first == second || !collision_mesh.closed[first] || !collision_mesh.closed[second]) return;
-  const Vec3 apart = particle_centroid(substep, first) - particle_centroid(substep, second);
-  if (dot(normal, apart) < length(apart) / 2) normal = normalize(apart);
+  const std::span<const Index> all = pair.particles;
+  const std::span<const double> weights = closest.weights;
+  Vec3& normal = closest.normal;
+  const Vec3 first_centre = particle_centroid(substep, first);
+  const Vec3 second_centre = particle_centroid(substep, second);
+  constexpr double opposite_cosine = -0.95;
+  Vec3 sum(0);
+  for_each_face_normal(substep, collision_mesh, all.first(pair.first_count),
+                       weights.first(pair.first_count), first_centre, [&](const Vec3& own) {
+                         for_each_face_normal(substep, collision_mesh,
+                                              all.subspan(pair.first_count),
+                                              weights.subspan(pair.first_count), second_centre,
+                                              [&](const Vec3& other) {
+                                                if (dot(own, other) < opposite_cosine)
+                                                  sum += other - own;
+                                              });
+                       });
+  const Vec3 apart = first_centre - second_centre;
+  if (length_squared(sum) > 1) {
+    normal = normalize(sum);
+  } else if (dot(normal, apart) < length(apart) / 2) {
+    normal = normalize(apart);
+  }
 }
 
 void IntersectionRecovery::begin_step(const Substep& substep, const CollisionMesh& collision_mesh,
@@ -54,9 +94,9 @@ void IntersectionRecovery::begin_step(const Substep& substep, const CollisionMes
   const Topology& topology = substep.topology;
   intersects_.assign(topology.particles.size(), false);
   for (const EdgeTriangleIntersection& intersection : found.intersections) {
-    const CollisionEdge& edge = collision_mesh.edges[intersection.edge];
+    const CollisionEdge edge{.ends = intersection.ends};
     const auto [a, b] = edge.ends;
-    const auto [p, q, r] = topology.triangles[intersection.triangle];
+    const auto [p, q, r] = intersection.triangle;
     const auto at = [&, origin = p](Index i) {
       return substep.position[i] - substep.position[origin];
     };

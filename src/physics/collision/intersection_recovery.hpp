@@ -7,10 +7,11 @@
 
 namespace taut {
 
-// Closed objects that are built flush have no separation to give a normal. This replaces a normal
-// that is more than 60° off the line between their centres with that line.
+// Closed objects that are built flush have no separation to give a normal. This takes that of the
+// faces that lie against each other there. If none do, a normal that is more than 60° off the line
+// between their centres is replaced with that line.
 void fix_flush_normal(const Substep& substep, const CollisionMesh& collision_mesh,
-                      const FeaturePair& pair, Vec3& normal);
+                      const FeaturePair& pair, FeatureDistance& closest);
 
 // Separates features that intersect, because they started so or were crushed. Ordinary contacts
 // would hold them on whichever side they are, so those near an intersection are suppressed.

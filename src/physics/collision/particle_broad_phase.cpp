@@ -109,7 +109,7 @@ class ParticleBodyPairs::Search {
     const double path_radius = max_distance + length(relative_motion) / 2;  // holds all the path
 
     // Where a fine cloth lies on a gentle curve, its particles are enough.
-    const double radius = std::sqrt(path.radius_squared);
+    const double radius = std::sqrt(path.steady_radius_squared());
     const double thickness = topology.owner_of(particle).thickness;
     const auto protrudes = [&](const TriangleMesh::Curvature& fold) {
       return fold.sag(radius) > std::max(thickness / 4, tolerances.min_rest_distance / 2);
@@ -166,7 +166,7 @@ class ParticleBodyPairs::Search {
       const PosedShape::Segment& segment = segments[body_feature];
       // On a curve of radius R, a mesh sags by radius²/2R between its particles. If that stays well
       // within its thickness, particle contacts are enough.
-      if (path.radius_squared <= segment.radius * thickness / 2) continue;
+      if (path.steady_radius_squared() <= segment.radius * thickness / 2) continue;
       const double max_distance = segment.radius + path.margin + margin;
       if (segment_distance_squared(path.displacement - displacement, segment.start - path.start,
                                    segment.along) >
@@ -207,14 +207,13 @@ class ParticleBodyPairs::Search {
   }
 };
 
-// Particles are watched much further out than they are paired, and a body with none near it may
+// Particles are looked for much further out than they are paired, and a body with none near it may
 // drift as far: boxes that tumble in a heap do not force new searches for a distant flag.
 void ParticleBodyPairs::find(const Substep& substep, std::span<const BodyState> bodies,
                              const CollisionMesh& collision_mesh, std::span<const SweptPath> paths,
                              const SweptBvh& bvh, double time) {
   pairs.clear();
   near_bodies.clear();
-  near_particles.clear();
   paths_.resize(bodies.size());
   double max_displacement_squared = 0;
   for (std::size_t i = 0; !bodies.empty() && i < paths.size(); ++i) {
@@ -240,7 +239,6 @@ void ParticleBodyPairs::find(const Substep& substep, std::span<const BodyState> 
     find_near(aabb_of(shape, path.start));
     if (near_.empty()) continue;
     near_bodies.push_back(i);
-    near_particles.insert(near_particles.end(), near_.begin(), near_.end());
     path.max_drift =
         is_stationary(substep.topology.bodies[i]) ? 0 : near_body_drift + length(displacement) / 8;
     Index part = 0;
@@ -340,7 +338,6 @@ void ParticleBroadPhase::search(const Substep& substep, std::span<const BodyStat
     if (may_touch(i)) paired_.push_back(i);
   }
   for (const ParticleBodyPair& pair : body_pairs.pairs) watch(pair.particles);
-  watch(body_pairs.near_particles);
   watch(recovery.particles());
 }
 
@@ -355,7 +352,8 @@ bool ParticleBroadPhase::out_of_date(const Substep& substep, std::span<const Bod
 bool ParticleBroadPhase::has_drifted(const Substep& substep) const {
   return parallel_any(substep.moving.size(), 4096, [&](std::size_t k) {
     const Index i = substep.moving[k];
-    return has_drifted(i, substep.position[i] + substep.h * substep.velocity[i]);
+    const double max_drift = paths_.exact[i].max_drift;
+    return length_squared(drift(substep, i)) > max_drift * max_drift;
   });
 }
 

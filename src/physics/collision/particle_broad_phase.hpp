@@ -29,8 +29,7 @@ class ParticleBodyPairs {
                                  double elapsed, double h) const;
 
   std::vector<ParticleBodyPair> pairs;
-  std::vector<Index> near_bodies;     // that have particles near them
-  std::vector<Index> near_particles;  // those, with repeats
+  std::vector<Index> near_bodies;  // that have particles near them
 
  private:
   struct BodyPath {
@@ -97,17 +96,12 @@ class ParticleBroadPhase {
            path_fraction_ * path.displacement;
   }
 
-  // Whether a particle that ends this substep at `position` is too far from its path.
-  [[nodiscard]] bool has_drifted(Index particle, const Vec3& position) const {
-    const SweptPath& path = paths_.exact[particle];
-    return length_squared(position - path.start - path_fraction_ * path.displacement) >
-           path.max_drift * path.max_drift;
-  }
+  [[nodiscard]] std::span<const SweptPath> paths() const { return paths_.exact; }
 
   // The particles that are in feature pairs.
   [[nodiscard]] std::span<const Index> paired() const { return paired_; }
 
-  // Whether a particle is in a pair, or so near a body that it soon may be.
+  // Whether a particle is in a pair.
   [[nodiscard]] bool may_touch(Index particle) const { return watched_[particle] != 0; }
   [[nodiscard]] bool empty() const {
     return feature_pairs.pairs.empty() && body_pairs.pairs.empty() && !recovery.any();

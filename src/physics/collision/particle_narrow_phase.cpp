@@ -215,7 +215,7 @@ std::optional<ContactCandidate> FeatureNarrowPhase::test_pair(const Substep& sub
   FeatureDistance closest = feature_distance(pair, start);
   if (is_duplicate(pair, closest)) return std::nullopt;
   if (closest.distance < pair.clearance / 4)
-    fix_flush_normal(substep, broad_phase.collision_mesh, pair, closest.normal);
+    fix_flush_normal(substep, broad_phase.collision_mesh, pair, closest);
   Vec3 velocity(0);
   for (int i = 0; i < 4; ++i) velocity += closest.weights[i] * substep.velocity[pair.particles[i]];
   const double predicted = closest.distance + substep.h * dot(velocity, closest.normal);

@@ -41,9 +41,34 @@ float l1_norm(const glm::vec3& v) {
 
 }  // namespace
 
+// Each particle takes the largest radius of the smallest balls round its edges and triangles.
+void SweptPaths::find_radii(const Topology& topology, const CollisionMesh& collision_mesh,
+                            const auto& position_of) {
+  for (SweptPath& path : exact) path.radius_squared = 0;
+  const auto cover = [&](Index i, double radius_squared) {
+    exact[i].radius_squared = std::max(exact[i].radius_squared, radius_squared);
+  };
+  for (const auto [a, b, c] : topology.triangles) {
+    const double squared =
+        enclosing_radius_squared(position_of(b) - position_of(a), position_of(c) - position_of(a));
+    cover(a, squared);
+    cover(b, squared);
+    cover(c, squared);
+  }
+  for (const CollisionEdge& edge : collision_mesh.edges) {
+    if (edge.on_sheet) continue;  // its triangle's ball holds it
+    const auto [a, b] = edge.ends;
+    for (const Index end : edge.ends)
+      cover(end, length_squared(position_of(b) - position_of(a)) / 4);
+  }
+}
+
 SweptPaths::SweptPaths(const Topology& topology, const CollisionMesh& collision_mesh)
     : exact(topology.particles.size()), simd(exact.size()), clearance_(exact.size()) {
+  find_radii(topology, collision_mesh,
+             [&](Index i) { return topology.particles[i].rest_position; });
   for (Index i = 0; i < exact.size(); ++i) {
+    exact[i].rest_radius_squared = static_cast<float>(exact[i].radius_squared);
     const Particle& particle = topology.particles[i];
     const Object& object = topology.objects[particle.object];
     clearance_[i] = collision_mesh.clearances[particle.object];
@@ -59,16 +84,25 @@ SweptPaths::SweptPaths(const Topology& topology, const CollisionMesh& collision_
 
 int SweptPaths::predict(const Substep& substep, const CollisionMesh& collision_mesh,
                         int max_substeps) {
-  const double turn = substep.h * find_radii(substep, collision_mesh);
+  find_radii(substep.topology, collision_mesh, [&](Index i) { return substep.position[i]; });
+  const double turn = substep.h * max_turn_rate(substep, collision_mesh);
   const int substeps =
       turn * max_substeps > 1 ? std::max(static_cast<int>(1 / turn), 1) : max_substeps;
   const double time = substeps * substep.h;
+  // Links and contacts can pass any particle's speed on to any other. Where all are slow, a narrow
+  // margin is enough, and makes far fewer pairs.
+  constexpr double resting_share = 0.3;
+  double max_speed_squared = 0;
+  for (const Vec3& velocity : substep.velocity)
+    max_speed_squared = std::max(max_speed_squared, length_squared(velocity));
+  const double of_motion = 0.4 * time * std::sqrt(max_speed_squared);
   parallel_each(exact.size(), 2048, [&](std::size_t i) {
     SweptPath& path = exact[i];
     path.start = substep.position[i];
     path.displacement = time * substep.velocity[i];
 
-    path.max_drift = std::max(0.22 * std::sqrt(path.radius_squared), clearance_[i] * (1.0 / 3));
+    const double most = std::max(0.22 * std::sqrt(path.radius_squared), clearance_[i] * (1.0 / 3));
+    path.max_drift = std::min(most, resting_share * most + of_motion);
     path.margin = path.max_drift + clearance_[i] / 2;
 
     SimdSweptPath& copy = simd[i];
@@ -79,24 +113,13 @@ int SweptPaths::predict(const Substep& substep, const CollisionMesh& collision_m
   return substeps;
 }
 
-// Each particle takes the largest radius of the smallest balls round its edges and triangles.
-double SweptPaths::find_radii(const Substep& substep, const CollisionMesh& collision_mesh) {
-  for (SweptPath& path : exact) path.radius_squared = 0;
-  const auto cover = [&](std::span<const Index> corners, double radius_squared) {
-    for (const Index i : corners)
-      exact[i].radius_squared = std::max(exact[i].radius_squared, radius_squared);
-  };
-  for (const Triangle& triangle : substep.topology.triangles) {
-    const auto [a, b, c] = triangle;
-    cover(triangle, enclosing_radius_squared(substep.position[b] - substep.position[a],
-                                             substep.position[c] - substep.position[a]));
-  }
+double SweptPaths::max_turn_rate(const Substep& substep,
+                                 const CollisionMesh& collision_mesh) const {
   double max_rate_squared = 0;
   for (const CollisionEdge& edge : collision_mesh.edges) {
     const auto [a, b] = edge.ends;
-    const double side_squared = length_squared(substep.position[b] - substep.position[a]);
-    cover(edge.ends, side_squared / 4);
-    const double size_squared = side_squared + clearance_[a] * clearance_[a];
+    const double size_squared =
+        length_squared(substep.position[b] - substep.position[a]) + clearance_[a] * clearance_[a];
     const double speed_squared = length_squared(substep.velocity[b] - substep.velocity[a]);
     if (speed_squared > max_rate_squared * size_squared)
       max_rate_squared = speed_squared / size_squared;

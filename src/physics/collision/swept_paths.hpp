@@ -22,6 +22,13 @@ struct SweptPath {
   double radius_squared = 0;
   double max_drift = 0;  // m from the path, beyond which the search is out of date
   double margin = 0;     // that, and half its clearance
+  float rest_radius_squared = 0;
+
+  // For deciding whether a mesh is so fine that its particles' contacts are enough. The answer must
+  // not change as a contact deforms it a little, or it would never come to rest.
+  [[nodiscard]] double steady_radius_squared() const {
+    return std::max<double>(rest_radius_squared, radius_squared / 2);
+  }
 };
 
 inline void set_path(SimdSweptPath& path, const Vec3& start, const Vec3& displacement) {
@@ -46,8 +53,11 @@ class SweptPaths {
   std::vector<SimdSweptPath> simd;
 
  private:
-  // Returns the greatest rate at which an edge turns or stretches, in 1/s.
-  double find_radii(const Substep& substep, const CollisionMesh& collision_mesh);
+  void find_radii(const Topology& topology, const CollisionMesh& collision_mesh,
+                  const auto& position_of);
+  // The greatest rate at which an edge turns or stretches, in 1/s.
+  [[nodiscard]] double max_turn_rate(const Substep& substep,
+                                     const CollisionMesh& collision_mesh) const;
 
   std::vector<double> clearance_;  // for each particle
 };

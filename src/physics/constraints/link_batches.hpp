@@ -37,6 +37,16 @@ struct SimdMotion {
 void integrate_simd_particles(const SimdParticles& particles, const SimdMotion& motion,
                               bool finish);
 
+// The straight paths that collision detection expects of 16 particles, as offsets like theirs.
+struct alignas(64) PathBatch {
+  Triple<Lanes<float>> start{}, displacement{};
+  Lanes<float> max_drift_squared{};
+};
+
+// Whether any is too far from the point at this fraction of its path.
+bool any_has_drifted(std::span<const PathBatch> paths, const ParticleBlock* predicted,
+                     float fraction);
+
 // One XPBD iteration.
 void solve_link_batches(std::span<LinkBatch> batches, float offset_scale, ParticleBlock* predicted);
 

@@ -79,6 +79,23 @@ void integrate_simd_particles(const SimdParticles& particles, const SimdMotion& 
   }
 }
 
+bool any_has_drifted(std::span<const PathBatch> paths, const ParticleBlock* predicted,
+                     float fraction) {
+  const float* point = predicted->particles[0].data();
+  Floats worst = splat(0);
+  for (const PathBatch& path : paths) {
+    for (std::size_t lane = 0; lane < simd_width; lane += hn::Lanes(Tag())) {
+      Points p;
+      hn::LoadInterleaved4(Tag(), point, p.x, p.y, p.z, p.w);
+      point += 4 * hn::Lanes(Tag());
+      const Vec3Lanes drift =
+          xyz(p) - load(path.start, lane) - splat(fraction) * load(path.displacement, lane);
+      worst = hn::Max(length_squared(drift) - load(path.max_drift_squared, lane), worst);
+    }
+  }
+  return !hn::AllFalse(Tag(), worst > splat(0));
+}
+
 const char* target_name() {
   return hwy::TargetName(HWY_TARGET);
 }
@@ -89,6 +106,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace taut {
 
+HWY_EXPORT(any_has_drifted);
 HWY_EXPORT(integrate_simd_particles);
 HWY_EXPORT(solve_link_batches);
 HWY_EXPORT(target_name);
@@ -101,6 +119,11 @@ void integrate_simd_particles(const SimdParticles& particles, const SimdMotion& 
 void solve_link_batches(std::span<LinkBatch> batches, float offset_scale,
                         ParticleBlock* predicted) {
   HWY_DYNAMIC_DISPATCH(solve_link_batches)(batches, offset_scale, predicted);
+}
+
+bool any_has_drifted(std::span<const PathBatch> paths, const ParticleBlock* predicted,
+                     float fraction) {
+  return HWY_DYNAMIC_DISPATCH(any_has_drifted)(paths, predicted, fraction);
 }
 
 std::string simd_instruction_set() {

@@ -81,6 +81,10 @@ HWY_INLINE Floats load(const Lanes<float>& lanes, std::size_t first) {
   return hn::Load(Tag(), &lanes[first]);
 }
 
+HWY_INLINE Vec3Lanes load(const Triple<Lanes<float>>& lanes, std::size_t first) {
+  return {load(lanes.x, first), load(lanes.y, first), load(lanes.z, first)};
+}
+
 HWY_INLINE void store(Floats values, Lanes<float>& lanes, std::size_t first) {
   hn::Store(values, Tag(), &lanes[first]);
 }

@@ -1,6 +1,8 @@
 #include "physics/solvers/simd_distance_solver.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <tuple>
 #include <utility>
 
 #include "physics/constraints/stick.hpp"
@@ -96,7 +98,7 @@ void SimdDistanceSolver::assign_slots(const Topology& topology,
   particle_of_.resize(round_up(free_count_, 4), no_index);
   free_blocks_ = particle_of_.size() / 4;
   add_particles(false);
-  particle_of_.resize(round_up(particle_of_.size() + 1, 4), no_index);
+  particle_of_.resize(round_up(particle_of_.size() + 1, simd_width), no_index);
   offset_.resize(particle_of_.size() / 4);
   predicted_ = velocity_ = offset_;
 }
@@ -156,10 +158,40 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
     in_slot(offset_, slot) = {0, 0, 0, static_cast<float>(substep.inverse_mass[i])};
     set_xyz(in_slot(velocity_, slot), substep.velocity[i]);
   });
+  copy_paths(substep);
   batches_.begin_step(substep);
   if (method_ == Method::strips) local_.begin_step(substep, slots(), links_, state);
   dihedrals_.begin_step(substep.topology, substep.position);
   in_substep_ = false;
+}
+
+void SimdDistanceSolver::copy_paths(const Substep& substep) {
+  simd_paths_.resize(
+      paths_.empty() || unshared_.empty() ? 0 : round_up(free_count_, simd_width) / simd_width);
+  if (simd_paths_.empty()) return;
+  for (PathBatch& batch : simd_paths_)
+    batch.max_drift_squared.fill(std::numeric_limits<float>::infinity());
+  parallel_each(unshared_.size(), slot_grain, [&](std::size_t k) {
+    const Index slot = unshared_[k];
+    const SweptPath& path = paths_[particle_of_[slot]];
+    PathBatch& batch = simd_paths_[slot / simd_width];
+    const auto set = [lane = slot % simd_width](Triple<Lanes<float>>& to, const glm::vec3& v) {
+      std::tie(to.x[lane], to.y[lane], to.z[lane]) = std::tie(v.x, v.y, v.z);
+    };
+    set(batch.start, path.start - substep.position[particle_of_[slot]]);
+    set(batch.displacement, path.displacement);
+    batch.max_drift_squared[slot % simd_width] =
+        static_cast<float>(path.max_drift * path.max_drift);
+  });
+}
+
+bool SimdDistanceSolver::has_drifted(double fraction) const {
+  constexpr std::size_t run = 64;  // batches
+  const std::size_t count = unshared_.empty() ? 0 : simd_paths_.size();
+  return parallel_any((count + run - 1) / run, slot_grain / (run * simd_width), [&](std::size_t k) {
+    return any_has_drifted(std::span(simd_paths_).subspan(k * run, std::min(run, count - k * run)),
+                           &predicted_[4 * k * run], static_cast<float>(fraction));
+  });
 }
 
 void SimdDistanceSolver::prepare(const Substep& substep) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "physics/collision/swept_paths.hpp"
 #include "physics/constraints/bending.hpp"
 #include "physics/constraints/link_batches.hpp"
 #include "physics/constraints/local_relaxation.hpp"
@@ -55,19 +56,16 @@ class SimdDistanceSolver : public ConstraintSet {
   }
   void end_step(const Substep& substep) override;
 
-  // Whether test(particle, offset) holds for any that is not shared. The offset runs from its
-  // position in the world to its predicted one.
-  template <typename Test>
-  [[nodiscard]] bool any_unshared(const Test& test) const {
-    return parallel_any(unshared_.size(), 4096, [&](std::size_t k) {
-      return test(particle_of_[unshared_[k]], xyz(in_slot(predicted_, unshared_[k])));
-    });
-  }
+  // The broad phase's paths, one for each particle of the world. They are read in begin_step().
+  void follow(std::span<const SweptPath> paths) { paths_ = paths; }
+  // Whether any particle that is not shared is too far from the point at this fraction of its path.
+  [[nodiscard]] bool has_drifted(double fraction) const;
 
   // After an iteration: gives the world those particles' positions and velocities, and shares them.
   void share_all(const Substep& substep);
 
  private:
+  void copy_paths(const Substep& substep);
   void report_tensions(const Substep& substep);
   void measure_springs(const Substep& substep);
   void assign_slots(const Topology& topology, std::span<const double> inverse_mass,
@@ -88,6 +86,8 @@ class SimdDistanceSolver : public ConstraintSet {
   LargeArray<ParticleBlock> offset_, predicted_, velocity_;
   std::vector<SharedParticle> shared_;
   std::vector<Index> unshared_;  // slots
+  std::span<const SweptPath> paths_;
+  LargeArray<PathBatch> simd_paths_;  // of those
   bool in_substep_ = false;
 
   SimdDihedralSolver dihedrals_;

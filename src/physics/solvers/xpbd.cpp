@@ -74,6 +74,7 @@ class Xpbd final : public ParticleSolver {
   void begin_step(Substep& substep, State& state) override {
     choose_shared(substep, state.inputs.particle_forces);
     substep.moving = shared_;
+    sheets_.follow(environment().contacts.paths());
     ParticleSolver::begin_step(substep, state);
   }
 
@@ -82,11 +83,8 @@ class Xpbd final : public ParticleSolver {
   }
 
   [[nodiscard]] bool bounds_motion() const override { return true; }
-  [[nodiscard]] bool has_drifted(const Substep& substep) const override {
-    const ParticleBroadPhase& broad_phase = environment().contacts.broad_phase();
-    return sheets_.any_unshared([&](Index i, const Vec3& offset) {
-      return broad_phase.has_drifted(i, substep.position[i] + offset);
-    });
+  [[nodiscard]] bool has_drifted(const Substep& /*substep*/) const override {
+    return sheets_.has_drifted(environment().contacts.broad_phase().path_fraction());
   }
   void share_all(const Substep& substep) override { sheets_.share_all(substep); }
 

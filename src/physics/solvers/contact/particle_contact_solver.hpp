@@ -31,6 +31,9 @@ class ParticleContactSolver {
   }
 
   [[nodiscard]] const ParticleBroadPhase& broad_phase() const { return *broad_phase_; }
+  [[nodiscard]] std::span<const SweptPath> paths() const {
+    return broad_phase_ ? broad_phase_->paths() : std::span<const SweptPath>();
+  }
   [[nodiscard]] std::span<const Index> near_bodies() const {
     return broad_phase_ ? broad_phase_->body_pairs.near_bodies : std::span<const Index>();
   }
