@@ -42,7 +42,10 @@ double update_need(const World& world, Index object, const ObjectError& error, d
         is_first_step(world) ? 1 : lasting_weight(settings) / (needed < control.needed ? 3 : 1);
     const double root =
         std::lerp(std::sqrt(control.needed), std::sqrt(std::min(needed, useful)), weight);
-    control.needed = root * root;
+    // A link's lasting strain is a mean already, and a second one would only lag a growing load.
+    const double of_links = substeps * std::sqrt(error.lasting_strain /
+                                                 (settings.accuracy * tolerances.lasting_strain));
+    control.needed = std::max(root * root, std::min(of_links, useful));
   }
   // A peak aims at a third of its bound.
   const double peak = substeps * std::sqrt(3 * error.over_peak(settings, control.over_bound));

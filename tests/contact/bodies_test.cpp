@@ -32,6 +32,21 @@ TEST(BodyContact, ClothDrapesOverABallAndLiesStill) {
   EXPECT_LT(jitter, 1e-3);
 }
 
+// At these sizes it is only just so coarse that its edges and triangles need contacts of their own.
+TEST(BodyContact, ClothLiesStillOnABallWhereItsParticlesAreNearlyEnough) {
+  for (const int side : {22, 23}) {
+    const World end = world_after(
+        scene_of(
+            R"({"type": "body", "shape": "sphere", "radius": 0.25, "position": [0, 0.6, 0], "fixed": true},)" +
+                level_cloth(side, 0.9, R"(, "shear": 20)"),
+            R"("damping": 2, "sleep": false)"),
+        7);
+    double jitter = 0;
+    for (const Vec3& velocity : end.state.velocity) jitter += length(velocity) / (side * side);
+    EXPECT_LT(jitter, 1e-3) << side;
+  }
+}
+
 TEST(BodyContact, NoSmallShapePassesACoarseClothAtUpTo60MetresASecond) {
   for (const char* shape :
        {R"("sphere", "radius": 0.015)", R"("box", "size": [0.03, 0.03, 0.03])",

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <set>
 
 #include "contact/contact_support.hpp"
 #include "physics/collision/feature_pairs.hpp"
+#include "physics/geometry/closest_points.hpp"
 #include "physics/workspace.hpp"
 #include "platform/parallel.hpp"
 #include "scene/build.hpp"
@@ -103,6 +105,56 @@ TEST(Search, FindsEachPairThatWillTouchOnceEvenFarFromTheOrigin) {
     }
     EXPECT_GT(count, 100);
   }
+}
+
+TEST(Patches, HoldEachVertexEdgeAndTriangleOnce) {
+  World world = build_world(scene_of(R"({"type": "cloth"}, {"type": "balloon"}, {"type": "rope"},
+      {"type": "box"}, {"type": "particles", "positions": [[5, 0, 0], [6, 0, 0]]})"));
+  const Topology& topology = *world.topology;
+  const CollisionMesh collision_mesh(Workspace::of(world).substep_of(world));
+  using Features = std::multiset<std::multiset<Index>>;
+  Features wanted;
+  for (Index i = 0; i < topology.particles.size(); ++i) wanted.insert(std::multiset{i});
+  for (const CollisionEdge& edge : collision_mesh.edges)
+    wanted.emplace(edge.ends.begin(), edge.ends.end());
+  for (const Triangle& triangle : topology.triangles)
+    wanted.emplace(triangle.begin(), triangle.end());
+
+  Features held;
+  for (const Patch& patch : Patches(topology, collision_mesh).all) {
+    const auto add = [&](unsigned feature, const std::multiset<Index>& corners) {
+      if ((patch.features & feature) != 0) held.insert(corners);
+    };
+    const Corners& at = patch.corners;
+    add(Patch::vertex, {at[0]});
+    for (const int k : {1, 2, 3}) add(Patch::edge(k), {at[0], at[k]});
+    for (const int k : {1, 2}) add(Patch::triangle(k), {at[0], at[k], at[k + 1]});
+  }
+  EXPECT_EQ(held, wanted);
+}
+
+TEST(Search, FindsEachEdgeThatPassesThroughATriangle) {
+  const World world = crumpled(5);
+  Searcher searcher(world);
+  searcher.search(world);
+  const Topology& topology = *world.topology;
+  const std::span<const Vec3> at = world.state.position;
+  const auto object_of = [&](Index i) { return topology.particles[i].object; };
+  int wanted = 0;
+  for (const CollisionEdge& edge : searcher.collision_mesh.edges) {
+    const auto [p, q] = edge.ends;
+    for (const auto [a, b, c] : topology.triangles) {
+      const double along = ray_triangle_distance(at[p], at[q] - at[p], {at[a], at[b], at[c]},
+                                                 cross(at[b] - at[a], at[c] - at[a]), 1);
+      wanted += object_of(p) != object_of(a) && along < 1 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(wanted, 100);
+  EXPECT_EQ(std::ranges::count_if(searcher.found.intersections,
+                                  [&](const EdgeTriangleIntersection& each) {
+                                    return object_of(each.ends[0]) != object_of(each.triangle[0]);
+                                  }),
+            wanted);
 }
 
 TEST(Search, NoPairComesCloserThanItsDistanceBound) {

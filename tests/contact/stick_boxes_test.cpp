@@ -75,7 +75,24 @@ TEST(StickBoxContact, AStackThatIsBuiltFlushStaysPut) {
   const Vec3 top = centre_of(end, 8);
   EXPECT_NEAR(top.y, 3.75 + 7.5 * 0.01, 0.005) << "they rest their thickness apart";
   EXPECT_LT(peak - top.y, 0.002);
-  EXPECT_LT(std::hypot(top.x, top.z), 0.005);
+  EXPECT_LT(std::hypot(top.x, top.z), 0.001);
+}
+
+// Error control solves these directly at first, and their settling counts as an impact.
+TEST(StickBoxContact, ATallFlushStackIsNotThrown) {
+  for (const int count : {10, 12}) {
+    std::string objects(level_floor);
+    for (int i = 0; i < count; ++i) {
+      objects += fmt::format(
+          R"(, {{"type": "box", "center": [0, {}, 0], "size": [0.3, 0.3, 0.3]}})", 0.15 + 0.3 * i);
+    }
+    const double resting_height = 0.31 * (count - 0.5);
+    world_after(scene_of(objects), 1, [&](const World& world) {
+      const Vec3 top = centre_of(world, count);
+      ASSERT_LT(top.y, resting_height + 0.005) << count;
+      ASSERT_LT(std::hypot(top.x, top.z), 0.005) << count;
+    });
+  }
 }
 
 }  // namespace

@@ -303,6 +303,31 @@ TEST(ErrorControl, ChangingTheMethodUnderAGreatLoadAddsNoEnergy) {
   }
 }
 
+// Its cracks run through it, so that its worst link is over the lasting bound most of the time.
+TEST(ErrorControl, NoLinkOfAWhippingSheetIsStrainedForLong) {
+  constexpr int window = 30;  // steps
+  std::vector<double> means;
+  double lasting = 0;
+  double peak = 0;
+  world_after(scene_of(R"({"type": "cloth", "origin": [0, 0, 0], "u": [2, 0, 0], "v": [0, 0, 2],
+      "columns": 48, "rows": 48, "mass": 1, "pins": [0, 47], "self_collision": false})"),
+              2, [&](const World& world) {
+                const std::vector<Link>& links = world.topology->links;
+                means.resize(links.size());
+                for (std::size_t i = 0; i < links.size(); ++i) {
+                  const double strain =
+                      link_length(world.state, links[i]) / links[i].rest_length() - 1;
+                  means[i] += std::abs(strain) / window;
+                  peak = std::max(peak, std::abs(strain));
+                }
+                if (world.state.clock.steps % window != 0) return;
+                lasting = std::max(lasting, std::ranges::max(means));
+                means.clear();
+              });
+  EXPECT_LT(lasting, 2 * tolerances.lasting_strain) << "the substeps follow a growing load";
+  EXPECT_LT(peak, tolerances.peak_strain);
+}
+
 TEST(LocalRelaxation, CutsTheWorstLinkAtALonePinAndKeepsTheLoadOnThePins) {
   const std::string banner = R"({"type": "cloth", "u": [2, 0, 0], "v": [0, -2, 0.1], "columns": 40,
       "rows": 40, "pins": [0, 39], "self_collision": false})";

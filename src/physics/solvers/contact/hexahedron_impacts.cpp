@@ -239,6 +239,9 @@ void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundarie
     if (is_struck_[k]) is_struck_[islands_.find(k)] = true;
   }
 
+  // A direct solve leaves the corners that it presses on a boundary moving into it. That is no
+  // motion of their box, and to stop it as one would throw the box.
+  if (boundaries.count() > 0) builder.solve_boundary_contacts();
   begin(substep, hexahedra.size());
   list_.inverse_masses = contacts.inverse_masses;
   body_of_.assign(hexahedra.size(), no_index);
@@ -273,7 +276,9 @@ void HexahedronImpacts::resolve_contacts(const Substep& substep, const Boundarie
     if (substep.log != nullptr) sides_.push_back({log_side(sides[0]), log_side(sides[1])});
     list_.contacts.push_back(
         {.normal = contact.normal,
-         .target_velocity = contact.target_velocity,
+         // An overlap is left to the particles: its speeds would add up through a rigid stack.
+         .target_velocity =
+             contact.bounces ? contact.target_velocity : std::min(contact.target_velocity, 0.0),
          .friction = contact.friction,
          .kinematic_velocity = contact.kinematic_velocity + sides[0].velocity + sides[1].velocity,
          .negative_body = point_of(sides[1], contact.negative_body),
