@@ -10,7 +10,8 @@
 namespace taut {
 
 // A crack of a whip runs through a sheet, so that some link is always strained, and none for long.
-// So each link has a mean of its own. That lags when more substeps have cut the error.
+// So each link has a mean of its own. It lags when more substeps have cut the error, so the lesser
+// of it and the present strain counts.
 void ObjectError::add(World& world, Index id, double error, double misfit, double weight) {
   const Link& link = world.topology->links[id];
   const double stiffness = world.topology->materials[link.material].stiffness;
@@ -23,6 +24,7 @@ void ObjectError::add(World& world, Index id, double error, double misfit, doubl
   const double now = std::max(std::abs(error) - misfit - allowed, 0.0) / rest;
   double& mean = world.state.mean_strain[id];
   mean += weight * (now - mean);
+  if (!(mean > 1e-12)) mean = 0;  // or it would decay into denormals, which are slow
   lasting_strain = std::max(lasting_strain, std::min(now, mean));
   const double offset = world.state.offset_of(id);
   offset_strain = std::max(offset_strain, std::abs(offset) / rest);

@@ -9,19 +9,18 @@ namespace taut {
 // The error that a step has left in one object's links. An energy here is twice the one stored:
 // tension × length.
 struct ObjectError {
-  double strain = 0;  // the worst, beyond the allowed fraction of a spring's extension
-  double lasting_strain =
-      0;  // the same, as far as a link has had it for some time, and but for misfits
-  double offset_strain = 0;  // the worst offset
-  double length_strain = 0;  // the most that a link is too long, with its offset
-  double rigid_force = 0;    // the greatest in a rigid link, either way
-  double load = 0;           // Σ |T|·length
-  double excess = 0;         // Σ |T·error| of the rigid links
-  double growth = 0;         // Σ error·length
-  double size = 0;           // Σ length²
-  double of_springs = 0;     // Σ |T·error| of the springs
-  double elastic = 0;        // Σ T²/k
-  double worst_spring = 0;   // the greatest terms of those two sums
+  double strain = 0;          // the worst, beyond the allowed fraction of a spring's extension
+  double lasting_strain = 0;  // the worst that a link has had for some time, but for misfits
+  double offset_strain = 0;   // the worst offset
+  double length_strain = 0;   // the most that a link is too long, with its offset
+  double rigid_force = 0;     // the greatest in a rigid link, either way
+  double load = 0;            // Σ |T|·length
+  double excess = 0;          // Σ |T·error| of the rigid links
+  double growth = 0;          // Σ error·length
+  double size = 0;            // Σ length²
+  double of_springs = 0;      // Σ |T·error| of the springs
+  double elastic = 0;         // Σ T²/k
+  double worst_spring = 0;    // the greatest terms of those two sums
   double worst_elastic = 0;
   bool is_folded = false;  // it is an open sheet, and touches itself
 

@@ -140,7 +140,7 @@ class Substeps {
     if (!particles_.bounds_motion() || particles_.has_given_up() || !contacts_.begin_bounding())
       return;
     do {
-      if (contacts_.out_of_date(substep_, true) || particles_.has_drifted(substep_)) {
+      if (contacts_.out_of_date(substep_, true) || particles_.has_drifted()) {
         particles_.share_all(substep_);
         all_shared_ = all_shared_ || substep_.moving.size() < work_.moving.size();
         substep_.moving = work_.moving;

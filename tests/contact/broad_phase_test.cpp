@@ -31,10 +31,11 @@ World crumpled(unsigned seed, const Vec3& offset = Vec3(0)) {
   return world;
 }
 
-// With a triangle's in order.
+// With a triangle's in order, and a second edge's reversed, so that the two kinds differ.
 Corners corners_of(const FeaturePair& pair) {
   Corners corners = pair.particles;
   std::ranges::sort(std::span(corners).subspan(pair.first_count));
+  if (pair.first_count == 2) std::swap(corners[2], corners[3]);
   return corners;
 }
 
@@ -70,7 +71,7 @@ double distance_at(const World& world, const FeaturePair& pair, double fraction)
   return feature_distance(pair, corners).distance;
 }
 
-// Every particle and triangle, and every two edges, of different objects.
+// Every particle and triangle, and every two edges.
 std::vector<FeaturePair> every_pair(const Topology& topology, const CollisionMesh& collision_mesh) {
   std::vector<FeaturePair> pairs;
   for (Index i = 0; i < topology.particles.size(); ++i) {
@@ -83,10 +84,6 @@ std::vector<FeaturePair> every_pair(const Topology& topology, const CollisionMes
                        .first_count = 2});
     }
   }
-  std::erase_if(pairs, [&](const FeaturePair& pair) {
-    return topology.particles[pair.particles[0]].object ==
-           topology.particles[pair.particles[3]].object;
-  });
   return pairs;
 }
 
@@ -98,7 +95,11 @@ TEST(Search, FindsEachPairThatWillTouchOnceEvenFarFromTheOrigin) {
     const double contact_distance = searcher.collision_mesh.min_clearance;
     int count = 0;
     for (const FeaturePair& pair : every_pair(*world.topology, searcher.collision_mesh)) {
-      if (std::min(distance_at(world, pair, 0), distance_at(world, pair, 1)) > contact_distance)
+      const auto object_at = [&](int i) {
+        return world.topology->particles[pair.particles[i]].object;
+      };
+      if (object_at(0) == object_at(3) ||
+          std::min(distance_at(world, pair, 0), distance_at(world, pair, 1)) > contact_distance)
         continue;
       ++count;
       EXPECT_EQ(std::ranges::count(found, corners_of(pair)), 1);
@@ -131,6 +132,34 @@ TEST(Patches, HoldEachVertexEdgeAndTriangleOnce) {
     for (const int k : {1, 2}) add(Patch::triangle(k), {at[0], at[k], at[k + 1]});
   }
   EXPECT_EQ(held, wanted);
+}
+
+// A pleat, whose layers slide over each other.
+TEST(Search, FindsEachPairOfOneSheetThatWillTouchAndNoneThatShareAParticle) {
+  World world = build_world(scene_of(level_cloth(14, 0), weightless));
+  std::mt19937 random(6);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same pleat each time
+  const auto jitter = [&] { return static_cast<double>(random() % 2001) / 1000 - 1; };
+  for (Index i = 0; i < world.state.position.size(); ++i) {
+    Vec3& position = world.state.position[i];
+    const double along = std::abs(position.x + 0.3 * position.z);
+    world.state.velocity[i] = Vec3(0, 0, position.x);
+    position = {along + 0.01 * jitter(), 0.03 * position.x, position.z + 0.01 * jitter()};
+  }
+  Searcher searcher(world);
+  const std::vector<Corners> found = searcher.search(world);
+  const auto shares = [](const Corners& corners) {
+    return std::set(corners.begin(), corners.end()).size() < 4;
+  };
+  EXPECT_TRUE(std::ranges::none_of(found, shares));
+  int count = 0;
+  for (const FeaturePair& pair : every_pair(*world.topology, searcher.collision_mesh)) {
+    if (shares(pair.particles) ||
+        distance_at(world, pair, 1) > searcher.collision_mesh.min_clearance)
+      continue;
+    ++count;
+    EXPECT_EQ(std::ranges::count(found, corners_of(pair)), 1);
+  }
+  EXPECT_GT(count, 100);
 }
 
 TEST(Search, FindsEachEdgeThatPassesThroughATriangle) {

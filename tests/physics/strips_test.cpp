@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -70,6 +71,17 @@ TEST(Strips, UseEachLinkOnceAndShareNoParticleWithinAColour) {
     }
   }
   for (Index link = 0; link < topology.links.size(); ++link) EXPECT_EQ(used.count(link), 1);
+}
+
+TEST(Strips, KeepNothingOfAStepThatBlewUp) {
+  World world = world_after(scene_of(R"({"type": "cloth", "pins": [0]})", R"("substeps": 4)"), 0.1);
+  World copy = world;
+  world.state.velocity[30].x = std::nan("");
+  step(world);
+  world.state = copy.state;
+  step(world);
+  step(copy);
+  EXPECT_EQ(world.state.position, copy.state.position);
 }
 
 TEST(TautCloth, HangsFromTwoCorners) {

@@ -16,8 +16,6 @@ namespace taut {
 struct CollisionEdge {
   std::array<Index, 2> ends{};
   bool on_sheet = false;  // a side of a triangle
-
-  [[nodiscard]] Index other_end(Index end) const { return ends[0] ^ ends[1] ^ end; }
 };
 
 // The collision geometry of a world's particle objects: their particles, edges and triangles, and

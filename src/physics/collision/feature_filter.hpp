@@ -13,6 +13,7 @@ namespace taut {
 // through two tests, each more exact and more costly than the last:
 //   1. have their particles drifted from their paths by the broad phase's distance bound?
 //   2. in floats, a SIMD batch at a time: does a separating axis fail to keep them apart?
+//      Two edges whose closest points another pair owns are dropped here too.
 // It is asked several times in each substep, as the velocities change. Until the broad phase's next
 // search, a pair that has no contact is tested again only once a particle's path has changed by
 // enough to matter (temporal coherence).

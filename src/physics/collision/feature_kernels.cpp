@@ -207,11 +207,11 @@ HWY_INLINE Floats separation_along(const Vec3Lanes& axis, int first_count, const
   return first_count == 1 ? splat(0) - hn::Max(second, others) : hn::Min(second, splat(0)) - others;
 }
 
-// Along `offset`, which joins their closest points at the start.
 struct Separations {
   Floats now, at_end;
 };
 
+// Along `offset`, which joins their closest points at the start.
 HWY_INLINE Separations separations_of(const Vec3Lanes& offset, int first_count, const Offsets& b,
                                       const Offsets& c, const Offsets& d) {
   const Floats scale = splat(1) / hn::Sqrt(hn::Max(length_squared(offset), splat(1e-30F)));
@@ -277,8 +277,9 @@ class PatchPairLanes {
       const PathLanes corner = gather_paths(paths, &batch.corners[i][first]);
       corners_[i] = offsets_between(origin, corner);
       margins_[i] = corner.margin;
-      exclusion_ = hn::IfThenElseZero(origin.object == corner.object, origin.rest_exclusion);
     }
+    const Floats other = gather_paths(paths, &batch.corners[4][first]).object;
+    exclusion_ = hn::IfThenElseZero(origin.object == other, origin.rest_exclusion);
   }
 
   HWY_INLINE void find_near(const FeatureTest& test, FeatureTestResult& result) const {
@@ -293,10 +294,14 @@ class PatchPairLanes {
         separations_of(closest.offset, test.first_count, second, third, fourth);
     store(found.now, result.separation_now, first_);
     store(found.at_end, result.separation_at_end, first_);
-    const Mask near = hn::And(present, is_within(found, margins_[a] + margins_[d]));
+    const Floats own = hn::Max(margins_[a], margins_[test.first_count == 1 ? a : b]);
+    const Floats other =
+        hn::Max(hn::Max(margins_[test.first_count == 1 ? b : c], margins_[c]), margins_[d]);
+    const Mask near = hn::And(present, is_within(found, own + other));
     result.near |= bits_of(near) << first_;
   }
 
+  // Features that share a particle are no distance apart at rest, and so are dropped too.
   HWY_INLINE void drop_close_at_rest(const FeatureTest& test, FeatureTestResult& result) const {
     if ((result.near >> first_ & bits_of(exclusion_ > splat(0))) == 0) return;
     const auto [a, b, c, d] = test.corners;

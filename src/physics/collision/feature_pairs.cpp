@@ -97,10 +97,9 @@ std::uint8_t owned_ends(const Patch::Edge& first, const Patch::Edge& second) {
 class FeaturePairs::Search {
  public:
   // What is found is appended to the chunk.
-  Search(const Topology& topology, const CollisionMesh& collision_mesh, const SweptPaths& paths,
-         const FeaturePairs& owner, bool with_intersections, Chunk& chunk)
-      : topology_(topology),
-        collision_mesh_(collision_mesh),
+  Search(const CollisionMesh& collision_mesh, const SweptPaths& paths, const FeaturePairs& owner,
+         bool with_intersections, Chunk& chunk)
+      : collision_mesh_(collision_mesh),
         paths_(paths),
         patches_(*owner.patches_),
         neighbours_(owner.neighbours_),
@@ -123,7 +122,6 @@ class FeaturePairs::Search {
   void add_intersection(const IntersectionTest& test, std::size_t lane);
   [[nodiscard]] bool is_excluded(Index particle, const Triangle& triangle) const;
 
-  const Topology& topology_;
   const CollisionMesh& collision_mesh_;
   const SweptPaths& paths_;
   const Patches& patches_;
@@ -350,7 +348,7 @@ void FeaturePairs::find(const Topology& topology, const CollisionMesh& collision
     for (std::vector<FeaturePair>& of_kind : chunk.pairs) of_kind.clear();
     chunk.intersections.clear();
     const std::size_t first = k * patches_per_chunk;
-    Search(topology, collision_mesh, paths, *this, with_intersections, chunk)
+    Search(collision_mesh, paths, *this, with_intersections, chunk)
         .run(std::span(with_neighbours_)
                  .subspan(first, std::min(patches_per_chunk, with_neighbours_.size() - first)));
   });

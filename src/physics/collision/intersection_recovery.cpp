@@ -33,7 +33,8 @@ Vec3 particle_centroid(const Substep& substep, Index object) {
   return centroid_of(substep.position, substep.topology.objects[object].particles);
 }
 
-// Of the triangles that hold the point with these weights, away from their object's centre.
+// Of the triangles that hold the point with these weights, away from their object's centre:
+// outward, unless that part of it is hollow.
 void for_each_face_normal(const Substep& substep, const CollisionMesh& collision_mesh,
                           std::span<const Index> corners, std::span<const double> weights,
                           const Vec3& centre, const auto& visit) {

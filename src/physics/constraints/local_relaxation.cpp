@@ -104,7 +104,7 @@ void LocalLinks::select(const Substep& substep, std::span<const Index> candidate
 }
 
 void LocalLinks::note_multiplier(const Substep& substep, Index id, double multiplier) const {
-  constexpr double per_strain = 5;
+  constexpr double per_strain = 5;  // iterations; the time of a step hardly depends on it
   const Link& link = substep.topology.links[id];
   const double mobility = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
   const double wanted =
@@ -115,14 +115,14 @@ void LocalLinks::note_multiplier(const Substep& substep, Index id, double multip
 
 void LocalRelaxation::begin_step(const Substep& substep, ParticleSlots slots,
                                  std::span<const Index> links, State& state) {
-  if (substep.index == 0 || !has_selected_) select(substep, slots, links, state);
+  if (substep.index == 0 || !selected_at_) select(substep, slots, links, state);
   batches_.begin_step(substep);
 }
 
 // They cost under half an iteration of all the links.
 void LocalRelaxation::select(const Substep& substep, ParticleSlots slots,
                              std::span<const Index> links, State& state) {
-  has_selected_ = true;
+  selected_at_ = substep.index;
   selected_.select(substep, links, 0.4 * static_cast<double>(links.size()), state);
   if (!std::ranges::equal(selected_.links(), batched_)) {
     batched_.assign(selected_.links().begin(), selected_.links().end());
@@ -147,7 +147,8 @@ void LocalRelaxation::report_tensions(const Substep& substep) {
   for (std::size_t i = 0; i < links.size(); ++i) {
     sums_[i] += batches_.total_multiplier(i);
     if (has_ended && links[i] != no_index)
-      selected_.note_multiplier(substep, links[i], sums_[i] / static_cast<double>(substep.count));
+      selected_.note_multiplier(substep, links[i],
+                                sums_[i] / static_cast<double>(substep.count - *selected_at_));
   }
   batches_.report_tensions(substep);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -58,7 +59,7 @@ class LocalRelaxation {
               State& state);
 
   LocalLinks selected_;
-  bool has_selected_ = false;  // a tear makes a new solver in the middle of a step
+  std::optional<int> selected_at_;  // the substep: a tear makes a new solver in mid-step
   std::vector<Index> batched_;
   LinkBatches batches_;
   std::vector<unsigned> periods_;  // for each batch, the least of its links'

@@ -49,7 +49,7 @@ class ParticleSolver {
   [[nodiscard]] virtual bool bounds_motion() const { return false; }
   // For after the solve. Whether a particle that is not in `substep.moving` has left the path that
   // the broad phase expects; and a way to bring all those back into it.
-  [[nodiscard]] virtual bool has_drifted(const Substep& /*substep*/) const { return false; }
+  [[nodiscard]] virtual bool has_drifted() const { return false; }
   virtual void share_all(const Substep& /*substep*/) {}
 
   // For error control: the links that it iterates over, in increasing order; how far its bends and

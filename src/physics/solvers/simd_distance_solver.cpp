@@ -151,6 +151,8 @@ void SimdDistanceSolver::begin_step(const Substep& substep, State& state) {
     if (substep.inverse_mass[pin] == 0) share(pin);
   });
   // The strips borrow two arrays. The free particles' slots are set anew, and the pins' cleared.
+  // So is the dummy, in which a step that blew up has left NaN.
+  offset_.back() = predicted_.back() = {};
   strips_.begin_step(substep, slots(), offset_, predicted_);
   for (std::size_t i = free_blocks_; i < offset_.size(); ++i) offset_[i] = predicted_[i] = {};
   parallel_each(free_count_, slot_grain, [&](std::size_t slot) {

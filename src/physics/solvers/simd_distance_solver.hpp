@@ -87,7 +87,7 @@ class SimdDistanceSolver : public ConstraintSet {
   std::vector<SharedParticle> shared_;
   std::vector<Index> unshared_;  // slots
   std::span<const SweptPath> paths_;
-  LargeArray<PathBatch> simd_paths_;  // of those
+  LargeArray<PathBatch> simd_paths_;  // the same, slot by slot
   bool in_substep_ = false;
 
   SimdDihedralSolver dihedrals_;

@@ -83,7 +83,7 @@ class Xpbd final : public ParticleSolver {
   }
 
   [[nodiscard]] bool bounds_motion() const override { return true; }
-  [[nodiscard]] bool has_drifted(const Substep& /*substep*/) const override {
+  [[nodiscard]] bool has_drifted() const override {
     return sheets_.has_drifted(environment().contacts.broad_phase().path_fraction());
   }
   void share_all(const Substep& substep) override { sheets_.share_all(substep); }

@@ -118,8 +118,8 @@ void ParticleContactSolver::warm_start() {
   double energy = 0;
   warm_.clear();
   for (const ParticleContactBuilder::Key& key : keys) {
-    if (key.cached == nullptr) continue;
     ParticleContact& contact = list.contacts[key.contact];
+    if (key.cached == nullptr || (contact.on_boundary && contact.normal_impulse > 0)) continue;
     const Vec3 impulse = key.cached->force * (warm_start_factor * substep_->h);
     const double along_normal = dot(impulse, contact.normal);
     if (along_normal <= 0) continue;
