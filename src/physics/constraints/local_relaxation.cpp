@@ -50,30 +50,34 @@ unsigned LocalLinks::period(Index link) const {
   return sweeps_ / iterations_of(level_index(wanted_[link]), cut_);
 }
 
-// A link at the strain s wants one iteration, and one at 0.7·s is selected. The loop has no branch,
-// as up to half the links are taken, in no order.
+// A link at the strain s wants one iteration, and one at 0.71·s is selected. Most are far below
+// that, which shows with no square root.
 void LocalLinks::find_wanting(const Substep& substep, std::span<const Index> candidates) {
   const std::span<const Link> links = substep.topology.links;
   const std::span<const Vec3> position = substep.position;
-  const std::span<const double> offset = substep.link_offset;
+  const std::span<const double> offsets = substep.link_offset;
+  const std::span<double> wanted = wanted_;
   const double offset_scale = substep.offset_scale;
   const double per_strain = 3 / slack_;
-  found_.resize(candidates.size());
-  std::size_t count = 0;
+  const double safe_strain = 0.7 * slack_;
   for (const Index id : candidates) {
     const Link& link = links[id];
-    const double length = distance(position[link.a], position[link.b]) -
-                          (offset.empty() ? 0 : offset_scale * offset[id]);
+    const double squared = length_squared(position[link.b] - position[link.a]);
+    const double offset = offsets.empty() ? 0 : offset_scale * offsets[id];
+    const double target = link.min_length + offset;
+    const double band = safe_strain * link.min_length;
+    if (wanted[id] == 0 && std::abs(squared - target * target) < band * (2 * target - band))
+      continue;
+
+    const double length = std::sqrt(squared) - offset;
     const double error = std::max(length - link.max_length, link.min_length - length);
-    const double wanted =
-        std::min(std::max(wanted_[id], per_strain * error / link.rest_length() - 2), max_wanted);
+    const double now =
+        std::min(std::max(wanted[id], per_strain * error / link.rest_length() - 2), max_wanted);
     const bool is_taken =
-        link.rest_length() > 0 && substep.topology.is_rigid(id) && wanted >= min_wanted;
-    wanted_[id] = is_taken ? wanted : 0;
-    found_[count] = id;
-    count += is_taken ? 1 : 0;
+        link.rest_length() > 0 && substep.topology.is_rigid(id) && now >= min_wanted;
+    wanted[id] = is_taken ? now : 0;
+    if (is_taken) found_.push_back(id);
   }
-  found_.resize(count);
 }
 
 void LocalLinks::select(const Substep& substep, std::span<const Index> candidates,
