@@ -141,7 +141,7 @@ struct PlacedStrip {
   std::size_t lane = 0;
 };
 
-// Packs one colour's strips into batches, by first-fit decreasing (Johnson 1973): a batch is as
+// Packs one colour's strips into batches, by first-fit decreasing: a batch is as
 // long as the longest strip that is left, and each lane takes the longest that fit. Short batches
 // are joined, as each costs a mispredicted branch in every loop.
 void pack_strips(std::span<const Strip> strips, std::vector<std::size_t>& batch_starts,
