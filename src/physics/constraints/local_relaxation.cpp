@@ -107,13 +107,12 @@ void LocalLinks::select(const Substep& substep, std::span<const Index> candidate
   sweeps_ = links_.empty() ? 0 : iterations_of(level_index(wanted_[links_[0]]), cut_);
 }
 
-void LocalLinks::note_multiplier(const Substep& substep, Index id, double multiplier) const {
+void LocalLinks::note_multiplier(const Substep& substep, Index link, double multiplier) const {
   constexpr double per_strain = 5;  // iterations; the time of a step hardly depends on it
-  const Link& link = substep.topology.links[id];
-  const double mobility = substep.inverse_mass[link.a] + substep.inverse_mass[link.b];
-  const double wanted =
-      per_strain * std::abs(multiplier) * mobility / (slack_ * link.rest_length());
-  double& kept = wanted_[id];
+  const Link& own = substep.topology.links[link];
+  const double mobility = substep.inverse_mass[own.a] + substep.inverse_mass[own.b];
+  const double wanted = per_strain * std::abs(multiplier) * mobility / (slack_ * own.rest_length());
+  double& kept = wanted_[link];
   kept = wanted < kept / 4 ? wanted_decay * kept : std::clamp(wanted, kept, max_wanted);
 }
 
