@@ -67,16 +67,15 @@ void fix_flush_normal(const Substep& substep, const CollisionMesh& collision_mes
   const Vec3 second_centre = particle_centroid(substep, second);
   constexpr double opposite_cosine = -0.95;
   Vec3 sum(0);
+  const auto add_opposite = [&](const Vec3& own) {
+    const auto add = [&](const Vec3& other) {
+      if (dot(own, other) < opposite_cosine) sum += other - own;
+    };
+    for_each_face_normal(substep, collision_mesh, all.subspan(pair.first_count),
+                         weights.subspan(pair.first_count), second_centre, add);
+  };
   for_each_face_normal(substep, collision_mesh, all.first(pair.first_count),
-                       weights.first(pair.first_count), first_centre, [&](const Vec3& own) {
-                         for_each_face_normal(substep, collision_mesh,
-                                              all.subspan(pair.first_count),
-                                              weights.subspan(pair.first_count), second_centre,
-                                              [&](const Vec3& other) {
-                                                if (dot(own, other) < opposite_cosine)
-                                                  sum += other - own;
-                                              });
-                       });
+                       weights.first(pair.first_count), first_centre, add_opposite);
   const Vec3 apart = first_centre - second_centre;
   if (length_squared(sum) > 1) {
     normal = normalize(sum);

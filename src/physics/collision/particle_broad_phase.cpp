@@ -13,9 +13,8 @@
 namespace taut {
 namespace {
 
-constexpr double min_watch_distance =
-    0.05;                                 // m round a body, within which particles are looked for
-constexpr double near_body_drift = 4e-3;  // m
+constexpr double min_watch_distance = 0.05;  // m round a body, in which particles are sought
+constexpr double near_body_drift = 4e-3;     // m
 
 bool is_stationary(const Body& body) {
   return body.is_static && !body.kinematic;

@@ -101,9 +101,9 @@ void LocalLinks::select(const Substep& substep, std::span<const Index> candidate
   std::exclusive_scan(counts.rbegin(), counts.rend(), starts.rbegin(), std::size_t{0});
   links_.resize(found_.size());
   for (const Index id : found_) links_[starts[level_index(wanted_[id])]++] = id;
-  for (std::size_t i = cut_ < level_count ? starts[cut_] : 0; i < links_.size(); ++i)
-    wanted_[links_[i]] = 0;
-  links_.resize(cut_ < level_count ? starts[cut_] : 0);
+  const std::size_t kept = cut_ < level_count ? starts[cut_] : 0;
+  for (const Index id : std::span(links_).subspan(kept)) wanted_[id] = 0;
+  links_.resize(kept);
   sweeps_ = links_.empty() ? 0 : iterations_of(level_index(wanted_[links_[0]]), cut_);
 }
 
